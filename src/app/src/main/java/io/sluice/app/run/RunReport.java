@@ -91,6 +91,7 @@ public final class RunReport {
         output.line("%n%s: %s".formatted(step.name(), step.message()));
       }
     }
+    notes(output);
     if (run.message() != null) {
       output.line("\n" + run.message());
     }
@@ -147,6 +148,15 @@ public final class RunReport {
       table.row(row.toArray());
     }
     return table;
+  }
+
+  private void notes(Output output) {
+    if (!result.notes().isEmpty()) {
+      output.line("");
+    }
+    for (StepResult step : result.steps()) {
+      result.notesOf(step.name()).forEach(note -> output.line(step.name() + ": " + note.text()));
+    }
   }
 
   private void reasons(Output output) {

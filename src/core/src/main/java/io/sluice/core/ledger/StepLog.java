@@ -23,8 +23,14 @@ public record StepLog(String runId, String mapping, String step) {
             .formatted(session.database().work("error_counts")),
         runId,
         step);
+    new StepNotes(session, runId).clear(step);
     record(session, Status.RUNNING, null, Timestamps.now());
     progress(session, Counts.NONE);
+  }
+
+  /** Records something to be shown with the run. It is safe to do again. */
+  public void note(Session session, Note note) {
+    new StepNotes(session, runId).put(step, note);
   }
 
   /** Those of a run's steps that have no row yet. */

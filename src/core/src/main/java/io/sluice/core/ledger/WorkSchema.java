@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 public final class WorkSchema {
   /** The newest version. */
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   private static final Pattern TABLE = Pattern.compile("\\{(\\w+)}");
   private static final Pattern COMMENT = Pattern.compile("(?m)\\s*--.*$");
@@ -25,9 +25,15 @@ public final class WorkSchema {
 
   private WorkSchema() {}
 
-  /** Whether anything was ever stored here. Commands that only read make no schema. */
+  /**
+   * Whether anything was ever stored here. Commands that only read make no schema, but migrate one.
+   */
   public static boolean exists(Database database) {
-    return database.read(WorkSchema::storedVersion) > 0;
+    int version = database.read(WorkSchema::storedVersion);
+    if (version > 0 && version < VERSION) {
+      ensure(database);
+    }
+    return version > 0;
   }
 
   /** As {@link #exists(Database)}, within a session. */

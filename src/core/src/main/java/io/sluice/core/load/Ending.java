@@ -7,6 +7,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.mapping.ErrorPolicy;
 import io.sluice.core.plan.Filled;
 import io.sluice.core.staging.Extract;
@@ -25,7 +26,9 @@ record Ending(Status status, @Nullable String message) {
     long bad = counts.of(Count.REJECTED) + counts.of(Count.HELD);
     ErrorPolicy policy = load.step().errors().policy();
     Status status =
-        judgement.warning() != null || (bad > 0 && policy == ErrorPolicy.LOAD_AND_WARN)
+        judgement.warning() != null
+                || (bad > 0 && policy == ErrorPolicy.LOAD_AND_WARN)
+                || new StepNotes(session, load.run().runId()).warn(load.step().name())
             ? Status.WARNING
             : Status.SUCCESS;
     List<String> notes = new ArrayList<>();

@@ -6,6 +6,7 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
+import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
@@ -59,7 +60,8 @@ public record RunRecords(Session session, String runId) {
                     recorded.getOrDefault(
                         step.name(),
                         new StepResult(step.name(), Status.SKIPPED, null, Counts.NONE)))
-            .toList());
+            .toList(),
+        new StepNotes(session, runId).byStep());
   }
 
   /** The worst status of the steps so far, and of {@code pre} and {@code post}. */

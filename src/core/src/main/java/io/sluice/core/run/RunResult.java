@@ -3,6 +3,7 @@ package io.sluice.core.run;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import java.util.LinkedHashMap;
@@ -15,10 +16,20 @@ import org.jspecify.annotations.Nullable;
  * How a run ended, or how it stands.
  *
  * @param steps every step in the mapping's order; one that was not reached is {@code skipped}
+ * @param notes by step; a step with none is absent
  */
-public record RunResult(RunSummary run, List<StepResult> steps) {
+public record RunResult(RunSummary run, List<StepResult> steps, Map<String, List<Note>> notes) {
   public RunResult {
     steps = List.copyOf(steps);
+    notes = Map.copyOf(notes);
+  }
+
+  public RunResult(RunSummary run, List<StepResult> steps) {
+    this(run, steps, Map.of());
+  }
+
+  public List<Note> notesOf(String step) {
+    return notes.getOrDefault(step, List.of());
   }
 
   public Status status() {
@@ -59,9 +70,21 @@ public record RunResult(RunSummary run, List<StepResult> steps) {
     if (run.message() != null) {
       json.put("message", run.message());
     }
-    json.put("steps", steps.stream().map(RunResult::json).toList());
+    json.put("steps", steps.stream().map(this::withNotes).toList());
     return json;
   }
+
+  private Map<String, @Nullable Object> withNotes(StepResult step) {
+    Map<String, @Nullable Object> json = json(step);
+    json.put(
+        "notes",
+        notesOf(step.name()).stream()
+            .map(note -> new NoteJson(note.kind().label(), note.text()))
+            .toList());
+    return json;
+  }
+
+  record NoteJson(String kind, String text) {}
 
   /** A step's name, status, message and counts, side by side. */
   public static Map<String, @Nullable Object> json(StepResult step) {

@@ -36,6 +36,11 @@ function causes(run, step) {
     h("ul", { class: "causes" }, h("li", { class: "quiet" }, "Refused by"), reasons.map(cause));
 }
 
+function notes(step) {
+  const note = ({ kind, text }) => kind === "warning" ? notice("warning", text) : h("p", { class: "quiet" }, text);
+  return step.notes.map(note);
+}
+
 export function stepsCard(run) {
   const reached = run.steps.findLastIndex((step) => step.status !== "skipped");
   const section = (step, index) => {
@@ -48,6 +53,7 @@ export function stepsCard(run) {
         target && step.status !== "skipped" && h("span", { class: "quiet" }, rowsIn(step))),
       shares(step),
       causes(run, step),
+      notes(step),
       step.message && notice(step.status, step.message));
   };
   const title = run.mode.startsWith("dry_") ? "Where every row would go" : "Where every row went";

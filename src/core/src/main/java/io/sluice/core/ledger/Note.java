@@ -1,0 +1,41 @@
+package io.sluice.core.ledger;
+
+import java.util.Locale;
+
+/**
+ * Something that a step says beside its counts. Notes are shown with the run, and never reach the
+ * engine.
+ *
+ * @param subject what it is about; a later note of the same kind and subject takes its place
+ */
+public record Note(Kind kind, String subject, String text) {
+  /** In the order in which notes are shown. */
+  public enum Kind {
+    /** Makes a step that would succeed end in {@code warning}. */
+    WARNING,
+    /** Rows that no count of the step shows, such as the misses of a lookup. */
+    COUNT,
+    /** What was found out about a file, where no option said it. */
+    GUESS;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    static Kind of(String label) {
+      return valueOf(label.toUpperCase(Locale.ROOT));
+    }
+  }
+
+  public static Note warning(String text) {
+    return new Note(Kind.WARNING, text, text);
+  }
+
+  public static Note count(String subject, String text) {
+    return new Note(Kind.COUNT, subject, text);
+  }
+
+  public static Note guess(String text) {
+    return new Note(Kind.GUESS, text, text);
+  }
+}
