@@ -61,6 +61,12 @@ final class PostgresWorkspace extends StandardWorkspace {
     return Optional.of(statement);
   }
 
+  /** A publication FOR ALL TABLES takes in the work schema's logged tables too. */
+  @Override
+  public Optional<String> publishable(TableName table) {
+    return Optional.of("alter table %s replica identity full".formatted(syntax.table(table)));
+  }
+
   @Override
   public void prepareForSets(Session session) {
     session.execute(FOR_SETS);
@@ -69,12 +75,12 @@ final class PostgresWorkspace extends StandardWorkspace {
   @Override
   public void create(
       Session session, TableName table, List<Column> columns, Durability durability) {
-    session.execute(createTable(table, definitions(columns), durability));
+    make(session, table, createTable(table, definitions(columns), durability), durability);
   }
 
   @Override
   public long createAs(Session session, TableName table, String query, Durability durability) {
-    return session.execute(createTable(table, "", durability) + " as " + query);
+    return make(session, table, createTable(table, "", durability) + " as " + query, durability);
   }
 
   @Override
@@ -109,6 +115,14 @@ final class PostgresWorkspace extends StandardWorkspace {
     return """
         select c.relname from pg_class c join pg_namespace n on n.oid = c.relnamespace
         where n.nspname = cast(? as name) and c.relkind in ('r', 'p')""";
+  }
+
+  private long make(Session session, TableName table, String statement, Durability durability) {
+    long rows = session.execute(statement);
+    if (durability == Durability.LOGGED) {
+      publishable(table).ifPresent(session::execute);
+    }
+    return rows;
   }
 
   private String createTable(TableName table, String columns, Durability durability) {

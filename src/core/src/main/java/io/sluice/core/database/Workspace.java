@@ -32,6 +32,14 @@ public interface Workspace {
    */
   Optional<String> lasting(String statement);
 
+  /**
+   * The statement that lets a new table's rows be updated and deleted while the database publishes
+   * its changes, with or without a key. Empty where nothing is needed.
+   */
+  default Optional<String> publishable(TableName table) {
+    return Optional.empty();
+  }
+
   /** Tunes this transaction for statements over many rows. */
   void prepareForSets(Session session);
 

@@ -8,6 +8,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,7 @@ public final class WorkSchema {
   public static final int VERSION = 2;
 
   private static final Pattern TABLE = Pattern.compile("\\{(\\w+)}");
+  private static final Pattern NEW_TABLE = Pattern.compile("(?i)create\\s+table\\s[^{]*" + TABLE);
   private static final Pattern COMMENT = Pattern.compile("(?m)\\s*--.*$");
   private static final Pattern STATEMENT_END = Pattern.compile(";\\s*");
 
@@ -68,16 +70,15 @@ public final class WorkSchema {
     if (from < VERSION) {
       statements.addAll(workspace.schemaStatements());
     }
+    if (from == 1) {
+      // The release that made these tables left them unfit, and the scripts may change their rows.
+      script(1).forEach(statement -> publishable(database, statement).ifPresent(statements::add));
+    }
     for (int version = from + 1; version <= VERSION; version++) {
-      STATEMENT_END
-          .splitAsStream(COMMENT.matcher(script(version)).replaceAll("").strip())
-          .flatMap(statement -> workspace.lasting(statement).stream())
-          .map(TABLE::matcher)
-          .map(
-              tables ->
-                  tables.replaceAll(
-                      table -> Matcher.quoteReplacement(database.work(table.group(1)))))
-          .forEach(statements::add);
+      for (String statement : script(version)) {
+        workspace.lasting(statement).ifPresent(sql -> statements.add(naming(database, sql)));
+        publishable(database, statement).ifPresent(statements::add);
+      }
       statements.add(
           "insert into %s values (%d)".formatted(database.work("schema_version"), version));
     }
@@ -99,7 +100,25 @@ public final class WorkSchema {
     return version;
   }
 
-  private static String script(int version) {
-    return Resources.text(WorkSchema.class, "version-" + version + ".sql");
+  private static String naming(Database database, String statement) {
+    return TABLE
+        .matcher(statement)
+        .replaceAll(table -> Matcher.quoteReplacement(database.work(table.group(1))));
+  }
+
+  /** What must follow a statement, if it makes a table. */
+  private static Optional<String> publishable(Database database, String statement) {
+    Matcher created = NEW_TABLE.matcher(statement);
+    return created.lookingAt()
+        ? database.dialect().workspace().publishable(database.workTable(created.group(1)))
+        : Optional.empty();
+  }
+
+  private static List<String> script(int version) {
+    String script = Resources.text(WorkSchema.class, "version-" + version + ".sql");
+    return STATEMENT_END
+        .splitAsStream(COMMENT.matcher(script).replaceAll("").strip())
+        .filter(statement -> !statement.isEmpty())
+        .toList();
   }
 }
