@@ -11,7 +11,7 @@ import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.ChosenFiles;
-import io.sluice.core.source.SourceFile;
+import io.sluice.core.source.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,14 +53,10 @@ final class NodeComputation implements NodeRecipe.Stored {
     }
     ChosenFiles chosen = ChosenFiles.among(recipe.matching(file), file, loaded);
     Relation rows =
-        chosen.files().isEmpty() ? null : load(SourceFeed.ofFiles(scope, chosen.files(), file));
-    Optional<SourceFile> changed = chosen.firstChanged();
-    if (changed.isPresent()) {
-      throw changed
-          .get()
-          .fault(
-              "it changed while it was being read. Run again, and set 'settle' to pass over files that are still being written.");
-    }
+        chosen.files().isEmpty()
+            ? null
+            : SourceFiles.whileUnchanged(
+                chosen.files(), () -> load(SourceFeed.ofFiles(scope, chosen.files(), file)));
     return new FlowStore.Computed(rows, chosen.hashes(), chosen.unsettled());
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
@@ -45,15 +44,5 @@ public record ChosenFiles(
 
   public static List<SourceFile> settled(List<SourceFile> found, Source.File options) {
     return options.settle() == null ? found : SourceFiles.settled(found, options.settle());
-  }
-
-  /** A file that changed meanwhile would be remembered by other content than was read. */
-  public Optional<SourceFile> firstChanged() {
-    return files.stream()
-        .filter(
-            file ->
-                hashes.containsKey(file.path())
-                    && !file.contentHash().equals(hashes.get(file.path())))
-        .findFirst();
   }
 }

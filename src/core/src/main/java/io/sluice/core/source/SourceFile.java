@@ -17,11 +17,23 @@ import java.util.HexFormat;
  * A file to read.
  *
  * @param path as users see it: relative to the project, with {@code /}
+ * @param stamp the file as it was when it was found
  */
-public record SourceFile(String path, Path location) {
+public record SourceFile(String path, Path location, FileStamp stamp) {
+
+  /** The file as it is now. */
+  public SourceFile(String path, Path location) {
+    this(path, location, FileStamp.of(location));
+  }
+
+  /** Whether the file has been written to, replaced or removed since it was found. */
+  boolean hasChanged() {
+    return !FileStamp.of(location).equals(stamp);
+  }
 
   /** The SHA-256 of the file's bytes, in hexadecimal. */
   public String contentHash() {
+    stamp.awaitTick();
     try (InputStream bytes = Files.newInputStream(location)) {
       MessageDigest digest = Digests.sha256();
       new DigestInputStream(bytes, digest).transferTo(OutputStream.nullOutputStream());

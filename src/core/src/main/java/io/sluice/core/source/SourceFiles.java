@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
@@ -66,6 +67,36 @@ public final class SourceFiles {
       }
     }
     return List.copyOf(settled);
+  }
+
+  /**
+   * Reads from files, and fails if any of them is no longer as it was found: what was read may then
+   * be part of one content and part of another.
+   */
+  public static <T> T whileUnchanged(List<SourceFile> files, Supplier<T> reading) {
+    files.forEach(file -> file.stamp().awaitTick());
+    T result;
+    try {
+      result = reading.get();
+    } catch (SluiceException e) {
+      // A file that is being written looks damaged in many ways, and the writing is the cause.
+      if (e.kind() == SluiceException.Kind.FAILED || e.kind() == SluiceException.Kind.INVALID) {
+        requireUnchanged(files);
+      }
+      throw e;
+    }
+    requireUnchanged(files);
+    return result;
+  }
+
+  private static void requireUnchanged(List<SourceFile> files) {
+    for (SourceFile file : files) {
+      if (file.hasChanged()) {
+        throw file.fault(
+            "the file changed while it was being read, so nothing was loaded. Run again, and set"
+                + " `settle` to pass over files that are still being written.");
+      }
+    }
   }
 
   private static boolean isFile(Path project, String path) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file, or those that match a glob. */
@@ -61,19 +62,12 @@ final class FileSupply implements Supply {
 
   @Override
   public SourceShape shape(Session session, TableShape target) {
-    return SourceShape.of(SourceShape.Kind.FILE, source(target).columns());
+    return SourceShape.of(SourceShape.Kind.FILE, whileUnchanged(source(target)::columns));
   }
 
   @Override
   public long stage(Execution execution, Load load) {
-    long rows = new TextStaging(execution, load, source(load.plan().target())).stage();
-    Optional<SourceFile> changed = Optional.ofNullable(chosen).flatMap(ChosenFiles::firstChanged);
-    if (changed.isPresent()) {
-      throw SluiceException.failed(
-          "%s changed while it was being read. Run again, and set 'settle' to pass over files that are still being written"
-              .formatted(changed.get().path()));
-    }
-    return rows;
+    return whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
   }
 
   @Override
@@ -84,6 +78,10 @@ final class FileSupply implements Supply {
   @Override
   public String description() {
     return "file " + options.path();
+  }
+
+  private <T> T whileUnchanged(Supplier<T> reading) {
+    return SourceFiles.whileUnchanged(chosen == null ? List.of() : chosen.files(), reading);
   }
 
   private TextSource source(TableShape target) {
