@@ -80,7 +80,10 @@ final class DelimitedRecords implements FileRecords {
   }
 
   @Override
-  public long line() {
+public boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+
+@Override
+public long line() {
     return lines.recordLine();
   }
 

@@ -89,7 +89,9 @@ final class JsonLines implements Closeable {
     return text;
   }
 
-  long number() {
+  boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+
+long number() {
     return lines.number();
   }
 

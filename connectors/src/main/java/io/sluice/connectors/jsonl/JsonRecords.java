@@ -65,7 +65,10 @@ final class JsonRecords implements FileRecords {
   }
 
   @Override
-  public long line() {
+public boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+
+@Override
+public long line() {
     return lines.number();
   }
 

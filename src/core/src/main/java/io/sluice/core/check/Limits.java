@@ -1,47 +1,84 @@
 package io.sluice.core.check;
 
-import io.sluice.core.database.Session;
-import io.sluice.core.ledger.Count;
-import io.sluice.core.ledger.Counts;
-import io.sluice.core.mapping.Limit;
-import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.step.Load;
 import java.util.List;
+import io.sluice.core.step.Load;
 import java.util.Optional;
+import io.sluice.core.staging.StagedRows;
+import io.sluice.core.mapping.Limit;
+import io.sluice.core.ledger.Count;
+import io.sluice.core.database.Session;
+import io.sluice.core.source.TextRows;
+
 
 /** The limits that terminate a step. */
 record Limits(Load load, List<Delta.Group> groups, long missing) {
+  
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
-    LoadStep step = load.step();
-    Counts counts = Delta.counts(groups);
-    long read = counts.of(Count.READ);
-    long rejected =
-        groups.stream()
-            .filter(group -> group.verdict() == Verdict.REJECTED && !group.recycled())
-            .mapToLong(Delta.Group::rows)
-            .sum();
-    Limit max = step.errors().max();
-    if (max != null && max.exceededBy(rejected, read)) {
-      return Optional.of(
-          "%d of %d rows were rejected, more than errors.max (%s) allows"
-              .formatted(rejected, read, max));
+    return cutOff(session).or(this::tooManyRejected).or(this::leftEmpty).or(() -> tooManyMissing(session));
+  }
+
+  private Optional<String> cutOff(Session session) {
+    if (!replaces() || newRows(Verdict.REJECTED) == 0) {
+      return Optional.empty();
     }
-    if (load.clears() && counts.of(Count.INSERTED) == 0 && !step.allowEmpty()) {
-      return Optional.of(
-          "There are no valid rows, so clear_target would leave %s empty. Set 'allow_empty: true' if that is meant"
-              .formatted(load.plan().target().name()));
+    return session.first(
+        "select sl_file, sl_line from %s staged where sl_error_id is null and sl_malformed like %s order by sl_row limit 1"
+            .formatted(StagedRows.inOrder(load), load.syntax().text(TextRows.CUT_OFF + "%")),
+        row ->
+            "%s was cut off: its last row, at line %d, is malformed and has no line end, and %s would remove the rows that did not arrive. Fetch the file again or, if it is whole, end that line"
+                .formatted(row.getString(1), row.getLong(2), option()));
+  }
+
+  private Optional<String> tooManyRejected() {
+    long read = Delta.counts(groups).of(Count.READ);
+    long rejected = newRows(Verdict.REJECTED);
+    Limit max = load.step().errors().max();
+    if (max != null) {
+      return max.exceededBy(rejected, read)
+          ? Optional.of("%d of %d rows were rejected, more than errors.max (%s) allows".formatted(rejected, read, max))
+          : Optional.empty();
     }
-    long present =
-        missing > 0 && step.maxDelete().percentage()
-            ? session.number("select count(*) from " + load.target())
-            : 0;
-    if (missing > 0 && step.maxDelete().exceededBy(missing, present)) {
-      return Optional.of(
-          "delete_missing would delete %d rows of %s, more than max_delete (%s) allows. Check that the extract is whole, or raise max_delete"
-              .formatted(missing, load.plan().target().name(), step.maxDelete()));
+    // Filtered rows were never checked, so they do not speak for the input.
+    long checked = read - newRows(Verdict.FILTERED);
+    return replaces() && Limit.MOSTLY_BAD.exceededBy(rejected, checked)
+        ? Optional.of(
+            "%d of %d rows were rejected, and a step with %s allows %s. Mend the source, or set errors.max%s"
+                .formatted(rejected, checked, option(), Limit.MOSTLY_BAD, leftEmpty().map(why -> ". " + why).orElse("")))
+        : Optional.empty();
+  }
+
+  private Optional<String> leftEmpty() {
+    return load.clears() && Delta.counts(groups).of(Count.INSERTED) == 0 && !load.step().allowEmpty()
+        ? Optional.of(
+            "There are no valid rows, so clear_target would leave %s empty. Set 'allow_empty: true' if that is meant"
+                .formatted(load.plan().target().name()))
+        : Optional.empty();
+  }
+
+  private Optional<String> tooManyMissing(Session session) {
+    if (missing == 0) {
+      return Optional.empty();
     }
-    return Optional.empty();
+    Limit max = load.step().maxDelete();
+    long present = max.percentage() ? session.number("select count(*) from %s t".formatted(new MissingRows(load).candidates(session))) : 0;
+    return max.exceededBy(missing, present)
+        ? Optional.of(
+            "delete_missing would delete %d rows of %s%s, more than max_delete (%s) allows. Check that the extract is whole, or raise max_delete"
+                .formatted(missing, load.step().deleteWithin() == null ? "" : "its slice of ", load.plan().target().name(), max))
+        : Optional.empty();
+  }
+
+  private long newRows(Verdict verdict) {
+    return groups.stream().filter(group -> group.verdict() == verdict && !group.recycled()).mapToLong(Delta.Group::rows).sum();
+  }
+
+  private boolean replaces() {
+    return load.clears() || load.deletesMissing();
+  }
+
+  private String option() {
+    return load.clears() ? "clear_target" : "delete_missing";
   }
 }

@@ -1,5 +1,8 @@
 package io.sluice.core.load;
 
+import java.util.Objects;
+import io.sluice.core.mapping.Limit;
+import org.jspecify.annotations.Nullable;
 import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judge;
 import io.sluice.core.check.MappedRows;
@@ -45,7 +48,7 @@ final class Explainer {
             .toList(),
         checks(load),
         plan.keys().feeders(),
-        statements(load));
+        statements(load), removes(load.step()));
   }
 
   static StepExplanation unplanned(LoadStep step, String source, String why) {
@@ -59,11 +62,21 @@ final class Explainer {
         List.of(),
         List.of(),
         List.of(),
-        none,
-        List.of());
+        none, List.of(), null);
   }
 
-  private static String fill(LoadPlan plan, TableColumn column) {
+  private static @Nullable String removes(LoadStep step) {
+   if (!step.replacesRows()) {
+     return null;
+   }
+   String slice = step.deleteWithin() == null ? "" : " where " + step.deleteWithin();
+   return "%s, unless more than %s of the input is rejected"
+       .formatted(
+           step.clearTarget() ? "all rows" : "the missing rows%s, up to %s".formatted(slice, step.maxDelete()),
+           Objects.requireNonNullElse(step.errors().max(), Limit.MOSTLY_BAD));
+ }
+
+ private static String fill(LoadPlan plan, TableColumn column) {
     return plan.transform()
         .find(column.name())
         .map(Filled::from)

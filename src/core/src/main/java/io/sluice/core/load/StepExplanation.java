@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *     are then empty
  * @param keyFeeders the input columns in their three groups for {@code semantic_key}
  * @param statements the SQL of its main work, in order
+ * @param removes the target rows that go although no input row names them, and the limits on that
  */
 public record StepExplanation(
     String step,
@@ -22,7 +23,8 @@ public record StepExplanation(
     List<Fill> columns,
     List<Check> checks,
     Keys.Feeders keyFeeders,
-    List<Statement> statements) {
+    List<Statement> statements,
+@Nullable String removes) {
 
   /** Where a target column's value comes from. */
   public record Fill(String column, String type, String from) {}

@@ -4,7 +4,10 @@ import java.math.BigDecimal;
 
 /** A number of rows, or a percentage of some total. */
 public record Limit(BigDecimal value, boolean percentage) {
-  public static Limit count(long rows) {
+  /** The share of rejected rows beyond which an input is not trusted to replace the target's. */
+ public static final Limit MOSTLY_BAD = percent(BigDecimal.valueOf(50));
+
+ public static Limit count(long rows) {
     return new Limit(BigDecimal.valueOf(rows), false);
   }
 

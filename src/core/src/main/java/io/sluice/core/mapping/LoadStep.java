@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns SQL expressions by target column
  * @param key empty means the primary key, if all of it is mapped
  * @param orderBy empty means the source's own order, if it has one
+ * @param deleteWithin a SQL condition on target rows, to which {@code deleteMissing} is limited
  * @param maxDelete 50% unless declared
  */
 public record LoadStep(
@@ -34,6 +35,7 @@ public record LoadStep(
     Duplicates duplicates,
     @Nullable String deleteWhen,
     boolean deleteMissing,
+@Nullable String deleteWithin,
     Limit maxDelete,
     @Nullable Watermark watermark,
     boolean bulk,
@@ -52,4 +54,8 @@ public record LoadStep(
     orderBy = List.copyOf(orderBy);
     checks = List.copyOf(checks);
   }
+
+
+/** Whether its input stands for all the rows that the target, or a slice of it, is to have. */
+public boolean replacesRows() { return clearTarget || deleteMissing; }
 }

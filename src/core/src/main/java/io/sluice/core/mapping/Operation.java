@@ -6,6 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What a flow node does with its inputs. */
 public sealed interface Operation {
+  /** The columns that it works out, each with its SQL expression. */
+  default Map<String, String> computed() {
+    if (this instanceof Expression expression) {
+      return expression.columns();
+    }
+    if (this instanceof Procedure procedure) {
+      return procedure.columns();
+    }
+    return this instanceof Aggregate aggregate ? aggregate.columns() : Map.of();
+  }
+
 
   /** Reads a file, table or query. */
   record Read(Source source, List<Ordering> orderBy) implements Operation {}

@@ -18,6 +18,9 @@ public interface FileRecords extends Closeable {
   /** As {@link TextRows#malformed}. */
   @Nullable String malformed();
 
-  /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
+  /** Whether the file ends within the row, with no line end after it. */
+ default boolean lacksLineEnd() { return false; }
+
+ /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
   long line();
 }

@@ -1,0 +1,106 @@
+package io.sluice.core.load;
+
+import io.sluice.core.mapping.LoadStep;
+import java.util.List;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.ledger.RunDefinition;
+import java.util.Optional;
+import io.sluice.core.run.RunMappings;
+import java.util.Set;
+import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.InputParameters;
+import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.database.Session;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.database.Database;
+import io.sluice.core.ledger.RunRequest;
+import java.util.Objects;
+/** Refuses a {@code delete_missing} to which rows would seem missing that the source still has. */
+record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
+  /** Rows that a parameter picks say nothing of the rest of the target. */
+  void requireWholeInput(Lexicon lexicon) {
+    if (!applies() || step.deleteWithin() != null) {
+      return;
+    }
+    Set<String> parameters = InputParameters.of(mapping, step, lexicon);
+    if (!parameters.isEmpty()) {
+      throw refusal(
+          "the step's rows depend on :%s, so the target's rows for other values would be deleted. %s"
+              .formatted(String.join(" and :", parameters), nameTheSlice(parameters.iterator().next())));
+    }
+  }
+
+  /** Keys that are worked out in a new way do not meet those that the target has. */
+  void requireSameKey(Session session, List<String> key) {
+    if (applies() && !run.request().full() && WorkSchema.exists(session)) {
+      lastRun(session).ifPresent(last -> requireSameKey(last, key, session.dialect().syntax().lexicon()));
+    }
+  }
+
+  private void requireSameKey(RunDefinition last, List<String> key, Lexicon lexicon) {
+    Optional<KeyRecipe> earlier = recipeOf(last, lexicon);
+    if (earlier.isEmpty()) {
+      return;
+    }
+    KeyRecipe present = new KeyRecipe(mapping, step, lexicon);
+    for (String column : key) {
+      if (!present.of(column).equals(earlier.get().of(column))) {
+        throw refusal(
+            "the expression of the key column '%s' has changed since run %s, so the rows loaded under the old one would count as missing. To replace them, run once with --full; max_delete still applies."
+                .formatted(column, last.runId()));
+      }
+      for (String parameter : present.parametersOf(column)) {
+        if (step.deleteWithin() == null
+            && !Objects.equals(run.request().parameters().get(parameter), last.request().parameters().get(parameter))) {
+          throw refusal(
+              "the key column '%s' uses :%s, which had another value in run %s, so that run's rows would be deleted. %s To replace them once, run with --full."
+                  .formatted(column, parameter, last.runId(), nameTheSlice(parameter)));
+        }
+      }
+    }
+  }
+
+  /** The last run in which the step loaded rows of its source. */
+  private Optional<RunDefinition> lastRun(Session session) {
+    Database database = session.database();
+    return session
+        .first(
+            """
+            select r.run_id from %s r join %s s on s.run_id = r.run_id
+            where r.mapping = ? and r.mode = ? and s.step_name = ? and s.rows_inserted + s.rows_updated + s.rows_unchanged > 0
+            order by s.started_at desc limit 1"""
+                .formatted(database.work("run_log"), database.work("step_log")),
+            row -> row.getString(1),
+            mapping.name(),
+            RunRequest.Mode.RUN.label(),
+            step.name())
+        .map(runId -> RunDefinition.read(session, runId));
+  }
+
+  private Optional<KeyRecipe> recipeOf(RunDefinition last, Lexicon lexicon) {
+    Mapping earlier;
+    try {
+      earlier = RunMappings.of(last);
+    } catch (SluiceException e) {
+      // An older release took a mapping that this one refuses.
+      return Optional.empty();
+    }
+    return earlier.loadSteps().stream()
+        .filter(other -> other.name().equals(step.name()) && other.target().equalsIgnoreCase(step.target()))
+        .findFirst()
+        .map(other -> new KeyRecipe(earlier, other, lexicon));
+  }
+
+  private boolean applies() {
+    return step.deleteMissing() && !run.request().mode().replays();
+  }
+
+  private static String nameTheSlice(String parameter) {
+    return "Name the target rows that the input stands for, as in 'delete_missing: {where: \"%1$s = :%1$s\"}', or write 'where: true' for all of them."
+        .formatted(parameter);
+  }
+
+  private SluiceException refusal(String message) {
+    return step.origin().at("delete_missing").invalid("delete_missing: " + message);
+  }
+}
