@@ -80,10 +80,12 @@ final class DelimitedRecords implements FileRecords {
   }
 
   @Override
-public boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+  public boolean lacksLineEnd() {
+    return lines.lacksLineEnd();
+  }
 
-@Override
-public long line() {
+  @Override
+  public long line() {
     return lines.recordLine();
   }
 

@@ -89,9 +89,11 @@ final class JsonLines implements Closeable {
     return text;
   }
 
-  boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+  boolean lacksLineEnd() {
+    return lines.lacksLineEnd();
+  }
 
-long number() {
+  long number() {
     return lines.number();
   }
 

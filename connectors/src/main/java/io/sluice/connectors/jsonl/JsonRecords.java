@@ -65,10 +65,12 @@ final class JsonRecords implements FileRecords {
   }
 
   @Override
-public boolean lacksLineEnd() { return lines.lacksLineEnd(); }
+  public boolean lacksLineEnd() {
+    return lines.lacksLineEnd();
+  }
 
-@Override
-public long line() {
+  @Override
+  public long line() {
     return lines.number();
   }
 

@@ -212,9 +212,11 @@ public final class TextLines implements Closeable {
   }
 
   /** Whether the file ends within the current line. */
- public boolean lacksLineEnd() { return nextLineStart == lineEnd; }
+  public boolean lacksLineEnd() {
+    return nextLineStart == lineEnd;
+  }
 
- /** Copies a part of the current line. */
+  /** Copies a part of the current line. */
   public void copy(int from, char[] target, int offset, int count) {
     System.arraycopy(buffer, lineStart + from, target, offset, count);
   }

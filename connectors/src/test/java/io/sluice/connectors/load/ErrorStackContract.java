@@ -135,7 +135,7 @@ abstract class ErrorStackContract extends LoadCase {
   @Test
   void aFullExtractSupersedesWhatItDoesNotBringAgain() {
     sql("create table t (n int check (n < 10))");
-    sluice.step(FILE_TO_T + ", clear_target: true");
+    sluice.step(FILE_TO_T + ", clear_target: true, errors: {max: 2}");
     sluice.csv("n", "1", "77", "88");
     sluice.run();
     long id = sluice.errors().get(1).id();

@@ -1,22 +1,27 @@
 package io.sluice.connectors.load;
 
-import java.util.List;
-import java.util.Map;
-import io.sluice.core.sql.ParameterValue;
-import io.sluice.core.ledger.StepResult;
-import io.sluice.core.ledger.RunRequest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.StepResult;
+import io.sluice.core.sql.ParameterValue;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** What keeps {@code clear_target} and {@code delete_missing} from removing good rows. */
 abstract class ReplacingContract extends LoadCase {
   private static final String REGIONS = "params: {region: {type: text}}\n";
 
   @Test
   void replacesNothingWithRowsThatAreMostlyBad() {
-    sql("create table t (id int primary key, n int)", "insert into t values (1, 1), (2, 2), (3, 3)");
+    sql(
+        "create table t (id int primary key, n int)",
+        "insert into t values (1, 1), (2, 2), (3, 3)");
     sluice.csv("id,n", "1,x", "2,y", "3,30", "8,0", "9,0");
-    for (String replacing : List.of(FILE_TO_T + ", clear_target: true", UPSERT + ", delete_missing: true")) {
+    for (String replacing :
+        List.of(FILE_TO_T + ", clear_target: true", UPSERT + ", delete_missing: true")) {
       sluice.step(replacing + ", filter: \"n <> '0'\"");
       assertThat(sluice.run().message()).contains("2 of 3 rows", "errors.max");
       assertRows("select * from t order by id", "1|1", "2|2", "3|3");
@@ -47,13 +52,24 @@ abstract class ReplacingContract extends LoadCase {
     sql(
         "create table t (id int, region varchar(2))",
         "insert into t values (1, 'EU'), (2, 'EU'), (3, 'EU'), (null, 'EU'), (3, 'US'), (null, 'US'), (7, 'US'), (8, 'US')");
-    sluice.define(REGIONS + "steps: [{name: s, " + UPSERT + ", key: [id], delete_missing: {where: region = :region}}]");
+    sluice.define(
+        REGIONS
+            + "steps: [{name: s, "
+            + UPSERT
+            + ", key: [id], delete_missing: {where: region = :region}}]");
     sluice.csv("id,region", "1,EU");
     assertThat(run("EU", false).message()).contains("3 rows of its slice", "max_delete");
 
     sluice.csv("id,region", "1,EU", "2,EU");
     assertStep(run("EU", false), "success read=2 unchanged=2 cleared=2");
-    assertRows("select * from t order by region, coalesce(id, 0)", "1|EU", "2|EU", "~|US", "3|US", "7|US", "8|US");
+    assertRows(
+        "select * from t order by region, coalesce(id, 0)",
+        "1|EU",
+        "2|EU",
+        "~|US",
+        "3|US",
+        "7|US",
+        "8|US");
   }
 
   @Test
@@ -68,7 +84,8 @@ abstract class ReplacingContract extends LoadCase {
       sluice.define(
           REGIONS
               + "flow: {all: {file: a.csv}, picked: {from: all, filter: region = :region}}\n"
-              + "steps: [{name: s, %s, target: t, strategy: incremental_update, delete_missing: true}]".formatted(input));
+              + "steps: [{name: s, %s, target: t, strategy: incremental_update, delete_missing: true}]"
+                  .formatted(input));
       assertThatThrownBy(() -> run("EU", false)).hasMessageContainingAll(":region", "where");
     }
   }
@@ -77,7 +94,11 @@ abstract class ReplacingContract extends LoadCase {
   void refusesToDeleteUnderAChangedKeyUntilAFullRun() {
     sql("create table t (code varchar(9) primary key)");
     sluice.csv("code", "A", "B", "c");
-    String step = REGIONS + "steps: [{name: s, " + UPSERT + ", delete_missing: true, max_delete: 9, columns: {code: '%s'}}]";
+    String step =
+        REGIONS
+            + "steps: [{name: s, "
+            + UPSERT
+            + ", delete_missing: true, max_delete: 9, columns: {code: '%s'}}]";
     sluice.define(step.formatted("code"));
     run("EU", false);
 

@@ -1,23 +1,30 @@
 package io.sluice.connectors.load;
 
-import org.junit.jupiter.api.Nested;
 import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+
 class ReplacingTest {
-@Nested
-class OnDuckDb extends ReplacingContract {
-@Override
-TestDatabase newDatabase() { return TestDatabase.duckdb(); }
-}
+  @Nested
+  class OnDuckDb extends ReplacingContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
 
-@Nested
-class OnPostgres extends ReplacingContract {
-@Override
-TestDatabase newDatabase() { return TestDatabase.postgresql(); }
-}
+  @Nested
+  class OnPostgres extends ReplacingContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+  }
 
-@Nested
-class OnMariaDb extends ReplacingContract {
-@Override
-TestDatabase newDatabase() { return TestDatabase.mariadb(); }
-}
+  @Nested
+  class OnMariaDb extends ReplacingContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
 }

@@ -71,8 +71,10 @@ final class PlanText {
     if (!step.key().isEmpty()) {
       key(step);
     }
-    if (step.removes() != null) { output.line("\nRemoves from the target: " + step.removes()); }
-Table columns = new Table("column", "type", "from");
+    if (step.removes() != null) {
+      output.line("\nRemoves from the target: " + step.removes());
+    }
+    Table columns = new Table("column", "type", "from");
     step.columns().forEach(fill -> columns.row(fill.column(), fill.type(), fill.from()));
     section("Columns", columns);
     if (!step.checks().isEmpty()) {

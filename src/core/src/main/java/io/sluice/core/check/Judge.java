@@ -50,7 +50,9 @@ public final class Judge {
     Optional<String> incomplete = load.deletesMissing() ? whyIncomplete(session) : Optional.empty();
     boolean deletesMissing = load.deletesMissing() && incomplete.isEmpty();
     BooleanSupplier fullExtract =
-        () -> (deletesMissing && load.step().deleteWithin() == null) || (load.clears() && !load.takesUpOpenRows() && whyIncomplete(session).isEmpty());
+        () ->
+            (deletesMissing && load.step().deleteWithin() == null)
+                || (load.clears() && !load.takesUpOpenRows() && whyIncomplete(session).isEmpty());
     boolean replaces =
         load.newRowsSupersede()
             && stack.isPresent()

@@ -1,22 +1,23 @@
 package io.sluice.core.check;
 
-import java.util.List;
-import io.sluice.core.step.Load;
-import java.util.Optional;
-import io.sluice.core.staging.StagedRows;
-import io.sluice.core.mapping.Limit;
-import io.sluice.core.ledger.Count;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Count;
+import io.sluice.core.mapping.Limit;
 import io.sluice.core.source.TextRows;
-
+import io.sluice.core.staging.StagedRows;
+import io.sluice.core.step.Load;
+import java.util.List;
+import java.util.Optional;
 
 /** The limits that terminate a step. */
 record Limits(Load load, List<Delta.Group> groups, long missing) {
-  
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
-    return cutOff(session).or(this::tooManyRejected).or(this::leftEmpty).or(() -> tooManyMissing(session));
+    return cutOff(session)
+        .or(this::tooManyRejected)
+        .or(this::leftEmpty)
+        .or(() -> tooManyMissing(session));
   }
 
   private Optional<String> cutOff(Session session) {
@@ -37,7 +38,9 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
     Limit max = load.step().errors().max();
     if (max != null) {
       return max.exceededBy(rejected, read)
-          ? Optional.of("%d of %d rows were rejected, more than errors.max (%s) allows".formatted(rejected, read, max))
+          ? Optional.of(
+              "%d of %d rows were rejected, more than errors.max (%s) allows"
+                  .formatted(rejected, read, max))
           : Optional.empty();
     }
     // Filtered rows were never checked, so they do not speak for the input.
@@ -45,12 +48,19 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
     return replaces() && Limit.MOSTLY_BAD.exceededBy(rejected, checked)
         ? Optional.of(
             "%d of %d rows were rejected, and a step with %s allows %s. Mend the source, or set errors.max%s"
-                .formatted(rejected, checked, option(), Limit.MOSTLY_BAD, leftEmpty().map(why -> ". " + why).orElse("")))
+                .formatted(
+                    rejected,
+                    checked,
+                    option(),
+                    Limit.MOSTLY_BAD,
+                    leftEmpty().map(why -> ". " + why).orElse("")))
         : Optional.empty();
   }
 
   private Optional<String> leftEmpty() {
-    return load.clears() && Delta.counts(groups).of(Count.INSERTED) == 0 && !load.step().allowEmpty()
+    return load.clears()
+            && Delta.counts(groups).of(Count.INSERTED) == 0
+            && !load.step().allowEmpty()
         ? Optional.of(
             "There are no valid rows, so clear_target would leave %s empty. Set 'allow_empty: true' if that is meant"
                 .formatted(load.plan().target().name()))
@@ -62,16 +72,27 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
       return Optional.empty();
     }
     Limit max = load.step().maxDelete();
-    long present = max.percentage() ? session.number("select count(*) from %s t".formatted(new MissingRows(load).candidates(session))) : 0;
+    long present =
+        max.percentage()
+            ? session.number(
+                "select count(*) from %s t".formatted(new MissingRows(load).candidates(session)))
+            : 0;
     return max.exceededBy(missing, present)
         ? Optional.of(
             "delete_missing would delete %d rows of %s%s, more than max_delete (%s) allows. Check that the extract is whole, or raise max_delete"
-                .formatted(missing, load.step().deleteWithin() == null ? "" : "its slice of ", load.plan().target().name(), max))
+                .formatted(
+                    missing,
+                    load.step().deleteWithin() == null ? "" : "its slice of ",
+                    load.plan().target().name(),
+                    max))
         : Optional.empty();
   }
 
   private long newRows(Verdict verdict) {
-    return groups.stream().filter(group -> group.verdict() == verdict && !group.recycled()).mapToLong(Delta.Group::rows).sum();
+    return groups.stream()
+        .filter(group -> group.verdict() == verdict && !group.recycled())
+        .mapToLong(Delta.Group::rows)
+        .sum();
   }
 
   private boolean replaces() {

@@ -15,19 +15,22 @@ public record MissingRows(Load load) {
   }
 
   /** The condition, over the target's columns, for the rows that may be deleted. */
- public String slice(Session session) {
-   String condition = load.step().deleteWithin();
-   return condition == null ? Sql.TRUE : "(" + load.run().parameters().nested(session, condition) + ")";
- }
+  public String slice(Session session) {
+    String condition = load.step().deleteWithin();
+    return condition == null
+        ? Sql.TRUE
+        : "(" + load.run().parameters().nested(session, condition) + ")";
+  }
 
- /** The target's rows that may be deleted. */
- String candidates(Session session) {
-   return load.step().deleteWithin() == null
-       ? load.target()
-       : "(select * from %s %s where %s)".formatted(load.target(), load.plan().checks().layers().alias(), slice(session));
- }
+  /** The target's rows that may be deleted. */
+  String candidates(Session session) {
+    return load.step().deleteWithin() == null
+        ? load.target()
+        : "(select * from %s %s where %s)"
+            .formatted(load.target(), load.plan().checks().layers().alias(), slice(session));
+  }
 
- /** Finds them, and returns their number. */
+  /** Finds them, and returns their number. */
   long find(Session session, boolean replaces) {
     Keys keys = load.plan().keys();
     List<String> columns = keys.names().stream().map(load.syntax()::quote).toList();
@@ -48,7 +51,8 @@ public record MissingRows(Load load) {
                     Sql.list(Sql.named(columns, carried)),
                     keys.ofTargetRow(load.dialect()),
                     load.resumes() || load.plan().referencesItself() ? Delta.LATE : Delta.EARLY,
-                    candidates(session), Sql.list(keys.values()),
+                    candidates(session),
+                    Sql.list(keys.values()),
                     new MappedRows(load).relation(),
                     current,
                     Sql.equal(Sql.of("brought", keys.values()), Sql.of("t", columns)),

@@ -1,20 +1,21 @@
 package io.sluice.core.load;
 
-import io.sluice.core.mapping.LoadStep;
-import java.util.List;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.ledger.RunDefinition;
-import java.util.Optional;
-import io.sluice.core.run.RunMappings;
-import java.util.Set;
 import io.sluice.core.SluiceException;
-import io.sluice.core.mapping.InputParameters;
-import io.sluice.core.ledger.WorkSchema;
-import io.sluice.core.database.Session;
-import io.sluice.core.mapping.Mapping;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Session;
+import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.mapping.InputParameters;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.run.RunMappings;
+import io.sluice.core.sql.Lexicon;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
 /** Refuses a {@code delete_missing} to which rows would seem missing that the source still has. */
 record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
   /** Rows that a parameter picks say nothing of the rest of the target. */
@@ -26,14 +27,16 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
     if (!parameters.isEmpty()) {
       throw refusal(
           "the step's rows depend on :%s, so the target's rows for other values would be deleted. %s"
-              .formatted(String.join(" and :", parameters), nameTheSlice(parameters.iterator().next())));
+              .formatted(
+                  String.join(" and :", parameters), nameTheSlice(parameters.iterator().next())));
     }
   }
 
   /** Keys that are worked out in a new way do not meet those that the target has. */
   void requireSameKey(Session session, List<String> key) {
     if (applies() && !run.request().full() && WorkSchema.exists(session)) {
-      lastRun(session).ifPresent(last -> requireSameKey(last, key, session.dialect().syntax().lexicon()));
+      lastRun(session)
+          .ifPresent(last -> requireSameKey(last, key, session.dialect().syntax().lexicon()));
     }
   }
 
@@ -51,7 +54,9 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
       }
       for (String parameter : present.parametersOf(column)) {
         if (step.deleteWithin() == null
-            && !Objects.equals(run.request().parameters().get(parameter), last.request().parameters().get(parameter))) {
+            && !Objects.equals(
+                run.request().parameters().get(parameter),
+                last.request().parameters().get(parameter))) {
           throw refusal(
               "the key column '%s' uses :%s, which had another value in run %s, so that run's rows would be deleted. %s To replace them once, run with --full."
                   .formatted(column, parameter, last.runId(), nameTheSlice(parameter)));
@@ -86,7 +91,9 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
       return Optional.empty();
     }
     return earlier.loadSteps().stream()
-        .filter(other -> other.name().equals(step.name()) && other.target().equalsIgnoreCase(step.target()))
+        .filter(
+            other ->
+                other.name().equals(step.name()) && other.target().equalsIgnoreCase(step.target()))
         .findFirst()
         .map(other -> new KeyRecipe(earlier, other, lexicon));
   }

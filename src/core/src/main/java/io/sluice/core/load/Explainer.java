@@ -1,8 +1,5 @@
 package io.sluice.core.load;
 
-import java.util.Objects;
-import io.sluice.core.mapping.Limit;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judge;
 import io.sluice.core.check.MappedRows;
@@ -14,6 +11,7 @@ import io.sluice.core.load.StepExplanation.Check;
 import io.sluice.core.load.StepExplanation.Fill;
 import io.sluice.core.load.StepExplanation.Statement;
 import io.sluice.core.mapping.ErrorPolicy;
+import io.sluice.core.mapping.Limit;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Checks;
@@ -28,7 +26,9 @@ import io.sluice.core.write.Pass;
 import io.sluice.core.write.TargetRowsSql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into words, and shows its SQL. */
 final class Explainer {
@@ -48,7 +48,8 @@ final class Explainer {
             .toList(),
         checks(load),
         plan.keys().feeders(),
-        statements(load), removes(load.step()));
+        statements(load),
+        removes(load.step()));
   }
 
   static StepExplanation unplanned(LoadStep step, String source, String why) {
@@ -62,21 +63,25 @@ final class Explainer {
         List.of(),
         List.of(),
         List.of(),
-        none, List.of(), null);
+        none,
+        List.of(),
+        null);
   }
 
   private static @Nullable String removes(LoadStep step) {
-   if (!step.replacesRows()) {
-     return null;
-   }
-   String slice = step.deleteWithin() == null ? "" : " where " + step.deleteWithin();
-   return "%s, unless more than %s of the input is rejected"
-       .formatted(
-           step.clearTarget() ? "all rows" : "the missing rows%s, up to %s".formatted(slice, step.maxDelete()),
-           Objects.requireNonNullElse(step.errors().max(), Limit.MOSTLY_BAD));
- }
+    if (!step.replacesRows()) {
+      return null;
+    }
+    String slice = step.deleteWithin() == null ? "" : " where " + step.deleteWithin();
+    return "%s, unless more than %s of the input is rejected"
+        .formatted(
+            step.clearTarget()
+                ? "all rows"
+                : "the missing rows%s, up to %s".formatted(slice, step.maxDelete()),
+            Objects.requireNonNullElse(step.errors().max(), Limit.MOSTLY_BAD));
+  }
 
- private static String fill(LoadPlan plan, TableColumn column) {
+  private static String fill(LoadPlan plan, TableColumn column) {
     return plan.transform()
         .find(column.name())
         .map(Filled::from)

@@ -1,21 +1,22 @@
 package io.sluice.core.load;
 
-import io.sluice.core.mapping.LoadStep;
-import java.util.ArrayList;
-import io.sluice.core.mapping.Source;
+import io.sluice.core.flow.Flows;
 import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Lookup;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.source.Names;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.sql.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.sluice.core.sql.SqlText;
 import java.util.Optional;
-import io.sluice.core.flow.Flows;
-import io.sluice.core.sql.Token;
 import java.util.TreeMap;
-import io.sluice.core.mapping.Mapping;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.mapping.Lookup;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.source.Names;
+
 /** How a mapping works out a step's key columns, whatever its SQL's spacing and letter case. */
 record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
   /** The column's expression, then the lookups and the flow's expressions that feed it. */
@@ -61,7 +62,8 @@ record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
 
   private List<Token> tokensOf(Lookup lookup) {
     List<Token> tokens = new ArrayList<>(read(lookup.table()));
-    new TreeMap<>(lookup.match()).forEach((column, input) -> tokens.addAll(List.of(word(column), word(input))));
+    new TreeMap<>(lookup.match())
+        .forEach((column, input) -> tokens.addAll(List.of(word(column), word(input))));
     Optional.ofNullable(lookup.where()).map(this::read).ifPresent(tokens::addAll);
     return tokens;
   }

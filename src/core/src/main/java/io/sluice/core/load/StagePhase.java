@@ -87,9 +87,9 @@ final class StagePhase {
     Planner planner = new Planner(session, execution.run(), execution.step());
     SourceShape shape = supply.shape(session, planner.target());
     LoadPlan plan = planner.plan(shape);
- DeletionGuard guard = new DeletionGuard(execution.mapping(), execution.step(), execution.run());
- guard.requireWholeInput(session.dialect().syntax().lexicon());
- guard.requireSameKey(session, plan.keys().names());
+    DeletionGuard guard = new DeletionGuard(execution.mapping(), execution.step(), execution.run());
+    guard.requireWholeInput(session.dialect().syntax().lexicon());
+    guard.requireSameKey(session, plan.keys().names());
     ErrorStack stack =
         ErrorStack.ensure(
             session, execution.run().mapping(), execution.step().name(), plan.keys().signature());

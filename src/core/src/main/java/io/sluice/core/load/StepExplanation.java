@@ -24,7 +24,7 @@ public record StepExplanation(
     List<Check> checks,
     Keys.Feeders keyFeeders,
     List<Statement> statements,
-@Nullable String removes) {
+    @Nullable String removes) {
 
   /** Where a target column's value comes from. */
   public record Fill(String column, String type, String from) {}

@@ -43,7 +43,10 @@ public final class Validation {
             (name, declared) ->
                 values.put(
                     name, given.getOrDefault(name, new ParameterValue(declared.type(), null))));
-    return plan(project, mapping, definition(mapping, new RunRequest(RunRequest.Mode.RUN, values, null, false, null)));
+    return plan(
+        project,
+        mapping,
+        definition(mapping, new RunRequest(RunRequest.Mode.RUN, values, null, false, null)));
   }
 
   /**
@@ -59,28 +62,34 @@ public final class Validation {
           .read(session -> KeptSupply.require(session, mapping.name(), reuse));
     }
     RunDefinition run = definition(mapping, request);
- List<StepExplanation> steps = plan(project, mapping, run);
- for (StepExplanation planned : steps) {
-   if (mapping.step(planned.step()) instanceof LoadStep step && step.deleteMissing()) {
-     project.databaseOf(mapping).read(session -> { new DeletionGuard(mapping, step, run).requireSameKey(session, planned.key()); return true; });
-   }
- }
- return steps;
- }
+    List<StepExplanation> steps = plan(project, mapping, run);
+    for (StepExplanation planned : steps) {
+      if (mapping.step(planned.step()) instanceof LoadStep step && step.deleteMissing()) {
+        project
+            .databaseOf(mapping)
+            .read(
+                session -> {
+                  new DeletionGuard(mapping, step, run).requireSameKey(session, planned.key());
+                  return true;
+                });
+      }
+    }
+    return steps;
+  }
 
- private static RunDefinition definition(Mapping mapping, RunRequest request) {
-   return new RunDefinition(RUN_ID, mapping.name(), mapping.text(), request);
- }
+  private static RunDefinition definition(Mapping mapping, RunRequest request) {
+    return new RunDefinition(RUN_ID, mapping.name(), mapping.text(), request);
+  }
 
- private static List<StepExplanation> plan(Project project, Mapping mapping, RunDefinition run) {
-   return mapping.loadSteps().stream().map(step -> validate(project, mapping, run, step)).toList();
- }
+  private static List<StepExplanation> plan(Project project, Mapping mapping, RunDefinition run) {
+    return mapping.loadSteps().stream().map(step -> validate(project, mapping, run, step)).toList();
+  }
 
   private static StepExplanation validate(
       Project project, Mapping mapping, RunDefinition run, LoadStep step) {
     Database database = project.databaseOf(mapping);
     new DeletionGuard(mapping, step, run).requireWholeInput(database.dialect().syntax().lexicon());
-Supply supply = Supply.of(project, mapping, step, run);
+    Supply supply = Supply.of(project, mapping, step, run);
     try {
       return database.read(
           session -> {

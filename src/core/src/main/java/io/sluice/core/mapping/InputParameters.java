@@ -1,12 +1,13 @@
 package io.sluice.core.mapping;
 
-import java.util.List;
-import java.util.TreeSet;
-import io.sluice.core.sql.SqlText;
-import java.util.Set;
 import io.sluice.core.SluiceException;
-import java.util.stream.Stream;
 import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
 /** The declared parameters that may decide which rows a step gets. */
 public final class InputParameters {
   private InputParameters() {}
@@ -15,12 +16,15 @@ public final class InputParameters {
   public static Set<String> of(Mapping mapping, LoadStep step, Lexicon lexicon) {
     List<Operation> operations =
         step.source() instanceof Source.Flow flow
-            ? new FlowGraph(mapping.flow()).upTo(flow.node()).stream().map(FlowNode::operation).toList()
+            ? new FlowGraph(mapping.flow())
+                .upTo(flow.node()).stream().map(FlowNode::operation).toList()
             : List.of(new Operation.Read(step.source(), List.of()));
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation.Java.class::isInstance)) {
       used.retainAll(
-          Stream.concat(operations.stream().flatMap(InputParameters::sqlOf), Stream.ofNullable(step.filter()))
+          Stream.concat(
+                  operations.stream().flatMap(InputParameters::sqlOf),
+                  Stream.ofNullable(step.filter()))
               .flatMap(sql -> parametersIn(sql, lexicon).stream())
               .toList());
     }

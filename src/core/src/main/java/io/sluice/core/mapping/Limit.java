@@ -5,9 +5,9 @@ import java.math.BigDecimal;
 /** A number of rows, or a percentage of some total. */
 public record Limit(BigDecimal value, boolean percentage) {
   /** The share of rejected rows beyond which an input is not trusted to replace the target's. */
- public static final Limit MOSTLY_BAD = percent(BigDecimal.valueOf(50));
+  public static final Limit MOSTLY_BAD = percent(BigDecimal.valueOf(50));
 
- public static Limit count(long rows) {
+  public static Limit count(long rows) {
     return new Limit(BigDecimal.valueOf(rows), false);
   }
 

@@ -35,7 +35,7 @@ public record LoadStep(
     Duplicates duplicates,
     @Nullable String deleteWhen,
     boolean deleteMissing,
-@Nullable String deleteWithin,
+    @Nullable String deleteWithin,
     Limit maxDelete,
     @Nullable Watermark watermark,
     boolean bulk,
@@ -55,7 +55,8 @@ public record LoadStep(
     checks = List.copyOf(checks);
   }
 
-
-/** Whether its input stands for all the rows that the target, or a slice of it, is to have. */
-public boolean replacesRows() { return clearTarget || deleteMissing; }
+  /** Whether its input stands for all the rows that the target, or a slice of it, is to have. */
+  public boolean replacesRows() {
+    return clearTarget || deleteMissing;
+  }
 }

@@ -17,7 +17,6 @@ public sealed interface Operation {
     return this instanceof Aggregate aggregate ? aggregate.columns() : Map.of();
   }
 
-
   /** Reads a file, table or query. */
   record Read(Source source, List<Ordering> orderBy) implements Operation {}
 

@@ -79,7 +79,10 @@ final class StepReader {
         step.keyword("duplicates", Duplicates.REJECT),
         step.optional("delete_when", Value::sql),
         step.or("delete_missing", missing -> missing.isMap() || missing.flag(), false),
-step.find("delete_missing").filter(Value::isMap).map(missing -> missing.section("where").required("where").sql()).orElse(null),
+        step.find("delete_missing")
+            .filter(Value::isMap)
+            .map(missing -> missing.section("where").required("where").sql())
+            .orElse(null),
         step.or("max_delete", Value::limit, DEFAULT_MAX_DELETE),
         step.optional("watermark", StepReader::watermark),
         step.flag("bulk"),

@@ -43,8 +43,10 @@ public final class Planner {
     step.lookups()
         .values()
         .forEach(lookup -> planning.table(lookup.table(), lookup.origin().at("table")));
-    if (step.clearTarget()) { requireClearable(); }
- Optional.ofNullable(step.deleteWithin()).ifPresent(this::requireSlice);
+    if (step.clearTarget()) {
+      requireClearable();
+    }
+    Optional.ofNullable(step.deleteWithin()).ifPresent(this::requireSlice);
     if (step.bulk() && !planning.dialect().can(Dialect.Capability.BULK)) {
       throw step.origin()
           .at("bulk")
@@ -146,11 +148,15 @@ public final class Planner {
   }
 
   private void requireSlice(String condition) {
-   Origin origin = step.origin().at("delete_missing", "where");
-   planning.requireCondition(planning.expression(condition, origin).toString(), planning.syntax().table(target.name()), origin, "where");
- }
+    Origin origin = step.origin().at("delete_missing", "where");
+    planning.requireCondition(
+        planning.expression(condition, origin).toString(),
+        planning.syntax().table(target.name()),
+        origin,
+        "where");
+  }
 
- private void requireClearable() {
+  private void requireClearable() {
     Origin origin = step.origin().at("clear_target");
     for (TableShape.ForeignKey reference : target.referencedBy()) {
       if (reference.cascades() && !reference.referencesItself()) {

@@ -19,8 +19,10 @@ public interface FileRecords extends Closeable {
   @Nullable String malformed();
 
   /** Whether the file ends within the row, with no line end after it. */
- default boolean lacksLineEnd() { return false; }
+  default boolean lacksLineEnd() {
+    return false;
+  }
 
- /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
+  /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
   long line();
 }

@@ -158,7 +158,10 @@ final class FileRows implements TextRows {
         throw file.file().unreadable(e);
       }
       String fault = records.malformed();
-      malformed = fault == null ? null : (records.lacksLineEnd() ? CUT_OFF : "") + StorableText.shown(fault);
+      malformed =
+          fault == null
+              ? null
+              : (records.lacksLineEnd() ? CUT_OFF : "") + StorableText.shown(fault);
       for (int column = 0; column < fields.length; column++) {
         String text = fields[column] < 0 ? null : records.value(fields[column]);
         if (text != null && hasNullText && options.nullText().contains(text)) {

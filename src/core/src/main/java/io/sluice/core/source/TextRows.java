@@ -7,9 +7,8 @@ import org.jspecify.annotations.Nullable;
  * SluiceException} that names file, line and remedy.
  */
 public interface TextRows extends AutoCloseable {
- /** How {@link #malformed} begins for a file's last row, if no line end follows it. */
- String CUT_OFF = "the file may be cut off, as this row has no line end; ";
-
+  /** How {@link #malformed} begins for a file's last row, if no line end follows it. */
+  String CUT_OFF = "the file may be cut off, as this row has no line end; ";
 
   /**
    * Moves to the next row, if there is one.

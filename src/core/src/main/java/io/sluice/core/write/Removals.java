@@ -81,21 +81,25 @@ record Removals(Load load, Judgement judgement) {
     Keys keys = load.plan().keys();
     List<String> names = keys.names().stream().map(load.syntax()::quote).toList();
     String rows = "%s where sl_level = %d".formatted(new MissingRows(load).table(), level);
-    String found = "select distinct %s from %s".formatted(Sql.list(Sql.named(keys.values(), names)), rows);
- String slice = new MissingRows(load).slice(session);
- // Where a key is not unique, rows outside the slice may share it.
- long deleted = keys.unique() || slice.equals(Sql.TRUE)
-     ? load.dialect().targetWriter().delete(session, load.plan().target(), keys.names(), found)
-     : delete(session, Sql.and(slice, "(%s) in (%s)".formatted(Sql.list(names), found)));
- // No input row has a null key, and no comparison finds one.
- if (session.exists(rows + " and sl_key is null")) {
-   deleted += delete(session, Sql.and(slice, Sql.not(Sql.noneNull(names))));
- }
- return deleted;
- }
+    String found =
+        "select distinct %s from %s".formatted(Sql.list(Sql.named(keys.values(), names)), rows);
+    String slice = new MissingRows(load).slice(session);
+    // Where a key is not unique, rows outside the slice may share it.
+    long deleted =
+        keys.unique() || slice.equals(Sql.TRUE)
+            ? load.dialect()
+                .targetWriter()
+                .delete(session, load.plan().target(), keys.names(), found)
+            : delete(session, Sql.and(slice, "(%s) in (%s)".formatted(Sql.list(names), found)));
+    // No input row has a null key, and no comparison finds one.
+    if (session.exists(rows + " and sl_key is null")) {
+      deleted += delete(session, Sql.and(slice, Sql.not(Sql.noneNull(names))));
+    }
+    return deleted;
+  }
 
- private long delete(Session session, String condition) {
-   return session.execute("delete from %s where %s".formatted(load.target(), condition));
+  private long delete(Session session, String condition) {
+    return session.execute("delete from %s where %s".formatted(load.target(), condition));
   }
 
   /** No input row is to blame when these fail, so there is nothing to isolate. */
