@@ -257,7 +257,7 @@ final class Model {
       long newlyRejected = rejected.stream().filter(one -> !one.row().recycled()).count();
       boolean replaces = !replay && (has(Option.CLEAR_TARGET) || has(Option.DELETE_MISSING));
       long checked = extract.stream().filter(row -> !filtered(withFix(row))).count();
-      if (replaces && errors.max().equals("none")
+      if ((replaces && errors.max().equals("none"))
           ? exceeds(newlyRejected, "50%", checked)
           : exceeds(newlyRejected, errors.max(), extract.size())) {
         causes.add("errors.max");
