@@ -2,15 +2,18 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.Range;
+import io.sluice.core.step.StepState;
 import java.util.Map;
 
 /**
@@ -18,6 +21,10 @@ import java.util.Map;
  * change to the mapping's key, and where a lookup may by now find something else.
  */
 public final class Rekeying {
+  /** The plan for open rows, where the step's own does not know their parameters' values. */
+  public static final StepState.Part<LoadPlan> PLAN =
+      new StepState.Part<>("plan of open rows", LoadPlan.class);
+
   private Rekeying() {}
 
   public static void run(Execution execution, Load whole, ErrorStack stack) {
@@ -32,7 +39,12 @@ public final class Rekeying {
     if (doubtful.equals(Sql.FALSE)) {
       return;
     }
-    Load load = whole.aside("keys");
+    LoadPlan plan =
+        execution
+            .database()
+            .read(session -> execution.state().find(session, PLAN))
+            .orElse(whole.plan());
+    Load load = execution.load(plan).aside("keys");
     long rows =
         execution.commit(
             session -> {
@@ -64,6 +76,14 @@ public final class Rekeying {
     Map<String, String> assignments =
         Map.of("row_key", "s.sl_key", "source_key", "s.sl_source_key", "line_key", "s.sl_line_key");
     Conversions conversions = load.dialect().conversions();
+    new BroughtKeys(stack, keys.names())
+        .rekeyed(
+            session,
+            "select t.arrival from %s t join %s s on t.id = s.sl_error_id where %s"
+                .formatted(
+                    stack.sql(session),
+                    rekeyed,
+                    conversions.differ("t.row_key", "s.sl_key", conversions.text())));
     String changes =
         Sql.or(
             assignments.entrySet().stream()

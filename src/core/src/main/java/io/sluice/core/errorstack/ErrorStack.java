@@ -87,6 +87,11 @@ public record ErrorStack(
     return session.dialect().syntax().table(table);
   }
 
+  /** The SQL for the value by which other tables name the stack. It outlasts the step's name. */
+  String tag(Session session) {
+    return session.dialect().syntax().text(Digests.shortHash(table.name(), 16));
+  }
+
   /** Makes an index, unless it exists. */
   public void index(Session session, String columns) {
     String name = table.name() + "_" + Digests.shortHash(columns, 4);

@@ -2,6 +2,7 @@ package io.sluice.core.load;
 
 import io.sluice.core.check.Judge;
 import io.sluice.core.check.Judgement;
+import io.sluice.core.check.LookupMisses;
 import io.sluice.core.check.RiskIsolation;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
@@ -73,6 +74,8 @@ final class CheckPhase {
       // An earlier row may break a constraint that the fast check leaves to the database.
       judgement = judge.judge(session, true);
     }
+    LookupMisses.notes(session, load, judgement)
+        .forEach(note -> execution.log().note(session, note));
     execution.state().put(session, Judgement.PART, judgement);
     return Results.done(session, execution);
   }

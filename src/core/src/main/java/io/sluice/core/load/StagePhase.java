@@ -84,7 +84,8 @@ final class StagePhase {
   }
 
   private static Load plan(Session session, Execution execution, Supply supply) {
-    Planner planner = new Planner(session, execution.run(), execution.step());
+    OpenRowPlans openRows = OpenRowPlans.read(session, execution);
+    Planner planner = openRows.planner(session);
     SourceShape shape = supply.shape(session, planner.target());
     LoadPlan plan = planner.plan(shape);
     DeletionGuard guard = new DeletionGuard(execution.mapping(), execution.step(), execution.run());
@@ -108,6 +109,7 @@ final class StagePhase {
       KnownColumns.remember(session, stack, shape);
     }
     execution.state().put(session, StepState.PLAN, load.plan());
+    openRows.planRekeying(session, shape);
     execution.state().put(session, SOURCE_COLUMNS, KnownColumns.of(shape));
     return load;
   }

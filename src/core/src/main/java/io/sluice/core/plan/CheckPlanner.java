@@ -13,6 +13,8 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Plans the {@link Checks} of one step, from the target's catalog and the mapping's own. */
 final class CheckPlanner {
@@ -46,7 +48,14 @@ final class CheckPlanner {
     transform.filled().forEach(this::notNull);
     target
         .conditions()
-        .forEach(check -> condition(check.name(), check.columns(), check.sql(), true));
+        .forEach(
+            check ->
+                condition(
+                    check.name(),
+                    check.columns(),
+                    use -> use.apply(check.sql()),
+                    check.sql(),
+                    true));
     for (TableShape.ForeignKey reference : target.foreignKeys()) {
       reference(
           reference.name(),
@@ -89,7 +98,8 @@ final class CheckPlanner {
     Origin origin = check.origin();
     List<String> columns;
     if (check instanceof DeclaredCheck.Condition declared) {
-      SqlText condition = planning.expression(declared.condition(), origin.at("condition"));
+      Variants variants = planning.variants(declared.condition(), origin.at("condition"));
+      SqlText condition = variants.present();
       planning.requireCondition(
           condition.toString(),
           syntax.table(target.name()) + " " + alias(),
@@ -103,7 +113,12 @@ final class CheckPlanner {
               .map(TableColumn::name)
               .distinct()
               .toList();
-      condition(check.name(), columns, condition.toString(), false);
+      condition(
+          check.name(),
+          columns,
+          use -> variants.choose(variant -> use.apply(variant.toString())),
+          condition.toString(),
+          false);
     } else if (check instanceof DeclaredCheck.Unique declared) {
       columns = Planning.columnNames(target, declared.columns(), origin.at("unique"), "unique");
       uniques.add(
@@ -141,7 +156,13 @@ final class CheckPlanner {
     }
   }
 
-  private void condition(String name, List<String> columns, String sql, boolean ofCatalog) {
+  /** {@code byRow} gives each row what its own variant of the condition is turned into. */
+  private void condition(
+      String name,
+      List<String> columns,
+      Function<UnaryOperator<String>, String> byRow,
+      String sql,
+      boolean ofCatalog) {
     if (draft.leftToDatabase(columns)) {
       return;
     }
@@ -150,10 +171,12 @@ final class CheckPlanner {
     draft.addColumn(
         Sql.when(
                 Sql.and(draft.judged(columns), draft.risk(name, columns, failed)),
-                "not (" + sql + ")")
+                byRow.apply(variant -> "not (" + variant + ")"))
             + " as "
             + failed);
-    draft.addRule(rule.where(failed, draft.say(sql + " does not hold for ", columns)));
+    draft.addRule(
+        rule.where(
+            failed, byRow.apply(variant -> draft.say(variant + " does not hold for ", columns))));
   }
 
   private void reference(

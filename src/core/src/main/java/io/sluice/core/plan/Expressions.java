@@ -44,9 +44,22 @@ final class Expressions {
   }
 
   Expression read(String sql, Origin origin, List<LookupJoin> lookups) {
-    List<Token> tokens = planning.expression(sql, origin).tokens();
     Set<Integer> usedInputs = new TreeSet<>();
     Set<LookupJoin> usedLookups = new LinkedHashSet<>();
+    String rewritten =
+        planning
+            .variants(sql, origin)
+            .choose(variant -> rewrite(variant.tokens(), origin, lookups, usedInputs, usedLookups));
+    return new Expression("(" + rewritten + ")", usedInputs, usedLookups);
+  }
+
+  /** Gives lookups' columns their names in the query, and notes what the expression uses. */
+  private String rewrite(
+      List<Token> tokens,
+      Origin origin,
+      List<LookupJoin> lookups,
+      Set<Integer> usedInputs,
+      Set<LookupJoin> usedLookups) {
     StringBuilder rewritten = new StringBuilder();
     int position = 0;
     while (position < tokens.size()) {
@@ -67,7 +80,7 @@ final class Expressions {
       rewritten.append(token.text());
       position++;
     }
-    return new Expression("(" + rewritten + ")", usedInputs, usedLookups);
+    return rewritten.toString();
   }
 
   /** The columns that give the input values the names by which the expressions call them. */

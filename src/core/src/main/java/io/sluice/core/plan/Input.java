@@ -3,10 +3,10 @@ package io.sluice.core.plan;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.source.Names;
 import io.sluice.core.source.Reading;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +34,6 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
 
   /** How the names of the columns with kept text begin. */
   public static final String KEPT_TEXT = "sl_raw";
-
-  /**
-   * Around a column's name, it marks where a value starts, at a fraction of the cost of quoting.
-   */
-  private static final String SEPARATOR = "\u001f";
 
   private static final Set<SqlType.Kind> NEEDS_NO_ESCAPES =
       Set.of(SqlType.Kind.INTEGER, SqlType.Kind.DECIMAL, SqlType.Kind.DATE, SqlType.Kind.TIMESTAMP);
@@ -112,9 +107,15 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
    * A hash of the row's values, which neither the columns' order nor an empty new column changes.
    */
   public String fingerprint(Dialect dialect) {
+    return fingerprint(names(), dialect);
+  }
+
+  /** The same hash, of some of the columns. */
+  public String fingerprint(Collection<String> names, Dialect dialect) {
     Map<String, Integer> byName = new TreeMap<>();
     IntStream.range(0, columns.size())
-        .forEach(column -> byName.put(Names.normal(columns.get(column).name()), column));
+        .filter(column -> names.contains(columns.get(column).name()))
+        .forEach(column -> byName.put(Fingerprints.label(columns.get(column).name()), column));
     List<String> parts = new ArrayList<>(List.of("sl_malformed"));
     byName.forEach(
         (name, column) -> {
@@ -123,7 +124,7 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
               Sql.or(
                   value(reading) + " is not null",
                   keepsText(reading) ? keptText(reading) + " is not null" : Sql.FALSE);
-          parts.add(Sql.when(present, dialect.syntax().text(SEPARATOR + name + SEPARATOR)));
+          parts.add(Sql.when(present, dialect.syntax().text(Fingerprints.marked(name))));
           parts.add(arrived(column, dialect));
         });
     return dialect.syntax().hash(dialect.syntax().concat(parts));

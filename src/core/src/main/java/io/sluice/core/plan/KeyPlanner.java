@@ -14,8 +14,10 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Plans the {@link Keys} of one step. */
 final class KeyPlanner {
@@ -70,7 +72,23 @@ final class KeyPlanner {
             inputs.names(direct),
             inputs.names(indirect),
             inputs.names(unrelated),
-            inputs.names(semantic)));
+            inputs.names(semantic)),
+        parameters(transform),
+        key.stream().anyMatch(this::namesFile));
+  }
+
+  private List<String> parameters(Transform transform) {
+    LoadStep step = planning.step();
+    Stream<String> narrowings =
+        transform.lookups().stream()
+            .filter(Transform.Match::feedsKey)
+            .map(match -> Objects.requireNonNull(step.lookups().get(match.alias())).where())
+            .filter(Objects::nonNull);
+    return Stream.concat(
+            key.stream().filter(column -> !column.direct()).map(Filled::from), narrowings)
+        .flatMap(sql -> planning.written(sql, step.origin()).parameters().stream())
+        .distinct()
+        .toList();
   }
 
   private List<Integer> semanticKey(Set<Integer> unrelated, Set<Integer> indirect) {
@@ -164,8 +182,7 @@ final class KeyPlanner {
     for (Filled column : key) {
       parts.add(column.name());
       parts.add(column.column().type().sql());
-      parts.add(
-          column.direct() ? "" : planning.expression(column.from(), step.origin()).toString());
+      parts.add(column.direct() ? "" : planning.written(column.from(), step.origin()).toString());
       if (column.looksUp()) {
         step.lookups()
             .values()

@@ -2,6 +2,7 @@ package io.sluice.core.plan;
 
 import io.sluice.core.database.Dialect;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * How a step tells its rows apart.
@@ -12,6 +13,8 @@ import java.util.List;
  * @param sourceKey SQL over a staged row: the input values that feed the key, as text
  * @param lineKey SQL over a transformed row: its semantic key as text, or null
  * @param signature changes whenever stored keys would no longer be the same
+ * @param parameters those whose values feed the key
+ * @param byFile whether the file's name does
  */
 public record Keys(
     List<Filled> columns,
@@ -20,7 +23,13 @@ public record Keys(
     String sourceKey,
     String lineKey,
     String signature,
-    Feeders feeders) {
+    Feeders feeders,
+    List<String> parameters,
+    boolean byFile) {
+  // A plan that version 1 of the work schema stored lacks the last two.
+  public Keys {
+    parameters = Objects.requireNonNullElse(parameters, List.of());
+  }
 
   /**
    * How input columns reach the update key.

@@ -8,6 +8,8 @@ import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.sql.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** One lookup, as a join that gives each input row at most one row. */
 final class LookupJoin {
@@ -24,7 +28,7 @@ final class LookupJoin {
   private final Lookup lookup;
   private final TableShape table;
   private final int number;
-  private final String where;
+  private final Variants where;
   private final List<String> matchColumns = new ArrayList<>();
   private final List<Integer> matchInputs = new ArrayList<>();
   private final List<String> matchValues = new ArrayList<>();
@@ -40,10 +44,9 @@ final class LookupJoin {
     this.number = planning.nextRule();
     String narrowing = lookup.where();
     Origin whereOrigin = lookup.origin().at("where");
-    this.where =
-        narrowing == null ? Sql.TRUE : "(" + planning.expression(narrowing, whereOrigin) + ")";
+    this.where = planning.variants(narrowing == null ? Sql.TRUE : narrowing, whereOrigin);
     if (narrowing != null) {
-      planning.requireCondition(where, source(), whereOrigin, "where");
+      planning.requireCondition(where.present().toString(), source(), whereOrigin, "where");
     }
     lookup.match().forEach((column, input) -> match(inputs, column, input));
     lookup.defaults().forEach(this::defaultTo);
@@ -64,23 +67,65 @@ final class LookupJoin {
     return valueOf(column);
   }
 
+  /** Refuses the expression of a key column, if a default can become its value. */
+  void refuseDefaultIn(String keyColumn, String expression) {
+    List<Token> tokens = SqlText.of(expression, planning.syntax().lexicon()).significant();
+    for (TableColumn column : used) {
+      if (defaults.containsKey(column)
+          && tokens.stream().anyMatch(token -> token.is(valueOf(column)))) {
+        throw lookup
+            .origin()
+            .at("default")
+            .invalid(
+                "default: %s.%s feeds the key column '%s', so a row with no match would load again under its real key once it has one. Remove the default: such a row then waits in the error stack."
+                    .formatted(alias, column.name(), keyColumn));
+      }
+    }
+  }
+
+  Transform.Match match(boolean feedsKey) {
+    return new Transform.Match(
+        alias, table.name().toString(), matches(), lookup.required(), feedsKey);
+  }
+
   String join() {
+    List<String> keys = Sql.numbered("sl_match" + number + "_", matchColumns.size());
+    String matched = Sql.equal(keys, matchValues);
+    List<SqlText> variants = where.all();
+    if (variants.size() == 1) {
+      return "left join (%s) %s on %s".formatted(rows(keys, where.present()), joined(), matched);
+    }
+    String rows =
+        IntStream.range(0, variants.size())
+            .mapToObj(
+                i ->
+                    "select %d as sl_variant, v.* from (%s) v"
+                        .formatted(i, rows(keys, variants.get(i))))
+            .collect(Collectors.joining("\nunion all "));
+    return "left join (%1$s) %2$s on %3$s and %2$s.sl_variant = %4$s"
+        .formatted(
+            rows,
+            joined(),
+            matched,
+            where.choose(variant -> Integer.toString(variants.indexOf(variant))));
+  }
+
+  /** The table's rows that meet a condition, one for each set of match values. */
+  private String rows(List<String> keys, SqlText condition) {
     Syntax syntax = planning.syntax();
     List<String> match = matchColumns.stream().map(syntax::quote).toList();
-    List<String> keys = Sql.numbered("sl_match" + number + "_", match.size());
+
     List<String> columns = new ArrayList<>(Sql.named(match, keys));
     used.forEach(column -> columns.add(syntax.quote(column.name()) + " as " + valueOf(column)));
-    String rows =
-        table.isUniqueOn(matchColumns, syntax)
-            ? "select %s, 1 as sl_matches from %s where %s"
-                .formatted(Sql.list(columns), source(), where)
-            : """
+    return table.isUniqueOn(matchColumns, syntax)
+        ? "select %s, 1 as sl_matches from %s where (%s)"
+            .formatted(Sql.list(columns), source(), condition)
+        : """
               select * from (
                 select %1$s, count(*) over (partition by %2$s) as sl_matches, row_number() over (partition by %2$s) as sl_nth
-                from %3$s where %4$s) numbered
+                from %3$s where (%4$s)) numbered
               where sl_nth = 1"""
-                .formatted(Sql.list(columns), Sql.list(match), source(), where);
-    return "left join (%s) %s on %s".formatted(rows, joined(), Sql.equal(keys, matchValues));
+            .formatted(Sql.list(columns), Sql.list(match), source(), condition);
   }
 
   /** The columns that the join adds. */

@@ -9,9 +9,11 @@ import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Origin;
+import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -23,9 +25,22 @@ public final class Planner {
 
   /** Checks all that does not depend on the source. A wrong mapping is INVALID. */
   public Planner(Session session, RunDefinition run, LoadStep step) {
+    this(session, run, step, Map.of());
+  }
+
+  /** For a step that also meets open rows, given their parameters' values by batch. */
+  public Planner(
+      Session session,
+      RunDefinition run,
+      LoadStep step,
+      Map<Long, Map<String, ParameterValue>> batches) {
     this.planning =
         new Planning(
-            session, run.parameters(), step, table -> StandIns.rowsOf(session, run, table));
+            session,
+            run.parameters(),
+            batches,
+            step,
+            table -> StandIns.rowsOf(session, run, table));
     this.step = step;
     this.target = table(session, step.target(), step.origin().at("target"));
     if (target.unwritable() != null) {

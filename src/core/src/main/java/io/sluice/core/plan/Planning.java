@@ -14,10 +14,15 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Spelling;
 import io.sluice.core.source.Names;
+import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -26,13 +31,19 @@ import java.util.function.UnaryOperator;
 final class Planning {
   private final Session session;
   private final Parameters parameters;
+  private final Map<Long, Map<String, ParameterValue>> batches;
   private final LoadStep step;
   private final UnaryOperator<TableName> standIns;
   private int rules;
   private boolean meetsStandIn;
 
   Planning(
-      Session session, Parameters parameters, LoadStep step, UnaryOperator<TableName> standIns) {
+      Session session,
+      Parameters parameters,
+      Map<Long, Map<String, ParameterValue>> batches,
+      LoadStep step,
+      UnaryOperator<TableName> standIns) {
+    this.batches = batches;
     this.standIns = standIns;
     this.session = session;
     this.parameters = parameters;
@@ -76,7 +87,52 @@ final class Planning {
 
   /** A user's expression, with its parameters' values. */
   SqlText expression(String sql, Origin origin) {
-    return at(origin, "", () -> SqlText.of(parameters.nested(session, sql), syntax().lexicon()));
+    return expression(sql, origin, parameters);
+  }
+
+  /** A user's expression, with its parameters' names. */
+  SqlText written(String sql, Origin origin) {
+    return at(origin, "", () -> SqlText.of(sql, syntax().lexicon()).nestable());
+  }
+
+  /** A user's expression over rows, each of which has the values of the run that read it. */
+  Variants variants(String sql, Origin origin) {
+    SqlText present = expression(sql, origin);
+    Set<String> names = written(sql, origin).parameters();
+    Map<Parameters, List<Long>> others = new LinkedHashMap<>();
+    batches.forEach(
+        (batch, stored) -> {
+          Map<String, ParameterValue> values = new LinkedHashMap<>(parameters.values());
+          for (String name : names) {
+            ParameterValue value = stored.getOrDefault(name, parameters.value(name));
+            if (value.text() == null) {
+              throw origin.invalid(
+                  "Some open rows have no value for :%s, since the run that read them had none or is no longer known. Give one with --param %s=VALUE."
+                      .formatted(name, name));
+            }
+            values.put(name, value);
+          }
+          if (!values.equals(parameters.values())) {
+            others.computeIfAbsent(new Parameters(values), unused -> new ArrayList<>()).add(batch);
+          }
+        });
+    return new Variants(
+        present,
+        others.entrySet().stream()
+            .map(
+                other ->
+                    new Variants.Earlier(expression(sql, origin, other.getKey()), other.getValue()))
+            .toList());
+  }
+
+  /** Whether any row may have other values than the run's. */
+  boolean hasVariants() {
+    return batches.values().stream()
+        .anyMatch(stored -> !parameters.values().entrySet().containsAll(stored.entrySet()));
+  }
+
+  private SqlText expression(String sql, Origin origin, Parameters values) {
+    return at(origin, "", () -> SqlText.of(values.nested(session, sql), syntax().lexicon()));
   }
 
   /** The type of an expression over a relation, which is invalid if the database refuses it. */

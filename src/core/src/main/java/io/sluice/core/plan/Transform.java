@@ -3,6 +3,7 @@ package io.sluice.core.plan;
 import io.sluice.core.sql.Sql;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -12,11 +13,40 @@ import java.util.Optional;
  *
  * @param rules those that it judges itself
  * @param trivial whether it is so cheap and certain that its result need not be stored
+ * @param carried further columns that the integration table needs
  */
-public record Transform(Layers layers, List<Filled> filled, List<Rule> rules, boolean trivial) {
+public record Transform(
+    Layers layers,
+    List<Filled> filled,
+    List<Rule> rules,
+    boolean trivial,
+    List<Match> lookups,
+    List<String> carried) {
+  /**
+   * How a lookup went.
+   *
+   * @param column has the number of rows found; null where a match value is
+   */
+  public record Match(
+      String alias, String table, String column, boolean required, boolean feedsKey) {
+    public String missed() {
+      return column + " = 0";
+    }
+  }
+
+  // A plan that version 1 of the work schema stored lacks the last two.
+  public Transform {
+    lookups = Objects.requireNonNullElse(lookups, List.of());
+    carried = Objects.requireNonNullElse(carried, List.of());
+  }
 
   public Optional<Filled> find(String column) {
     return filled.stream().filter(candidate -> candidate.name().equals(column)).findFirst();
+  }
+
+  /** That a mapped row's line could not be split into its fields. */
+  public String isMalformed() {
+    return rules.get(0).isMarked();
   }
 
   /** That none of these target columns is spoiled. */

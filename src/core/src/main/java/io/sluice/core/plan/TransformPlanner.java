@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link Transform} of one step. */
@@ -45,6 +46,7 @@ final class TransformPlanner {
   /** The rules that leave it open whether a row is filtered, or whether it deletes. */
   private final Set<Rule> undecided = new LinkedHashSet<>();
 
+  private final Set<LookupJoin> keyLookups = new HashSet<>();
   private final List<Risk> risks = new ArrayList<>();
   private final List<String> evaluated = new ArrayList<>();
   private final List<String> converted = new ArrayList<>();
@@ -116,7 +118,20 @@ final class TransformPlanner {
             new Layer(evaluated, List.of(), true),
             new Layer(converted, List.of(), convertsInSql),
             new Layer(judged, List.of(), false));
-    return new Transform(new Layers(alias(), layers, risks), filled, applied, trivial);
+    List<Transform.Match> matches =
+        lookups.stream().map(lookup -> lookup.match(keyLookups.contains(lookup))).toList();
+    return new Transform(
+        new Layers(alias(), layers, risks), filled, applied, trivial, matches, carried(matches));
+  }
+
+  /** Misses are counted where they do not reject, and tell which rows a full extract lacks. */
+  private List<String> carried(List<Transform.Match> matches) {
+    return Stream.concat(
+            planning.hasVariants() ? Stream.of(Variants.BATCH) : Stream.of(),
+            matches.stream()
+                .filter(match -> !match.required() || (match.feedsKey() && step.deleteMissing()))
+                .map(Transform.Match::column))
+        .toList();
   }
 
   private void addTypeRule(int column) {
@@ -177,6 +192,12 @@ final class TransformPlanner {
       feeders.addAll(expression.inputs());
       expression.lookups().forEach(lookup -> feeders.addAll(lookup.inputs()));
       looksUp = !expression.lookups().isEmpty();
+      if (key.contains(column.name())) {
+        keyLookups.addAll(expression.lookups());
+        expression
+            .lookups()
+            .forEach(lookup -> lookup.refuseDefaultIn(column.name(), expression.sql()));
+      }
       SqlType type =
           planning.typeOf(
               expression.sql(), emptyInput(), assignment.origin(), "columns: " + column.name());
@@ -277,6 +298,8 @@ final class TransformPlanner {
   /** A stand-in for the staged rows, over which the database can type an expression. */
   private String emptyInput() {
     List<String> columns = new ArrayList<>(List.of(planning.texts().none() + " as sl_file"));
+    columns.add(
+        planning.conversions().nullOf(planning.conversions().bigint()) + " as " + Variants.BATCH);
     for (Column column : inputs.soFar().valueColumns(planning.dialect())) {
       columns.add(planning.conversions().nullOf(column.type()) + " as " + column.name());
     }

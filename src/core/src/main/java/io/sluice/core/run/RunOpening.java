@@ -31,7 +31,9 @@ public record RunOpening(Mapping mapping, RunRequest request) {
         mapping,
         new RunRequest(
             options.mode(),
-            RunParameters.all(database, mapping, options.params()),
+            options.mode().replays()
+                ? RunParameters.ofReplay(database, mapping, options.params())
+                : RunParameters.all(database, mapping, options.params()),
             options.from(),
             options.full(),
             options.reuse()));

@@ -9,13 +9,19 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.SqlStep;
+import io.sluice.core.mapping.Step;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.ParameterValue;
+import io.sluice.core.sql.SqlText;
 import java.math.BigInteger;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the values of a mapping's parameters. */
@@ -43,9 +49,34 @@ public final class RunParameters {
   /** Every parameter in its canonical text. One that has no value and no default is invalid. */
   public static Map<String, ParameterValue> all(
       Database database, Mapping mapping, Map<String, String> given) {
+    return requiring(mapping.params().keySet(), database, mapping, given);
+  }
+
+  /**
+   * As {@link #all}, but open rows have their own values, so only the SQL steps of a replay need
+   * any. The others are null.
+   */
+  public static Map<String, ParameterValue> ofReplay(
+      Database database, Mapping mapping, Map<String, String> given) {
+    Set<String> needed = new HashSet<>();
+    for (Step step : mapping.steps()) {
+      if (step instanceof SqlStep sql && sql.onReplay()) {
+        needed.addAll(SqlText.of(sql.sql(), database.dialect().syntax().lexicon()).parameters());
+      }
+    }
+    return requiring(needed, database, mapping, given);
+  }
+
+  private static Map<String, ParameterValue> requiring(
+      Set<String> needed, Database database, Mapping mapping, Map<String, String> given) {
     Map<String, ParameterValue> values = known(database, mapping, given);
+    mapping
+        .params()
+        .forEach(
+            (name, declared) ->
+                values.putIfAbsent(name, new ParameterValue(declared.type(), null)));
     for (String name : mapping.params().keySet()) {
-      if (!values.containsKey(name)) {
+      if (needed.contains(name) && Objects.requireNonNull(values.get(name)).text() == null) {
         throw SluiceException.invalid(
             "Mapping '%s' needs the parameter '%s', which has no default. Give it with --param %s=VALUE, or in the variable 'params'"
                 .formatted(mapping.name(), name, name));

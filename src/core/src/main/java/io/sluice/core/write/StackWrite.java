@@ -7,6 +7,7 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Relay;
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.ledger.Count;
@@ -96,6 +97,7 @@ public final class StackWrite {
     if (judgement.replaces()) {
       supersede(chunk);
     }
+    Batches batches = new Batches(stack);
     long open = 0;
     if (counts.of(Count.RECYCLED) > 0) {
       String recycled =
@@ -107,6 +109,12 @@ public final class StackWrite {
     if (anyBad) {
       long newlyBad = counts.of(Count.REJECTED) + counts.of(Count.HELD) - open;
       open += store(newlyBad(chunk), newlyBad, state(), reasons, judgement.replaces());
+      if (newlyBad > 0) {
+        batches.add(session, extract.batch(), load.run().request().parameters());
+      }
+    }
+    if (chunk.last()) {
+      batches.prune(session);
     }
     stack.changed(session);
     return open;

@@ -8,8 +8,11 @@ import { runLink } from "../links.js";
 import { button, toast } from "../widgets.js";
 
 function start(mapping, mode) {
+  // Open rows keep the values of the run that read them, so a replay may leave a parameter out.
+  const optional = mode.endsWith("replay");
   const act = async (form) => {
-    const run = await post(`${mappingPath(mapping.name)}/runs`, { mode, params: Object.fromEntries(form) });
+    const given = [...form].filter(([, value]) => !optional || value !== "");
+    const run = await post(`${mappingPath(mapping.name)}/runs`, { mode, params: Object.fromEntries(given) });
     location.assign(runLink(run.run));
   };
   if (mapping.params.length === 0) {
@@ -17,7 +20,7 @@ function start(mapping, mode) {
   }
   const field = (param) =>
     h("label", {}, `${param.name} (${param.type})`,
-      h("input", { name: param.name, value: param.default, required: param.default === null }));
+      h("input", { name: param.name, value: param.default, required: !optional && param.default === null }));
   const verb = modeName({ mode });
   return ask({ title: `${verb}: ${mapping.name}`, content: mapping.params.map(field), verb, act });
 }

@@ -1,0 +1,113 @@
+package io.sluice.core.errorstack;
+
+import io.sluice.core.Digests;
+import io.sluice.core.Json;
+import io.sluice.core.database.Session;
+import io.sluice.core.sql.Sql;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The keys that rows have brought while older ones were open. A new row supersedes the open rows
+ * with its key at once; this is for those that get their key only later, by a fix or a lookup. A
+ * row is newer than the open ones whose {@code arrival} is at most its {@code newer_than}.
+ *
+ * @param keyColumns the step's update key; what was noted under another one is as good as unknown
+ */
+public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
+  /** Notes that rows with unknown keys are newer than the open ones up to an arrival. */
+  public static void addUnknown(Session session, ErrorStack stack, long newerThan) {
+    session.execute(
+        "delete from %s where stack = %s and key_columns = '' and newer_than <= %d"
+            .formatted(table(session), stack.tag(session), newerThan));
+    session.execute(
+        "insert into %s (stack, key_columns, row_key, newer_than) values (%s, '', '', %d)"
+            .formatted(table(session), stack.tag(session), newerThan));
+  }
+
+  /** Notes the keys that a query gives, each once, as {@code sl_key} and {@code sl_newer_than}. */
+  public void add(Session session, String keys) {
+    String ours =
+        "t.stack = %s and t.key_columns = %s".formatted(stack.tag(session), columns(session));
+    long known =
+        session.number("select count(*) from %s t where %s".formatted(table(session), ours));
+    if (known > 0) {
+      session.execute(
+          session
+              .dialect()
+              .syntax()
+              .update(
+                  table(session),
+                  Map.of("newer_than", "s.sl_newer_than"),
+                  "(" + keys + ")",
+                  Sql.and(ours, "t.row_key = s.sl_key", "t.newer_than < s.sl_newer_than")));
+    }
+    session.execute(
+        "insert into %s (stack, key_columns, row_key, newer_than) select %s, %s, sl_key, sl_newer_than from (%s) s%s"
+            .formatted(
+                table(session),
+                stack.tag(session),
+                columns(session),
+                keys,
+                known == 0
+                    ? ""
+                    : " left join %s t on %s and t.row_key = s.sl_key where t.row_key is null"
+                        .formatted(table(session), ours)));
+  }
+
+  /** Notes that the rows whose arrivals a query gives have another key from now on. */
+  public void rekeyed(Session session, String arrivals) {
+    session.execute(
+        "insert into %s (stack, arrival) select %s, arrival from (%s) r where arrival not in (%s)"
+            .formatted(
+                rekeyedTable(session), stack.tag(session), arrivals, rekeyedArrivals(session)));
+  }
+
+  /** What follows {@code from} for the open rows whose key has changed, which are known as e. */
+  public String rekeyedRows(Session session) {
+    return "%s e where %s and e.arrival in (%s)"
+        .formatted(stack.sql(session), ErrorState.IS_OPEN, rekeyedArrivals(session));
+  }
+
+  /** The query for the ids of the open rows whose new key a newer row has brought. */
+  public String overtaken(Session session) {
+    return """
+        select e.id from (select id, arrival, row_key from %s) e
+        join %s k on k.stack = %s and k.key_columns = %s and k.row_key = e.row_key and k.newer_than >= e.arrival"""
+        .formatted(rekeyedRows(session), table(session), stack.tag(session), columns(session));
+  }
+
+  /** The last arrival that is older than some row whose key is unknown; 0 if there is none. */
+  public long unknownUpTo(Session session) {
+    return session.number(
+        "select max(newer_than) from %s where stack = %s and key_columns <> %s"
+            .formatted(table(session), stack.tag(session), columns(session)));
+  }
+
+  /** Forgets all that concerns only rows before the oldest open one. */
+  public void prune(Session session, long oldestArrival) {
+    session.execute(
+        "delete from %s where stack = %s and newer_than < %d"
+            .formatted(table(session), stack.tag(session), oldestArrival));
+    session.execute(
+        "delete from %s where stack = %s and arrival < %d"
+            .formatted(rekeyedTable(session), stack.tag(session), oldestArrival));
+  }
+
+  private String rekeyedArrivals(Session session) {
+    return "select arrival from %s where stack = %s"
+        .formatted(rekeyedTable(session), stack.tag(session));
+  }
+
+  private String columns(Session session) {
+    return session.dialect().syntax().text(Digests.shortHash(Json.write(keyColumns), 8));
+  }
+
+  private static String table(Session session) {
+    return session.database().work("brought_keys");
+  }
+
+  private static String rekeyedTable(Session session) {
+    return session.database().work("rekeyed_rows");
+  }
+}
