@@ -7,6 +7,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.mapping.Conventions;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileSource;
 import io.sluice.core.source.Names;
@@ -47,6 +48,12 @@ final class Load {
   List<String> nullText = List.of();
   String dateFormat;
   String decimal;
+  Conventions.Quote quote;
+  boolean escapes;
+  int yearsFrom = Conventions.DEFAULT.yearsFrom();
+  Conventions.Rows hiddenRows;
+  Conventions.Rows totalRows;
+  Conventions.MergedCells mergedCells;
   boolean surveyFirst;
   boolean withLines;
   int restarts;
@@ -83,7 +90,8 @@ final class Load {
             Map.of(),
             Source.IfMissing.ERROR,
             false,
-            null);
+            null,
+            new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells));
     return new FileSource(SourceFiles.matching(folder, glob), options, types.keySet());
   }
 

@@ -22,7 +22,7 @@ public sealed interface Source {
    * @param delimiter one character; null means to find it out
    * @param names the columns of a file without a header, otherwise empty
    * @param skip lines to pass over at the top of each file
-   * @param sheet null means the first
+   * @param sheet a name, or a pattern with {@code *}; null means the first
    * @param nullText spellings of null besides the empty field
    * @param dateFormat a {@code java.time} pattern
    * @param decimal the decimal separator, {@code .} or {@code ,}; null means to find it out
@@ -42,7 +42,8 @@ public sealed interface Source {
       Map<String, String> types,
       IfMissing ifMissing,
       boolean once,
-      @Nullable Duration settle)
+      @Nullable Duration settle,
+      Conventions conventions)
       implements Source {
 
     public File {
@@ -53,11 +54,15 @@ public sealed interface Source {
 
     /** The path with every option at its default. */
     public static File of(String path) {
-      return of(path, StandardCharsets.UTF_8);
+      return of(path, StandardCharsets.UTF_8, Conventions.DEFAULT);
     }
 
-    /** The path and its encoding, with every other option at its default. */
+    /** A file as {@code errors export} writes it. */
     public static File of(String path, Charset encoding) {
+      return of(path, encoding, Conventions.OF_AN_EXPORT);
+    }
+
+    private static File of(String path, Charset encoding, Conventions conventions) {
       return new File(
           path,
           null,
@@ -72,7 +77,8 @@ public sealed interface Source {
           Map.of(),
           IfMissing.ERROR,
           false,
-          null);
+          null,
+          conventions);
     }
   }
 

@@ -13,18 +13,28 @@ final class SourceReader {
   static final List<String> FILE_OPTIONS =
       List.of(
           "delimiter",
+          "quote",
+          "escape",
           "encoding",
           "header",
           "names",
           "skip",
           "sheet",
+          "hidden_rows",
+          "merged_cells",
+          "total_rows",
           "null_text",
           "date_format",
+          "years_from",
           "decimal",
           "types",
           "if_missing",
           "once",
           "settle");
+  private static final List<String> OF_DELIMITED = List.of("delimiter", "quote", "escape");
+  private static final List<String> OF_GRIDS = List.of("header", "names", "total_rows");
+  private static final List<String> OF_WORKBOOKS = List.of("sheet", "hidden_rows", "merged_cells");
+
   private static final List<String> KINDS = List.of("file", "table", "query", "flow");
   private static final List<String> KEYS =
       Stream.of(KINDS, List.of("connection"), FILE_OPTIONS).flatMap(List::stream).toList();
@@ -92,20 +102,61 @@ final class SourceReader {
         source.or("types", types -> Names.byColumn(types, Names::sqlType), Map.of()),
         source.keyword("if_missing", Source.IfMissing.ERROR),
         source.flag("once"),
-        source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")));
+        source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")),
+        conventions(source));
   }
 
   private static void refuseOptionsOfOtherFormats(Section source, String path) {
     String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    List<String> meaningless =
+    List<List<String>> meaningless =
         switch (extension) {
-          case "xlsx" -> List.of("delimiter", "encoding");
-          case "jsonl" -> List.of("delimiter", "header", "names", "sheet");
-          case "parquet" -> List.of("delimiter", "encoding", "header", "names", "skip", "sheet");
-          case "csv", "tsv", "txt", "gz" -> List.of("sheet");
+          case "xlsx" -> List.of(OF_DELIMITED, List.of("encoding"));
+          case "jsonl" -> List.of(OF_DELIMITED, OF_GRIDS, OF_WORKBOOKS);
+          case "parquet" ->
+              List.of(OF_DELIMITED, List.of("encoding", "skip"), OF_GRIDS, OF_WORKBOOKS);
+          case "csv", "tsv", "txt", "gz" -> List.of(OF_WORKBOOKS);
           default -> List.of();
         };
-    source.refuse(meaningless, "a ." + extension + " file");
+    meaningless.forEach(options -> source.refuse(options, "a ." + extension + " file"));
+  }
+
+  private static Conventions conventions(Section source) {
+    Conventions.Quote quote = source.optional("quote", SourceReader::quote);
+    boolean escapes = source.or("escape", SourceReader::escapes, false);
+    String delimiter = source.optional("delimiter", SourceReader::delimiter);
+    if ((quote == Conventions.Quote.SINGLE && "'".equals(delimiter))
+        || (escapes && "\\".equals(delimiter))) {
+      throw source.required("delimiter").invalid("must differ from 'quote' and 'escape'.");
+    }
+    if (source.has("years_from")
+        && !source.or("date_format", Value::text, "").matches(".*(?<![yu])(yy?|uu?)(?![yu]).*")) {
+      throw source
+          .required("years_from")
+          .invalid("needs a 'date_format' with yy, such as dd/MM/yy. Add one, or remove it.");
+    }
+    return new Conventions(
+        quote,
+        escapes,
+        source.or("years_from", year -> (int) year.whole(1, 9900), Conventions.DEFAULT.yearsFrom()),
+        source.optional("hidden_rows", rows -> rows.keyword(Conventions.Rows.class)),
+        source.optional("total_rows", rows -> rows.keyword(Conventions.Rows.class)),
+        source.optional("merged_cells", cells -> cells.keyword(Conventions.MergedCells.class)));
+  }
+
+  private static Conventions.Quote quote(Value value) {
+    return switch (value.raw()) {
+      case "none" -> Conventions.Quote.NONE;
+      case "\"" -> Conventions.Quote.DOUBLE;
+      case "'" -> Conventions.Quote.SINGLE;
+      default -> throw value.mustBe("none, '\"' or \"'\"");
+    };
+  }
+
+  private static boolean escapes(Value value) {
+    if (!value.raw().equals("\\")) {
+      throw value.mustBe("one backslash, written \"\\\\\" or '\\'");
+    }
+    return true;
   }
 
   private static String delimiter(Value value) {
@@ -130,6 +181,12 @@ final class SourceReader {
   }
 
   private static String dateFormat(Value value) {
+    String meant = DateSlips.mended(value.text());
+    if (!meant.equals(value.text())) {
+      throw value.invalid(
+          "is a java.time pattern, in which %s does not mean what it seems. Write %s instead."
+              .formatted(value.text(), meant));
+    }
     try {
       var unused = DateTimeFormatter.ofPattern(value.text(), Locale.ROOT);
       return value.text();

@@ -64,12 +64,14 @@ class MappingReaderTest {
                 2,
                 null,
                 List.of("NULL", "NA"),
-                "dd/MM/yyyy",
+                "dd/MM/yy",
                 ",",
                 Map.of("qty", "decimal(9,2)"),
                 Source.IfMissing.SKIP,
                 true,
-                Duration.ofSeconds(30)));
+                Duration.ofSeconds(30),
+                new Conventions(
+                    Conventions.Quote.NONE, true, 1930, null, Conventions.Rows.SKIP, null)));
     assertThat(sales.lookups().get("product").defaults()).containsExactly(entry("id", "-1"));
     assertThat(sales.orderBy()).containsExactly(new Ordering("id", true));
     assertThat(sales.errors())
@@ -87,7 +89,7 @@ class MappingReaderTest {
                 Keep.Until.EXPIRY,
                 Duration.ofDays(7),
                 Keep.Detail.ERRORS));
-    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:54");
+    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:58");
     assertThat(mapping.loadSteps().get(1).watermark())
         .isEqualTo(new Watermark("at", new Watermark.Time(Duration.ofHours(2))));
     assertThat(mapping.params())

@@ -2,7 +2,7 @@ connection: dw
 params: {since: {type: date, default: 2024-01-01}}
 pre: {sql: select 1, run_steps: always}
 flow:
-  a: {file: a.csv, if_missing: error}
+  a: {file: a.xlsx, if_missing: error, hidden_rows: skip, merged_cells: first, total_rows: read}
   b: {table: src.b, connection: dw, order_by: [id], repeatable: always}
   c: {query: select 1 as id, deterministic: false, stage: true}
   all: {union: [a, b, c]}
@@ -30,12 +30,16 @@ steps:
       names: [id, qty]
       skip: 2
       null_text: [NULL, NA]
-      date_format: dd/MM/yyyy
+      date_format: dd/MM/yy
       decimal: ","
       types: {qty: "decimal(9,2)"}
       if_missing: skip
       once: true
       settle: 30s
+      quote: none
+      escape: "\\"
+      years_from: 1930
+      total_rows: skip
     filter: qty > 0
     lookups:
       product: {table: dw.product, match: {code: id}, where: active, required: false, default: {id: -1}}
@@ -56,7 +60,7 @@ steps:
     keep: {after: [extract, hold], until: 7d, detail: errors}
     recovery: {strategy: resume, commit_every: 1000}
   - {name: new, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h}, bulk: true}
-  - {name: full, source: {file: a.xlsx, sheet: 2024}, target: t, strategy: incremental_update, delete_missing: true, max_delete: 10}
+  - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: true, max_delete: 10}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
 post:
