@@ -1,16 +1,13 @@
 package io.sluice.connectors.jsonl;
 
-import io.sluice.connectors.jsonl.JsonLines.Member;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileFormat;
 import io.sluice.core.source.FileLimits;
 import io.sluice.core.source.FileTable;
 import io.sluice.core.source.FileTable.Habit;
-import io.sluice.core.source.Names;
 import io.sluice.core.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,28 +32,22 @@ public final class JsonLinesFormat implements FileFormat {
   @Override
   public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
       throws IOException {
-    List<String> names = new ArrayList<>();
-    Map<String, Integer> fieldsByName = new HashMap<>();
-    Map<String, Integer> fieldsByKey = new HashMap<>();
+    JsonKeys keys = new JsonKeys();
     try (JsonLines lines = new JsonLines(file, options)) {
       while (lines.next()) {
-        if (names.isEmpty() && opensDocument(lines.text().strip())) {
+        if (keys.size() == 0 && opensDocument(lines.text().strip())) {
           throw file.fault(lines.number(), "this is one JSON document, not JSON Lines." + REMEDY);
         }
-        for (Member member : lines.isObject() ? lines.members() : List.<Member>of()) {
-          String key = member.key();
-          if (!fieldsByKey.containsKey(key)) {
-            if (fieldsByName.putIfAbsent(Names.normal(key), names.size()) == null) {
-              names.add(key.strip());
-            }
-            fieldsByKey.put(key, fieldsByName.get(Names.normal(key)));
-          }
+        if (lines.isObject()) {
+          keys.add(lines.members());
         }
-        if (fieldsByKey.size() > FileLimits.COLUMNS) {
+        if (keys.size() > FileLimits.COLUMNS) {
           throw FileLimits.tooManyColumns(file);
         }
       }
     }
+    List<String> names = new ArrayList<>();
+    Map<String, Integer> fieldsByKey = keys.fields(names);
     if (names.isEmpty()) {
       throw file.fault("the file is empty, or has no line that is a JSON object." + REMEDY);
     }

@@ -71,7 +71,7 @@ public final class WorkbookFormat implements FileFormat {
           .findFirst()
           .orElseThrow(() -> file.fault("the workbook shows no sheet. Name one with `sheet`."));
     }
-    return Names.find(sheets, Sheet::getName, name)
+    return Names.findAsSpelled(sheets, Sheet::getName, name)
         .orElseThrow(
             () ->
                 file.fault(

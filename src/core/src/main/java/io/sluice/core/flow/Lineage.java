@@ -23,9 +23,9 @@ final class Lineage {
 
   /** Walks from the node towards its sources, gathering what {@code derived} is made from. */
   static boolean feeds(FlowGraph graph, String name, String column, String derived) {
-    String wanted = Names.normal(column);
+    String wanted = Names.bare(column);
     Map<String, Set<String>> ingredients = new HashMap<>();
-    ingredients.put(name, new HashSet<>(Set.of(Names.normal(derived))));
+    ingredients.put(name, new HashSet<>(Set.of(Names.bare(derived))));
     List<FlowNode> nodes = new ArrayList<>(graph.upTo(name));
     Collections.reverse(nodes);
     for (FlowNode node : nodes) {
@@ -55,7 +55,7 @@ final class Lineage {
   private static Map<String, List<String>> made(Operation operation) {
     Map<String, List<String>> made = new HashMap<>();
     Consumer<Map<String, String>> expressions =
-        columns -> columns.forEach((column, sql) -> made.put(Names.normal(column), namesIn(sql)));
+        columns -> columns.forEach((column, sql) -> made.put(Names.bare(column), namesIn(sql)));
     if (operation instanceof Operation.Expression expression) {
       expressions.accept(expression.columns());
     } else if (operation instanceof Operation.Procedure procedure) {
@@ -68,10 +68,10 @@ final class Lineage {
           .forEach(
               column ->
                   made.put(
-                      Names.normal(column),
-                      lookup.match().values().stream().map(Names::normal).toList()));
+                      Names.bare(column),
+                      lookup.match().values().stream().map(Names::bare).toList()));
     } else if (operation instanceof Operation.Sequence sequence) {
-      made.put(Names.normal(sequence.column()), List.of());
+      made.put(Names.bare(sequence.column()), List.of());
     }
     return made;
   }
@@ -79,7 +79,7 @@ final class Lineage {
   private static List<String> namesIn(String sql) {
     return SqlText.of(sql, Lexicon.STANDARD).tokens().stream()
         .filter(Token::isName)
-        .map(token -> Names.normal(token.name()))
+        .map(token -> Names.bare(token.name()))
         .toList();
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
@@ -16,9 +17,10 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -82,8 +84,7 @@ record NodeScope(
     Map<String, String> spellings = spellings(userSql);
     List<String> names =
         relation.columns().stream()
-            .map(column -> Names.normal(column.name()))
-            .map(name -> syntax().quote(spellings.getOrDefault(name, name)))
+            .map(column -> syntax().quote(spellingOf(column.name(), spellings, relation)))
             .toList();
     List<String> items = new ArrayList<>();
     names.forEach(name -> items.add("i." + Relation.physical(items.size()) + " as " + name));
@@ -157,8 +158,27 @@ record NodeScope(
     return field -> alike ? field.sql() : conversions().asText(field.sql(), field.type());
   }
 
+  /** The name by which the SQL calls a column, if it does. */
+  private static String spellingOf(
+      String column, Map<String, String> spellings, Relation relation) {
+    String normal = Names.normal(column);
+    String letters = Names.bare(column);
+    return Optional.ofNullable(spellings.get(normal))
+        .or(
+            () ->
+                spellings.values().stream()
+                    .filter(word -> Names.bare(word).equals(letters))
+                    .filter(
+                        word ->
+                            Names.find(relation.columns(), Column::name, word)
+                                .filter(found -> found.name().equals(column))
+                                .isPresent())
+                    .findFirst())
+        .orElse(normal);
+  }
+
   private Map<String, String> spellings(Collection<String> userSql) {
-    Map<String, String> spellings = new HashMap<>();
+    Map<String, String> spellings = new LinkedHashMap<>();
     for (String sql : userSql) {
       for (Token token : SqlText.of(sql, syntax().lexicon()).tokens()) {
         if (token.kind() == Token.Kind.QUOTED_NAME) {

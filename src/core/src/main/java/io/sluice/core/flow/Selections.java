@@ -3,7 +3,10 @@ package io.sluice.core.flow;
 import io.sluice.core.SluiceException;
 import io.sluice.core.source.Names;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -11,6 +14,9 @@ import java.util.stream.IntStream;
 final class Selections {
   private final List<String> names = new ArrayList<>();
   private final List<String> expressions = new ArrayList<>();
+
+  /** Two columns that one node sets are two, however alike their names. */
+  private final Set<String> assigned = new HashSet<>();
 
   boolean has(String name) {
     return indexOf(name) >= 0;
@@ -28,10 +34,18 @@ final class Selections {
 
   /** Adds a column, or replaces the one of that name. */
   Selections put(String name, String sql) {
-    if (!has(name)) {
+    int index =
+        has(name)
+            ? indexOf(name)
+            : Names.find(names, Function.identity(), name)
+                .filter(found -> !assigned.contains(found))
+                .map(names::indexOf)
+                .orElse(-1);
+    assigned.add(index < 0 ? name : names.get(index));
+    if (index < 0) {
       return add(name, sql);
     }
-    expressions.set(indexOf(name), sql);
+    expressions.set(index, sql);
     return this;
   }
 

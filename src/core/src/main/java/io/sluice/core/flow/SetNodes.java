@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Operation;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,15 +30,12 @@ record SetNodes(NodeScope scope) {
 
   Select union() {
     Map<String, List<Field>> byName = new LinkedHashMap<>();
+    List<Map<String, Field>> ofInputs = new ArrayList<>();
     for (Relation input : scope.inputs()) {
-      input
-          .fields("i")
-          .all()
-          .forEach(
-              field ->
-                  byName
-                      .computeIfAbsent(Names.normal(field.name()), name -> new ArrayList<>())
-                      .add(field));
+      Map<String, Field> fields = underNames(input.fields("i"), byName.keySet());
+      fields.forEach(
+          (name, field) -> byName.computeIfAbsent(name, key -> new ArrayList<>()).add(field));
+      ofInputs.add(fields);
     }
     List<String> parts = new ArrayList<>();
     for (Relation input : scope.inputs()) {
@@ -44,10 +43,10 @@ record SetNodes(NodeScope scope) {
       for (List<Field> namesakes : byName.values()) {
         Field first = namesakes.get(0);
         Field field =
-            input
-                .fields("i")
-                .find(first.name())
-                .orElse(
+            ofInputs
+                .get(parts.size())
+                .getOrDefault(
+                    first.name(),
                     new Field(
                         first.name(), first.type(), scope.conversions().nullOf(first.type())));
         part.add(first.name(), scope.sharingColumn(namesakes).apply(field));
@@ -63,6 +62,21 @@ record SetNodes(NodeScope scope) {
     return all.fields("u")
         .selections()
         .numbered("u." + Relation.physical(columns.size()) + ", u.sl_row", all.as("u"));
+  }
+
+  /** An input's columns, by the names that they have in the inputs before it. */
+  private static Map<String, Field> underNames(Fields fields, Set<String> earlier) {
+    Names.Pairs pairs = Names.pair(fields.all().stream().map(Field::name).toList(), earlier);
+    Map<String, Field> named = new LinkedHashMap<>();
+    for (Field field : fields.all()) {
+      if (pairs.doubts().containsKey(field.name())) {
+        throw SluiceException.invalid(
+            "%s have the same letters and digits, so it is unclear which are one column. Spell them alike in all inputs."
+                .formatted(Names.quoted(pairs.doubts().get(field.name()))));
+      }
+      named.put(pairs.partners().getOrDefault(field.name(), field.name()), field);
+    }
+    return named;
   }
 
   Select sort(Operation.Sort sort) {

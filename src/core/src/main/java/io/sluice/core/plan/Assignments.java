@@ -8,6 +8,7 @@ import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Strategy;
+import io.sluice.core.source.Names;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,13 @@ final class Assignments {
     return written;
   }
 
+  /** The input column that has the name of each target column. */
+  static Names.Pairs namesakes(TableShape target, List<Column> inputs) {
+    return Names.pair(
+        target.columns().stream().map(TableColumn::name).toList(),
+        inputs.stream().map(Column::name).toList());
+  }
+
   static List<Assignment> of(
       LoadStep step,
       TableShape target,
@@ -48,14 +56,15 @@ final class Assignments {
       InputScope inputs,
       Expressions expressions) {
     Map<String, Map.Entry<String, String>> written = written(step, target);
+    Names.Pairs pairs = namesakes(target, source.columns());
     List<Assignment> assignments = new ArrayList<>();
     List<String> unfilled = new ArrayList<>();
     for (TableColumn column : target.columns()) {
       Map.Entry<String, String> entry = written.get(column.name());
       boolean mandatory = !column.nullable() && column.fill() == TableColumn.Fill.NULL;
       Optional<Integer> namesake =
-          inputs
-              .find(column.name())
+          Optional.ofNullable(pairs.partners().get(column.name()))
+              .flatMap(inputs::find)
               .filter(input -> mandatory || !source.lacking().contains(inputs.name(input)));
       if (entry != null) {
         Origin origin = step.origin().at("columns", entry.getKey());
@@ -65,6 +74,12 @@ final class Assignments {
       } else if (namesake.isPresent() && column.fill() != TableColumn.Fill.COMPUTED) {
         assignments.add(
             new Assignment(column, namesake, inputs.name(namesake.get()), step.origin()));
+      } else if (pairs.doubts().containsKey(column.name())
+          && column.fill() != TableColumn.Fill.COMPUTED) {
+        throw step.origin()
+            .invalid(
+                "It is unclear what fills '%s', because %s have the same letters and digits. Give it its input column, or null, under 'columns'."
+                    .formatted(column.name(), Names.quoted(pairs.doubts().get(column.name()))));
       } else if (mandatory) {
         unfilled.add(column.name());
       }

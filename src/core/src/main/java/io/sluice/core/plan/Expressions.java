@@ -66,7 +66,7 @@ final class Expressions {
       Token token = tokens.get(position);
       Optional<LookupJoin> lookup =
           isQualifier(tokens, position)
-              ? Names.find(lookups, LookupJoin::alias, token.name())
+              ? Names.findAsSpelled(lookups, LookupJoin::alias, token.name())
               : Optional.empty();
       if (lookup.isPresent()) {
         usedLookups.add(lookup.get());

@@ -179,7 +179,7 @@ final class InputScope {
     SqlType type = planning.conversions().holding(foreign.type());
     Watermark watermark = planning.step().watermark();
     return watermark != null
-            && Names.normal(watermark.column()).equals(Names.normal(foreign.name()))
+            && Names.bare(watermark.column()).equals(Names.bare(foreign.name()))
             && foreign.type().kind().isNumber()
             && !type.kind().isNumber()
         ? planning.type("decimal", planning.step().origin().at("watermark"))

@@ -18,6 +18,10 @@ public record SourceShape(
     return new SourceShape(kind, columns, Set.of(), (column, derived) -> false);
   }
 
+  public List<String> names() {
+    return columns.stream().map(Column::name).toList();
+  }
+
   /** How its values arrive. */
   public enum Kind {
     /** As text without types, but for those that the mapping declares. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The rows of some files, one file after the other, matched by header. Not thread-safe. */
 public final class FileSource implements TextSource {
@@ -19,6 +20,7 @@ public final class FileSource implements TextSource {
   private final List<SourceFile> files;
   private final Source.File options;
   private final Set<String> expectedNames;
+  private final Set<String> namesToKeepApart;
 
   private final Map<List<Reading>, Map<MatchedFile, Spellings>> settled = new HashMap<>();
   private List<MatchedFile> matched = List.of();
@@ -34,7 +36,10 @@ public final class FileSource implements TextSource {
     this.files = List.copyOf(files);
     this.options = options;
     this.expectedNames =
-        expectedNames.stream().map(Names::normal).collect(Collectors.toUnmodifiableSet());
+        expectedNames.stream()
+            .flatMap(name -> Stream.of(Names.normal(name), Names.bare(name)))
+            .collect(Collectors.toUnmodifiableSet());
+    this.namesToKeepApart = expectedNames.stream().map(Names::normal).collect(Collectors.toSet());
   }
 
   @Override
@@ -60,18 +65,13 @@ public final class FileSource implements TextSource {
 
   private void matchHeaders() {
     FileFormats.checkOptions(files, options);
-    Map<String, Integer> positions = new HashMap<>();
-    List<Column> found = new ArrayList<>();
+    List<String> found = new ArrayList<>();
     List<MatchedFile> described = new ArrayList<>();
     for (SourceFile file : files) {
-      MatchedFile next = new MatchedFile(file, describe(file), positions);
-      described.add(next);
-      while (found.size() < positions.size()) {
-        found.add(new Column(next.table().names().get(next.field(found.size())), TEXT));
-      }
+      described.add(new MatchedFile(file, describe(file), found, namesToKeepApart));
     }
     refuseStrangers(described);
-    columns = List.copyOf(found);
+    columns = found.stream().map(name -> new Column(name, TEXT)).toList();
     matched = List.copyOf(described);
   }
 

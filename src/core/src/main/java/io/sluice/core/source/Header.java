@@ -3,6 +3,7 @@ package io.sluice.core.source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Tells the header from the title rows above it, in files that are a grid of cells. */
 public final class Header {
@@ -10,6 +11,8 @@ public final class Header {
   public static final int SAMPLE_ROWS = 100;
 
   private static final int LONGEST_NAME = 1_000;
+
+  private static final Pattern DELIMITER = Pattern.compile("[,;|\\t]");
 
   private Header() {}
 
@@ -38,15 +41,20 @@ public final class Header {
       return span;
     }
 
-    /** How many of the names, given in their normal form, the row has. */
+    /** How many of the names, given in their {@linkplain Names#bare bare} form, the row has. */
     public int matches(Set<String> names) {
       return (int)
           cells.stream()
               .filter(cell -> !cell.isEmpty() && cell.length() <= LONGEST_NAME)
-              .map(cell -> Names.normal(Values.trim(cell)))
+              .map(cell -> formOf(Values.trim(cell)))
               .filter(names::contains)
               .distinct()
               .count();
+    }
+
+    /** A line that is split at the wrong delimiter must not pass for one name. */
+    private static String formOf(String cell) {
+      return DELIMITER.matcher(cell).find() ? Names.normal(cell) : Names.bare(cell);
     }
 
     private boolean startsWithWord() {

@@ -1,5 +1,6 @@
 package io.sluice.core.source;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,19 +10,42 @@ import java.util.Set;
 final class MatchedFile {
   private final SourceFile file;
   private final FileTable table;
-  private final List<String> keys;
+  private final List<String> keys = new ArrayList<>();
   private final Map<Integer, Integer> fieldsByColumn = new HashMap<>();
 
-  /** Adds the columns that no earlier file had to {@code columns}, by normal name. */
-  MatchedFile(SourceFile file, FileTable table, Map<String, Integer> columns) {
+  /**
+   * Adds the columns that no earlier file had to {@code columns}.
+   *
+   * @param apart normal names, of which no two are one column whatever their letters and digits
+   */
+  MatchedFile(SourceFile file, FileTable table, List<String> columns, Set<String> apart) {
     this.file = file;
     this.table = table;
-    this.keys = table.names().stream().map(Names::normal).toList();
-    for (int field = 0; field < keys.size(); field++) {
+    Names.Pairs pairs =
+        Names.pair(
+            table.names().stream().filter(name -> !name.isBlank()).distinct().toList(), columns);
+    pairs.doubts().values().stream()
+        .findFirst()
+        .ifPresent(
+            names -> {
+              throw file.fault(
+                  "%s have the same letters and digits, so it is unclear which of its columns are those of the files before it. Spell them alike in all files."
+                      .formatted(Names.quoted(names)));
+            });
+    Map<String, Integer> positions = new HashMap<>();
+    columns.forEach(name -> positions.put(Names.normal(name), positions.size()));
+    for (int field = 0; field < table.names().size(); field++) {
+      String name = table.names().get(field);
+      String known = Names.normal(pairs.partners().getOrDefault(name, name));
+      keys.add(
+          apart.contains(known) && apart.contains(Names.normal(name)) ? Names.normal(name) : known);
       if (keys.get(field).isEmpty()) {
         continue;
       }
-      int column = columns.computeIfAbsent(keys.get(field), key -> columns.size());
+      int column = positions.computeIfAbsent(keys.get(field), key -> columns.size());
+      if (column == columns.size()) {
+        columns.add(name);
+      }
       Integer earlier = fieldsByColumn.put(column, field);
       if (earlier != null) {
         throw file.fault(
@@ -48,13 +72,13 @@ final class MatchedFile {
     return fieldsByColumn.getOrDefault(column, -1);
   }
 
-  /** The normal form of a field's name. */
+  /** The normal form of the name that a field's column has in the source. */
   String key(int field) {
     return keys.get(field);
   }
 
-  boolean hasAny(Set<String> normalNames) {
-    return keys.stream().anyMatch(key -> !key.isEmpty() && normalNames.contains(key));
+  boolean hasAny(Set<String> bareNames) {
+    return keys.stream().anyMatch(key -> !key.isEmpty() && bareNames.contains(Names.bare(key)));
   }
 
   boolean sharesColumnWith(MatchedFile other) {

@@ -8,6 +8,7 @@ import io.sluice.core.plan.SourceShape;
 import io.sluice.core.source.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The input columns that a step has had, so that its open rows can be replayed without a source.
@@ -50,8 +51,9 @@ public record KnownColumns(SourceShape.Kind kind, List<Column> columns) {
   /** The present columns, then those that are gone. */
   static SourceShape merge(SourceShape present, SourceShape past) {
     List<Column> columns = new ArrayList<>(present.columns());
+    Map<String, String> still = Names.pair(past.names(), present.names()).partners();
     past.columns().stream()
-        .filter(column -> Names.find(present.columns(), Column::name, column.name()).isEmpty())
+        .filter(column -> !still.containsKey(column.name()))
         .forEach(columns::add);
     return SourceShape.of(present.kind(), columns);
   }
