@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>sluice-engine</artifactId>
-  <description>The embedded engine: Operaton behind Zeebe's gRPC gateway API</description>
+  <description>The embedded engine: Operaton behind Camunda 8's gRPC and REST APIs</description>
 
   <dependencies>
     <dependency>
@@ -28,6 +28,15 @@
       <artifactId>grpc-netty</artifactId>
       <!-- The release that Camunda's client and protocol bring. -->
       <version>1.76.3</version>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-fileupload</groupId>
+      <artifactId>commons-fileupload</artifactId>
+      <version>1.6.0</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -63,16 +72,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- The tests read incidents from one log file, which a second JVM would overwrite. -->
-          <forkCount>1</forkCount>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

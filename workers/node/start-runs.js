@@ -1,11 +1,13 @@
 // Starts the mapping "sales" twice at the gateway HOST:PORT: by its message, and as a plain process.
 const { Camunda8 } = require('@camunda8/sdk');
+const { readFileSync } = require('node:fs');
 
-async function main(address) {
+async function main(address, tokenFile) {
   const zeebe = new Camunda8({
     ZEEBE_GRPC_ADDRESS: `grpc://${address}`,
-    CAMUNDA_AUTH_STRATEGY: 'NONE',
-    CAMUNDA_OAUTH_DISABLED: true,
+    CAMUNDA_AUTH_STRATEGY: 'BASIC',
+    CAMUNDA_BASIC_AUTH_USERNAME: 'sluice',
+    CAMUNDA_BASIC_AUTH_PASSWORD: readFileSync(tokenFile, 'utf8').trim(),
   }).getZeebeGrpcApiClient();
 
   await zeebe.publishMessage({
@@ -23,7 +25,7 @@ async function main(address) {
   await zeebe.close();
 }
 
-main(process.argv[2]).catch((error) => {
+main(process.argv[2], process.argv[3]).catch((error) => {
   console.error(error);
   process.exit(1);
 });

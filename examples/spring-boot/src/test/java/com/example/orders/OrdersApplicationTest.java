@@ -29,7 +29,9 @@ class OrdersApplicationTest {
                 OrdersApplication.class,
                 "--sluice.project=" + folder,
                 "--camunda.client.grpc-address=" + engine.address(),
-                "--camunda.client.rest-address=" + engine.address(),
+                "--camunda.client.rest-address=" + engine.restAddress(),
+                "--camunda.client.auth.username=sluice",
+                "--camunda.client.auth.password=" + engine.token(),
                 "--camunda.client.prefer-rest-over-grpc=false",
                 "--logging.level.root=warn")) {
       AuditTrail audit = application.getBean(Sluice.class).audit();

@@ -12,7 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Sole use of the engine's files in a folder. The system frees the lock of a killed process. */
 final class StateFolder implements AutoCloseable {
-  private static final String FORMAT = "1";
+  private static final String FORMAT = "2";
+
+  /** The database is brought up from this format when it is opened. */
+  private static final String FORMAT_BEFORE = "1";
 
   // Closing any channel on a file drops the whole process's lock on it, so a second start in this
   // process must be turned away before it opens one.
@@ -27,7 +30,7 @@ final class StateFolder implements AutoCloseable {
   }
 
   static StateFolder acquire(Path given) throws IOException {
-    Files.createDirectories(given);
+    OwnFolder.create(given);
     Path folder = given.toRealPath();
     if (folder.toString().contains(";")) {
       throw new IOException("its path has a semicolon, which H2 cannot open. Rename that folder");
@@ -55,7 +58,7 @@ final class StateFolder implements AutoCloseable {
   }
 
   private static void checkFormat(Path file) throws IOException {
-    if (Files.notExists(file)) {
+    if (Files.notExists(file) || Files.readString(file).strip().equals(FORMAT_BEFORE)) {
       Path draft = file.resolveSibling("engine.format.new");
       Files.writeString(
           draft,
@@ -73,9 +76,25 @@ final class StateFolder implements AutoCloseable {
     }
   }
 
+  Path path() {
+    return folder;
+  }
+
   /** The database's name, to which H2 adds {@code .mv.db}. */
   Path database() {
     return folder.resolve("engine");
+  }
+
+  /** The folder of the uploaded documents. */
+  Path documents() {
+    return folder.resolve("engine.documents");
+  }
+
+  /** The message of a subclass is often a bare path, which says nothing without the class. */
+  static String reason(IOException failure) {
+    return failure.getClass() == IOException.class
+        ? String.valueOf(failure.getMessage())
+        : failure.toString();
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camunda.client.CamundaClient;
+import io.camunda.client.CamundaClientBuilder;
 import io.camunda.client.api.response.ActivatedJob;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,14 +13,12 @@ import java.util.Map;
 final class Connection implements AutoCloseable {
   final CamundaClient client;
 
-  Connection(URI address) {
-    client =
-        CamundaClient.newClientBuilder()
-            .applyEnvironmentVariableOverrides(false)
-            .preferRestOverGrpc(false)
-            .grpcAddress(address)
-            .defaultRequestTimeout(Duration.ofSeconds(60))
-            .build();
+  Connection(EmbeddedEngine engine) {
+    this(Clients.of(engine));
+  }
+
+  Connection(CamundaClientBuilder builder) {
+    client = builder.preferRestOverGrpc(false).build();
   }
 
   void deploy(String file) {

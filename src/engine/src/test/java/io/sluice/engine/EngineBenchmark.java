@@ -25,7 +25,7 @@ public final class EngineBenchmark {
   public static void main(String[] arguments) {
     try (var engine = EmbeddedEngine.start(Path.of(arguments[0]))) {
       mark("port bound");
-      try (var connection = new Connection(engine.address())) {
+      try (var connection = new Connection(engine)) {
         connection.client.newTopologyRequest().execute();
         mark("first answer");
         connection.deploy(strategy());

@@ -1,5 +1,12 @@
 package io.sluice.engine;
 
+import static io.camunda.client.api.search.enums.IncidentErrorType.CALLED_ELEMENT_ERROR;
+import static io.camunda.client.api.search.enums.IncidentErrorType.CONDITION_ERROR;
+import static io.camunda.client.api.search.enums.IncidentErrorType.EXTRACT_VALUE_ERROR;
+import static io.camunda.client.api.search.enums.IncidentErrorType.IO_MAPPING_ERROR;
+import static io.camunda.client.api.search.enums.IncidentErrorType.MESSAGE_SIZE_EXCEEDED;
+import static io.camunda.client.api.search.enums.IncidentErrorType.UNHANDLED_ERROR_EVENT;
+import static io.camunda.client.api.search.enums.IncidentErrorType.UNKNOWN;
 import static io.sluice.engine.Models.element;
 import static io.sluice.engine.Models.file;
 import static io.sluice.engine.Models.mapping;
@@ -10,27 +17,35 @@ import static io.sluice.engine.Models.when;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.camunda.client.api.response.ActivatedJob;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.camunda.client.api.search.enums.IncidentErrorType;
+import io.camunda.client.api.search.response.Incident;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Incidents that are not on a job, whose keys only the log gives. */
+/** Incidents that are not on a job. */
 class IncidentTest extends SharedEngine {
-  private static String incidentAt(String element) throws IOException {
-    List<String> lines =
-        Files.readAllLines(Path.of("target", "engine-tests.log")).stream()
-            .filter(line -> line.contains("at element '" + element + "'"))
-            .toList();
-    assertThat(lines).isNotEmpty();
-    return lines.get(lines.size() - 1);
+  /** The latest, whether or not it is open. */
+  private static Incident incidentAt(String element) {
+    List<Incident> found =
+        engine
+            .client
+            .newIncidentSearchRequest()
+            .filter(it -> it.elementId(element))
+            .execute()
+            .items();
+    assertThat(found).isNotEmpty();
+    return found.get(found.size() - 1);
   }
 
-  private static void resolve(String logLine) {
-    long key = Long.parseLong(logLine.replaceFirst(".*Incident (\\d+) .*", "$1"));
-    engine.client.newResolveIncidentCommand(key).execute();
+  private static void assertIncident(String element, IncidentErrorType type, String cause) {
+    Incident incident = incidentAt(element);
+    assertThat(incident.getErrorType()).isEqualTo(type);
+    assertThat(incident.getErrorMessage()).contains(cause);
+  }
+
+  private static void resolve(Incident incident) {
+    engine.client.newResolveIncidentCommand(incident.getIncidentKey()).execute();
   }
 
   private static void set(long scope, Map<String, Object> variables) {
@@ -38,7 +53,7 @@ class IncidentTest extends SharedEngine {
   }
 
   @Test
-  void aGatewayTriesAgainAndAnUnfixedCauseGivesANewIncident() throws IOException {
+  void aGatewayTriesAgainAndAnUnfixedCauseGivesANewIncident() {
     engine.deploy(
         file(
             process(
@@ -50,12 +65,13 @@ class IncidentTest extends SharedEngine {
                 path("fork", "sibling"),
                 when("positive", "yes", "=n > 0"))));
     long instance = engine.start("choice", Map.of());
-    String first = incidentAt("positive");
-    assertThat(first).contains("'choice'", "instance " + instance, "true or false, but gave null");
+    Incident first = incidentAt("positive");
+    assertThat(first.getProcessInstanceKey()).isEqualTo(instance);
+    assertIncident("positive", EXTRACT_VALUE_ERROR, "true or false, but gave null");
     engine.complete(engine.take("sibling"), Map.of("n", 0));
 
     resolve(first);
-    assertThat(incidentAt("positive")).contains("no default flow");
+    assertIncident("positive", CONDITION_ERROR, "no default flow");
     set(instance, Map.of("n", 1));
     resolve(incidentAt("positive"));
 
@@ -63,11 +79,11 @@ class IncidentTest extends SharedEngine {
   }
 
   @Test
-  void aCallGoesOnOnceItsProcessIsDeployed() throws IOException {
+  void aCallGoesOnOnceItsProcessIsDeployed() {
     String call = element("callActivity", "call", "<zeebe:calledElement processId='late'/>");
     engine.deploy(file(process("caller", call, path("start", "call"))));
     engine.start("caller", Map.of());
-    assertThat(incidentAt("call")).contains("'late' is not deployed");
+    assertIncident("call", CALLED_ELEMENT_ERROR, "'late' is not deployed");
 
     engine.deploy(file(process("late", task("called"), path("start", "called"))));
     resolve(incidentAt("call"));
@@ -76,7 +92,7 @@ class IncidentTest extends SharedEngine {
   }
 
   @Test
-  void aFailedOutputMappingKeepsTheJobsResult() throws IOException {
+  void aFailedOutputMappingKeepsTheJobsResult() {
     String checked = mapping("output", "=assert(rows, allowed = true)", "loaded");
     engine.deploy(
         file(process("out", task("load", checked), task("next"), path("start", "load", "next"))));
@@ -90,6 +106,7 @@ class IncidentTest extends SharedEngine {
         .variable("allowed", true)
         .local(true)
         .execute();
+    assertIncident("load", IO_MAPPING_ERROR, "");
     resolve(incidentAt("load"));
 
     assertThat(engine.take("next").getVariablesAsMap()).isEqualTo(Map.of("loaded", 5));
@@ -97,7 +114,7 @@ class IncidentTest extends SharedEngine {
   }
 
   @Test
-  void aSubProcessWaitsAtItsOutputMapping() throws IOException {
+  void aSubProcessWaitsAtItsOutputMapping() {
     String sub =
         "<subProcess id='sub'><extensionElements>%s</extensionElements><startEvent id='in'/></subProcess>"
             .formatted(mapping("output", "=assert(n, n != null)", "m"));
@@ -111,40 +128,41 @@ class IncidentTest extends SharedEngine {
   }
 
   @Test
-  void anErrorEndEventThatNothingCatchesCanOnlyBeCancelled() throws IOException {
+  void anErrorEndEventThatNothingCatchesCanOnlyBeCancelled() {
     String end = "<endEvent id='failed'><errorEventDefinition errorRef='e'/></endEvent>";
     engine.deploy(
         file(
             "<error id='e' errorCode='LOST'/>" + process("thrower", end, path("start", "failed"))));
     long instance = engine.start("thrower", Map.of());
-    String first = incidentAt("failed");
+    Incident first = incidentAt("failed");
 
     resolve(first);
 
-    assertThat(incidentAt("failed")).contains("'LOST'").isNotEqualTo(first);
+    assertIncident("failed", UNHANDLED_ERROR_EVENT, "'LOST'");
+    assertThat(incidentAt("failed").getIncidentKey()).isNotEqualTo(first.getIncidentKey());
     engine.client.newCancelInstanceCommand(instance).execute();
   }
 
   @Test
-  void endlessLoopsAndCallsDoNotStallTheEngine() throws IOException {
+  void endlessLoopsAndCallsDoNotStallTheEngine() {
     engine.deploy(file(process("loop", "<task id='spin'/>", path("start", "spin", "spin"))));
     engine.client.newCancelInstanceCommand(engine.start("loop", Map.of())).execute();
-    assertThat(incidentAt("spin")).contains("endless loop");
+    assertIncident("spin", UNKNOWN, "endless loop");
 
     String call = element("callActivity", "again", "<zeebe:calledElement processId='self'/>");
     engine.deploy(file(process("self", call, path("start", "again"))));
     engine.client.newCancelInstanceCommand(engine.start("self", Map.of())).execute();
-    assertThat(incidentAt("again")).contains("nested more than 100 deep");
+    assertIncident("again", CALLED_ELEMENT_ERROR, "nested more than 100 deep");
   }
 
   @Test
-  void aJobTooLargeToSendIsAnIncidentAndOthersStillRun() throws IOException {
+  void aJobTooLargeToSendIsAnIncidentAndOthersStillRun() {
     engine.deploy(file(process("big", task("heavy"), path("start", "heavy"))));
     String text = "x".repeat(2_100_000);
     set(engine.start("big", Map.of("a", text)), Map.of("b", text));
     long small = engine.start("big", Map.of());
 
     assertThat(engine.take("heavy").getProcessInstanceKey()).isEqualTo(small);
-    assertThat(incidentAt("heavy")).contains("larger than 4 MB");
+    assertIncident("heavy", MESSAGE_SIZE_EXCEEDED, "larger than 4 MB");
   }
 }

@@ -36,7 +36,7 @@ class KillTest {
       Thread.sleep(200 + random.nextInt(600));
       booting.destroyForcibly().waitFor();
       Process process = launch();
-      try (var connection = new Connection(URI.create(process.inputReader().readLine()))) {
+      try (var connection = connectTo(process)) {
         assertThatThrownBy(() -> EmbeddedEngine.start(folder))
             .isInstanceOf(EngineInUseException.class);
         connection.deploy(Models.twoJobs());
@@ -51,7 +51,7 @@ class KillTest {
     }
 
     try (var engine = EmbeddedEngine.start(folder);
-        var connection = new Connection(engine.address())) {
+        var connection = new Connection(engine)) {
       assertAllIsThere(connection);
     }
     assertThat(completed).isNotEmpty();
@@ -86,12 +86,17 @@ class KillTest {
     assertThat(found).containsAll(started).doesNotHaveDuplicates();
   }
 
+  private Connection connectTo(Process engine) throws IOException {
+    URI grpc = URI.create(engine.inputReader().readLine());
+    URI rest = URI.create(engine.inputReader().readLine());
+    return new Connection(Clients.of(grpc, rest, AccessToken.of(folder)));
+  }
+
   private Process launch() throws IOException {
     return new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
-            "-Dorg.slf4j.simpleLogger.logFile=System.err",
             "-cp",
             System.getProperty("java.class.path"),
             EngineMain.class.getName(),

@@ -184,7 +184,7 @@ class RefusalTest extends SharedEngine {
             refusal(Status.Code.INVALID_ARGUMENT, () -> create.startBeforeElement("a").execute()))
         .contains("start instructions");
     assertThat(refusal(Status.Code.INVALID_ARGUMENT, () -> create.tenantId("other").execute()))
-        .contains("no tenants");
+        .contains("multi-tenancy is disabled");
     assertThat(
             refusal(
                 Status.Code.INVALID_ARGUMENT,

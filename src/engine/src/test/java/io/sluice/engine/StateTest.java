@@ -24,7 +24,7 @@ class StateTest {
   void twoEnginesRunAtOnceButNotOnOneFolderOrPort() {
     Path other = folder.resolve("other project é");
     try (var one = EmbeddedEngine.start(folder);
-        var first = new Connection(one.address())) {
+        var first = new Connection(one)) {
       assertThatThrownBy(() -> EmbeddedEngine.start(folder))
           .isInstanceOf(EngineInUseException.class);
       int port = one.address().getPort();
@@ -32,7 +32,7 @@ class StateTest {
           .hasMessageContaining("port " + port);
 
       try (var two = EmbeddedEngine.start(other);
-          var second = new Connection(two.address())) {
+          var second = new Connection(two)) {
         assertThat(two.address()).hasHost("127.0.0.1").hasScheme("http");
         first.deploy(Models.twoJobs());
         second.deploy(Models.twoJobs());
@@ -45,9 +45,9 @@ class StateTest {
 
   @Test
   void stateOfAnotherFormatIsRefusedAndLeftAlone() throws IOException {
-    Files.writeString(folder.resolve("engine.format"), "2\n");
+    Files.writeString(folder.resolve("engine.format"), "3\n");
 
-    assertThatThrownBy(() -> EmbeddedEngine.start(folder)).hasMessageContaining("has format 2");
+    assertThatThrownBy(() -> EmbeddedEngine.start(folder)).hasMessageContaining("has format 3");
 
     assertThat(folder.resolve("engine.mv.db")).doesNotExist();
   }
@@ -58,7 +58,7 @@ class StateTest {
     Files.writeString(folder.resolve("engine.mv.db"), damaged);
 
     try (var engine = EmbeddedEngine.start(folder);
-        var connection = new Connection(engine.address())) {
+        var connection = new Connection(engine)) {
       assertThatThrownBy(() -> connection.deploy(Models.twoJobs()))
           .hasMessageContaining("engine.mv.db");
       assertThatThrownBy(() -> connection.offered("a")).hasMessageContaining("engine.mv.db");
@@ -71,7 +71,7 @@ class StateTest {
     long last = 0;
     for (String name : new String[] {"before", "after"}) {
       try (var engine = EmbeddedEngine.start(folder.resolve(name));
-          var connection = new Connection(engine.address())) {
+          var connection = new Connection(engine)) {
         connection.deploy(Models.twoJobs());
         assertThat(connection.start("p", Map.of())).isGreaterThan(last).isLessThan(1L << 53);
         last = connection.take("a").getKey();
@@ -88,7 +88,7 @@ class StateTest {
     String receive = "<receiveTask id='receive' messageRef='m'/>";
     long failed;
     try (var engine = EmbeddedEngine.start(folder);
-        var connection = new Connection(engine.address())) {
+        var connection = new Connection(engine)) {
       connection.deploy(Models.twoJobs());
       connection.start("p", Map.of());
       failed = connection.take("a").getKey();
@@ -109,7 +109,7 @@ class StateTest {
     }
 
     try (var engine = EmbeddedEngine.start(folder);
-        var connection = new Connection(engine.address())) {
+        var connection = new Connection(engine)) {
       assertThat(connection.take("c").getVariable("n")).isEqualTo(1);
       assertThat(connection.offered("a")).isEmpty();
       connection.client.newUpdateRetriesCommand(failed).retries(1).execute();
@@ -122,7 +122,7 @@ class StateTest {
   void finishedWorkLeavesNothingBehind() throws IOException, SQLException {
     Map<String, String> variables = Map.of("text", "x".repeat(20_000));
     try (var engine = EmbeddedEngine.start(folder);
-        var connection = new Connection(engine.address())) {
+        var connection = new Connection(engine)) {
       for (int run = 0; run < 150; run++) {
         connection.deploy(Models.twoJobs());
         connection

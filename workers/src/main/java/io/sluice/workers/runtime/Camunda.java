@@ -3,6 +3,8 @@ package io.sluice.workers.runtime;
 import io.camunda.client.CamundaClient;
 import io.camunda.client.spring.configuration.CamundaAutoConfiguration;
 import io.camunda.client.spring.properties.CamundaClientPropertiesPostProcessor;
+import io.grpc.Metadata;
+import io.grpc.stub.MetadataUtils;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.ProjectSettings;
 import java.net.URI;
@@ -30,14 +32,27 @@ public final class Camunda implements AutoCloseable {
     this.closing = closing;
   }
 
-  /** For the embedded engine at its address. No environment variable can point it elsewhere. */
-  public static Camunda embedded(URI address) {
+  /**
+   * For the embedded engine, over gRPC where a call has the choice. No environment variable can
+   * point it elsewhere.
+   */
+  public static Camunda embedded(URI grpcAddress, URI restAddress, String token) {
+    // Not as credentials, of which the client warns without TLS, even on loopback.
+    String bearer = "Bearer " + token;
+    Metadata headers = new Metadata();
+    headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), bearer);
     CamundaClient client =
         CamundaClient.newClientBuilder()
             .applyEnvironmentVariableOverrides(false)
             .preferRestOverGrpc(false)
-            .grpcAddress(address)
-            .restAddress(address)
+            .grpcAddress(grpcAddress)
+            .restAddress(restAddress)
+            .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+            .withChainHandlers(
+                (request, body, scope, chain, callback) -> {
+                  request.setHeader("Authorization", bearer);
+                  chain.proceed(request, body, scope, callback);
+                })
             .defaultRequestTimeout(BOOT)
             .build();
     return new Camunda(client, client::close);

@@ -3,6 +3,7 @@ package io.sluice.workers.faults;
 import io.sluice.connectors.testing.PostgresServer;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.project.Project;
+import io.sluice.engine.AccessToken;
 import io.sluice.engine.EngineMain;
 import io.sluice.workers.WorkerSettings;
 import io.sluice.workers.gateway.Gateway;
@@ -36,12 +37,16 @@ final class Rig implements AutoCloseable {
   Rig(Path folder) throws IOException {
     String port = Integer.toString(freePort());
     String address = "http://127.0.0.1:" + port;
+    String restPort = Integer.toString(freePort());
+    String restAddress = "http://127.0.0.1:" + restPort;
+    String token = AccessToken.of(folder.resolve("engine"));
     engine =
         new Child(
             folder.resolve("engine.log"),
             EngineMain.class,
             folder.resolve("engine").toString(),
-            port);
+            port,
+            restPort);
     TestDatabase database = server.newDatabase();
     Path home = project(folder.resolve("project"), database.url(), database.user());
     Files.createDirectories(home.resolve("mappings"));
@@ -52,11 +57,17 @@ final class Rig implements AutoCloseable {
       Files.createSymbolicLink(own.resolve("data"), home.resolve("data"));
       workers.put(
           proxy,
-          new Child(folder.resolve(name + ".log"), WorkerProgram.class, own.toString(), address));
+          new Child(
+              folder.resolve(name + ".log"),
+              WorkerProgram.class,
+              own.toString(),
+              address,
+              restAddress,
+              token));
     }
     project = Project.open(home);
     project.prepared("dw");
-    camunda = Camunda.embedded(URI.create(address));
+    camunda = Camunda.embedded(URI.create(address), URI.create(restAddress), token);
     sluice =
         Sluice.builder(project, camunda.client())
             .workers(new WorkerSettings(0, Duration.ofSeconds(1), Duration.ZERO))

@@ -22,12 +22,13 @@ public final class WorkerProgram {
 
   private WorkerProgram() {}
 
-  /** Takes the project's folder and the engine's address. */
+  /** Takes the project's folder and the engine's two addresses and token. */
   public static void main(String[] arguments) throws IOException {
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     try (Project project = Project.open(Path.of(arguments[0]));
-        Camunda camunda = Camunda.embedded(URI.create(arguments[1]));
+        Camunda camunda =
+            Camunda.embedded(URI.create(arguments[1]), URI.create(arguments[2]), arguments[3]);
         Sluice sluice =
             Sluice.builder(project, camunda.client()).serving().workers(SETTINGS).build()) {
       project.database("dw");

@@ -10,6 +10,7 @@ import io.sluice.bpmn.ErrorCodes;
 import io.sluice.bpmn.Headers;
 import io.sluice.bpmn.Resource;
 import io.sluice.engine.EmbeddedEngine;
+import io.sluice.workers.runtime.Camunda;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -31,13 +32,7 @@ class StrategyPathsTest {
   @BeforeAll
   static void deploy(@TempDir Path state) {
     engine = EmbeddedEngine.start(state);
-    client =
-        CamundaClient.newClientBuilder()
-            .applyEnvironmentVariableOverrides(false)
-            .preferRestOverGrpc(false)
-            .grpcAddress(engine.address())
-            .defaultRequestTimeout(Duration.ofSeconds(60))
-            .build();
+    client = Camunda.embedded(engine.address(), engine.restAddress(), engine.token()).client();
     for (Resource model : Deployments.shipped()) {
       client.newDeployResourceCommand().addResourceBytes(model.bytes(), model.name()).execute();
     }

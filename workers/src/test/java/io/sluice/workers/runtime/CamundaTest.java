@@ -91,7 +91,7 @@ class CamundaTest {
   @Test
   void aClusterThatIsAwayGivesAClearError() {
     server.stop(0);
-    try (Camunda camunda = Camunda.embedded(URI.create(address))) {
+    try (Camunda camunda = Camunda.embedded(URI.create(address), URI.create(address), "token")) {
       assertThatThrownBy(() -> new Gateway(camunda.client()).cancel(1))
           .isInstanceOfSatisfying(
               SluiceException.class,

@@ -4,6 +4,7 @@ import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.engine.AccessToken;
 import io.sluice.workers.testing.TestProject;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
@@ -29,7 +30,11 @@ class NodeClientCheck {
       project.serve();
 
       Process node =
-          new ProcessBuilder("node", "node/start-runs.js", project.engineAddress().getAuthority())
+          new ProcessBuilder(
+                  "node",
+                  "node/start-runs.js",
+                  project.engine().address().getAuthority(),
+                  AccessToken.file(project.stateFolder()).toString())
               .redirectErrorStream(true)
               .start();
       String output = new String(node.getInputStream().readAllBytes(), StandardCharsets.UTF_8);

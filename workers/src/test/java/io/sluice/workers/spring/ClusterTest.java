@@ -60,7 +60,13 @@ class ClusterTest {
         }
         try (Camunda camunda =
                 Camunda.cluster(
-                    Map.of("camunda.client.grpc-address", project.engineAddress().toString()));
+                    Map.of(
+                        "camunda.client.grpc-address",
+                        project.engine().address().toString(),
+                        "camunda.client.auth.username",
+                        "sluice",
+                        "camunda.client.auth.password",
+                        project.engine().token()));
             Sluice starter =
                 Sluice.builder(project.project(), camunda.client())
                     .serving()
@@ -121,8 +127,10 @@ class ClusterTest {
             System.getProperty("java.class.path"),
             WorkerApplication.class.getName(),
             "--sluice.project=" + project.folder(),
-            "--camunda.client.grpc-address=" + project.engineAddress(),
-            "--camunda.client.rest-address=" + project.engineAddress(),
+            "--camunda.client.grpc-address=" + project.engine().address(),
+            "--camunda.client.rest-address=" + project.engine().restAddress(),
+            "--camunda.client.auth.username=sluice",
+            "--camunda.client.auth.password=" + project.engine().token(),
             "--camunda.client.prefer-rest-over-grpc=false")
         .redirectErrorStream(true)
         .redirectOutput(output.toFile())

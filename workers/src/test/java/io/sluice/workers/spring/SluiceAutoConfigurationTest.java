@@ -36,8 +36,10 @@ class SluiceAutoConfigurationTest {
           .withBean("meters", SimpleMeterRegistry.class)
           .withPropertyValues(
               "sluice.project=" + project.folder(),
-              "camunda.client.grpc-address=" + project.engineAddress(),
-              "camunda.client.rest-address=" + project.engineAddress(),
+              "camunda.client.grpc-address=" + project.engine().address(),
+              "camunda.client.rest-address=" + project.engine().restAddress(),
+              "camunda.client.auth.username=sluice",
+              "camunda.client.auth.password=" + project.engine().token(),
               "camunda.client.prefer-rest-over-grpc=false")
           .run(
               context -> {

@@ -12,7 +12,6 @@ import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -84,16 +83,16 @@ public final class TestProject implements AutoCloseable {
     return folder.resolve(".sluice");
   }
 
-  public URI engineAddress() {
+  public EmbeddedEngine engine() {
     if (engine == null) {
       engine = EmbeddedEngine.start(stateFolder());
     }
-    return engine.address();
+    return engine;
   }
 
   public CamundaClient client() {
     if (camunda == null) {
-      camunda = Camunda.embedded(engineAddress());
+      camunda = Camunda.embedded(engine().address(), engine().restAddress(), engine().token());
     }
     return camunda.client();
   }

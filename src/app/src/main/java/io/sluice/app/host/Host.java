@@ -6,6 +6,7 @@ import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.core.project.Project;
 import io.sluice.engine.EmbeddedEngine;
 import io.sluice.engine.EngineInUseException;
+import io.sluice.engine.EngineOptions;
 import io.sluice.workers.RunListener;
 import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
@@ -13,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What one process holds open for a project. Each part starts when a command first needs it. */
@@ -64,7 +66,7 @@ public final class Host implements AutoCloseable {
    */
   public synchronized Sluice runtime() {
     if (runtime == null) {
-      runtime = connect(0).build();
+      runtime = connect(EngineOptions.defaults()).build();
     }
     return runtime;
   }
@@ -73,18 +75,23 @@ public final class Host implements AutoCloseable {
    * Makes the {@link #runtime} one that works on every run and fires triggers, once it is told to
    * start working.
    *
-   * @param gatewayPort the embedded engine's, or 0 for any free one
+   * @param options for the embedded engine
    */
-  public synchronized void serve(int gatewayPort, RunListener listener) {
+  public synchronized void serve(EngineOptions options, RunListener listener) {
     if (runtime != null) {
       throw new IllegalStateException("The runtime has started already");
     }
-    runtime = connect(gatewayPort).serving().listener(listener).buildIdle();
+    runtime = connect(options).serving().listener(listener).buildIdle();
   }
 
   /** Where the runtime's client sends its gRPC calls. */
   public synchronized URI gateway() {
     return Objects.requireNonNull(camunda).client().getConfiguration().getGrpcAddress();
+  }
+
+  /** Where the embedded engine takes REST calls, unless the project uses a cluster. */
+  public synchronized Optional<URI> embeddedRest() {
+    return Optional.ofNullable(engine).map(EmbeddedEngine::restAddress);
   }
 
   /** The workers go first, while the engine is there to take their jobs back. */
@@ -102,17 +109,17 @@ public final class Host implements AutoCloseable {
     }
   }
 
-  private Sluice.Builder connect(int gatewayPort) {
+  private Sluice.Builder connect(EngineOptions options) {
     if (!settings().embeddedEngine()) {
       camunda = Camunda.cluster(settings().camundaClient());
       return Sluice.builder(project(), camunda.client());
     }
     try {
-      engine = EmbeddedEngine.start(stateFolder(folder), gatewayPort);
+      engine = EmbeddedEngine.start(stateFolder(folder), options);
     } catch (EngineInUseException | UncheckedIOException e) {
       throw new SluiceException(SluiceException.Kind.INVALID, e.getMessage() + ".", e);
     }
-    camunda = Camunda.embedded(engine.address());
+    camunda = Camunda.embedded(engine.address(), engine.restAddress(), engine.token());
     return Sluice.builder(project(), camunda.client())
         .embedded(stateFolder(folder), engine::incidentsWithin);
   }

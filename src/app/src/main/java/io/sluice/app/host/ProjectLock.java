@@ -1,10 +1,10 @@
 package io.sluice.app.host;
 
 import io.sluice.core.SluiceException;
+import io.sluice.engine.OwnFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
@@ -24,7 +24,7 @@ public final class ProjectLock implements AutoCloseable {
   public static Optional<ProjectLock> tryAcquire(Path project) {
     Path state = Host.stateFolder(project);
     try {
-      Files.createDirectories(state);
+      OwnFolder.create(state);
       FileChannel file =
           FileChannel.open(
               state.resolve("project.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);

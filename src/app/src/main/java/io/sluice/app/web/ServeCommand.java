@@ -7,6 +7,8 @@ import io.sluice.app.command.SluiceCommand;
 import io.sluice.app.host.Host;
 import io.sluice.core.SluiceException;
 import io.sluice.core.run.RunResult;
+import io.sluice.engine.AccessToken;
+import io.sluice.engine.EngineOptions;
 import io.sluice.workers.RunListener;
 import io.sluice.workers.runtime.Sluice;
 import java.io.IOException;
@@ -61,18 +63,36 @@ public final class ServeCommand implements SluiceCommand {
       description = "The embedded engine's gRPC port, on loopback. Default: any free one.")
   @Nullable Integer gatewayPort;
 
-  record Ready(String message, String console, URI gateway) {}
+  @Option(
+      names = "--rest-port",
+      paramLabel = "N",
+      description = "The embedded engine's REST port, on loopback. Default: any free one.")
+  @Nullable Integer restPort;
+
+  /** The last two are the embedded engine's, and so absent with a cluster. */
+  record Ready(
+      String message,
+      String console,
+      URI gateway,
+      @Nullable URI rest,
+      @Nullable String tokenFile) {}
 
   @Override
   public void prepare(Host host) {
     requirePort("--port", port);
     requirePort("--gateway-port", gatewayPort);
-    if (gatewayPort != null && !host.project().folder().settings().embeddedEngine()) {
+    requirePort("--rest-port", restPort);
+    if ((gatewayPort != null || restPort != null)
+        && !host.project().folder().settings().embeddedEngine()) {
       throw SluiceException.invalid(
-          "--gateway-port is for the embedded engine, but sluice.yaml names a cluster.");
+          (gatewayPort == null ? "--rest-port" : "--gateway-port")
+              + " is for the embedded engine, but sluice.yaml names a cluster.");
     }
     host.serve(
-        Objects.requireNonNullElse(gatewayPort, 0),
+        EngineOptions.defaults()
+            .withPorts(
+                Objects.requireNonNullElse(gatewayPort, 0),
+                Objects.requireNonNullElse(restPort, 0)),
         new RunListener() {
           @Override
           public void runEnded(RunResult result) {
@@ -95,9 +115,7 @@ public final class ServeCommand implements SluiceCommand {
       // Only now, so that a server that cannot listen has begun no run.
       runtime.startWorking();
       deploy(runtime);
-      output.document(new Ready(READY, web.url(), host.gateway()));
-      output.line("Console: %s%nGateway: %s%n%s".formatted(web.url(), host.gateway(), READY));
-      output.flush();
+      announce(host, web.url(), output);
       reportProblemsUntilInterrupted(runtime, output);
     }
     return ExitStatus.OK;
@@ -106,6 +124,21 @@ public final class ServeCommand implements SluiceCommand {
   @Override
   public Needs needs() {
     return Needs.SERVER;
+  }
+
+  private static void announce(Host host, String console, Output output) {
+    URI rest = host.embeddedRest().orElse(null);
+    String tokenFile =
+        rest == null ? null : AccessToken.file(Host.stateFolder(host.folder())).toString();
+    output.document(new Ready(READY, console, host.gateway(), rest, tokenFile));
+    output.line("Console: %s%nGateway: %s".formatted(console, host.gateway()));
+    if (rest != null) {
+      output.line("REST:    " + rest);
+      output.line(
+          "Token:   in %s; clients send it as a bearer token or a password".formatted(tokenFile));
+    }
+    output.line(READY);
+    output.flush();
   }
 
   /** An engine out of reach is fatal. A wrong mapping is not: it is picked up once it is mended. */

@@ -87,7 +87,7 @@ final class Shop implements AutoCloseable {
     database.execute(TABLES);
     project = Project.open(folder);
     engine = EmbeddedEngine.start(folder.resolve(".sluice"));
-    camunda = Camunda.embedded(engine.address());
+    camunda = Camunda.embedded(engine.address(), engine.restAddress(), engine.token());
     sluice =
         Sluice.builder(project, camunda.client())
             .embedded(folder.resolve(".sluice"), engine::incidentsWithin)

@@ -45,7 +45,7 @@ class ServeTest {
     try {
       JsonNode ready = new Shell.Result(0, server.inputReader().readLine(), "").json();
       assertThat(ready.get("message").asText()).isEqualTo("Sluice is ready");
-      for (String part : List.of("console", "gateway")) {
+      for (String part : List.of("console", "gateway", "rest")) {
         URI address = URI.create(ready.get(part).asText());
         assertThat(address).hasHost("127.0.0.1");
         new Socket(address.getHost(), address.getPort()).close();

@@ -1,35 +1,25 @@
 package io.sluice.engine.gateway;
 
-import com.google.common.net.InetAddresses;
 import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import io.sluice.engine.command.Admission;
+import io.sluice.engine.command.Calls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** The gRPC server on loopback, with the engine behind it. */
+/** The gRPC server. */
 public final class Gateway implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
-
-  private final EngineThread thread;
-  private final EventLoopGroup network;
+  private final InetSocketAddress asked;
   private final Server server;
 
-  /** Returns when the port is bound. The engine boots meanwhile, and calls wait for it. */
-  public Gateway(Path database, int port) throws IOException {
-    var address = new InetSocketAddress(InetAddresses.forString(HOST), port);
-    thread = new EngineThread(database);
-    thread.start();
-    network = new NioEventLoopGroup(1, new DefaultThreadFactory("sluice-gateway", true));
+  public Gateway(
+      EventLoopGroup network, InetSocketAddress socket, Admission admission, Calls calls) {
+    asked = socket;
     server =
-        NettyServerBuilder.forAddress(address)
+        NettyServerBuilder.forAddress(socket)
             .channelType(NioServerSocketChannel.class)
             .bossEventLoopGroup(network)
             .workerEventLoopGroup(network)
@@ -37,32 +27,27 @@ public final class Gateway implements AutoCloseable {
             // Camunda's clients ping far more often than gRPC allows by default.
             .permitKeepAliveTime(1, TimeUnit.SECONDS)
             .permitKeepAliveWithoutCalls(true)
-            .addService(GatewayService.on(thread, this::port))
+            .addService(GatewayService.on(calls, this::socket))
+            .intercept(new TokenCheck(admission))
             .build();
-    try {
-      server.start();
-    } catch (IOException e) {
-      close();
-      throw e;
-    }
   }
 
-  public URI address() {
-    return URI.create("http://" + HOST + ":" + port());
+  /** Binds, and returns the port. */
+  public int start() throws IOException {
+    return server.start().getPort();
   }
 
-  public Map<Long, String> incidentsWithin(long instanceKey) {
-    return thread.incidentsWithin(instanceKey);
+  /** Where it listens, once it has started. */
+  public InetSocketAddress socket() {
+    return new InetSocketAddress(asked.getAddress(), server.getPort());
   }
 
-  private int port() {
-    return server.getPort();
+  public void stopListening() {
+    server.shutdown();
   }
 
   @Override
   public void close() {
-    server.shutdown();
-    thread.stop();
     try {
       // The last answers are on their way. A client that keeps its connection is not waited for.
       server.awaitTermination(100, TimeUnit.MILLISECONDS);
@@ -70,6 +55,5 @@ public final class Gateway implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     server.shutdownNow();
-    network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
   }
 }

@@ -1,9 +1,6 @@
 package io.sluice.engine.gateway;
 
 import io.camunda.zeebe.gateway.protocol.GatewayGrpc;
-import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.BrokerInfo;
-import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Partition;
-import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.TopologyResponse;
 import io.grpc.MethodDescriptor;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerServiceDefinition;
@@ -11,36 +8,53 @@ import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import io.sluice.engine.command.Caller;
+import io.sluice.engine.command.Calls;
+import io.sluice.engine.command.Commands;
 import io.sluice.engine.runtime.Engine;
+import io.sluice.engine.runtime.Refusals;
+import java.net.InetSocketAddress;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /** Zeebe's gateway API: which calls there are, and who answers each. */
 final class GatewayService {
-  /** The release of the protocol that the engine follows. */
-  private static final String VERSION = "8.8.0";
+  private record Stream<A>(ServerCallStreamObserver<A> observer) implements Caller<A> {
+    @Override
+    public void answer(A response) {
+      observer.onNext(response);
+      observer.onCompleted();
+    }
 
-  private interface Work<Q, A> {
-    void run(Engine engine, Q request, ServerCallStreamObserver<A> caller);
+    @Override
+    public void refuse(Status status) {
+      observer.onError(status.asRuntimeException());
+    }
+
+    @Override
+    public boolean hasLeft() {
+      return observer.isCancelled();
+    }
   }
 
-  private final EngineThread thread;
+  private final Calls calls;
   private final ServerServiceDefinition.Builder service =
       ServerServiceDefinition.builder(GatewayGrpc.SERVICE_NAME);
   private final Set<String> supported = new HashSet<>();
 
-  private GatewayService(EngineThread thread) {
-    this.thread = thread;
+  private GatewayService(Calls calls) {
+    this.calls = calls;
   }
 
-  static ServerServiceDefinition on(EngineThread thread, IntSupplier port) {
-    return new GatewayService(thread).build(port);
+  static ServerServiceDefinition on(Calls calls, Supplier<InetSocketAddress> socket) {
+    return new GatewayService(calls).build(socket);
   }
 
-  private ServerServiceDefinition build(IntSupplier port) {
-    command(GatewayGrpc.getTopologyMethod(), (engine, request) -> topology(port.getAsInt()));
+  private ServerServiceDefinition build(Supplier<InetSocketAddress> socket) {
+    command(GatewayGrpc.getTopologyMethod(), (engine, request) -> Commands.topology(socket.get()));
     command(GatewayGrpc.getDeployResourceMethod(), Commands::deploy);
     command(GatewayGrpc.getCreateProcessInstanceMethod(), Commands::create);
     command(GatewayGrpc.getCancelProcessInstanceMethod(), Commands::cancel);
@@ -54,13 +68,16 @@ final class GatewayService {
     command(GatewayGrpc.getPublishMessageMethod(), Commands::publish);
     add(
         GatewayGrpc.getActivateJobsMethod(),
-        (engine, request, caller) -> thread.polls().add(request, caller));
-    add(
-        GatewayGrpc.getCreateProcessInstanceWithResultMethod(),
-        (engine, request, caller) -> {
-          var instance = engine.transaction(() -> Commands.create(engine, request.getRequest()));
-          thread.results().add(instance, request, caller);
+        (request, caller) -> {
+          // Only this transport asks for the worker's name.
+          if (request.getWorker().isBlank()) {
+            caller.refuse(
+                Refusals.invalidArgument("The worker's name must not be blank").getStatus());
+          } else {
+            calls.activate(request, caller);
+          }
         });
+    add(GatewayGrpc.getCreateProcessInstanceWithResultMethod(), calls::createAndAwait);
     for (MethodDescriptor<?, ?> method : GatewayGrpc.getServiceDescriptor().getMethods()) {
       if (!supported.contains(method.getFullMethodName())) {
         refuse(method);
@@ -70,29 +87,21 @@ final class GatewayService {
   }
 
   private <Q, A> void command(MethodDescriptor<Q, A> method, BiFunction<Engine, Q, A> command) {
-    add(
-        method,
-        (engine, request, caller) -> {
-          caller.onNext(engine.transaction(() -> command.apply(engine, request)));
-          caller.onCompleted();
-        });
+    add(method, (request, caller) -> calls.run(engine -> command.apply(engine, request), caller));
   }
 
   private <Q, A> void refuse(MethodDescriptor<Q, A> method) {
-    Status status =
-        Status.UNIMPLEMENTED.withDescription(
-            "Sluice's embedded engine does not support %s. It needs a Camunda 8 cluster"
-                .formatted(method.getBareMethodName()));
-    add(method, (engine, request, caller) -> caller.onError(status.asRuntimeException()));
+    Status status = Refusals.notBuilt(String.valueOf(method.getBareMethodName())).getStatus();
+    add(method, (request, caller) -> caller.refuse(status));
   }
 
-  private <Q, A> void add(MethodDescriptor<Q, A> method, Work<Q, A> work) {
+  private <Q, A> void add(MethodDescriptor<Q, A> method, BiConsumer<Q, Caller<A>> work) {
     ServerCalls.ServerStreamingMethod<Q, A> receive =
         (Q request, StreamObserver<A> observer) -> {
-          var caller = (ServerCallStreamObserver<A>) observer;
+          var stream = (ServerCallStreamObserver<A>) observer;
           // With a handler, answering a caller who has left does nothing instead of throwing.
-          caller.setOnCancelHandler(() -> {});
-          thread.submit(caller, engine -> work.run(engine, request, caller));
+          stream.setOnCancelHandler(() -> {});
+          work.accept(request, new Stream<>(stream));
         };
     ServerCallHandler<Q, A> handler =
         method.getType().serverSendsOneMessage()
@@ -100,24 +109,5 @@ final class GatewayService {
             : ServerCalls.asyncServerStreamingCall(receive);
     service.addMethod(method, handler);
     supported.add(method.getFullMethodName());
-  }
-
-  private static TopologyResponse topology(int port) {
-    return TopologyResponse.newBuilder()
-        .setClusterSize(1)
-        .setPartitionsCount(1)
-        .setReplicationFactor(1)
-        .setGatewayVersion(VERSION)
-        .addBrokers(
-            BrokerInfo.newBuilder()
-                .setHost(Gateway.HOST)
-                .setPort(port)
-                .setVersion(VERSION)
-                .addPartitions(
-                    Partition.newBuilder()
-                        .setPartitionId(1)
-                        .setRole(Partition.PartitionBrokerRole.LEADER)
-                        .setHealth(Partition.PartitionBrokerHealth.HEALTHY)))
-        .build();
   }
 }

@@ -96,7 +96,8 @@ public final class ModelReader {
           .ifPresent(name -> refuse(element, name + " belongs to Camunda 7 and is not supported"));
     }
     check(process, () -> NodeReader.checkElement(process, Set.of("versionTag")));
-    return new ProcessModel(process.id(), readScope(process));
+    String tag = process.extension("versionTag").map(it -> it.attribute("value")).orElse("");
+    return new ProcessModel(process.id(), process.attribute("name"), tag, readScope(process));
   }
 
   private List<Node> readScope(Xml scope) {

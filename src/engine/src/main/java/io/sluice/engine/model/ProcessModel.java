@@ -3,8 +3,8 @@ package io.sluice.engine.model;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An executable process that has passed every check. */
-public record ProcessModel(String id, List<Node> nodes) {
+/** An executable process that has passed every check. Its name and its tag may be empty. */
+public record ProcessModel(String id, String name, String versionTag, List<Node> nodes) {
   /** Every node, including those inside sub-processes. */
   public Stream<Node> allNodes() {
     return withNested(nodes);

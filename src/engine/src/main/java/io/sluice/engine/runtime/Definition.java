@@ -11,6 +11,7 @@ import java.util.Map;
  */
 public record Definition(
     long key,
+    String tenant,
     String processId,
     int version,
     long deploymentKey,

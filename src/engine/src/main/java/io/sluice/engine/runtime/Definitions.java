@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
 import org.operaton.bpm.engine.impl.persistence.entity.ProcessDefinitionEntity;
 
 /** The deployed processes, with Zeebe's rules for versions and duplicates. */
@@ -52,12 +54,13 @@ public final class Definitions {
   }
 
   /** If any file differs from its latest version, every process in the request gets a new one. */
-  public Deployed deploy(List<Resource> resources) {
+  public Deployed deploy(String tenant, List<Resource> resources) {
     if (resources.isEmpty()) {
       throw Refusals.invalidArgument("A deployment needs at least one resource");
     }
     long deploymentKey = engine.nextKey();
-    List<List<Definition>> unchanged = resources.stream().map(this::unchanged).toList();
+    List<List<Definition>> unchanged =
+        resources.stream().map(resource -> unchanged(tenant, resource)).toList();
     if (unchanged.stream().noneMatch(List::isEmpty)) {
       return new Deployed(deploymentKey, unchanged.stream().flatMap(List::stream).toList());
     }
@@ -68,31 +71,48 @@ public final class Definitions {
               long resourceKey = engine.nextKey();
               engine.documents.put(
                   resourceKey, Base64.getEncoder().encodeToString(resource.content));
-              models.forEach(model -> added.add(add(model, deploymentKey, resourceKey, resource)));
+              models.forEach(
+                  model -> added.add(add(tenant, model, deploymentKey, resourceKey, resource)));
             });
     return new Deployed(deploymentKey, added);
   }
 
-  public Optional<Definition> find(long key) {
-    return table.find(key);
+  /** The newest of those wanted that has reached every partition, and so can be started. */
+  public Optional<Definition> distributed(String tenant, Predicate<Definition> wanted) {
+    long lag = engine.settings().deploymentLag().toMillis();
+    long now = System.currentTimeMillis();
+    return of(tenant)
+        .filter(wanted)
+        .filter(definition -> lag == 0 || Database.timeOf(definition.key()) + lag <= now)
+        .reduce((older, newer) -> newer);
   }
 
-  public Optional<Definition> latest(String processId) {
-    return newest(processId, definition -> true);
+  Definition get(long key) {
+    return table.find(key).orElseThrow();
   }
 
-  public Optional<Definition> version(String processId, int version) {
-    return newest(processId, definition -> definition.version() == version);
+  /** The definition that an execution runs. */
+  Definition runBy(ExecutionEntity execution) {
+    return get(Long.parseLong(execution.getProcessDefinitionId()));
   }
 
-  Optional<Definition> inDeployment(String processId, long deploymentKey) {
-    return newest(processId, definition -> definition.deploymentKey() == deploymentKey);
+  Optional<Definition> latest(String tenant, String processId) {
+    return newest(tenant, processId, definition -> true);
   }
 
-  Collection<Definition> allLatest() {
+  /** The version that was deployed together with the caller. */
+  Optional<Definition> beside(Definition caller, String processId) {
+    return newest(caller.tenant(), processId, it -> it.deploymentKey() == caller.deploymentKey());
+  }
+
+  Collection<Definition> allLatest(String tenant) {
     Map<String, Definition> latest = new LinkedHashMap<>();
-    table.all().forEach(definition -> latest.put(definition.processId(), definition));
+    of(tenant).forEach(definition -> latest.put(definition.processId(), definition));
     return latest.values();
+  }
+
+  private Stream<Definition> of(String tenant) {
+    return table.all().filter(definition -> definition.tenant().equals(tenant));
   }
 
   ProcessDefinitionEntity graph(long key) {
@@ -100,7 +120,7 @@ public final class Definitions {
     if (graph != null) {
       return graph;
     }
-    Definition definition = find(key).orElseThrow();
+    Definition definition = get(key);
     String file = engine.documents.find(definition.resourceKey()).orElseThrow();
     return ModelReader.readDeployed(Base64.getDecoder().decode(file)).stream()
         .filter(model -> model.id().equals(definition.processId()))
@@ -115,16 +135,16 @@ public final class Definitions {
     return graph;
   }
 
-  private Optional<Definition> newest(String processId, Predicate<Definition> wanted) {
-    return table
-        .all()
+  private Optional<Definition> newest(
+      String tenant, String processId, Predicate<Definition> wanted) {
+    return of(tenant)
         .filter(definition -> definition.processId().equals(processId) && wanted.test(definition))
         .reduce((older, newer) -> newer);
   }
 
   /** The processes of this very file, if all are still the latest versions, and otherwise none. */
-  private List<Definition> unchanged(Resource resource) {
-    Collection<Definition> latest = allLatest();
+  private List<Definition> unchanged(String tenant, Resource resource) {
+    Collection<Definition> latest = allLatest(tenant);
     return latest.stream()
         .filter(it -> it.resourceName().equals(resource.name))
         .filter(it -> it.checksum().equals(resource.checksum))
@@ -177,8 +197,9 @@ public final class Definitions {
     return problems;
   }
 
-  private Definition add(ProcessModel model, long deploymentKey, long resourceKey, Resource file) {
-    Optional<Definition> previous = latest(model.id());
+  private Definition add(
+      String tenant, ProcessModel model, long deploymentKey, long resourceKey, Resource file) {
+    Optional<Definition> previous = latest(tenant, model.id());
     previous.ifPresent(replaced -> engine.timers.cancel(replaced.key()));
     long key = engine.nextKey();
     Map<String, String> messageStarts = new LinkedHashMap<>();
@@ -194,6 +215,7 @@ public final class Definitions {
     Definition definition =
         new Definition(
             key,
+            tenant,
             model.id(),
             previous.map(Definition::version).orElse(0) + 1,
             deploymentKey,

@@ -2,6 +2,7 @@ package io.sluice.engine.runtime;
 
 import io.sluice.engine.state.Database;
 import io.sluice.engine.state.Documents;
+import io.sluice.engine.state.SearchIndex;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,7 +24,9 @@ public final class Engine implements AutoCloseable {
   /** A process that passes more elements than this without waiting would stall all others. */
   static final int MOST_STEPS = 10_000;
 
+  private final Settings settings;
   private final Database database;
+  private final SearchIndex index;
   final Documents documents;
   final Timers timers;
   private final Variables variables;
@@ -38,8 +41,10 @@ public final class Engine implements AutoCloseable {
   private int steps;
 
   /** Boots on the database file with this base name. */
-  public Engine(Path base) {
+  public Engine(Path base, Settings settings) {
+    this.settings = settings;
     database = new Database(base);
+    index = new SearchIndex(database, settings.searchLag());
     documents = new Documents(database);
     variables = new Variables(documents);
     definitions = new Definitions(this, database);
@@ -49,6 +54,13 @@ public final class Engine implements AutoCloseable {
     timers = new Timers(this, database);
     incidents = new Incidents(this, database);
     operaton = new Operaton(database, definitions::graph, this::forget);
+    if (database.needsIndexing()) {
+      run(
+          () -> {
+            database.instanceKeys().forEach(key -> instances.list(Operaton.execution(key)));
+            incidents.listAll();
+          });
+    }
     incidents.publish();
   }
 
@@ -63,6 +75,7 @@ public final class Engine implements AutoCloseable {
       }
       database.commit();
       committed = true;
+      index.committed();
       incidents.publish();
       results.putAll(instances.takeResults());
       return result;
@@ -70,6 +83,7 @@ public final class Engine implements AutoCloseable {
       if (!committed) {
         followUps.clear();
         instances.takeResults();
+        index.rolledBack();
         database.rollback();
       }
     }
@@ -150,6 +164,14 @@ public final class Engine implements AutoCloseable {
 
   public long nextKey() {
     return database.nextKey();
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public SearchIndex index() {
+    return index;
   }
 
   public Variables variables() {

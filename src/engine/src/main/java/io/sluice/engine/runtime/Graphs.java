@@ -21,6 +21,8 @@ final class Graphs {
     ProcessDefinitionEntity graph = new ProcessDefinitionEntity();
     graph.setId(Long.toString(definition.key()));
     graph.setKey(definition.processId());
+    graph.setName(model.name());
+    graph.setVersionTag(model.versionTag());
     graph.setVersion(definition.version());
     add(engine, definition, graph, model.nodes());
     model.nodes().stream()

@@ -1,8 +1,10 @@
 package io.sluice.engine.runtime;
 
-import io.sluice.engine.feel.EvaluationException;
 import io.sluice.engine.model.Action;
+import io.sluice.engine.state.Database;
+import io.sluice.engine.state.SearchIndex;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
@@ -28,6 +30,7 @@ public final class Instances {
     }
     ExecutionEntity instance = graph.createProcessInstance();
     engine.variables().setLocal(instance, variables);
+    list(instance);
     instance.start();
     return Operaton.key(instance);
   }
@@ -38,6 +41,7 @@ public final class Instances {
     ActivityImpl event = graph.findActivity(eventId);
     ExecutionEntity instance = graph.createProcessInstance(null, null, event);
     NodeBehavior.of(event).expect(payload);
+    list(instance);
     instance.start();
     return Operaton.key(instance);
   }
@@ -49,21 +53,27 @@ public final class Instances {
     String processId = call.processId().text(visible);
     Optional<Definition> found =
         call.bindToDeployment()
-            ? engine.definitions().inDeployment(processId, calling.deploymentKey())
-            : engine.definitions().latest(processId);
+            ? engine.definitions().beside(calling, processId)
+            : engine.definitions().latest(calling.tenant(), processId);
     Definition called =
         found.orElseThrow(
-            () -> new EvaluationException("the process '" + processId + "' is not deployed"));
+            () ->
+                new Blocked(
+                    Incidents.Type.CALLED_ELEMENT_ERROR,
+                    "the process '" + processId + "' is not deployed"));
     ProcessDefinitionEntity graph = engine.definitions().graph(called.key());
     if (graph.getInitial() == null) {
-      throw new EvaluationException(withoutNoneStart(called));
+      throw new Blocked(Incidents.Type.CALLED_ELEMENT_ERROR, withoutNoneStart(called));
     }
     if (depth(caller) >= DEEPEST_CALL) {
-      throw new EvaluationException("calls are nested more than " + DEEPEST_CALL + " deep");
+      throw new Blocked(
+          Incidents.Type.CALLED_ELEMENT_ERROR,
+          "calls are nested more than " + DEEPEST_CALL + " deep");
     }
     return () -> {
       ExecutionEntity child = (ExecutionEntity) caller.createSubProcessInstance(graph);
       variables.setLocal(child, call.allParentVariables() ? visible : variables.local(caller));
+      list(child);
       child.start();
     };
   }
@@ -93,7 +103,48 @@ public final class Instances {
     return Operaton.find(key).filter(instance -> !instance.isRemoved()).isPresent();
   }
 
+  /** Enters an instance in the search index. */
+  void list(ExecutionEntity instance) {
+    long key = Operaton.key(instance);
+    ProcessDefinitionEntity graph = instance.getProcessDefinition();
+    Map<String, Object> entry = placeOf(instance);
+    entry.put("processDefinitionVersion", graph.getVersion());
+    entry.put(
+        "processDefinitionName", graph.getName().isEmpty() ? graph.getKey() : graph.getName());
+    if (!graph.getVersionTag().isEmpty()) {
+      entry.put("processDefinitionVersionTag", graph.getVersionTag());
+    }
+    entry.put("startDate", Database.timeOf(key));
+    entry.put("state", "ACTIVE");
+    entry.put("hasIncident", false);
+    ExecutionEntity caller = instance.getSuperExecution();
+    if (caller != null) {
+      entry.put("parentProcessInstanceKey", Long.valueOf(caller.getProcessInstanceId()));
+      entry.put("parentElementInstanceKey", Operaton.key(caller));
+    }
+    engine.index().add(SearchIndex.Kind.INSTANCE, key, entry);
+  }
+
+  /** The fields by which an entry of the search index says where an execution belongs. */
+  Map<String, Object> placeOf(ExecutionEntity execution) {
+    Definition definition = engine.definitions().runBy(execution);
+    Map<String, Object> entry = new LinkedHashMap<>();
+    entry.put("tenantId", definition.tenant());
+    entry.put("processDefinitionId", definition.processId());
+    entry.put("processDefinitionKey", definition.key());
+    entry.put("processInstanceKey", Long.valueOf(execution.getProcessInstanceId()));
+    if (!execution.isProcessInstanceExecution()) {
+      entry.put("elementId", execution.getActivityId());
+      entry.put("elementInstanceKey", Operaton.key(execution));
+    }
+    return entry;
+  }
+
   void ended(ExecutionEntity instance) {
+    String state = instance.isDeleteRoot() ? "TERMINATED" : "COMPLETED";
+    engine
+        .index()
+        .end(Operaton.key(instance), Map.of("state", state, "endDate", System.currentTimeMillis()));
     if (instance.getId().equals(instance.getRootProcessInstanceId())) {
       results.put(Operaton.key(instance), engine.variables().local(instance));
     }

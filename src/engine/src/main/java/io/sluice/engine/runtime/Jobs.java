@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
@@ -22,10 +23,17 @@ public final class Jobs {
   private static final long BYTES_OF_KEYS_AND_IDS = 1_000;
 
   /** {@code notBefore} is the end of a back-off, in epoch milliseconds. */
-  record Job(long key, long execution, String type, int retries, long notBefore, boolean incident)
+  record Job(
+      long key,
+      long execution,
+      String tenant,
+      String type,
+      int retries,
+      long notBefore,
+      boolean incident)
       implements Table.Row {
     Job with(int newRetries, long newNotBefore, boolean newIncident) {
-      return new Job(key, execution, type, newRetries, newNotBefore, newIncident);
+      return new Job(key, execution, tenant, type, newRetries, newNotBefore, newIncident);
     }
   }
 
@@ -54,15 +62,16 @@ public final class Jobs {
   }
 
   /** Whether an activation would find anything. This needs no transaction. */
-  public boolean hasAvailable(String type, long now) {
-    return available(type, now).findAny().isPresent();
+  public boolean hasAvailable(String type, Set<String> tenants, long now) {
+    return available(type, tenants, now).findAny().isPresent();
   }
 
-  public List<Activated> activate(String type, int most, long timeout, List<String> fetch) {
+  public List<Activated> activate(
+      String type, Set<String> tenants, int most, long timeout, List<String> fetch) {
     long now = System.currentTimeMillis();
     List<Activated> batch = new ArrayList<>();
     long batchBytes = 0;
-    for (Job job : available(type, now).limit(most).toList()) {
+    for (Job job : available(type, tenants, now).limit(most).toList()) {
       ExecutionEntity execution = Operaton.execution(job.execution());
       Activated activated = describe(job, execution, Timers.after(now, timeout), fetch);
       long bytes =
@@ -71,7 +80,11 @@ public final class Jobs {
                   .getBytes(StandardCharsets.UTF_8)
                   .length;
       if (bytes > MOST_BYTES) {
-        raise(job, job.retries(), "the job's variables are larger than 4 MB");
+        raise(
+            job,
+            job.retries(),
+            Incidents.Type.MESSAGE_SIZE_EXCEEDED,
+            "the job's variables are larger than 4 MB");
       } else if (batchBytes + bytes > MOST_BYTES) {
         break;
       } else {
@@ -98,7 +111,7 @@ public final class Jobs {
       long notBefore = backOff > 0 ? Timers.after(System.currentTimeMillis(), backOff) : 0;
       table.put(job.with(retries, notBefore, false));
     } else {
-      raise(job, retries, message);
+      raise(job, retries, Incidents.Type.JOB_NO_RETRIES, message);
     }
   }
 
@@ -109,7 +122,11 @@ public final class Jobs {
     if (catching.isPresent()) {
       catching.get().run();
     } else {
-      raise(job, job.retries(), Events.uncaught(code) + (message.isEmpty() ? "" : ": " + message));
+      raise(
+          job,
+          job.retries(),
+          Incidents.Type.UNHANDLED_ERROR_EVENT,
+          Events.uncaught(code) + (message.isEmpty() ? "" : ": " + message));
     }
   }
 
@@ -147,6 +164,7 @@ public final class Jobs {
         new Job(
             engine.nextKey(),
             Operaton.key(execution),
+            engine.definitions().runBy(execution).tenant(),
             work.type().text(visible),
             work.retries().count(visible),
             0,
@@ -183,10 +201,10 @@ public final class Jobs {
         Json.write(Variables.only(fetch, engine.variables().visible(execution))));
   }
 
-  private Stream<Job> available(String type, long now) {
+  private Stream<Job> available(String type, Set<String> tenants, long now) {
     return table
         .all()
-        .filter(job -> job.type().equals(type) && !job.incident())
+        .filter(job -> job.type().equals(type) && tenants.contains(job.tenant()) && !job.incident())
         .filter(job -> job.notBefore() <= now && !isActive(job, now));
   }
 
@@ -194,12 +212,12 @@ public final class Jobs {
     return deadlines.getOrDefault(job.key(), 0L) > now;
   }
 
-  private void raise(Job job, int retries, String message) {
+  private void raise(Job job, int retries, Incidents.Type type, String message) {
     deadlines.remove(job.key());
     table.put(job.with(retries, 0, true));
     engine
         .incidents()
-        .raise(job.key(), Operaton.execution(job.execution()), Incidents.Stage.JOB, message);
+        .raise(job.key(), Operaton.execution(job.execution()), Incidents.Stage.JOB, type, message);
   }
 
   private void remove(long key) {

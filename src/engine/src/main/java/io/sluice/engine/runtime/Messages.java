@@ -20,6 +20,7 @@ public final class Messages {
    */
   record Message(
       long key,
+      String tenant,
       String name,
       String correlationKey,
       String id,
@@ -30,11 +31,12 @@ public final class Messages {
     Message alsoTakenBy(String processId) {
       Set<String> takers = new TreeSet<>(takenBy);
       takers.add(processId);
-      return new Message(key, name, correlationKey, id, deadline, takers, couldStart);
+      return new Message(key, tenant, name, correlationKey, id, deadline, takers, couldStart);
     }
 
     boolean suits(Subscription subscription) {
-      return name.equals(subscription.name())
+      return tenant.equals(subscription.tenant())
+          && name.equals(subscription.name())
           && correlationKey.equals(subscription.correlationKey())
           && !takenBy.contains(subscription.processId());
     }
@@ -44,13 +46,15 @@ public final class Messages {
       long key,
       long execution,
       String eventId,
+      String tenant,
       String processId,
       String name,
       String correlationKey)
       implements Table.Row {}
 
   /** A running instance that a message started. It keeps others with its key from starting. */
-  record Started(long key, String processId, String correlationKey) implements Table.Row {}
+  record Started(long key, String tenant, String processId, String correlationKey)
+      implements Table.Row {}
 
   private final Engine engine;
   private final Table<Message> messages;
@@ -66,22 +70,28 @@ public final class Messages {
 
   /** Returns the message's key, which says nothing of whether any process took it. */
   public long publish(
-      String name, String correlationKey, String id, long timeToLive, Map<String, Object> payload) {
+      String tenant,
+      String name,
+      String correlationKey,
+      String id,
+      long timeToLive,
+      Map<String, Object> payload) {
     if (!id.isEmpty()
-        && buffered()
+        && buffered(tenant)
             .filter(other -> other.id().equals(id) && other.name().equals(name))
             .anyMatch(other -> other.correlationKey().equals(correlationKey))) {
       throw Refusals.alreadyExists("A message with the id '" + id + "' is already published");
     }
     Set<String> startable = new TreeSet<>();
-    for (Definition definition : engine.definitions().allLatest()) {
+    for (Definition definition : engine.definitions().allLatest(tenant)) {
       if (definition.messageStarts().containsKey(name)) {
         startable.add(definition.processId());
       }
     }
     long key = engine.nextKey();
     long deadline = Timers.after(System.currentTimeMillis(), timeToLive);
-    Message message = new Message(key, name, correlationKey, id, deadline, Set.of(), startable);
+    Message message =
+        new Message(key, tenant, name, correlationKey, id, deadline, Set.of(), startable);
     messages.put(message);
     engine.documents.put(key, Json.write(payload));
     subscriptions
@@ -96,9 +106,11 @@ public final class Messages {
   }
 
   void subscribe(
-      long execution, String eventId, String processId, String name, String correlationKey) {
+      long execution, String eventId, Definition process, String name, String correlationKey) {
     long key = engine.nextKey();
-    subscriptions.put(new Subscription(key, execution, eventId, processId, name, correlationKey));
+    subscriptions.put(
+        new Subscription(
+            key, execution, eventId, process.tenant(), process.processId(), name, correlationKey));
     engine.later(() -> correlateBuffered(key));
   }
 
@@ -112,7 +124,7 @@ public final class Messages {
         .ifPresent(
             ended -> {
               started.remove(instanceKey);
-              engine.later(() -> startBuffered(ended.processId(), ended.correlationKey()));
+              engine.later(() -> startBuffered(ended));
             });
   }
 
@@ -131,15 +143,19 @@ public final class Messages {
     engine.documents.remove(key);
   }
 
-  private Stream<Message> buffered() {
+  private Stream<Message> buffered(String tenant) {
     long now = System.currentTimeMillis();
-    return messages.all().filter(message -> message.deadline() > now);
+    return messages
+        .all()
+        .filter(message -> message.tenant().equals(tenant) && message.deadline() > now);
   }
 
   private void correlateBuffered(long subscriptionKey) {
     subscriptions
         .find(subscriptionKey)
-        .flatMap(subscription -> buffered().filter(it -> it.suits(subscription)).findFirst())
+        .flatMap(
+            subscription ->
+                buffered(subscription.tenant()).filter(it -> it.suits(subscription)).findFirst())
         .ifPresent(
             message -> {
               correlate(message.key(), subscriptionKey);
@@ -158,9 +174,10 @@ public final class Messages {
     }
   }
 
-  private void startBuffered(String processId, String correlationKey) {
-    buffered()
-        .filter(message -> message.correlationKey().equals(correlationKey))
+  private void startBuffered(Started ended) {
+    String processId = ended.processId();
+    buffered(ended.tenant())
+        .filter(message -> message.correlationKey().equals(ended.correlationKey()))
         .filter(message -> message.couldStart().contains(processId))
         .filter(message -> !message.takenBy().contains(processId))
         .forEach(message -> engine.later(() -> start(message.key(), processId)));
@@ -170,11 +187,12 @@ public final class Messages {
   private void start(long messageKey, String processId) {
     Message message = messages.find(messageKey).orElseThrow();
     String correlationKey = message.correlationKey();
-    Definition definition = engine.definitions().latest(processId).orElseThrow();
+    Definition definition = engine.definitions().latest(message.tenant(), processId).orElseThrow();
     String eventId = definition.messageStarts().get(message.name());
     boolean blocked =
         started
             .all()
+            .filter(it -> it.tenant().equals(message.tenant()))
             .anyMatch(
                 it ->
                     it.processId().equals(processId) && it.correlationKey().equals(correlationKey));
@@ -183,7 +201,7 @@ public final class Messages {
     }
     long instance = engine.instances().startAt(definition.key(), eventId, take(message, processId));
     if (!correlationKey.isEmpty() && engine.instances().isRunning(instance)) {
-      started.put(new Started(instance, processId, correlationKey));
+      started.put(new Started(instance, message.tenant(), processId, correlationKey));
     }
   }
 

@@ -83,9 +83,11 @@ final class NodeBehavior extends FlowNodeActivityBehavior
     Runnable action;
     try {
       action = prepare(execution, takeArrived());
-    } catch (EvaluationException e) {
+    } catch (Blocked | EvaluationException e) {
+      Incidents.Type type =
+          e instanceof Blocked blocked ? blocked.type() : Incidents.Type.EXTRACT_VALUE_ERROR;
       engine.stopWaiting(Operaton.key(execution));
-      engine.incidents().raise(execution, Incidents.Stage.ENTERING, e);
+      engine.incidents().raise(execution, Incidents.Stage.ENTERING, type, e);
       return;
     }
     action.run();
@@ -98,13 +100,18 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       return () -> finish(execution, payload);
     }
     if (engine.isExhausted()) {
-      throw new EvaluationException(
+      throw new Blocked(
+          Incidents.Type.UNKNOWN,
           "the process passed %d elements without waiting for anything: look for an endless loop"
               .formatted(Engine.MOST_STEPS));
     }
     Variables variables = engine.variables();
     if (!node.inputs().isEmpty()) {
-      variables.setLocal(execution, node.inputs().asInputs(variables.visible(execution)));
+      try {
+        variables.setLocal(execution, node.inputs().asInputs(variables.visible(execution)));
+      } catch (EvaluationException e) {
+        throw new Blocked(Incidents.Type.IO_MAPPING_ERROR, String.valueOf(e.getMessage()));
+      }
     }
     for (Attached boundary : boundaries) {
       await(execution, boundary.id(), boundary.trigger());
@@ -133,7 +140,8 @@ final class NodeBehavior extends FlowNodeActivityBehavior
     if (action instanceof Action.ThrowError error) {
       String code = error.code().text(variables.visible(execution));
       return Events.prepareCatch(execution, code, Map.of())
-          .orElseThrow(() -> new EvaluationException(Events.uncaught(code)));
+          .orElseThrow(
+              () -> new Blocked(Incidents.Type.UNHANDLED_ERROR_EVENT, Events.uncaught(code)));
     }
     return () -> finish(execution, Map.of());
   }
@@ -151,7 +159,7 @@ final class NodeBehavior extends FlowNodeActivityBehavior
           .subscribe(
               Operaton.key(execution),
               eventId,
-              definition.processId(),
+              definition,
               message.name().text(visible),
               message.correlationKey().key(visible));
     }
@@ -165,7 +173,8 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       }
     }
     if (gateway.defaultFlow().isEmpty()) {
-      throw new EvaluationException("no condition is true, and there is no default flow");
+      throw new Blocked(
+          Incidents.Type.CONDITION_ERROR, "no condition is true, and there is no default flow");
     }
     return gateway.defaultFlow();
   }
@@ -180,7 +189,9 @@ final class NodeBehavior extends FlowNodeActivityBehavior
         variables.propagate(
             Variables.flowScope(execution), node.outputs().asOutputs(variables.visible(execution)));
       } catch (EvaluationException e) {
-        engine.incidents().raise(execution, Incidents.Stage.FINISHING, e);
+        engine
+            .incidents()
+            .raise(execution, Incidents.Stage.FINISHING, Incidents.Type.IO_MAPPING_ERROR, e);
         return;
       }
     } else if (!catchesError()) {

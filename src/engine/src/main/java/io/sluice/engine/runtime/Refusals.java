@@ -19,7 +19,15 @@ public final class Refusals {
     return Status.FAILED_PRECONDITION.withDescription(message).asRuntimeException();
   }
 
-  static StatusRuntimeException alreadyExists(String message) {
+  public static StatusRuntimeException notBuilt(String what) {
+    return Status.UNIMPLEMENTED
+        .withDescription(
+            "Sluice's embedded engine does not support %s. It needs a Camunda 8 cluster"
+                .formatted(what))
+        .asRuntimeException();
+  }
+
+  public static StatusRuntimeException alreadyExists(String message) {
     return Status.ALREADY_EXISTS.withDescription(message).asRuntimeException();
   }
 }

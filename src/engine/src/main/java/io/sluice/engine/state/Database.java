@@ -6,7 +6,9 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.h2.Driver;
 import org.h2.api.ErrorCode;
@@ -19,8 +21,11 @@ public final class Database implements AutoCloseable {
       ";WRITE_DELAY=0;RETENTION_TIME=0;MAX_COMPACT_TIME=0;CACHE_SIZE=4096;QUERY_CACHE_SIZE=64"
           + ";TRACE_LEVEL_FILE=0;DB_CLOSE_ON_EXIT=FALSE";
 
+  private static final long KEYS_IN_A_MILLISECOND = 1_000;
+
   private final Connection connection;
   private final List<Table<?>> tables = new ArrayList<>();
+  private final boolean upgrading;
   private long lastKey;
   private long savedKey;
   private boolean changed;
@@ -31,11 +36,32 @@ public final class Database implements AutoCloseable {
       connection = Driver.load().connect("jdbc:h2:file:" + base + SETTINGS, new Properties());
       Schema.createIfAbsent(connection);
       connection.setAutoCommit(false);
+      upgrading = Schema.beginUpgrade(connection);
     } catch (SQLException e) {
       throw failure(e);
     }
     savedKey = Long.parseLong(strings("select last_key from engine_keys").get(0));
     lastKey = savedKey;
+  }
+
+  /**
+   * Whether the file was opened in format 1, which has no search index. The first transaction must
+   * then fill that, and its commit ends the upgrade.
+   */
+  public boolean needsIndexing() {
+    return upgrading;
+  }
+
+  /** The keys of the process instances that are running. */
+  public List<Long> instanceKeys() {
+    return strings("select id_ from act_ru_execution where id_ = proc_inst_id_").stream()
+        .map(Long::valueOf)
+        .toList();
+  }
+
+  /** When a key was given out, in epoch milliseconds. */
+  public static long timeOf(long key) {
+    return key / KEYS_IN_A_MILLISECOND;
   }
 
   /** For Operaton, which must neither commit nor close it. */
@@ -55,7 +81,7 @@ public final class Database implements AutoCloseable {
    * state was deleted, and stay below 2^53, so that JavaScript reads them exactly.
    */
   public long nextKey() {
-    lastKey = Math.max(lastKey + 1, System.currentTimeMillis() * 1000);
+    lastKey = Math.max(lastKey + 1, System.currentTimeMillis() * KEYS_IN_A_MILLISECOND);
     return lastKey;
   }
 
@@ -108,6 +134,22 @@ public final class Database implements AutoCloseable {
         }
       }
       return values;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  /** The result of a query for a key and a text. */
+  Map<Long, String> texts(String sql, Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, parameters);
+      Map<Long, String> texts = new LinkedHashMap<>();
+      try (ResultSet rows = statement.executeQuery()) {
+        while (rows.next()) {
+          texts.put(rows.getLong(1), rows.getString(2));
+        }
+      }
+      return texts;
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -1,12 +1,23 @@
 package io.sluice.engine.state;
 
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.h2.api.ErrorCode;
 
-/** The tables of state format 1. The first is Operaton's, and the only one of its own it needs. */
+/** The tables of state format 2. The first is Operaton's, and the only one of its own it needs. */
 final class Schema {
+  // An entry's "ended" counts up from 1 as entries end, and is 0 until then.
+  private static final String SINCE_FORMAT_2 =
+      """
+      create table if not exists engine_index (
+        id bigint primary key, kind varchar not null, ended bigint default 0 not null,
+        body varchar not null);
+      create index if not exists index_ended on engine_index (ended);
+      create table if not exists engine_format (version int not null);
+      """;
+
   // The last statement marks the schema as whole, and the first clears an attempt that was killed.
   private static final String SCRIPT =
       """
@@ -23,6 +34,10 @@ final class Schema {
       create index execution_caller on act_ru_execution (super_exec_);
       create table engine_rows (id bigint primary key, kind varchar not null, body varchar not null);
       create table engine_documents (id bigint primary key, body varchar not null);
+      """
+          + SINCE_FORMAT_2
+          + """
+      insert into engine_format values (2);
       create table engine_keys_new as select cast(0 as bigint) last_key;
       alter table engine_keys_new rename to engine_keys;
       """;
@@ -31,15 +46,36 @@ final class Schema {
 
   static void createIfAbsent(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      if (!isWhole(statement)) {
+      if (!hasRow(statement, "engine_keys")) {
         statement.execute(SCRIPT);
       }
     }
   }
 
-  private static boolean isWhole(Statement statement) throws SQLException {
-    try {
-      return statement.execute("select last_key from engine_keys");
+  /**
+   * Brings state of format 1 up to date, in a transaction that it leaves open.
+   *
+   * @return false if there was nothing to do
+   */
+  static boolean beginUpgrade(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (hasRow(statement, "engine_format")) {
+        return false;
+      }
+      statement.execute(SINCE_FORMAT_2);
+      statement.execute(
+          """
+          update engine_rows set body = '{"tenant":"<default>",' || substring(body from 2)
+          where kind in ('definition', 'job', 'message', 'subscription', 'started');
+          insert into engine_format values (2);
+          """);
+      return true;
+    }
+  }
+
+  private static boolean hasRow(Statement statement, String table) throws SQLException {
+    try (ResultSet rows = statement.executeQuery("select * from " + table)) {
+      return rows.next();
     } catch (SQLException e) {
       return switch (e.getErrorCode()) {
         case ErrorCode.TABLE_OR_VIEW_NOT_FOUND_1,

@@ -2,60 +2,69 @@ package io.sluice.engine.contract;
 
 import io.camunda.client.CamundaClient;
 import io.camunda.client.CamundaClientBuilder;
+import io.sluice.engine.Clients;
 import io.sluice.engine.EmbeddedEngine;
-import java.io.IOException;
+import io.sluice.engine.EngineOptions;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** The engine that the whole suite shares: the embedded one, unless a cluster's address is set. */
+/** An engine that many tests share: an embedded one, unless a cluster's addresses are set. */
 final class Cluster implements ExtensionContext.Store.CloseableResource {
   private static final String GRPC_ADDRESS = System.getProperty("sluice.contract.grpc", "");
   private static final String REST_ADDRESS = System.getProperty("sluice.contract.rest", "");
+  private static final String TENANTS = System.getProperty("sluice.contract.tenants", "");
 
-  final CamundaClient client;
+  private final Map<Transport, CamundaClient> clients = new EnumMap<>(Transport.class);
   private final EmbeddedEngine embedded;
 
-  Cluster() throws IOException {
-    CamundaClientBuilder builder = CamundaClient.newClientBuilder().preferRestOverGrpc(false);
-    if (isEmbedded()) {
-      Path state = Files.createDirectories(Path.of("target", "contract-" + UUID.randomUUID()));
-      embedded = EmbeddedEngine.start(state);
-      builder.applyEnvironmentVariableOverrides(false).grpcAddress(embedded.address());
-    } else {
-      if (REST_ADDRESS.isEmpty()) {
-        throw new IllegalStateException("Set sluice.contract.rest too: incidents are found there");
-      }
-      embedded = null;
-      builder.grpcAddress(URI.create(GRPC_ADDRESS)).restAddress(URI.create(REST_ADDRESS));
+  /** The argument is for an embedded engine. A cluster is as it is. */
+  Cluster(boolean multiTenancy) {
+    if (GRPC_ADDRESS.isEmpty() != REST_ADDRESS.isEmpty()) {
+      throw new IllegalStateException("Set both sluice.contract.grpc and sluice.contract.rest");
     }
-    client = builder.build();
+    Path state = Path.of("target", "contract-" + UUID.randomUUID());
+    EngineOptions options = EngineOptions.defaults().withSearchLag(Duration.ofMillis(20));
+    embedded =
+        isEmbedded()
+            ? EmbeddedEngine.start(state, multiTenancy ? options.withMultiTenancy() : options)
+            : null;
+    for (Transport transport : Transport.values()) {
+      CamundaClientBuilder builder =
+          isEmbedded()
+              ? Clients.of(embedded)
+              : CamundaClient.newClientBuilder()
+                  .grpcAddress(URI.create(GRPC_ADDRESS))
+                  .restAddress(URI.create(REST_ADDRESS));
+      clients.put(transport, builder.preferRestOverGrpc(transport == Transport.REST).build());
+    }
   }
 
   static boolean isEmbedded() {
     return GRPC_ADDRESS.isEmpty();
   }
 
-  /** The one place where the engines differ: gRPC has no query for incidents. */
-  long incidentOfJob(long jobKey) throws InterruptedException {
+  /** Two tenants that the client may use, or none on a cluster without multi-tenancy. */
+  static List<String> tenants() {
     if (isEmbedded()) {
-      return jobKey;
+      return List.of("north", "south");
     }
-    for (int attempt = 0; attempt < 120; attempt++) {
-      var found = client.newIncidentSearchRequest().filter(f -> f.jobKey(jobKey)).execute().items();
-      if (!found.isEmpty()) {
-        return found.get(0).getIncidentKey();
-      }
-      Thread.sleep(250);
-    }
-    throw new AssertionError("The cluster shows no incident for job " + jobKey);
+    return TENANTS.isEmpty() ? List.of() : List.of(TENANTS.split(","));
+  }
+
+  /** A client that uses this transport for every call that has it. */
+  CamundaClient client(Transport transport) {
+    return clients.get(transport);
   }
 
   @Override
   public void close() {
-    client.close();
+    clients.values().forEach(CamundaClient::close);
     if (embedded != null) {
       embedded.close();
     }

@@ -3,9 +3,11 @@ package io.sluice.engine.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Throwables;
 import io.camunda.client.CamundaClient;
-import io.camunda.client.api.command.ClientStatusException;
+import io.camunda.client.api.command.ClientException;
 import io.camunda.client.api.command.DeployResourceCommandStep1;
+import io.camunda.client.api.command.ProblemException;
 import io.camunda.client.api.response.ActivatedJob;
 import io.camunda.client.api.response.DeploymentEvent;
 import io.camunda.zeebe.model.bpmn.Bpmn;
@@ -14,8 +16,7 @@ import io.camunda.zeebe.model.bpmn.builder.ProcessBuilder;
 import io.camunda.zeebe.model.bpmn.builder.ServiceTaskBuilder;
 import io.camunda.zeebe.model.bpmn.instance.Process;
 import io.grpc.Status;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import io.sluice.engine.Clients;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -38,26 +40,29 @@ abstract class Contract {
 
   private final String prefix = "sluice_contract_" + UUID.randomUUID().toString().substring(24);
   private final List<Long> instances = new ArrayList<>();
-  Cluster cluster;
+  private Cluster cluster;
+
+  /** A plain test runs over REST. */
+  Transport transport = Transport.REST;
+
   CamundaClient client;
 
   @RegisterExtension
-  final BeforeEachCallback connect =
-      context -> {
-        cluster =
-            context
-                .getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
-                .getOrComputeIfAbsent(Cluster.class, key -> open(), Cluster.class);
-        client = cluster.client;
-      };
+  final BeforeEachCallback findCluster =
+      context ->
+          cluster =
+              context
+                  .getRoot()
+                  .getStore(ExtensionContext.Namespace.create(Cluster.class))
+                  .getOrComputeIfAbsent(needsTenants(), Cluster::new, Cluster.class);
 
-  private static Cluster open() {
-    try {
-      return new Cluster();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  boolean needsTenants() {
+    return false;
+  }
+
+  @BeforeEach
+  void connect() {
+    client = cluster.client(transport);
   }
 
   @AfterEach
@@ -65,9 +70,10 @@ abstract class Contract {
     for (long instance : instances) {
       try {
         client.newCancelInstanceCommand(instance).execute();
-      } catch (ClientStatusException e) {
+      } catch (ClientException e) {
         // It has ended, or it is a child that went with its root.
-        assertThat(e.getStatusCode()).isIn(Status.Code.NOT_FOUND, Status.Code.FAILED_PRECONDITION);
+        assertThat(refusalIn(e))
+            .isIn(expected(Status.Code.NOT_FOUND), expected(Status.Code.FAILED_PRECONDITION));
       }
     }
   }
@@ -156,10 +162,38 @@ abstract class Contract {
     client.newThrowErrorCommand(job).errorCode(code).variables(variables).execute();
   }
 
-  static void assertRefused(Status.Code code, ThrowingCallable call) {
+  long incidentOfJob(long jobKey) {
+    var search = client.newIncidentSearchRequest().filter(filter -> filter.jobKey(jobKey));
+    return Clients.found(1, () -> search.execute().items()).get(0).getIncidentKey();
+  }
+
+  /** Over REST, the refusal must be the problem that stands for this code. */
+  void assertRefused(Status.Code code, ThrowingCallable call) {
     assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            ClientStatusException.class,
-            e -> assertThat(e.getStatusCode()).as(e.getMessage()).isEqualTo(code));
+        .satisfies(e -> assertThat(refusalIn(e)).as(e.getMessage()).isEqualTo(expected(code)));
+  }
+
+  /** As in RestErrorMapper and ErrorMapper, in github.com/camunda/camunda. */
+  private String expected(Status.Code code) {
+    if (transport == Transport.GRPC) {
+      return code.name();
+    }
+    return switch (code) {
+      case INVALID_ARGUMENT -> "400 INVALID_ARGUMENT";
+      case NOT_FOUND -> "404 NOT_FOUND";
+      case FAILED_PRECONDITION -> "409 INVALID_STATE";
+      case ALREADY_EXISTS -> "409 ALREADY_EXISTS";
+      case DEADLINE_EXCEEDED -> "504 DEADLINE_EXCEEDED";
+      default -> throw new IllegalArgumentException(code.name());
+    };
+  }
+
+  private static String refusalIn(Throwable failure) {
+    for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof ProblemException problem) {
+        return problem.code() + " " + problem.details().getTitle();
+      }
+    }
+    return Status.fromThrowable(failure).getCode().name();
   }
 }

@@ -11,7 +11,6 @@ import io.camunda.zeebe.model.bpmn.BpmnModelInstance;
 import io.camunda.zeebe.model.bpmn.instance.zeebe.ZeebeBindingType;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 class DeploymentContractTest extends Contract {
   private BpmnModelInstance oneTask(String process, String type) {
@@ -30,12 +29,12 @@ class DeploymentContractTest extends Contract {
     return deployment.getProcesses().stream().map(Process::getVersion).toList();
   }
 
-  @Test
+  @OnBothTransports
   void theTopologyNamesABroker() {
     assertThat(client.newTopologyRequest().execute().getBrokers()).isNotEmpty();
   }
 
-  @Test
+  @OnBothTransports
   void duplicatesKeepTheirVersionsUnlessOneFileChanged() {
     BpmnModelInstance a = oneTask("a", "a");
     BpmnModelInstance b = oneTask("b", "b");
@@ -47,7 +46,7 @@ class DeploymentContractTest extends Contract {
     assertThat(versions(deploy(b))).containsExactly(3);
   }
 
-  @Test
+  @OnBothTransports
   void oneInvalidFileDeploysNothing() {
     BpmnModelInstance invalid =
         process("bad")
@@ -61,7 +60,7 @@ class DeploymentContractTest extends Contract {
     assertRefused(NOT_FOUND, () -> start("good", Map.of()));
   }
 
-  @Test
+  @OnBothTransports
   void aRunningInstanceKeepsItsVersion() {
     deploy(
         process("p").startEvent().serviceTask("a", job("a")).serviceTask("b", job("old")).done());
@@ -73,7 +72,7 @@ class DeploymentContractTest extends Contract {
     assertThat(take("old").getProcessDefinitionVersion()).isEqualTo(1);
   }
 
-  @Test
+  @OnBothTransports
   void aCallBindsToTheLatestVersionOrToItsOwnDeployment() {
     assertRefused(INVALID_ARGUMENT, () -> deploy(calling("bound", ZeebeBindingType.deployment)));
     deploy(
@@ -88,7 +87,7 @@ class DeploymentContractTest extends Contract {
     assertThat(take("new").getProcessDefinitionVersion()).isEqualTo(2);
   }
 
-  @Test
+  @OnBothTransports
   void creatingAnInstanceNeedsANoneStartEvent() {
     deploy(process("p").startEvent().message(unique("go")).endEvent().done());
 

@@ -8,7 +8,6 @@ import io.camunda.client.api.response.ActivatedJob;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
-import org.junit.jupiter.api.Test;
 
 class EventContractTest extends Contract {
   private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -32,7 +31,7 @@ class EventContractTest extends Contract {
     deploy(process("p").startEvent().message(unique("m")).serviceTask("task", job(type)).done());
   }
 
-  @Test
+  @OnBothTransports
   void aCorrelationKeyHasOneInstanceAndABufferedMessageStartsTheLatestVersionAfterIt() {
     deployMessageStart("old");
     publish("k", Duration.ZERO, 1);
@@ -51,7 +50,7 @@ class EventContractTest extends Contract {
     assertNoJob("new");
   }
 
-  @Test
+  @OnBothTransports
   void anEmptyKeyStartsAnInstanceEachTimeButNotBeforeDeployment() {
     publish("", MINUTE, 0);
     deployMessageStart("a");
@@ -63,7 +62,7 @@ class EventContractTest extends Contract {
     assertThat(take("a").getProcessInstanceKey()).isNotEqualTo(take("a").getProcessInstanceKey());
   }
 
-  @Test
+  @OnBothTransports
   void aMessageIdIsRefusedOnlyWhileTheFirstCopyIsBuffered() {
     publish("k", Duration.ZERO, 1, "id");
     publish("k", MINUTE, 1, "id");
@@ -71,7 +70,7 @@ class EventContractTest extends Contract {
     assertRefused(ALREADY_EXISTS, () -> publish("k", MINUTE, 1, "id"));
   }
 
-  @Test
+  @OnBothTransports
   void aMessageReachesItsKeyWhetherItComesEarlyOrLateAndOnlyOnce() {
     deploy(
         process("p")
@@ -96,7 +95,7 @@ class EventContractTest extends Contract {
     assertThat(take("b").getVariable("n")).isEqualTo(3);
   }
 
-  @Test
+  @OnBothTransports
   void aMessageBoundaryThatDoesNotInterruptFiresEachTime() {
     deploy(
         process("p")
@@ -121,7 +120,7 @@ class EventContractTest extends Contract {
         NOT_FOUND, () -> client.newCancelInstanceCommand(task.getProcessInstanceKey()).execute());
   }
 
-  @Test
+  @OnBothTransports
   void aTimerBoundaryCancelsItsJobAndACatchEventWaits() {
     deploy(
         process("p")
@@ -139,7 +138,7 @@ class EventContractTest extends Contract {
     assertThat(poll("after", MINUTE, Duration.ofMillis(300))).isEmpty();
   }
 
-  @Test
+  @OnBothTransports
   void eachFiringOfACycleStartsAnInstance() {
     deploy(process("p").startEvent().timerWithCycle("R2/PT0.1S").serviceTask("a", job("a")).done());
 
@@ -147,7 +146,7 @@ class EventContractTest extends Contract {
     assertThat(poll("a", MINUTE, Duration.ofMillis(300))).isEmpty();
   }
 
-  @Test
+  @OnBothTransports
   void aNewVersionReplacesACronTimer() {
     deploy(
         process("p").startEvent().timerWithCycle("* * * * * *").serviceTask("a", job("a")).done());

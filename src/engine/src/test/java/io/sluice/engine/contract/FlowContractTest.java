@@ -9,7 +9,6 @@ import io.camunda.client.api.response.ActivatedJob;
 import io.camunda.zeebe.model.bpmn.BpmnModelInstance;
 import java.time.Duration;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 class FlowContractTest extends Contract {
   private BpmnModelInstance choice(String condition) {
@@ -25,7 +24,7 @@ class FlowContractTest extends Contract {
         .done();
   }
 
-  @Test
+  @OnBothTransports
   void aComparisonWithAMissingVariableIsAnIncidentAndTheJobBeforeStaysDone() {
     deploy(choice("n > 0"));
     start("p", Map.of());
@@ -38,7 +37,7 @@ class FlowContractTest extends Contract {
     assertNoJob("no");
   }
 
-  @Test
+  @OnBothTransports
   void equalityWithAMissingVariableIsFalse() {
     deploy(choice("n = 0"));
     start("p", Map.of());
@@ -48,7 +47,7 @@ class FlowContractTest extends Contract {
     assertThat(take("no").getElementId()).isEqualTo("no");
   }
 
-  @Test
+  @OnBothTransports
   void aLoopRunsUntilItsConditionFails() {
     deploy(
         process("p")
@@ -71,7 +70,7 @@ class FlowContractTest extends Contract {
     assertNoJob("chunk");
   }
 
-  @Test
+  @OnBothTransports
   void aParallelJoinWaitsForEveryBranch() {
     deploy(
         process("p")
@@ -97,7 +96,7 @@ class FlowContractTest extends Contract {
     assertThat(take("after").getVariablesAsMap()).isEqualTo(Map.of("root", 0, "a", 1, "b", 2));
   }
 
-  @Test
+  @OnBothTransports
   void aTerminateEventEndsOnlyItsOwnScope() {
     deploy(
         process("p")
@@ -124,7 +123,7 @@ class FlowContractTest extends Contract {
     assertRefused(NOT_FOUND, () -> complete(slow, Map.of()));
   }
 
-  @Test
+  @OnBothTransports
   void aTerminatedInstanceGivesItsResult() {
     deploy(
         process("p")
@@ -139,7 +138,7 @@ class FlowContractTest extends Contract {
     assertNoJob("slow");
   }
 
-  @Test
+  @OnBothTransports
   void anExactErrorCodeBeatsACatchAllAndItsVariablesAreMappedOut() {
     deploy(
         process("p")
@@ -166,7 +165,7 @@ class FlowContractTest extends Contract {
     assertThat(take("other").getElementId()).isEqualTo("other");
   }
 
-  @Test
+  @OnBothTransports
   void errorsCrossCallActivitiesAndBringNoChildVariables() {
     deploy(
         process("child")
@@ -200,7 +199,7 @@ class FlowContractTest extends Contract {
     assertNoJob("twin");
   }
 
-  @Test
+  @OnBothTransports
   void onlyARootCanBeCancelledAndItsChildGoesWithIt() {
     deploy(
         process("child").startEvent().serviceTask("task", job("task")).done(),
@@ -219,7 +218,7 @@ class FlowContractTest extends Contract {
     assertRefused(NOT_FOUND, () -> complete(job, Map.of()));
   }
 
-  @Test
+  @OnBothTransports
   void waitingForAResultCanExpireWithoutStoppingTheInstance() {
     deploy(process("p").startEvent().serviceTask("task", job("task")).done());
     var create = client.newCreateInstanceCommand().bpmnProcessId(unique("p")).latestVersion();

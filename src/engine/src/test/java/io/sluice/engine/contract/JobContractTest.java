@@ -31,7 +31,7 @@ class JobContractTest extends Contract {
     instance = start("p", Map.of("x", 1, "y", 2));
   }
 
-  @Test
+  @OnBothTransports
   void aJobCarriesItsKeysHeadersAndVariables() {
     ActivatedJob job = take("a");
 
@@ -48,7 +48,7 @@ class JobContractTest extends Contract {
     assertNoJob("a");
   }
 
-  @Test
+  @OnBothTransports
   void aLongPollIsAnsweredWhenAJobAppearsWithOnlyTheVariablesAskedFor() {
     var poll =
         client
@@ -66,7 +66,7 @@ class JobContractTest extends Contract {
         .satisfies(job -> assertThat(job.getRetries()).isEqualTo(7));
   }
 
-  @Test
+  @OnBothTransports
   void aTimeoutKeepsKeyAndRetriesAndTheFirstCompletionWins() {
     ActivatedJob stale = take("a", BRIEF);
     ActivatedJob fresh = take("a");
@@ -81,7 +81,7 @@ class JobContractTest extends Contract {
     assertThat(take("b").getVariablesAsMap()).containsEntry("by", "stale");
   }
 
-  @Test
+  @OnBothTransports
   void aStaleFailureHitsTheNewerAttempt() {
     ActivatedJob stale = take("a", BRIEF);
     take("a");
@@ -91,7 +91,7 @@ class JobContractTest extends Contract {
     assertThat(take("a").getRetries()).isEqualTo(9);
   }
 
-  @Test
+  @OnBothTransports
   void updatingTheTimeoutCanShortenItAndNeedsAnActiveJob() {
     ActivatedJob job = take("a");
     client.newUpdateTimeoutCommand(job).timeout(BRIEF).execute();
@@ -99,11 +99,14 @@ class JobContractTest extends Contract {
 
     client.newFailCommand(job).retries(1).execute();
 
+    // REST's JobUpdateProcessor rejects with INVALID_ARGUMENT, gRPC's JobUpdateTimeoutProcessor
+    // not.
     assertRefused(
-        FAILED_PRECONDITION, () -> client.newUpdateTimeoutCommand(job).timeout(BRIEF).execute());
+        transport == Transport.REST ? INVALID_ARGUMENT : FAILED_PRECONDITION,
+        () -> client.newUpdateTimeoutCommand(job).timeout(BRIEF).execute());
   }
 
-  @Test
+  @OnBothTransports
   void aFailedJobReturnsAfterItsBackOffWithVariablesThatStayLocal() {
     ActivatedJob job = take("a");
     Duration backOff = Duration.ofMillis(Cluster.isEmbedded() ? 700 : 5_000);
@@ -117,11 +120,11 @@ class JobContractTest extends Contract {
     assertThat(take("b").getVariablesAsMap()).doesNotContainKey("tried");
   }
 
-  @Test
-  void anIncidentHoldsTheJobUntilRetriesAreRaisedAndItIsResolved() throws InterruptedException {
+  @OnBothTransports
+  void anIncidentHoldsTheJobUntilRetriesAreRaisedAndItIsResolved() {
     ActivatedJob job = take("a");
     client.newFailCommand(job).retries(0).errorMessage("The disk is full").execute();
-    long incident = cluster.incidentOfJob(job.getKey());
+    long incident = incidentOfJob(job.getKey());
 
     assertRefused(FAILED_PRECONDITION, () -> complete(job, Map.of()));
     assertRefused(FAILED_PRECONDITION, () -> client.newResolveIncidentCommand(incident).execute());
@@ -137,19 +140,19 @@ class JobContractTest extends Contract {
     assertRefused(NOT_FOUND, () -> client.newResolveIncidentCommand(incident).execute());
   }
 
-  @Test
-  void anUncaughtErrorIsAnIncidentAndResolvingItOffersTheJobAgain() throws InterruptedException {
+  @OnBothTransports
+  void anUncaughtErrorIsAnIncidentAndResolvingItOffersTheJobAgain() {
     ActivatedJob job = take("a");
     throwError(job, "NOBODY_CATCHES", Map.of());
     assertNoJob("a");
     assertNoJob("b");
 
-    client.newResolveIncidentCommand(cluster.incidentOfJob(job.getKey())).execute();
+    client.newResolveIncidentCommand(incidentOfJob(job.getKey())).execute();
 
     assertThat(take("a").getElementInstanceKey()).isEqualTo(job.getElementInstanceKey());
   }
 
-  @Test
+  @OnBothTransports
   void aWorkerLearnsOfACancellationOnlyByNotFound() {
     ActivatedJob job = take("a");
 
@@ -159,13 +162,28 @@ class JobContractTest extends Contract {
     assertRefused(NOT_FOUND, () -> complete(job, Map.of()));
     assertRefused(NOT_FOUND, () -> client.newCancelInstanceCommand(instance).execute());
     assertRefused(
-        NOT_FOUND, () -> client.newSetVariablesCommand(instance).variables("{}").execute());
+        NOT_FOUND, () -> client.newSetVariablesCommand(instance).variable("x", 1).execute());
+  }
+
+  /** ElementRequestValidator, in Camunda's REST gateway, takes an empty object for none. */
+  @OnBothTransports
+  void onlyGrpcSetsNoVariables() {
+    var command = client.newSetVariablesCommand(instance).variables("{}");
+
+    if (transport == Transport.REST) {
+      assertRefused(INVALID_ARGUMENT, command::execute);
+    } else {
+      assertThat(command.execute().getKey()).isPositive();
+    }
   }
 
   @Test
   void variablesMustBeAJsonObject() {
     ActivatedJob job = take("a");
 
+    // Over REST the client itself refuses.
+    transport = Transport.GRPC;
+    connect();
     assertRefused(
         INVALID_ARGUMENT, () -> client.newCompleteCommand(job).variables("[1]").execute());
 

@@ -5,10 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.camunda.client.api.response.ActivatedJob;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 class VariableContractTest extends Contract {
-  @Test
+  @OnBothTransports
   void inputsSeeEarlierOnesAndADottedTargetReplacesTheObject() {
     deploy(
         process("p")
@@ -28,7 +27,7 @@ class VariableContractTest extends Contract {
         .containsEntry("missing", null);
   }
 
-  @Test
+  @OnBothTransports
   void outputsFilterTheResultAndADottedTargetMerges() {
     deploy(
         process("p")
@@ -55,7 +54,7 @@ class VariableContractTest extends Contract {
                     Map.of("status", "success"))));
   }
 
-  @Test
+  @OnBothTransports
   void aResultGoesToTheNearestScopeWithItsNameOrElseToTheRoot() {
     deploy(
         process("p")
@@ -79,7 +78,7 @@ class VariableContractTest extends Contract {
     assertThat(take("c").getVariablesAsMap()).isEqualTo(Map.of("new", 3));
   }
 
-  @Test
+  @OnBothTransports
   void valuesSurviveExactlyThroughFeel() {
     deploy(process("p").startEvent().zeebeOutputExpression("given", "copy").endEvent().done());
     Map<String, Object> given =
@@ -97,7 +96,7 @@ class VariableContractTest extends Contract {
         .isEqualTo(Map.of("given", given, "copy", given));
   }
 
-  @Test
+  @OnBothTransports
   void aCallPassesAllVariablesBothWaysByDefault() {
     deploy(
         process("child").startEvent().zeebeOutputExpression("n + local", "sum").endEvent().done(),
@@ -111,7 +110,7 @@ class VariableContractTest extends Contract {
         .isEqualTo(Map.of("n", 1, "which", unique("child"), "sum", 11));
   }
 
-  @Test
+  @OnBothTransports
   void aCallCanPassOnlyWhatIsMapped() {
     deploy(
         process("child").startEvent().serviceTask("task", job("child")).done(),

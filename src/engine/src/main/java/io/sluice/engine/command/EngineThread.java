@@ -1,10 +1,9 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.grpc.stub.StreamObserver;
 import io.sluice.engine.runtime.Engine;
+import io.sluice.engine.runtime.Settings;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -16,13 +15,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one thread that boots the engine, runs each call in turn, and wakes for its deadlines. */
-final class EngineThread {
+public final class EngineThread {
   private static final Logger LOG = LoggerFactory.getLogger(EngineThread.class);
 
   /** Deadlines go by the wall clock, which can jump, as when a laptop wakes. */
   private static final long LONGEST_SLEEP_MILLIS = 1_000;
 
-  private record Call(Consumer<Engine> work, Consumer<StatusRuntimeException> onFailure) {}
+  private record Call(Consumer<Engine> work, Consumer<Status> onFailure) {}
 
   private final JobPolls polls = new JobPolls();
   private final AwaitedResults results = new AwaitedResults();
@@ -32,12 +31,12 @@ final class EngineThread {
   private @Nullable Status refusal;
   private volatile @Nullable Engine booted;
 
-  EngineThread(Path database) {
-    thread = new Thread(() -> live(database), "sluice-engine");
+  public EngineThread(Path database, Settings settings) {
+    thread = new Thread(() -> live(database, settings), "sluice-engine");
     thread.setDaemon(true);
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
@@ -52,29 +51,29 @@ final class EngineThread {
   }
 
   /** None until the engine has booted. */
-  Map<Long, String> incidentsWithin(long instanceKey) {
+  public Map<Long, String> incidentsWithin(long instanceKey) {
     Engine engine = booted;
     return engine == null ? Map.of() : engine.incidents().within(instanceKey);
   }
 
   /** Queues the work, which waits for the boot. If it throws, the caller gets the status. */
-  synchronized void submit(StreamObserver<?> caller, Consumer<Engine> work) {
+  synchronized void submit(Caller<?> caller, Consumer<Engine> work) {
     if (refusal == null) {
-      calls.add(new Call(work, caller::onError));
+      calls.add(new Call(work, caller::refuse));
     } else {
-      caller.onError(refusal.asRuntimeException());
+      caller.refuse(refusal);
     }
   }
 
   /** Lets the calls that are queued finish, and waits until the state is closed. */
-  void stop() {
+  public void stop() {
     calls.add(new Call(engine -> running = false, failure -> {}));
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  private void live(Path database) {
+  private void live(Path database, Settings settings) {
     Status end = Status.UNAVAILABLE.withDescription("The embedded engine has stopped");
-    try (Engine engine = new Engine(database)) {
+    try (Engine engine = new Engine(database, settings)) {
       booted = engine;
       while (running) {
         Call call = calls.poll(keepTime(engine), TimeUnit.MILLISECONDS);
@@ -119,7 +118,7 @@ final class EngineThread {
     polls.endAll();
     results.failAll(status);
     for (Call call = calls.poll(); call != null; call = calls.poll()) {
-      call.onFailure().accept(status.asRuntimeException());
+      call.onFailure().accept(status);
     }
   }
 }

@@ -1,10 +1,9 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CreateProcessInstanceResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CreateProcessInstanceWithResultRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CreateProcessInstanceWithResultResponse;
 import io.grpc.Status;
-import io.grpc.stub.StreamObserver;
 import io.sluice.engine.feel.Json;
 import io.sluice.engine.runtime.Variables;
 import java.util.ArrayList;
@@ -19,7 +18,7 @@ final class AwaitedResults {
   private record Waiter(
       CreateProcessInstanceResponse instance,
       List<String> fetch,
-      StreamObserver<CreateProcessInstanceWithResultResponse> caller,
+      Caller<CreateProcessInstanceWithResultResponse> caller,
       long deadline) {}
 
   private final List<Waiter> waiting = new ArrayList<>();
@@ -27,7 +26,7 @@ final class AwaitedResults {
   void add(
       CreateProcessInstanceResponse instance,
       CreateProcessInstanceWithResultRequest request,
-      StreamObserver<CreateProcessInstanceWithResultResponse> caller) {
+      Caller<CreateProcessInstanceWithResultResponse> caller) {
     long deadline = Requests.deadline(request.getRequestTimeout(), DEFAULT_WAIT_MILLIS);
     waiting.add(new Waiter(instance, request.getFetchVariablesList(), caller, deadline));
   }
@@ -38,12 +37,11 @@ final class AwaitedResults {
       Map<String, Object> variables = results.get(waiter.instance().getProcessInstanceKey());
       if (variables != null) {
         waiters.remove();
-        waiter.caller().onNext(response(waiter, variables));
-        waiter.caller().onCompleted();
+        waiter.caller().answer(response(waiter, variables));
       } else if (waiter.deadline() <= now) {
         waiters.remove();
         Status late = Status.DEADLINE_EXCEEDED.withDescription("The instance did not end in time");
-        waiter.caller().onError(late.asRuntimeException());
+        waiter.caller().refuse(late);
       }
     }
   }
@@ -53,7 +51,7 @@ final class AwaitedResults {
   }
 
   void failAll(Status status) {
-    waiting.forEach(waiter -> waiter.caller().onError(status.asRuntimeException()));
+    waiting.forEach(waiter -> waiter.caller().refuse(status));
     waiting.clear();
   }
 

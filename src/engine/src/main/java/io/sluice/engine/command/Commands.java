@@ -1,5 +1,6 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
+import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.BrokerInfo;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CancelProcessInstanceRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CancelProcessInstanceResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.CompleteJobRequest;
@@ -11,6 +12,7 @@ import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.DeployResourceRespons
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Deployment;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FailJobRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FailJobResponse;
+import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Partition;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ProcessMetadata;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.PublishMessageRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.PublishMessageResponse;
@@ -20,6 +22,7 @@ import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.SetVariablesRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.SetVariablesResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ThrowErrorRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ThrowErrorResponse;
+import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.TopologyResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.UpdateJobRetriesRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.UpdateJobRetriesResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.UpdateJobTimeoutRequest;
@@ -28,20 +31,42 @@ import io.sluice.engine.runtime.Definition;
 import io.sluice.engine.runtime.Definitions;
 import io.sluice.engine.runtime.Engine;
 import io.sluice.engine.runtime.Refusals;
+import java.net.InetSocketAddress;
 
 /** The calls that are answered at once, each within one transaction. */
-final class Commands {
+public final class Commands {
+  /** The release of the protocol that the engine follows. */
+  private static final String VERSION = "8.8.0";
+
   private Commands() {}
 
-  static DeployResourceResponse deploy(Engine engine, DeployResourceRequest request) {
-    Requests.checkTenant(request.getTenantId());
+  public static TopologyResponse topology(InetSocketAddress gateway) {
+    return TopologyResponse.newBuilder()
+        .setClusterSize(1)
+        .setPartitionsCount(1)
+        .setReplicationFactor(1)
+        .setGatewayVersion(VERSION)
+        .addBrokers(
+            BrokerInfo.newBuilder()
+                .setHost(gateway.getHostString())
+                .setPort(gateway.getPort())
+                .setVersion(VERSION)
+                .addPartitions(
+                    Partition.newBuilder()
+                        .setPartitionId(1)
+                        .setRole(Partition.PartitionBrokerRole.LEADER)
+                        .setHealth(Partition.PartitionBrokerHealth.HEALTHY)))
+        .build();
+  }
+
+  public static DeployResourceResponse deploy(Engine engine, DeployResourceRequest request) {
+    String tenant = Requests.tenant(engine, request.getTenantId());
     var files =
         request.getResourcesList().stream()
             .map(file -> new Definitions.Resource(file.getName(), file.getContent().toByteArray()))
             .toList();
-    Definitions.Deployed deployed = engine.definitions().deploy(files);
-    var response =
-        DeployResourceResponse.newBuilder().setKey(deployed.key()).setTenantId(Requests.TENANT);
+    Definitions.Deployed deployed = engine.definitions().deploy(tenant, files);
+    var response = DeployResourceResponse.newBuilder().setKey(deployed.key()).setTenantId(tenant);
     for (Definition definition : deployed.definitions()) {
       var process =
           ProcessMetadata.newBuilder()
@@ -49,55 +74,60 @@ final class Commands {
               .setVersion(definition.version())
               .setProcessDefinitionKey(definition.key())
               .setResourceName(definition.resourceName())
-              .setTenantId(Requests.TENANT);
+              .setTenantId(tenant);
       response.addDeployments(Deployment.newBuilder().setProcess(process));
     }
     return response.build();
   }
 
-  static CreateProcessInstanceResponse create(Engine engine, CreateProcessInstanceRequest request) {
-    Requests.checkTenant(request.getTenantId());
+  public static CreateProcessInstanceResponse create(
+      Engine engine, CreateProcessInstanceRequest request) {
+    String tenant = Requests.tenant(engine, request.getTenantId());
     Requests.require(
         request.getStartInstructionsList().isEmpty()
             && request.getRuntimeInstructionsList().isEmpty()
             && request.getTagsList().isEmpty(),
         "The embedded engine supports no start instructions, runtime instructions or tags");
     var variables = Requests.variables(request.getVariables());
-    Definition definition = definition(engine.definitions(), request);
+    Definition definition = definition(engine.definitions(), tenant, request);
     return CreateProcessInstanceResponse.newBuilder()
         .setProcessInstanceKey(engine.instances().create(definition, variables))
         .setProcessDefinitionKey(definition.key())
         .setBpmnProcessId(definition.processId())
         .setVersion(definition.version())
-        .setTenantId(Requests.TENANT)
+        .setTenantId(tenant)
         .build();
   }
 
-  private static Definition definition(Definitions deployed, CreateProcessInstanceRequest request) {
+  private static Definition definition(
+      Definitions deployed, String tenant, CreateProcessInstanceRequest request) {
     String id = request.getBpmnProcessId();
     if (id.isEmpty()) {
       long key = request.getProcessDefinitionKey();
       return deployed
-          .find(key)
+          .distributed(tenant, it -> it.key() == key)
           .orElseThrow(() -> Refusals.notFound("No process definition has the key " + key));
     }
     int version = request.getVersion();
     String which = version > 0 ? "Version " + version + " of the process" : "The process";
-    return (version > 0 ? deployed.version(id, version) : deployed.latest(id))
+    return deployed
+        .distributed(
+            tenant, it -> it.processId().equals(id) && (version <= 0 || it.version() == version))
         .orElseThrow(() -> Refusals.notFound(which + " '" + id + "' is not deployed"));
   }
 
-  static CancelProcessInstanceResponse cancel(Engine engine, CancelProcessInstanceRequest request) {
+  public static CancelProcessInstanceResponse cancel(
+      Engine engine, CancelProcessInstanceRequest request) {
     engine.instances().cancel(request.getProcessInstanceKey());
     return CancelProcessInstanceResponse.getDefaultInstance();
   }
 
-  static CompleteJobResponse complete(Engine engine, CompleteJobRequest request) {
+  public static CompleteJobResponse complete(Engine engine, CompleteJobRequest request) {
     engine.jobs().complete(request.getJobKey(), Requests.variables(request.getVariables()));
     return CompleteJobResponse.getDefaultInstance();
   }
 
-  static FailJobResponse fail(Engine engine, FailJobRequest request) {
+  public static FailJobResponse fail(Engine engine, FailJobRequest request) {
     engine
         .jobs()
         .fail(
@@ -109,7 +139,7 @@ final class Commands {
     return FailJobResponse.getDefaultInstance();
   }
 
-  static ThrowErrorResponse throwError(Engine engine, ThrowErrorRequest request) {
+  public static ThrowErrorResponse throwError(Engine engine, ThrowErrorRequest request) {
     engine
         .jobs()
         .throwError(
@@ -120,39 +150,44 @@ final class Commands {
     return ThrowErrorResponse.getDefaultInstance();
   }
 
-  static UpdateJobTimeoutResponse updateTimeout(Engine engine, UpdateJobTimeoutRequest request) {
+  public static UpdateJobTimeoutResponse updateTimeout(
+      Engine engine, UpdateJobTimeoutRequest request) {
     engine.jobs().updateTimeout(request.getJobKey(), request.getTimeout());
     return UpdateJobTimeoutResponse.getDefaultInstance();
   }
 
-  static UpdateJobRetriesResponse updateRetries(Engine engine, UpdateJobRetriesRequest request) {
+  public static UpdateJobRetriesResponse updateRetries(
+      Engine engine, UpdateJobRetriesRequest request) {
     engine.jobs().updateRetries(request.getJobKey(), request.getRetries());
     return UpdateJobRetriesResponse.getDefaultInstance();
   }
 
-  static ResolveIncidentResponse resolve(Engine engine, ResolveIncidentRequest request) {
-    engine.incidents().resolve(request.getIncidentKey());
+  public static ResolveIncidentResponse resolve(Engine engine, ResolveIncidentRequest request) {
+    // gRPC has no query for incidents, so here a job's key stands for that of its incident.
+    long key = request.getIncidentKey();
+    engine.incidents().resolve(engine.incidents().ofJob(key).orElse(key));
     return ResolveIncidentResponse.getDefaultInstance();
   }
 
-  static SetVariablesResponse setVariables(Engine engine, SetVariablesRequest request) {
+  public static SetVariablesResponse setVariables(Engine engine, SetVariablesRequest request) {
     var variables = Requests.variables(request.getVariables());
     engine.variables().set(request.getElementInstanceKey(), variables, request.getLocal());
     return SetVariablesResponse.newBuilder().setKey(engine.nextKey()).build();
   }
 
-  static PublishMessageResponse publish(Engine engine, PublishMessageRequest request) {
-    Requests.checkTenant(request.getTenantId());
+  public static PublishMessageResponse publish(Engine engine, PublishMessageRequest request) {
+    String tenant = Requests.tenant(engine, request.getTenantId());
     Requests.require(!request.getName().isBlank(), "The message's name must not be blank");
     long key =
         engine
             .messages()
             .publish(
+                tenant,
                 request.getName(),
                 request.getCorrelationKey(),
                 request.getMessageId(),
                 request.getTimeToLive(),
                 Requests.variables(request.getVariables()));
-    return PublishMessageResponse.newBuilder().setKey(key).setTenantId(Requests.TENANT).build();
+    return PublishMessageResponse.newBuilder().setKey(key).setTenantId(tenant).build();
   }
 }

@@ -1,13 +1,14 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
 import com.google.common.math.LongMath;
 import io.sluice.engine.feel.Json;
+import io.sluice.engine.runtime.Engine;
 import io.sluice.engine.runtime.Refusals;
 import java.util.Map;
 
 /** Checks that several calls share. */
 final class Requests {
-  static final String TENANT = "<default>";
+  private static final String DEFAULT_TENANT = "<default>";
 
   private Requests() {}
 
@@ -17,10 +18,21 @@ final class Requests {
     }
   }
 
-  static void checkTenant(String tenant) {
+  /** The tenant that a call is for. Without multi-tenancy it may name none, and with it it must. */
+  static String tenant(Engine engine, String named) {
+    if (!engine.settings().multiTenancy()) {
+      require(
+          named.isBlank() || named.equals(DEFAULT_TENANT),
+          "The call names the tenant '" + named + "', but multi-tenancy is disabled");
+      return DEFAULT_TENANT;
+    }
+    require(!named.isBlank(), "Multi-tenancy is enabled, but the call names no tenant");
     require(
-        tenant.isEmpty() || tenant.equals(TENANT),
-        "The embedded engine has no tenants, but the call names '" + tenant + "'");
+        named.equals(DEFAULT_TENANT) || named.matches("[\\w.-]{1,31}"),
+        "The tenant '"
+            + named
+            + "' must be at most 31 letters, digits, dots, dashes or underscores");
+    return named;
   }
 
   static Map<String, Object> variables(String json) {

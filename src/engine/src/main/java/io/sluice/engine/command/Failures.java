@@ -1,4 +1,4 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What a caller is told when a call fails. */
-final class Failures {
+public final class Failures {
   private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
   /** A status travels percent-encoded in headers, of which clients accept 8 KB. */
@@ -16,12 +16,12 @@ final class Failures {
   private Failures() {}
 
   /** A refusal keeps its status. Anything else is the engine's own fault, and is logged. */
-  static StatusRuntimeException statusOf(Throwable failure) {
+  public static Status statusOf(Throwable failure) {
     if (failure instanceof StatusRuntimeException refusal) {
-      return shortened(refusal.getStatus()).asRuntimeException();
+      return shortened(refusal.getStatus());
     }
     LOG.error("A call to the embedded engine failed", failure);
-    return shortened(Status.INTERNAL.withDescription(failure.toString())).asRuntimeException();
+    return shortened(Status.INTERNAL.withDescription(failure.toString()));
   }
 
   static Status shortened(Status status) {

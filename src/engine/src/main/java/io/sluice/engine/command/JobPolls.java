@@ -1,14 +1,15 @@
-package io.sluice.engine.gateway;
+package io.sluice.engine.command;
 
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ActivateJobsRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ActivateJobsResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ActivatedJob;
-import io.grpc.stub.ServerCallStreamObserver;
 import io.sluice.engine.runtime.Engine;
 import io.sluice.engine.runtime.Jobs;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Long polls for jobs. The one that has waited longest is served first. */
 final class JobPolls {
@@ -16,19 +17,22 @@ final class JobPolls {
 
   private record Poll(
       ActivateJobsRequest request,
-      ServerCallStreamObserver<ActivateJobsResponse> caller,
+      Caller<ActivateJobsResponse> caller,
+      Set<String> tenants,
       long deadline) {}
 
   private final List<Poll> waiting = new ArrayList<>();
 
-  void add(ActivateJobsRequest request, ServerCallStreamObserver<ActivateJobsResponse> caller) {
+  void add(Engine engine, ActivateJobsRequest request, Caller<ActivateJobsResponse> caller) {
     Requests.require(!request.getType().isBlank(), "The job type must not be blank");
-    Requests.require(!request.getWorker().isBlank(), "The worker's name must not be blank");
     Requests.require(request.getTimeout() > 0, "The job timeout must be at least 1 ms");
     Requests.require(request.getMaxJobsToActivate() > 0, "At least one job must be asked for");
-    request.getTenantIdsList().forEach(Requests::checkTenant);
+    List<String> named =
+        request.getTenantIdsCount() == 0 ? List.of("") : request.getTenantIdsList();
+    Set<String> tenants =
+        named.stream().map(tenant -> Requests.tenant(engine, tenant)).collect(Collectors.toSet());
     long deadline = Requests.deadline(request.getRequestTimeout(), DEFAULT_WAIT_MILLIS);
-    waiting.add(new Poll(request, caller, deadline));
+    waiting.add(new Poll(request, caller, tenants, deadline));
   }
 
   /** Called after every commit, so that no worker sees a job that might yet be rolled back. */
@@ -36,15 +40,18 @@ final class JobPolls {
     for (Iterator<Poll> polls = waiting.iterator(); polls.hasNext(); ) {
       Poll poll = polls.next();
       try {
-        if (poll.caller().isCancelled()) {
+        if (poll.caller().hasLeft()) {
           polls.remove();
-        } else if (sendJobs(engine, poll, now) || poll.deadline() <= now) {
-          poll.caller().onCompleted();
+          continue;
+        }
+        ActivateJobsResponse jobs = activate(engine, poll, now);
+        if (jobs.getJobsCount() > 0 || poll.deadline() <= now) {
+          poll.caller().answer(jobs);
           polls.remove();
         }
       } catch (RuntimeException e) {
         polls.remove();
-        poll.caller().onError(Failures.statusOf(e));
+        poll.caller().refuse(Failures.statusOf(e));
       }
     }
   }
@@ -54,14 +61,14 @@ final class JobPolls {
   }
 
   void endAll() {
-    waiting.forEach(poll -> poll.caller().onCompleted());
+    waiting.forEach(poll -> poll.caller().answer(ActivateJobsResponse.getDefaultInstance()));
     waiting.clear();
   }
 
-  private static boolean sendJobs(Engine engine, Poll poll, long now) {
+  private static ActivateJobsResponse activate(Engine engine, Poll poll, long now) {
     ActivateJobsRequest request = poll.request();
-    if (!engine.jobs().hasAvailable(request.getType(), now)) {
-      return false;
+    if (!engine.jobs().hasAvailable(request.getType(), poll.tenants(), now)) {
+      return ActivateJobsResponse.getDefaultInstance();
     }
     List<Jobs.Activated> jobs =
         engine.transaction(
@@ -70,16 +77,13 @@ final class JobPolls {
                     .jobs()
                     .activate(
                         request.getType(),
+                        poll.tenants(),
                         request.getMaxJobsToActivate(),
                         request.getTimeout(),
                         request.getFetchVariableList()));
-    if (jobs.isEmpty()) {
-      return false;
-    }
     ActivateJobsResponse.Builder response = ActivateJobsResponse.newBuilder();
     jobs.forEach(job -> response.addJobs(describe(job, request)));
-    poll.caller().onNext(response.build());
-    return true;
+    return response.build();
   }
 
   private static ActivatedJob describe(Jobs.Activated job, ActivateJobsRequest request) {
@@ -97,7 +101,7 @@ final class JobPolls {
         .setDeadline(job.deadline())
         .setCustomHeaders(job.headers())
         .setVariables(job.variables())
-        .setTenantId(Requests.TENANT)
+        .setTenantId(job.definition().tenant())
         .setKind(ActivatedJob.JobKind.BPMN_ELEMENT)
         .setListenerEventType(ActivatedJob.ListenerEventType.UNSPECIFIED)
         .build();

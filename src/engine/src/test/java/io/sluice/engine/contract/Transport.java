@@ -1,0 +1,6 @@
+package io.sluice.engine.contract;
+
+enum Transport {
+  GRPC,
+  REST
+}
