@@ -19,6 +19,7 @@ final class DuckDbConversions extends StandardConversions {
   /** What a mapping's {@code decimal} means. DuckDB's own would keep only three decimals. */
   private static final SqlType ANY_DECIMAL = DuckDbTypes.of("DECIMAL(38,10)");
 
+  private static final SqlType TIMESTAMP = DuckDbTypes.of("TIMESTAMP");
   private static final SqlType ZONED = DuckDbTypes.of("TIMESTAMP WITH TIME ZONE");
   private static final String LOCAL_MOMENT =
       "[0-9]{4,}[-/][0-9]{1,2}[-/][0-9]{1,2}(?: [(]BC[)])?(?:[ T]" + Spelled.TIME + ")?";
@@ -59,6 +60,31 @@ final class DuckDbConversions extends StandardConversions {
   }
 
   @Override
+  public boolean isJson(SqlType type) {
+    return type.sql().equals("JSON");
+  }
+
+  /** Within a list, DuckDB does not read the canonical text of bytes. */
+  @Override
+  public Optional<SqlType> elementOf(SqlType type) {
+    return Optional.of(type.sql())
+        .filter(name -> name.endsWith("]"))
+        .map(name -> DuckDbTypes.of(name.replaceFirst("(\\[[0-9]*])+$", "")))
+        .filter(element -> element.kind() != Kind.BINARY && !isJson(element));
+  }
+
+  @Override
+  public Optional<String> extremes(SqlType type) {
+    if (type.kind().hasDate()) {
+      return Optional.of(
+          type.scale() > MICROSECONDS
+              ? "-?infinity"
+              : "-?infinity|" + Spelled.inYears("[1-9][0-9]{4}", type.kind()));
+    }
+    return type.kind() == Kind.FLOAT ? Optional.of(Spelled.EXTREME_FLOAT) : Optional.empty();
+  }
+
+  @Override
   public String asText(String value, SqlType type) {
     String text = cast(value, text());
     return switch (type.kind()) {
@@ -81,6 +107,10 @@ final class DuckDbConversions extends StandardConversions {
 
   @Override
   public String differ(String left, String right, SqlType type) {
+    if (type.kind() == Kind.FLOAT) {
+      return "((%1$s) is distinct from (%2$s) or ((%1$s) = 0 and signbit(%1$s) <> signbit(%2$s)) is true)"
+          .formatted(left, right);
+    }
     // Bytes know no collation.
     return type.kind() == Kind.TEXT || type.kind() == Kind.OTHER
         ? "(encode(%s) is distinct from encode(%s))"
@@ -147,6 +177,9 @@ final class DuckDbConversions extends StandardConversions {
 
   @Override
   protected String parse(String text, SqlType to) {
+    if (to.kind() == Kind.TIMESTAMP && to.scale() < MICROSECONDS) {
+      return convert(parse(text, TIMESTAMP), TIMESTAMP, to);
+    }
     String cast = tryCast(text, to);
     String isNumber = matches(text, Spelled.NUMBER);
     return switch (to.kind()) {
@@ -178,7 +211,17 @@ final class DuckDbConversions extends StandardConversions {
   /** TRY_CAST would turn only the bad elements of a list into nulls. */
   @Override
   protected String parseOther(String text, SqlType to) {
-    return "try(" + cast(text, to) + ")";
+    String own = "try(" + cast(text, to) + ")";
+    if (to.sql().equals("BIGNUM")) {
+      return only(matches(trim(text), Spelled.WHOLE_NUMBER), own);
+    }
+    // DuckDB's own text for nested values looks like JSON, but has other escapes.
+    return to.sql().endsWith("]") || to.sql().matches("(?s)(STRUCT|MAP)[(].*")
+        ? either(
+            "json_valid(%1$s) and regexp_matches(%1$s, '^\\s*[\\[{]')".formatted(text),
+            "try(" + cast("cast(" + text + " as json)", to) + ")",
+            own)
+        : own;
   }
 
   /** DuckDB reads a zone only after seconds. */

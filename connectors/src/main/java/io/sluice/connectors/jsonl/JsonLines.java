@@ -29,7 +29,7 @@ final class JsonLines implements Closeable {
   private boolean isObject;
 
   /** A key with its value. Numbers, objects and arrays keep the text they have in the file. */
-  record Member(String key, @Nullable String value, boolean isNumber) {}
+  record Member(String key, @Nullable String value, boolean isNumber, boolean isString) {}
 
   JsonLines(SourceFile file, Source.File options) throws IOException {
     this.file = file;
@@ -66,10 +66,10 @@ final class JsonLines implements Closeable {
       if (token.isStructStart()) {
         int start = (int) parser.currentTokenLocation().getCharOffset();
         int end = (int) parser.skipChildren().currentTokenLocation().getCharOffset() + 1;
-        members.add(new Member(key, text.substring(start, end), false));
+        members.add(new Member(key, text.substring(start, end), false, false));
       } else {
         String value = token == JsonToken.VALUE_NULL ? null : parser.getText();
-        members.add(new Member(key, value, token.isNumeric()));
+        members.add(new Member(key, value, token.isNumeric(), token == JsonToken.VALUE_STRING));
       }
     }
     return parser.nextToken() == null;

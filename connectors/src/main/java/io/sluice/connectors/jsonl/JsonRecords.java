@@ -60,6 +60,12 @@ final class JsonRecords implements FileRecords {
   }
 
   @Override
+  public boolean isString(int field) {
+    Member member = members[field];
+    return member != null && member.isString();
+  }
+
+  @Override
   public @Nullable String malformed() {
     return fault == null ? null : fault + ": " + lines.text();
   }

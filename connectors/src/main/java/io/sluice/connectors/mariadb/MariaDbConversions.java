@@ -43,8 +43,20 @@ final class MariaDbConversions extends StandardConversions {
           "latin1",
               "[\\x00-\\x7f\\x81\\x8d\\x8f\\x90\\x9d\\xa0-\\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]*+");
 
+  private final String lastTimestamp;
+
   MariaDbConversions(Syntax syntax) {
+    this(syntax, "2038-01-19 03:14:07");
+  }
+
+  /**
+   * Conversions for one server.
+   *
+   * @param lastTimestamp the last second that a TIMESTAMP holds there
+   */
+  MariaDbConversions(Syntax syntax, String lastTimestamp) {
     super(syntax);
+    this.lastTimestamp = lastTimestamp;
   }
 
   @Override
@@ -79,7 +91,7 @@ final class MariaDbConversions extends StandardConversions {
               : MariaDbTypes.of("varchar(" + size + ")", MariaDbTypes.EXACT);
       case DATE -> MariaDbTypes.of("date");
       case TIME -> MariaDbTypes.of("time(" + decimals + ")");
-      // A TIMESTAMP ends in 2038, so a moment with a zone rests in a DATETIME too, in UTC.
+      // A TIMESTAMP has few years, so a moment with a zone rests in a DATETIME too, in UTC.
       case TIMESTAMP, TIMESTAMP_WITH_ZONE ->
           TypeName.sized(foreign.kind(), "datetime(" + decimals + ")", 0, decimals);
       case BINARY -> MariaDbTypes.of("longblob");
@@ -93,6 +105,19 @@ final class MariaDbConversions extends StandardConversions {
       return text();
     }
     return type.kind() == Kind.TIMESTAMP_WITH_ZONE ? holding(type) : type;
+  }
+
+  @Override
+  public boolean isJson(SqlType type) {
+    return type.sql().contains(MariaDbTypes.JSON_MARK);
+  }
+
+  /** A TIME is a duration of up to 35 days either way. */
+  @Override
+  public Optional<String> extremes(SqlType type) {
+    return type.kind() == Kind.TIME
+        ? Optional.of("(?=-|[0-9]{3}|2[4-9]|[3-9][0-9])" + DURATION)
+        : Optional.empty();
   }
 
   @Override
@@ -149,7 +174,7 @@ final class MariaDbConversions extends StandardConversions {
           case TIMESTAMP_WITH_ZONE ->
               "concat(%s, '+00')".formatted(withoutZeros(value, "datetime"));
           case BINARY -> "concat(%s, lower(hex(%s)))".formatted(syntax.text("\\x"), value);
-          default -> OwnTypes.isGeometry(type) ? "st_astext(" + value + ")" : value;
+          default -> OwnTypes.isGeometry(type) ? OwnTypes.geometryText(value) : value;
         });
   }
 
@@ -241,8 +266,15 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   protected String moment(String value, SqlType to) {
-    String inRange = value + " between '1970-01-01 00:00:01' and '2038-01-19 03:14:07.999999'";
+    String inRange =
+        "%s between '1970-01-01 00:00:01' and '%s.999999'".formatted(value, lastTimestamp);
     return cast(MariaDbTypes.family(to).equals("timestamp") ? only(inRange, value) : value, to);
+  }
+
+  /** MariaDB cuts surplus decimals by itself. */
+  @Override
+  protected String withinLastYear(String value, SqlType from, SqlType to) {
+    return value;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -74,12 +75,14 @@ final class MariaDbTableReader {
   private TableShape complete(Found table) {
     ShapeBuilder shape = table.shape();
     TableName name = shape.name();
-    session.forEach(COLUMNS, row -> addColumn(shape, row), name.schema(), name.name());
-    if (table.isView()) {
+    TableDefinition definition = table.isView() ? null : TableDefinition.read(session, name);
+    Set<String> json = definition == null ? Set.of() : definition.jsonColumns();
+    session.forEach(COLUMNS, row -> addColumn(shape, row, json), name.schema(), name.name());
+    if (definition == null) {
       return shape.build();
     }
     shape.hiddenRules(session.exists(TRIGGERS, name.schema(), name.name()));
-    TableDefinition.read(session, name).describe(shape);
+    definition.describe(shape);
     List<TableName> children =
         session.list(
             CHILDREN,
@@ -94,12 +97,14 @@ final class MariaDbTableReader {
     return shape.build();
   }
 
-  private void addColumn(ShapeBuilder shape, ResultSet row) throws SQLException {
+  private void addColumn(ShapeBuilder shape, ResultSet row, Set<String> json) throws SQLException {
     String collation = row.getString(3);
     SqlType type =
         collation == null
             ? MariaDbTypes.of(row.getString(2))
-            : MariaDbTypes.of(row.getString(2), collation);
+            : MariaDbTypes.of(
+                row.getString(2) + (json.contains(row.getString(1)) ? MariaDbTypes.JSON_MARK : ""),
+                collation);
     String defaultSql = Objects.requireNonNullElse(row.getString(5), "NULL");
     shape.column(
         row.getString(1),

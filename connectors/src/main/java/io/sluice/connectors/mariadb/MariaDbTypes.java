@@ -11,6 +11,9 @@ final class MariaDbTypes {
   /** Compares letter case and trailing spaces, and wins when it meets an ordinary collation. */
   static final String EXACT = "utf8mb4_nopad_bin";
 
+  /** Follows the type of a column of JSON, which to MariaDB is text with a CHECK. */
+  static final String JSON_MARK = " /* json */";
+
   static final String UNICODE = "utf8mb4";
   static final int MOST_DIGITS = 65;
   static final int MOST_DECIMALS = 38;

@@ -14,7 +14,15 @@ final class OwnTypes {
   private static final Pattern GEOMETRY =
       Pattern.compile("geometry(collection)?|(multi)?(point|linestring|polygon)");
 
+  /** How a geometry's text names its reference system, as in PostGIS. */
+  private static final String SRID = "^SRID=[0-9]{1,9};";
+
   private OwnTypes() {}
+
+  static String geometryText(String value) {
+    return "concat(if(st_srid(%1$s) = 0, '', concat('SRID=', st_srid(%1$s), ';')), st_astext(%1$s))"
+        .formatted(value);
+  }
 
   static boolean isCastable(String name) {
     return CASTABLE.contains(name);
@@ -30,7 +38,8 @@ final class OwnTypes {
       return "cast(%s as %s)".formatted(value, to.sql());
     }
     if (isGeometry(to)) {
-      return "st_geomfromtext(" + value + ")";
+      return "st_geomfromtext(regexp_replace(%1$s, '%2$s', ''), cast(concat('0', regexp_substr(regexp_substr(%1$s, '%2$s'), '[0-9]+')) as unsigned))"
+          .formatted("concat(" + value + ", '')", SRID);
     }
     return to.sql().equals("year")
         ? "cast(" + value + " as unsigned)"

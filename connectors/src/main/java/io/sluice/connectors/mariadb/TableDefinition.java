@@ -12,6 +12,8 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -73,6 +75,16 @@ final class TableDefinition {
       }
     }
     foreignKeys().forEach(shape::foreignKey);
+  }
+
+  /** The columns that have a CHECK of {@code json_valid} alone, as the type JSON gives them. */
+  Set<String> jsonColumns() {
+    return items.stream()
+        .filter(item -> Tokens.has(item.words(), "check"))
+        .map(item -> new SqlText(item.bracketsAfter("check").get(0)).significant())
+        .filter(check -> check.size() == 4 && check.get(0).is("json_valid"))
+        .map(check -> check.get(2).name())
+        .collect(Collectors.toSet());
   }
 
   List<ForeignKey> foreignKeys() {

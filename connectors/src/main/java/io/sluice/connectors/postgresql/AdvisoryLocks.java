@@ -6,6 +6,9 @@ import io.sluice.core.database.Locks;
 import io.sluice.core.database.Session;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.postgresql.PGConnection;
 
 /** Named locks as advisory locks, which belong to the transaction where there is one. */
@@ -35,6 +38,14 @@ final class AdvisoryLocks implements Locks {
 
   private final String workSchema;
 
+  /**
+   * The server's process behind each connection that has taken a lock. The driver knows only the id
+   * that it was told at the login, which a pooler makes up, and a session may be too busy to be
+   * asked when it needs a helper.
+   */
+  private final Map<PGConnection, Long> processes =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   AdvisoryLocks(String workSchema) {
     this.workSchema = workSchema;
   }
@@ -45,12 +56,14 @@ final class AdvisoryLocks implements Locks {
   @Override
   public void lock(Session session, String name) {
     long key = key(name);
+    noteProcess(session);
     session.execute("select %s(%s)".formatted(lockFunction(session, key), key));
   }
 
   @Override
   public void seize(Session session, String name, Duration patience) {
     long key = key(name);
+    noteProcess(session);
     session.execute(
         SEIZE.formatted(
             lockFunction(session, key), key, Math.max(1, patience.toMillis()), HELPERS));
@@ -58,11 +71,24 @@ final class AdvisoryLocks implements Locks {
 
   @Override
   public void tie(Session helper, Session session) {
-    try {
-      int process = session.connection().unwrap(PGConnection.class).getBackendPID();
+    Long process = processes.get(driverConnection(session));
+    if (process != null) {
       helper.execute("select pg_advisory_xact_lock_shared(%s, %s)".formatted(HELPERS, process));
+    }
+  }
+
+  private void noteProcess(Session session) {
+    PGConnection connection = driverConnection(session);
+    if (!processes.containsKey(connection)) {
+      processes.put(connection, session.number("select pg_backend_pid()"));
+    }
+  }
+
+  private static PGConnection driverConnection(Session session) {
+    try {
+      return session.connection().unwrap(PGConnection.class);
     } catch (SQLException e) {
-      throw helper.failure(e);
+      throw session.failure(e);
     }
   }
 

@@ -29,18 +29,43 @@ final class InputCheck {
         return false;
       end $$""";
 
+  // The function gives an array's own text, so that its type reads and checks the elements.
+  private static final String ARRAY_DEFINITION =
+      """
+      create or replace function %s(value text, type_name text) returns text
+      language plpgsql stable strict as $$
+      begin
+        if type_name in ('json[]', 'jsonb[]') then
+          return array(select e::text from json_array_elements(value::json) e)::text;
+        end if;
+        return v::text from json_to_record(json_build_object('v', value::json)) as r(v text[]);
+      exception when data_exception or program_limit_exceeded or statement_too_complex then
+        return null;
+      end $$""";
+
   private final Syntax syntax;
   private final String function;
+  private final String arrayFunction;
   private final int serverVersion;
 
   InputCheck(Syntax syntax, String workSchema, int serverVersion) {
     this.syntax = syntax;
     this.function = syntax.table(new TableName(workSchema, "is_valid_input"));
+    this.arrayFunction = syntax.table(new TableName(workSchema, "array_from_json"));
     this.serverVersion = serverVersion;
   }
 
   String definition() {
     return DEFINITION.formatted(function);
+  }
+
+  String arrayDefinition() {
+    return ARRAY_DEFINITION.formatted(arrayFunction);
+  }
+
+  /** A JSON array as input for a type of array; null where it is not one, or is ragged. */
+  String arrayFromJson(String text, String type) {
+    return "%s(%s, %s)".formatted(arrayFunction, text, syntax.text(type));
   }
 
   /** The check for a type that may come from an extension, which the server's own cannot judge. */
@@ -56,6 +81,8 @@ final class InputCheck {
 
   /** A query with the same columns that needs no work schema. It is not fit to run. */
   String withoutFunction(String query) {
-    return query.replace(function + "(", "pg_catalog.texteq(");
+    return query
+        .replace(function + "(", "pg_catalog.texteq(")
+        .replace(arrayFunction + "(", "pg_catalog.btrim(");
   }
 }

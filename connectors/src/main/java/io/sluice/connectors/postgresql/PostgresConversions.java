@@ -12,6 +12,8 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Syntax;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 
 final class PostgresConversions extends StandardConversions {
   /** Longer numbers could overflow even {@code numeric}. */
@@ -30,6 +32,9 @@ final class PostgresConversions extends StandardConversions {
    */
   private static final String UNAMBIGUOUS_MOMENT =
       "-?infinity|[0-9]{4}.*|[^:]*[A-Za-z]{3}.*[ ,/-][0-9]{4}(?:[^0-9].*)?";
+
+  /** The types that cut a longer text in silence. */
+  private static final Set<String> CUTTING = Set.of("name", "\"char\"");
 
   private final InputCheck inputCheck;
 
@@ -72,6 +77,59 @@ final class PostgresConversions extends StandardConversions {
   }
 
   @Override
+  public SqlType arrivingAs(SqlType type) {
+    return Money.is(type) ? Money.plain(type) : type;
+  }
+
+  @Override
+  public boolean isJson(SqlType type) {
+    return type.sql().equals("json") || type.sql().equals("jsonb");
+  }
+
+  /** Boxes are separated by semicolons, and an element of JSON may be an array itself. */
+  @Override
+  public Optional<SqlType> elementOf(SqlType type) {
+    return Optional.of(arrivingAs(type))
+        .filter(PostgresTypes::isArray)
+        .map(array -> PostgresTypes.of(PostgresTypes.name(array).replace("[]", "")))
+        .filter(element -> !isJson(element) && !element.sql().equals("box"));
+  }
+
+  @Override
+  public Optional<String> extremes(SqlType type) {
+    Kind kind = type.kind();
+    if (kind.hasDate()) {
+      return Optional.of(
+          "-?infinity|%s|%s BC"
+              .formatted(
+                  Spelled.inYears("[1-9][0-9]{4}", kind),
+                  Spelled.inYears("(?!0000)[0-3][0-9]{3}", kind)));
+    }
+    return kind == Kind.FLOAT || kind == Kind.DECIMAL
+        ? Optional.of(kind == Kind.DECIMAL && type.size() > 0 ? "NaN" : Spelled.EXTREME_FLOAT)
+        : Optional.empty();
+  }
+
+  @Override
+  public String convert(String value, SqlType from, SqlType to) {
+    if (!from.equals(to) && Money.is(from) && to.kind() != Kind.TEXT) {
+      return convert(cast(value, Money.plain(from)), Money.plain(from), to);
+    }
+    if (Money.is(to) && (from.kind().isNumber() || from.equals(Money.plain(to)))) {
+      return Money.from(convert(value, from, Money.plain(to)), to);
+    }
+    return super.convert(value, from, to);
+  }
+
+  @Override
+  public String restore(String text, SqlType type) {
+    String converted = convert(text, text(), type);
+    return extremes(type)
+        .map(extremes -> either(matches(text, extremes), cast(text, type), converted))
+        .orElse(converted);
+  }
+
+  @Override
   public String asText(String value, SqlType type) {
     String text = "cast(%s as text)".formatted(value);
     if (!PostgresTypes.collation(type).isEmpty()) {
@@ -109,6 +167,8 @@ final class PostgresConversions extends StandardConversions {
           case OTHER ->
               "cast(%s as text) collate \"C\" is distinct from cast(%s as text) collate \"C\"";
           case TEXT -> "(%s) collate \"C\" is distinct from (%s) collate \"C\"";
+          case FLOAT ->
+              "(%1$s) is distinct from (%2$s) or ((%1$s) = 0 and cast(%1$s as text) <> cast(%2$s as text)) is true";
           default -> "(%s) is distinct from (%s)";
         };
     return "(" + comparison.formatted(left, right) + ")";
@@ -179,23 +239,21 @@ final class PostgresConversions extends StandardConversions {
         to.kind() == Kind.INTEGER && from.kind() != Kind.INTEGER
             ? " and %1$s = trunc(%1$s)".formatted(value)
             : "";
-    return cast(only(fitsRange(value, to) + whole, value), to);
+    String notANumber =
+        to.kind() == Kind.DECIMAL && from.kind() == Kind.DECIMAL
+            ? " or %s = 'NaN'".formatted(value)
+            : "";
+    return cast(only(fitsRange(value, to) + whole + notANumber, value), to);
   }
 
   @Override
   protected String parse(String text, SqlType to) {
     return switch (to.kind()) {
-      case TIME -> cast(only(matches(text, Spelled.TIME + "|24:00:00"), text), to);
-      // Read without its zone, a timestamp would drop the offset in silence.
-      case TIMESTAMP, TIMESTAMP_WITH_ZONE ->
+      case TIME ->
           cast(
-              "cast(case when %s then %s when %s then %s end as timestamptz)"
-                  .formatted(
-                      matches(text, Spelled.MOMENT),
-                      text,
-                      matches(text, UNAMBIGUOUS_MOMENT),
-                      only(inputCheck.builtInType(text, "timestamptz"), text)),
+              only(matches(text, Spelled.TIME + "|24:00:00"), cut(text, "^23:59:59", to.scale())),
               to);
+      case TIMESTAMP, TIMESTAMP_WITH_ZONE -> parseMoment(text, to);
       default -> parseNumber(text, to);
     };
   }
@@ -206,7 +264,50 @@ final class PostgresConversions extends StandardConversions {
       String paired = " and starts_with(%1$s collate \"C\", '{') = (right(%1$s, 1) = '}')";
       return cast(only(matches(text, UUID) + paired.formatted(text), text), to);
     }
+    if (Money.is(to)) {
+      String printed = input(text, to);
+      return "coalesce(%s, %s)"
+          .formatted(
+              Money.from(convert(text, text(), Money.plain(to)), to),
+              only(asText(printed, to) + " = " + text, printed));
+    }
+    if (PostgresTypes.isArray(to)) {
+      // An array's own text may start with its bounds.
+      String isJson = matches(text, "\\s*[[](?!-?[0-9]+:).*");
+      return input(
+          either(isJson, inputCheck.arrayFromJson(text, PostgresTypes.name(to)), text), to);
+    }
+    String value = input(text, to);
+    return CUTTING.contains(to.sql()) ? only(asText(value, to) + " = " + text, value) : value;
+  }
+
+  /** Has the type read the text in its own way. */
+  private String input(String text, SqlType to) {
     return cast(only(inputCheck.anyType(text, PostgresTypes.name(to)), text), to);
+  }
+
+  /** Read without its zone, a timestamp would drop the offset in silence. */
+  private String parseMoment(String text, SqlType to) {
+    SqlType zoned = PostgresTypes.of("timestamptz");
+    // With an offset, any hour may be the year's last.
+    String inRange = either(text + " like '9999-12-31%'", cut(text, ":59", zoned.scale()), text);
+    return convert(
+        cast(
+            "case when %s then %s when %s then %s end"
+                .formatted(
+                    matches(text, Spelled.MOMENT),
+                    inRange,
+                    matches(text, UNAMBIGUOUS_MOMENT),
+                    only(inputCheck.builtInType(text, "timestamptz"), text)),
+            zoned),
+        zoned,
+        to);
+  }
+
+  /** Cuts the decimals after a pattern, which the server would round up. */
+  private static String cut(String text, String second, int decimals) {
+    String kept = decimals == 0 ? ")[.]" : "[.][0-9]{" + decimals + "})";
+    return "regexp_replace(%s collate \"C\", '(%s%s[0-9]+', '\\1')".formatted(text, second, kept);
   }
 
   /** Casts the usual spelling directly, and takes any other through {@code numeric}. */

@@ -37,7 +37,8 @@ final class PostgresTableReader {
       from pg_class c join pg_namespace n on n.oid = c.relnamespace
       where c.oid = to_regclass(?) and c.relkind in ('r', 'p', 'v', 'm', 'f')""";
 
-  // Each column's chain of domains ends at its base type.
+  // Each column's chain of domains ends at its base type. An array of a domain over money counts as
+  // one of money, which must not be read from text.
   private static final String COLUMNS =
       """
       with recursive chain as (
@@ -48,7 +49,9 @@ final class PostgresTableReader {
         select c.attnum, t.typbasetype, t.typtypmod, c.depth + 1, c.not_null or t.typnotnull,
           c.domains || t.oid
         from chain c join pg_type t on t.oid = c.type and t.typtype = 'd')
-      select distinct on (a.attnum) a.attname, format_type(c.type, c.modifier) as type,
+      select distinct on (a.attnum) a.attname,
+        case when exists (select from pg_type e where e.typarray = c.type and e.typoutput = 'cash_out'::regproc)
+          then 'money[]' else format_type(c.type, c.modifier) end as type,
         a.attnotnull or c.not_null as not_null, a.attidentity <> '' as identity,
         a.attgenerated <> '' as generated, pg_get_expr(d.tree, a.attrelid) as default_sql,
         d.tree::text !~ '[{](SQLVALUEFUNCTION|COERCEVIAIO|NEXTVALUEEXPR)' and not exists (

@@ -42,6 +42,10 @@ final class PostgresTypes {
         : TypeName.sized(kind, name + "(" + decimals + ")", 0, decimals);
   }
 
+  static boolean isArray(SqlType type) {
+    return name(type).endsWith("[]");
+  }
+
   /** The type in a collation under which different texts can be equal. */
   static SqlType collated(SqlType type, String collation) {
     return TypeName.sized(type.kind(), type.sql() + COLLATE + collation, type.size(), type.scale());

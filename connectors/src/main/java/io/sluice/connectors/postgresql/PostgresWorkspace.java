@@ -53,7 +53,8 @@ final class PostgresWorkspace extends StandardWorkspace {
     return List.of(
         "do $sluice$ begin if to_regnamespace(%s) is null then create schema %s; end if; end $sluice$"
             .formatted(syntax.text(name), name),
-        inputCheck.definition());
+        inputCheck.definition(),
+        inputCheck.arrayDefinition());
   }
 
   @Override

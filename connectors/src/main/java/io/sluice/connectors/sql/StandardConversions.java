@@ -102,7 +102,9 @@ public abstract class StandardConversions implements Conversions {
       return convert(cast(value, integer), integer, to);
     }
     if (from.kind().hasDate() && to.kind().hasDate()) {
-      return to.kind() == Kind.DATE ? midnight(value, to) : moment(value, to);
+      return to.kind() == Kind.DATE
+          ? midnight(value, to)
+          : moment(to.scale() < from.scale() ? withinLastYear(value, from, to) : value, to);
     }
     if (from.kind() == Kind.BINARY && to.kind() == Kind.BINARY) {
       return limitBytes(value, to);
@@ -170,6 +172,18 @@ public abstract class StandardConversions implements Conversions {
   /** A float's printed exponent without its plus sign and leading zero. */
   protected static String shortExponent(String text) {
     return "replace(replace(%s, 'e+', 'e'), 'e-0', 'e-')".formatted(text);
+  }
+
+  /** A timestamp, cut where rounding it to fewer decimals would leave the year 9999. */
+  protected String withinLastYear(String value, SqlType from, SqlType to) {
+    String last = "9999-12-31 23:59:59" + (to.scale() == 0 ? "" : "." + "9".repeat(to.scale()));
+    // Only a type of microseconds reaches that year.
+    return from.scale() > ANY_TIMESTAMP.scale()
+        ? value
+        : either(
+            "(%1$s) > '%2$s' and (%1$s) <= '9999-12-31 23:59:59.999999'".formatted(value, last),
+            cast(syntax.text(last), from),
+            value);
   }
 
   private String fromText(String text, SqlType to) {

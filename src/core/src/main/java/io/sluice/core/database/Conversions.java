@@ -22,10 +22,29 @@ public interface Conversions {
 
   /**
    * The type in which to bulk-load values that are meant for this one. It differs where only the
-   * database can tell what fits, as with a narrow character set; {@link #convert} does the rest.
+   * database can tell what fits, as with a narrow character set, and where the type's own text
+   * depends on a locale, as that of {@code money} does; {@link #convert} does the rest.
    */
   default SqlType arrivingAs(SqlType type) {
     return type;
+  }
+
+  /** Whether the type holds JSON documents, so that a text in it needs JSON's quotes. */
+  default boolean isJson(SqlType type) {
+    return false;
+  }
+
+  /** The type of an array's innermost elements. Text converts to such an array from JSON too. */
+  default Optional<SqlType> elementOf(SqlType type) {
+    return Optional.empty();
+  }
+
+  /**
+   * A regular expression for the canonical texts of the values that this type holds beyond those
+   * that every database has, such as {@code NaN}.
+   */
+  default Optional<String> extremes(SqlType type) {
+    return Optional.empty();
   }
 
   /** Whether every value of one type converts to the other, so that none needs checking. */
@@ -38,6 +57,11 @@ public interface Conversions {
    * warn. Between types that have no conversion, it goes through text.
    */
   String convert(String value, SqlType from, SqlType to);
+
+  /** As {@link #convert}, for text that was a value of this very type, {@link #extremes} too. */
+  default String restore(String text, SqlType type) {
+    return convert(text, text(), type);
+  }
 
   /** A null of this type. */
   String nullOf(SqlType type);

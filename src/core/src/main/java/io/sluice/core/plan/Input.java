@@ -47,7 +47,7 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
   }
 
   public boolean keepsText(int reading) {
-    return !readings.get(reading).type().holdsAnyText();
+    return !readings.get(reading).isVerbatim();
   }
 
   public List<String> names() {

@@ -15,6 +15,11 @@ public interface FileRecords extends Closeable {
   /** Whether the file stores the field as a number or date, so that its text is canonical. */
   boolean isTyped(int field);
 
+  /** Whether the format tells strings from JSON's other values, and the field is a string. */
+  default boolean isString(int field) {
+    return false;
+  }
+
   /** As {@link TextRows#malformed}. */
   @Nullable String malformed();
 

@@ -90,7 +90,7 @@ final class FileRows implements TextRows {
 
   @Override
   public @Nullable String spellings() {
-    return current == null ? null : current.spellingsOfRow();
+    return current == null ? null : current.withStrings(current.spellingsOfRow());
   }
 
   @Override
@@ -114,6 +114,8 @@ final class FileRows implements TextRows {
     private final int[] fields = new int[arrived.length];
     private final boolean[] readAsNumber = new boolean[arrived.length];
     private final Reading[] wanted = readings.toArray(Reading[]::new);
+    private final Reading[] asJson =
+        readings.stream().filter(Reading::json).toArray(Reading[]::new);
     private final Spelling[] spellingOfReading = new Spelling[wanted.length];
     private final boolean hasNullText = !options.nullText().isEmpty();
 
@@ -186,6 +188,15 @@ final class FileRows implements TextRows {
           converted[i] = null;
           continue;
         }
+        if (reading.isNested()) {
+          Spelling spelling = spellingOfReading[i];
+          converted[i] =
+              reading.convert(
+                  text,
+                  records.isString(fields[reading.column()]),
+                  (value, type) -> Values.convert(value, type, spelling));
+          continue;
+        }
         boolean typed = records.isTyped(fields[reading.column()]);
         String value =
             Values.convert(text, reading.type(), typed ? Spelling.STANDARD : spellingOfReading[i]);
@@ -200,6 +211,17 @@ final class FileRows implements TextRows {
         }
       }
       return true;
+    }
+
+    @Nullable String withStrings(@Nullable String spellingsOfRow) {
+      String all = spellingsOfRow;
+      for (Reading reading : asJson) {
+        int field = fields[reading.column()];
+        if (field >= 0 && records.isString(field)) {
+          all = JsonStrings.with(all, file.key(field));
+        }
+      }
+      return all;
     }
 
     private boolean raisesDoubt(Reading reading, String text, @Nullable String value) {

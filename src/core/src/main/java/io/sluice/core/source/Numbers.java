@@ -54,7 +54,8 @@ final class Numbers {
       return fitted;
     }
     if (isZero(fitted, 1)) {
-      return fitted.substring(1);
+      // Only a float has a zero with a sign.
+      return type.kind() == SqlType.Kind.FLOAT && !type.unsigned() ? fitted : fitted.substring(1);
     }
     return type.unsigned() ? null : fitted;
   }
@@ -132,7 +133,7 @@ final class Numbers {
       return plain;
     }
     if (isZero(exponent < 0 ? plain : plain.substring(0, exponent), 0)) {
-      return "0";
+      return plain.charAt(0) == '-' ? "-0" : "0";
     }
     boolean single = type.size() > 0 && type.size() <= Float.SIZE;
     double value = single ? Float.parseFloat(plain) : Double.parseDouble(plain);

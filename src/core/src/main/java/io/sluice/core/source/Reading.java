@@ -1,10 +1,76 @@
 package io.sluice.core.source;
 
+import io.sluice.core.Json;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input column taken as a type. One column may have several readings.
  *
  * @param column its position among the input columns, from 0
+ * @param extremes the pattern of {@link Conversions#extremes}, where another database may send them
+ * @param json whether the text is meant as JSON, so that what a file marks as a string gets quotes
+ * @param element where the text is meant as an array, how its elements are read
  */
-public record Reading(int column, SqlType type) {}
+public record Reading(
+    int column, SqlType type, @Nullable String extremes, boolean json, @Nullable Reading element) {
+
+  public Reading(int column, SqlType type) {
+    this(column, type, null, false, null);
+  }
+
+  /**
+   * The reading for values that are meant for a type. Where only the database can read that type,
+   * it gives text.
+   */
+  public static Reading meantFor(
+      int column, SqlType type, Conversions conversions, boolean fromDatabase) {
+    SqlType arriving = conversions.arrivingAs(type);
+    if (conversions.isJson(type)) {
+      return new Reading(column, conversions.text(), null, !fromDatabase, null);
+    }
+    if (arriving.kind() != SqlType.Kind.OTHER) {
+      String extremes = fromDatabase ? conversions.extremes(arriving).orElse(null) : null;
+      return new Reading(column, arriving, extremes, false, null);
+    }
+    Reading element =
+        conversions
+            .elementOf(type)
+            .map(found -> meantFor(column, found, conversions, fromDatabase))
+            .orElse(null);
+    return new Reading(column, conversions.text(), null, false, element);
+  }
+
+  /** Whether its value is always the text that arrived. */
+  public boolean isVerbatim() {
+    return type.holdsAnyText() && !isNested();
+  }
+
+  boolean isNested() {
+    return json || element != null;
+  }
+
+  /**
+   * The canonical text of a value; null where it does not convert.
+   *
+   * @param isString whether its file marks it as a string
+   * @param spelled converts a single value in the source's spelling
+   */
+  @Nullable String convert(
+      String text, boolean isString, BiFunction<String, SqlType, @Nullable String> spelled) {
+    if (json) {
+      return isString ? Json.write(text) : text;
+    }
+    Reading ofElement = element;
+    if (ofElement != null) {
+      return ArrayText.asJson(
+          text,
+          (value, quoted) ->
+              ofElement.convert(value, false, quoted ? spelled : StoredValues::convert));
+    }
+    String converted = spelled.apply(text, type);
+    return converted == null && extremes != null && text.matches(extremes) ? text : converted;
+  }
+}

@@ -49,6 +49,17 @@ public final class StoredValues {
     return converted != null || ambiguous ? converted : convert(text, to);
   }
 
+  /** As above, for a reading, and for another database's values, which have no spellings. */
+  public static @Nullable String read(
+      @Nullable String text, Reading reading, String columnName, @Nullable String spellings) {
+    return text == null
+        ? null
+        : reading.convert(
+            text,
+            reading.json() && JsonStrings.has(spellings, columnName),
+            (value, type) -> convert(value, type, columnName, spellings));
+  }
+
   private static @Nullable String convert(@Nullable String text, SqlType to, Spelling spelling) {
     String converted = text == null ? null : Values.convert(text, to, spelling);
     boolean freeText = to.kind() == SqlType.Kind.TEXT || to.kind() == SqlType.Kind.OTHER;

@@ -1,5 +1,6 @@
 package io.sluice.core.source;
 
+import io.sluice.core.database.CanonicalText;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import java.util.HexFormat;
@@ -35,8 +36,19 @@ final class Values {
       case BOOLEAN -> truth(trimmed);
       case BINARY -> binary(trimmed, type.size());
       case OTHER -> text;
-      default -> moment(trimmed, kind, spelling);
+      default -> withinRange(moment(trimmed, kind, spelling), type);
     };
+  }
+
+  /** Cuts the decimals that a database would round up, past midnight or past the year 9999. */
+  private static @Nullable String withinRange(@Nullable String moment, SqlType type) {
+    String last = type.kind() == Kind.TIME ? "23:59:59." : "9999-12-31 23:59:59.";
+    if (moment == null || !moment.startsWith(last)) {
+      return moment;
+    }
+    String zone = moment.endsWith(CanonicalText.UTC) ? CanonicalText.UTC : "";
+    int end = last.length() + (type.scale() == 0 ? -1 : type.scale());
+    return end < moment.length() - zone.length() ? moment.substring(0, end) + zone : moment;
   }
 
   /** Excel saves a number of twelve digits or more as 1.23457E+15, which is another number. */
