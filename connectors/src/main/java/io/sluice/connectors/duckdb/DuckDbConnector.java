@@ -5,6 +5,7 @@ import io.sluice.connectors.sql.StandardDialect;
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.FailureClassifier;
+import io.sluice.core.database.TextCursor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -94,6 +95,11 @@ public final class DuckDbConnector implements Connector {
           new DuckDbTargetWriter(syntax),
           new SingleWriter(String.valueOf(row.getString(2))));
     }
+  }
+
+  @Override
+  public TextCursor cursor(Connection connection, String query) throws SQLException {
+    return new ChunkCursor(connection, query);
   }
 
   @Override

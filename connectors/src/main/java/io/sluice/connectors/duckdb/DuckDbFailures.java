@@ -12,6 +12,9 @@ final class DuckDbFailures implements FailureClassifier {
   private static final Pattern WRAPPER =
       Pattern.compile("^.*unsuccessful or closed pending query result\\s+Error: ");
   private static final Pattern STATEMENT_TEXT = Pattern.compile("(?s)\\s+LINE \\d+:.*");
+  private static final Pattern MEMORY_ADVICE = Pattern.compile("(?s)\\s+Possible solutions:.*");
+  private static final String OWN_ADVICE =
+      ". Give DuckDB more: end the connection's url in sluice.yaml with ;memory_limit=8GB";
   private static final Pattern KIND = Pattern.compile("([\\w ]+?) Error: ");
   private static final Pattern KEY =
       Pattern.compile(
@@ -47,6 +50,10 @@ final class DuckDbFailures implements FailureClassifier {
   @Override
   public String message(SQLException exception) {
     String message = WRAPPER.matcher(String.valueOf(exception.getMessage())).replaceFirst("");
-    return Messages.tidy(STATEMENT_TEXT.matcher(message).replaceFirst(""));
+    // DuckDB's own advice is settings that a user of Sluice cannot make.
+    return Messages.tidy(
+        MEMORY_ADVICE
+            .matcher(STATEMENT_TEXT.matcher(message).replaceFirst(""))
+            .replaceFirst(OWN_ADVICE));
   }
 }

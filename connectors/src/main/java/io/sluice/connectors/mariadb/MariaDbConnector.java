@@ -6,7 +6,9 @@ import io.sluice.core.database.Connector;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
 import io.sluice.core.database.FailureClassifier;
+import io.sluice.core.database.JdbcCursor;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.database.TextCursor;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,6 +61,11 @@ public final class MariaDbConnector implements Connector {
         BatchLoad::new,
         new MariaDbTargetWriter(syntax),
         new UserLocks(workSchema));
+  }
+
+  @Override
+  public TextCursor cursor(Connection connection, String query) throws SQLException {
+    return JdbcCursor.of(connection, query, 1);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.sluice.connectors.parquet;
 
+import io.sluice.connectors.duckdb.ChunkCursor;
+import io.sluice.core.database.TextCursor;
 import io.sluice.core.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -81,11 +83,13 @@ final class ParquetFile implements Closeable {
   }
 
   /** The rows in the file's order, as canonical text. */
-  ResultSet rows(List<Field> fields) throws SQLException {
-    return query(
+  TextCursor rows(List<Field> fields) throws SQLException {
+    return new ChunkCursor(
+        connection,
         fields.stream()
             .map(Field::canonicalText)
-            .collect(Collectors.joining(", ", "select ", " from " + ROWS)));
+            .collect(Collectors.joining(", ", "select ", " from " + ROWS)),
+        pattern);
   }
 
   /** The statement is closed with the connection. */

@@ -1,12 +1,12 @@
 package io.sluice.connectors.parquet;
 
 import io.sluice.connectors.parquet.ParquetFile.Field;
+import io.sluice.core.database.TextCursor;
 import io.sluice.core.source.FileLimits;
 import io.sluice.core.source.FileRecords;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.StorableText;
 import java.io.IOException;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ final class ParquetRecords implements FileRecords {
   private final List<Field> fields;
   private final @Nullable String[] values;
 
-  private @Nullable ResultSet rows;
+  private @Nullable TextCursor rows;
   private long promised;
   private long number;
   private boolean storable;
@@ -40,7 +40,8 @@ final class ParquetRecords implements FileRecords {
         promised = parquet.rowCount();
         rows = parquet.rows(fields);
       }
-      if (!rows.next()) {
+      List<@Nullable String> row = rows.next();
+      if (row == null) {
         // A streamed result can simply end where it meets a damaged page.
         if (number != promised) {
           throw new IOException("only " + number + " of its " + promised + " rows can be read");
@@ -48,18 +49,18 @@ final class ParquetRecords implements FileRecords {
         return false;
       }
       number++;
-      read(rows);
+      read(row);
       return true;
     } catch (SQLException e) {
       throw ParquetFile.failure(e);
     }
   }
 
-  private void read(ResultSet row) throws SQLException {
+  private void read(List<@Nullable String> row) {
     long characters = 0;
     storable = true;
     for (int field = 0; field < values.length; field++) {
-      String value = row.getString(field + 1);
+      String value = row.get(field);
       values[field] = value;
       if (value != null) {
         characters += value.length();

@@ -7,6 +7,7 @@ import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
 import io.sluice.core.database.FailureClassifier;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.database.TextCursor;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -64,6 +65,11 @@ public final class PostgresConnector implements Connector {
         new PostgresBulkLoader(),
         new PostgresTargetWriter(syntax),
         new AdvisoryLocks(workSchema));
+  }
+
+  @Override
+  public TextCursor cursor(Connection connection, String query) throws SQLException {
+    return new CopyCursor(connection, query);
   }
 
   @Override

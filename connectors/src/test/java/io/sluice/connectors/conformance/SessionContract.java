@@ -11,12 +11,16 @@ import io.sluice.core.database.Locks;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Workspace;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,6 +50,58 @@ public abstract class SessionContract extends Contract {
         create table owner (id integer primary key);
         create table pet (owner integer references owner (id), legs smallint not null check (legs >= 0));
         insert into owner values (1)""");
+  }
+
+  @Test
+  void streamsTextsExactly() {
+    List<String> texts = List.of("", "\\N", "a\tb\nc\rd\\e\b\f\u000b", "\\.", "ü€😀 ");
+    String row = texts.stream().map(subject.syntax()::text).collect(Collectors.joining(", "));
+    List<List<String>> rows = new ArrayList<>();
+    subject
+        .database()
+        .read(
+            session -> {
+              session.stream(
+                  "select id, null, %s from owner where id = 1".formatted(row),
+                  all -> all.forEach(rows::add));
+              return session.number("select 1");
+            });
+    assertThat(rows)
+        .singleElement()
+        .satisfies(
+            only -> {
+              assertThat(only.subList(0, 2)).containsExactly("1", null);
+              assertThat(only.subList(2, only.size())).isEqualTo(texts);
+            });
+  }
+
+  @Test
+  void aStreamThatFailsLateNeverLooksComplete() {
+    String digits =
+        "(select 0 as d"
+            + IntStream.range(1, 64)
+                .mapToObj(" union all select %d"::formatted)
+                .collect(Collectors.joining())
+            + ")";
+    given(
+        "create table many as select a.d * 4096 + b.d * 64 + c.d as n from %1$s a, %1$s b, %1$s c order by 1"
+            .formatted(digits));
+    String overflowing = "select 9223372036854775807 - 262000 + n from many";
+    assertThatThrownBy(
+            () ->
+                subject
+                    .database()
+                    .write(session -> session.stream(overflowing, all -> all.forEach(row -> {}))))
+        .isInstanceOf(DatabaseException.class);
+
+    subject
+        .database()
+        .read(
+            session -> {
+              session.stream("select n from many", all -> assertThat(all.findFirst()).isPresent());
+              return true;
+            });
+    assertThat(subject.value("count(*) from many")).isEqualTo("262144");
   }
 
   @ParameterizedTest

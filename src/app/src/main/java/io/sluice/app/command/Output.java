@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.google.common.io.FileBackedOutputStream;
 import io.sluice.app.forward.Invocation;
 import java.io.BufferedWriter;
+import java.io.Closeable;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,6 +31,8 @@ public final class Output {
   public interface Document {
     void writeTo(JsonGenerator json) throws IOException;
   }
+
+  private static final int DOCUMENT_BYTES_IN_MEMORY = 1 << 20;
 
   private final Writer out;
   private final PrintWriter err;
@@ -61,14 +65,22 @@ public final class Output {
     stream(generator -> generator.writeObject(value));
   }
 
-  /** As {@link #document}, for a result of any size. Only the first document is written. */
+  /**
+   * As {@link #document}, for a result of any size. Only the first document is written, and only
+   * once it is whole, so that one that fails half-way leaves room for the failure's.
+   */
   public void stream(Document document) {
     if (!json || documentStarted) {
       return;
     }
-    documentStarted = true;
-    try (JsonGenerator generator = Documents.MAPPER.createGenerator(out)) {
-      document.writeTo(generator);
+    FileBackedOutputStream whole = new FileBackedOutputStream(DOCUMENT_BYTES_IN_MEMORY);
+    try (Closeable removal = whole::reset) {
+      try (JsonGenerator generator =
+          Documents.MAPPER.createGenerator(new OutputStreamWriter(whole, StandardCharsets.UTF_8))) {
+        document.writeTo(generator);
+      }
+      documentStarted = true;
+      whole.asByteSource().asCharSource(StandardCharsets.UTF_8).copyTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

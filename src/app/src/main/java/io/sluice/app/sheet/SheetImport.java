@@ -1,6 +1,7 @@
 package io.sluice.app.sheet;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Batch;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
@@ -15,13 +16,14 @@ import io.sluice.core.steward.ErrorRow;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * closes a row. Rows and columns that were deleted from the sheet are left alone.
  */
 public final class SheetImport {
-  private static final int BATCH = 2_000;
 
   private final Mapping mapping;
   private final String name;
@@ -92,17 +93,14 @@ public final class SheetImport {
   }
 
   private void apply(Editing editing, List<String> headings) {
-    List<Line> batch = new ArrayList<>();
+    Batch<Line> batch = new Batch<>(lines -> applyBatch(editing, lines));
     try (TextRows rows = source.open(List.of(), false)) {
       while (rows.next()) {
-        batch.add(line(rows, headings));
-        if (batch.size() == BATCH) {
-          applyBatch(editing, batch);
-          batch.clear();
-        }
+        Line line = line(rows, headings);
+        batch.add(line, Batch.characters(line.values().values()));
       }
     }
-    applyBatch(editing, batch);
+    batch.flush();
   }
 
   private Line line(TextRows rows, List<String> headings) {
@@ -126,27 +124,37 @@ public final class SheetImport {
   }
 
   private void applyBatch(Editing editing, List<Line> batch) {
-    Map<Long, ErrorRow> rows = editing.rows(batch.stream().map(Line::id).toList());
+    Map<Long, List<Line>> lines = batch.stream().collect(Collectors.groupingBy(Line::id));
+    Set<Long> unknown =
+        Set.copyOf(
+            editing.rows(
+                lines.keySet(),
+                row ->
+                    lines
+                        .getOrDefault(row.id(), List.of())
+                        .forEach(line -> applyLine(editing, line, row))));
     for (Line line : batch) {
-      ErrorRow row = rows.get(line.id());
-      if (row == null) {
+      if (unknown.contains(line.id())) {
         throw refusal(
             line.number(), "mapping '%s' has no error row %d".formatted(mapping.name(), line.id()));
       }
-      if (!row.state().isOpen()) {
-        throw stale(line, "row %d is %s, not open".formatted(row.id(), row.state().label()));
-      }
-      if (!word(line.own().get(Headings.REVISION)).equals(Headings.revision(mapping, row))) {
-        throw stale(
-            line,
-            "row %d has changed since the export, or the export is not of mapping '%s'"
-                .formatted(row.id(), mapping.name()));
-      }
-      applyLine(editing, line, row);
+    }
+  }
+
+  private void requireCurrent(Line line, ErrorRow row) {
+    if (!row.state().isOpen()) {
+      throw stale(line, "row %d is %s, not open".formatted(row.id(), row.state().label()));
+    }
+    if (!word(line.own().get(Headings.REVISION)).equals(Headings.revision(mapping, row))) {
+      throw stale(
+          line,
+          "row %d has changed since the export, or the export is not of mapping '%s'"
+              .formatted(row.id(), mapping.name()));
     }
   }
 
   private void applyLine(Editing editing, Line line, ErrorRow row) {
+    requireCurrent(line, row);
     String action = word(line.own().get(Headings.ACTION));
     switch (action) {
       case "discard" -> editing.discard(row);

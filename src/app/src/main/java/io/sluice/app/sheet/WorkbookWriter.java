@@ -1,5 +1,6 @@
 package io.sluice.app.sheet;
 
+import io.sluice.core.database.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -16,12 +17,12 @@ final class WorkbookWriter implements SheetWriter {
   /** The rows of a worksheet, less the header. */
   static final int MOST_ROWS = 1_048_575;
 
-  private static final int ROWS_IN_MEMORY = 1_000;
   private static final String TEXT = "@";
 
   private final Workbook workbook;
   private final Worksheet sheet;
   private final int lastColumn;
+  private final Batch<Integer> unwritten = new Batch<>(rows -> flush());
   private int row;
 
   WorkbookWriter(OutputStream out, List<String> headings) {
@@ -46,12 +47,14 @@ final class WorkbookWriter implements SheetWriter {
     }
     sheet.range(row, 0, row, lastColumn).style().format(TEXT).set();
     faulty.forEach(column -> sheet.style(row, column).format(TEXT).fillColor("FFD9D6").set());
-    if (row % ROWS_IN_MEMORY == 0) {
-      try {
-        sheet.flush();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+    unwritten.add(row, Batch.characters(values));
+  }
+
+  private void flush() {
+    try {
+      sheet.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

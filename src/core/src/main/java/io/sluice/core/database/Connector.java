@@ -33,6 +33,11 @@ public interface Connector {
     return connect(url, credentials, projectFolder);
   }
 
+  /** Streams a query of texts and whole numbers, within the connection's transaction. */
+  default TextCursor cursor(Connection connection, String query) throws SQLException {
+    return JdbcCursor.of(connection, query);
+  }
+
   /** The dialect of the database behind a connection. It may ask for the server's version. */
   Dialect dialect(Connection connection, String workSchema) throws SQLException;
 

@@ -16,6 +16,7 @@ public final class Database implements AutoCloseable {
 
   private final String name;
   private final String workSchema;
+  private final Connector connector;
   private final FailureClassifier failures;
   private final Dialect dialect;
   private final HikariDataSource pool;
@@ -32,6 +33,7 @@ public final class Database implements AutoCloseable {
       String name, Connector connector, ConnectionSource connections, String workSchema) {
     this.name = name;
     this.workSchema = workSchema;
+    this.connector = connector;
     this.failures = connector.failures();
     HikariConfig settings = new HikariConfig();
     settings.setPoolName("sluice-" + name);
@@ -109,6 +111,10 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+  }
+
+  Connector connector() {
+    return connector;
   }
 
   DatabaseException failure(SQLException exception) {

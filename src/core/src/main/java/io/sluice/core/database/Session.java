@@ -9,8 +9,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -64,9 +67,37 @@ public final class Session {
     return run(sql, 0, arguments, statement -> Math.max(0, statement.getLargeUpdateCount()));
   }
 
-  /** Streams a query's rows. A statement that gives no result has no rows. */
+  /** Streams a query's narrow rows. A statement that gives no result has no rows. */
   public void forEach(String sql, RowConsumer consumer, @Nullable Object... arguments) {
     read(sql, FETCH_SIZE, consumer, arguments);
+  }
+
+  /**
+   * Streams a query of texts and whole numbers whose rows may be of any width. The session serves
+   * nothing else meanwhile, and work that leaves rows unread may cost it its connection.
+   */
+  public void stream(String sql, Consumer<Stream<List<@Nullable String>>> work) {
+    long start = System.nanoTime();
+    try (TextCursor cursor = database.connector().cursor(connection, sql)) {
+      cancellably(
+          cursor::cancel,
+          () -> {
+            work.accept(Stream.generate(() -> next(cursor)).takeWhile(Objects::nonNull));
+            return 0;
+          });
+    } catch (SQLException e) {
+      throw failure(e);
+    } finally {
+      log.debug("{} ms: {}", (System.nanoTime() - start) / 1_000_000, sql);
+    }
+  }
+
+  private @Nullable List<@Nullable String> next(TextCursor cursor) {
+    try {
+      return cursor.next();
+    } catch (SQLException e) {
+      throw failure(e);
+    }
   }
 
   private void read(String sql, int fetchSize, RowConsumer consumer, @Nullable Object[] arguments) {

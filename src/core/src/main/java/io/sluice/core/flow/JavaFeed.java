@@ -6,9 +6,6 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.Names;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,17 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a {@link JavaNode} gives. */
 final class JavaFeed implements Feed {
-  private static final int FETCH_SIZE = 1_000;
 
   private final NodeScope scope;
   private final String name;
@@ -110,29 +102,17 @@ final class JavaFeed implements Feed {
         fields.all().stream()
             .map(field -> scope.conversions().asText(field.sql(), field.type()))
             .collect(Collectors.joining(", "));
+    List<String> names = fields.all().stream().map(field -> Names.normal(field.name())).toList();
     // The node's own session is busy with the bulk load, and the input is already committed.
     scope
         .session()
         .database()
         .read(
             session -> {
-              try (Statement statement = session.connection().createStatement()) {
-                statement.setFetchSize(FETCH_SIZE);
-                try (ResultSet rows =
-                    statement.executeQuery(
-                        "select "
-                            + texts
-                            + " from "
-                            + scope.input().as("i")
-                            + " order by i.sl_row")) {
-                  List<String> names =
-                      fields.all().stream().map(field -> Names.normal(field.name())).toList();
-                  transform(StreamSupport.stream(new InputRows(rows, names), false), sink);
-                  return true;
-                }
-              } catch (SQLException e) {
-                throw session.failure(e);
-              }
+              session.stream(
+                  "select " + texts + " from " + scope.input().as("i") + " order by i.sl_row",
+                  rows -> transform(rows.map(row -> byName(names, row)), sink));
+              return true;
             });
   }
 
@@ -194,33 +174,12 @@ final class JavaFeed implements Feed {
     }
   }
 
-  private final class InputRows
-      extends Spliterators.AbstractSpliterator<Map<String, @Nullable String>> {
-    private final ResultSet rows;
-    private final List<String> names;
-
-    InputRows(ResultSet rows, List<String> names) {
-      super(Long.MAX_VALUE, Spliterator.ORDERED);
-      this.rows = rows;
-      this.names = names;
+  private Map<String, @Nullable String> byName(List<String> names, List<@Nullable String> values) {
+    scope.session().throwIfCancelled();
+    Map<String, @Nullable String> row = new LinkedHashMap<>();
+    for (int index = 0; index < names.size(); index++) {
+      row.put(names.get(index), values.get(index));
     }
-
-    @Override
-    public boolean tryAdvance(Consumer<? super Map<String, @Nullable String>> action) {
-      scope.session().throwIfCancelled();
-      Map<String, @Nullable String> row = new LinkedHashMap<>();
-      try {
-        if (!rows.next()) {
-          return false;
-        }
-        for (int index = 0; index < names.size(); index++) {
-          row.put(names.get(index), rows.getString(index + 1));
-        }
-      } catch (SQLException e) {
-        throw scope.session().failure(e);
-      }
-      action.accept(row);
-      return true;
-    }
+    return row;
   }
 }

@@ -19,9 +19,7 @@ import io.sluice.core.sql.ParameterValue;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -93,8 +91,8 @@ final class ConnectorAccess implements ForeignAccess {
                 ForeignAccess.within(
                     syntax.quote(column.name()), lowest(conversions, bound, column));
           }
-          return new Query(
-              sql, List.of(), columns, Collections.nCopies(columns.size(), ResultSet::getString));
+          String complete = sql;
+          return new Query(columns, connection -> connector.cursor(connection, complete));
         });
   }
 

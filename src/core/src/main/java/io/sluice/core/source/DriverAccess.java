@@ -2,6 +2,7 @@ package io.sluice.core.source;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.JdbcCursor;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.source.ForeignDatabase.LowerBound;
@@ -84,7 +85,13 @@ final class DriverAccess implements ForeignAccess {
       }
       List<TextReader> readers =
           columns.stream().map(column -> JdbcValues.reader(column.type().kind())).toList();
-      return new Query(sql, arguments, columns, readers);
+      String complete = sql;
+      return new Query(
+          columns,
+          open ->
+              JdbcCursor.of(
+                  ForeignAccess.prepare(open, complete, arguments),
+                  (row, column) -> readers.get(column - 1).read(row, column)));
     } catch (SQLException e) {
       throw failure(e);
     }

@@ -3,6 +3,7 @@ package io.sluice.core.source;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.TextCursor;
 import io.sluice.core.source.ForeignDatabase.LowerBound;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
@@ -10,7 +11,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -24,30 +24,13 @@ interface ForeignAccess {
     @Nullable String read(ResultSet row, int column) throws SQLException;
   }
 
-  /**
-   * A query that is ready to run.
-   *
-   * @param arguments bound to {@code ?}; without any, the SQL is sent as it is
-   * @param readers one for each column
-   */
-  record Query(
-      String sql,
-      List<@Nullable Object> arguments,
-      List<Column> columns,
-      List<TextReader> readers) {
-
-    /** Runs it through a cursor, which closes with the connection. */
-    ResultSet run(Connection connection, int fetchSize) throws SQLException {
-      if (arguments.isEmpty()) {
-        Statement statement = connection.createStatement();
-        statement.setFetchSize(fetchSize);
-        return statement.executeQuery(sql);
-      }
-      PreparedStatement statement = prepare(connection, sql, arguments);
-      statement.setFetchSize(fetchSize);
-      return statement.executeQuery();
-    }
+  /** Starts a query on a connection. */
+  interface Start {
+    TextCursor on(Connection connection) throws SQLException;
   }
+
+  /** A query that is ready to run, and gives canonical texts. */
+  record Query(List<Column> columns, Start start) {}
 
   /** The connection's name in the project. */
   String name();

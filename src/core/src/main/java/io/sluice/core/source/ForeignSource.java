@@ -2,9 +2,9 @@ package io.sluice.core.source;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.TextCursor;
 import io.sluice.core.source.ForeignAccess.Query;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.slf4j.LoggerFactory;
 /** A query in another database, streamed through a cursor on a connection of its own. */
 final class ForeignSource implements TextSource {
   private static final Logger log = LoggerFactory.getLogger(ForeignSource.class);
-  private static final int FETCH_SIZE = 1_000;
 
   private final ForeignAccess access;
   private final Query query;
@@ -51,7 +50,7 @@ final class ForeignSource implements TextSource {
     try {
       // Some drivers use a cursor only within a transaction.
       connection.setAutoCommit(false);
-      return new Rows(connection, query.run(connection, FETCH_SIZE), readings);
+      return new Rows(connection, query.start().on(connection), readings);
     } catch (SQLException e) {
       disconnect(connection);
       throw access.failure(e);
@@ -69,12 +68,12 @@ final class ForeignSource implements TextSource {
 
   private final class Rows implements TextRows {
     private final Connection connection;
-    private final ResultSet cursor;
+    private final TextCursor cursor;
     private final List<Reading> readings;
     private final @Nullable String[] values = new String[columns.size()];
     private @Nullable String malformed;
 
-    Rows(Connection connection, ResultSet cursor, List<Reading> readings) {
+    Rows(Connection connection, TextCursor cursor, List<Reading> readings) {
       this.connection = connection;
       this.cursor = cursor;
       this.readings = List.copyOf(readings);
@@ -83,12 +82,13 @@ final class ForeignSource implements TextSource {
     @Override
     public boolean next() {
       try {
-        if (!cursor.next()) {
+        List<@Nullable String> row = cursor.next();
+        if (row == null) {
           return false;
         }
         malformed = null;
         for (int i = 0; i < values.length; i++) {
-          String text = query.readers().get(i).read(cursor, i + 1);
+          String text = row.get(i);
           if (text != null && !StorableText.isStorable(text)) {
             malformed = StorableText.FAULT + ", in " + columns.get(i).name();
             text = StorableText.shown(text);

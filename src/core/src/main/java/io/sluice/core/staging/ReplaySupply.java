@@ -55,9 +55,9 @@ final class ReplaySupply implements Supply {
   public SourceShape shape(Session session, TableShape target) {
     ErrorStack stack = stack(session).orElseThrow();
     Set<String> present = new HashSet<>();
-    session.forEach(
+    session.stream(
         "select row_values from %s where %s".formatted(stack.sql(session), ErrorState.IS_OPEN),
-        row -> present.addAll(Json.readRow(row.getString(1)).keySet()));
+        rows -> rows.forEach(row -> present.addAll(Json.readRow(row.get(0)).keySet())));
     SourceShape shape = expectedShape(session, target);
     Set<String> lacking =
         shape.columns().stream()

@@ -12,8 +12,6 @@ import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * They are converted as new rows are, and matched to the source's present columns by name.
  */
 final class StoredRows {
-  private static final int VALUES = StagedRows.DOUBT + 1;
+  private static final int VALUES = StagedRows.DOUBT;
 
   private final Load load;
   private final Input input;
@@ -60,13 +58,15 @@ final class StoredRows {
           .read(
               reader -> {
                 load.dialect().locks().tie(reader, session);
-                reader.forEach(
+                reader.stream(
                     query,
-                    stored -> {
-                      session.throwIfCancelled();
-                      bulk.add(encode(encoder, stored));
-                      rows.incrementAndGet();
-                    });
+                    all ->
+                        all.forEach(
+                            stored -> {
+                              session.throwIfCancelled();
+                              bulk.add(encode(encoder, stored));
+                              rows.incrementAndGet();
+                            }));
                 return true;
               });
       bulk.finish();
@@ -95,9 +95,9 @@ final class StoredRows {
     return table;
   }
 
-  private @Nullable String[] encode(RowEncoder encoder, ResultSet stored) throws SQLException {
-    Map<String, @Nullable String> values = Json.readRow(stored.getString(VALUES));
-    String spellings = stored.getString(StagedRows.SPELLINGS + 1);
+  private @Nullable String[] encode(RowEncoder encoder, List<@Nullable String> stored) {
+    Map<String, @Nullable String> values = Json.readRow(stored.get(VALUES));
+    String spellings = stored.get(StagedRows.SPELLINGS);
     List<String> names =
         input.names().stream()
             .map(
@@ -125,7 +125,7 @@ final class StoredRows {
               }
             });
     for (int i = 0; i < StagedRows.DOUBT; i++) {
-      row[i] = stored.getString(i + 1);
+      row[i] = stored.get(i);
     }
     row[StagedRows.DOUBT] = RowEncoder.DOUBTFUL;
     return row;

@@ -2,6 +2,7 @@ package io.sluice.core.steward;
 
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Batch;
 import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
@@ -11,7 +12,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.Timestamps;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +60,7 @@ final class EditLog {
   private final String time =
       Timestamps.now()
           .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT));
-  private final List<String[]> pending = new ArrayList<>();
+  private final Batch<String[]> pending = new Batch<>(this::record);
   private final Set<String> fixedSteps = new HashSet<>();
   private final Set<String> discardedSteps = new HashSet<>();
 
@@ -81,7 +82,7 @@ final class EditLog {
 
   /** Changes the stacks. */
   void apply() {
-    flush();
+    pending.flush();
     if (fixedSteps.isEmpty() && discardedSteps.isEmpty()) {
       return;
     }
@@ -110,34 +111,27 @@ final class EditLog {
   }
 
   private void add(ErrorRow row, String action, @Nullable String from, @Nullable String to) {
-    pending.add(
-        new String[] {
-          id,
-          stacks.mapping().name(),
-          row.step(),
-          Long.toString(row.id()),
-          Long.toString(row.revision() + 1),
-          action,
-          user,
-          time,
-          from,
-          to
-        });
-    if (pending.size() == RowScan.BATCH) {
-      flush();
-    }
+    String[] edit = {
+      id,
+      stacks.mapping().name(),
+      row.step(),
+      Long.toString(row.id()),
+      Long.toString(row.revision() + 1),
+      action,
+      user,
+      time,
+      from,
+      to
+    };
+    pending.add(edit, Batch.characters(Arrays.asList(edit)));
   }
 
-  private void flush() {
-    if (pending.isEmpty()) {
-      return;
-    }
+  private void record(List<String[]> edits) {
     TableName history = session.database().workTable("error_edits");
     try (BulkLoader.Load load = session.dialect().bulkLoader().open(session, history, COLUMNS)) {
-      pending.forEach(load::add);
+      edits.forEach(load::add);
       load.finish();
     }
-    pending.clear();
   }
 
   private void update(ErrorStack stack, String action, Map<String, String> assignments) {

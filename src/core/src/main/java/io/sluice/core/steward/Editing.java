@@ -11,6 +11,7 @@ import io.sluice.core.project.Project;
 import io.sluice.core.source.StorableText;
 import io.sluice.core.step.StepState;
 import io.sluice.core.write.Progress;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -62,33 +63,37 @@ public final class Editing {
   }
 
   /**
-   * Those of these rows that exist, as they stood before this edit. Only open ones may be edited.
+   * Gives the consumer those of these rows that exist, as they stood before this edit, and returns
+   * the other ids. Only open rows may be edited.
    */
-  public Map<Long, ErrorRow> rows(List<Long> ids) {
-    Map<Long, ErrorRow> rows = stacks.byId(ids);
-    rows.values().forEach(row -> requireFree(row.step()));
-    return rows;
+  public List<Long> rows(Collection<Long> ids, Consumer<ErrorRow> consumer) {
+    return stacks.withIds(
+        ids,
+        row -> {
+          requireFree(row.step());
+          consumer.accept(row);
+        });
   }
 
   /** As {@link #rows}, but each must exist and be open. */
-  Map<Long, ErrorRow> openRows(List<Long> ids) {
-    Map<Long, ErrorRow> rows = rows(ids);
-    for (long id : ids) {
-      ErrorRow row = rows.get(id);
-      if (row == null) {
-        throw stacks.unknown(id);
-      }
-      if (!row.state().isOpen()) {
-        throw new ConflictException(
-            "Row %d is %s, and only an open row can be edited. Nothing was changed"
-                .formatted(
-                    id,
-                    row.state() == ErrorState.TRACED
-                        ? "only traced, by a run that changed nothing"
-                        : "already closed (" + row.state().label() + ")"));
-      }
+  void openRows(Collection<Long> ids, Consumer<ErrorRow> consumer) {
+    List<Long> unknown = rows(ids, row -> consumer.accept(requireOpen(row)));
+    if (!unknown.isEmpty()) {
+      throw stacks.unknown(unknown.get(0));
     }
-    return rows;
+  }
+
+  private static ErrorRow requireOpen(ErrorRow row) {
+    if (!row.state().isOpen()) {
+      throw new ConflictException(
+          "Row %d is %s, and only an open row can be edited. Nothing was changed"
+              .formatted(
+                  row.id(),
+                  row.state() == ErrorState.TRACED
+                      ? "only traced, by a run that changed nothing"
+                      : "already closed (" + row.state().label() + ")"));
+    }
+    return row;
   }
 
   /**
@@ -130,7 +135,7 @@ public final class Editing {
     if (selection.ids().isEmpty()) {
       stacks.holding(selection).forEach(stack -> requireFree(stack.step()));
     } else {
-      openRows(selection.ids());
+      openRows(selection.ids(), row -> {});
     }
     stacks.forEach(selection, 0, Long.MAX_VALUE, edit);
   }

@@ -2,7 +2,6 @@ package io.sluice.core.steward;
 
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -33,15 +32,16 @@ public final class ErrorEditor {
   /** An editor that refuses if one of these rows no longer has the revision that its user saw. */
   public ErrorEditor unlessChanged(Map<Long, Long> revisionsById) {
     return requiring(
-        editing -> {
-          for (ErrorRow row : editing.openRows(List.copyOf(revisionsById.keySet())).values()) {
-            if (!Objects.equals(revisionsById.get(row.id()), row.revision())) {
-              throw new ConflictException(
-                  "Row %d has changed since you read it, so nothing was changed. Look at it again"
-                      .formatted(row.id()));
-            }
-          }
-        });
+        editing ->
+            editing.openRows(
+                revisionsById.keySet(),
+                row -> {
+                  if (!Objects.equals(revisionsById.get(row.id()), row.revision())) {
+                    throw new ConflictException(
+                        "Row %d has changed since you read it, so nothing was changed. Look at it again"
+                            .formatted(row.id()));
+                  }
+                }));
   }
 
   /** An editor that refuses if any row has changed since a {@link ErrorReader.Page} was read. */

@@ -1,5 +1,6 @@
 package io.sluice.core.steward;
 
+import io.sluice.core.database.Batch;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
@@ -63,15 +64,27 @@ public final class ErrorReader {
     return read(mapping, stacks -> stacks.forEach(selection, after, limit, consumer));
   }
 
+  /** At most {@code limit} rows, and fewer if they are very large. */
   public Page page(Mapping mapping, Selection selection, long after, int limit) {
     return read(
         mapping,
         stacks -> {
           List<ErrorRow> rows = new ArrayList<>();
-          boolean more = stacks.forEach(selection, after, limit + 1L, rows::add) > limit;
+          RowScan scan = stacks.scan(selection, after, limit + 1L);
+          long characters = 0;
+          ErrorRow row = scan.next();
+          for (;
+              row != null && rows.size() < limit && characters < Batch.CHARACTERS;
+              row = scan.next()) {
+            rows.add(row);
+            characters += Batch.characters(row.values().values());
+          }
+          if (rows.isEmpty()) {
+            stacks.refuseUnknownColumns(selection, after);
+          }
           return new Page(
-              List.copyOf(more ? rows.subList(0, limit) : rows),
-              more ? rows.get(limit - 1).id() : null,
+              List.copyOf(rows),
+              row == null ? null : rows.get(rows.size() - 1).id(),
               stacks.revision());
         });
   }
@@ -81,10 +94,11 @@ public final class ErrorReader {
     return read(
         mapping,
         stacks -> {
-          ErrorRow row = stacks.byId(List.of(id)).get(id);
-          if (row == null) {
+          List<ErrorRow> found = new ArrayList<>();
+          if (!stacks.withIds(List.of(id), found::add).isEmpty()) {
             throw stacks.unknown(id);
           }
+          ErrorRow row = found.get(0);
           Session session = stacks.session();
           return RowStory.read(
               session, ErrorStack.find(session, mapping.name(), row.step()).orElseThrow(), row);

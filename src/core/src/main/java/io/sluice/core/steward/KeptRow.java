@@ -3,8 +3,6 @@ package io.sluice.core.steward;
 import io.sluice.core.Json;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.mapping.Keep;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,19 +27,17 @@ public record KeptRow(
   static final String COLUMNS =
       "row_position, kept_after, file_path, file_line, outcome, reasons, row_values";
 
-  /** Reads the row at one point. */
-  static KeptRow read(ResultSet row) throws SQLException {
-    long line = row.getLong("file_line");
-    String reasons = row.getString("reasons");
+  /** Reads the row at one point, from its {@link #COLUMNS}. */
+  static KeptRow read(List<@Nullable String> row) {
+    String line = row.get(3);
+    String reasons = row.get(5);
     return new KeptRow(
-        row.getLong("row_position"),
-        row.getString("file_path"),
-        line == 0 ? null : line,
-        row.getString("outcome"),
+        Long.parseLong(row.get(0)),
+        row.get(2),
+        line == null || line.equals("0") ? null : Long.valueOf(line),
+        row.get(4),
         reasons == null ? List.of() : Reason.listOf(reasons),
-        Map.of(
-            Keep.Point.valueOf(row.getString("kept_after").toUpperCase(Locale.ROOT)),
-            Json.readRow(row.getString("row_values"))));
+        Map.of(Keep.Point.valueOf(row.get(1).toUpperCase(Locale.ROOT)), Json.readRow(row.get(6))));
   }
 
   /** Adds what is known of the same row at another point. */

@@ -1,9 +1,11 @@
 package io.sluice.core.steward;
 
+import io.sluice.core.database.Batch;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * open, so the session is free for writing between two rows.
  */
 final class RowScan {
-  static final int BATCH = 2_000;
 
   private static final int GROWTH = 8;
   private static final long WIDEST_RANGE = 500_000;
@@ -25,6 +26,8 @@ final class RowScan {
   private final Session session;
   private final Selection selection;
   private final List<Cursor> cursors = new ArrayList<>();
+
+  private record Sized(long id, long characters) {}
 
   /**
    * Fetches nothing yet.
@@ -43,7 +46,7 @@ final class RowScan {
             : selection.states().stream().map(s -> "state = " + syntax.text(s.label())).toList();
     for (ErrorStack stack : stacks) {
       for (String state : states) {
-        cursors.add(new Cursor(stack, state, after, Math.min(wanted, BATCH)));
+        cursors.add(new Cursor(stack, state, after, Math.min(wanted, Batch.ROWS)));
       }
     }
   }
@@ -80,6 +83,7 @@ final class RowScan {
     private final String state;
     private final List<String> filter;
     private final Deque<ErrorRow> rows = new ArrayDeque<>();
+    private final Deque<List<Long>> unread = new ArrayDeque<>();
     private long after;
     private long batch;
     private long range;
@@ -96,8 +100,10 @@ final class RowScan {
 
     /** Returns whether there is another row. */
     boolean fill() {
-      while (rows.isEmpty() && !exhausted) {
-        if (selection.ids().isEmpty()) {
+      while (rows.isEmpty() && !(exhausted && unread.isEmpty())) {
+        if (!unread.isEmpty()) {
+          read(unread.removeFirst());
+        } else if (selection.ids().isEmpty()) {
           fetchNextRange();
         } else {
           exhausted = !fetch(Long.MAX_VALUE);
@@ -120,30 +126,48 @@ final class RowScan {
       range = Math.min(range * GROWTH, WIDEST_RANGE);
     }
 
-    /** Returns whether more rows may follow up to that id. */
+    /**
+     * Finds the next ids, in groups that fit in memory, and says if more may follow up to the last.
+     */
     private boolean fetch(long last) {
       List<String> conditions = new ArrayList<>(List.of(state, "id > " + after, "id <= " + last));
       conditions.addAll(filter);
-      List<ErrorRow> fetched =
+      List<Sized> found =
           session.list(
-              "select %s from %s where %s order by id limit %d"
-                  .formatted(
-                      ErrorRow.COLUMNS,
-                      stack.sql(session),
-                      String.join(" and ", conditions),
-                      batch),
-              row -> ErrorRow.read(stack.step(), row));
-      for (ErrorRow row : fetched) {
+              "select id, char_length(row_values) from %s where %s order by id limit %d"
+                  .formatted(stack.sql(session), String.join(" and ", conditions), batch),
+              row -> new Sized(row.getLong(1), row.getLong(2)));
+      Batch<Long> groups = new Batch<>(unread::add);
+      for (Sized row : found) {
         after = row.id();
-        if (selection.matches(row)) {
-          rows.add(row);
-        }
+        groups.add(row.id(), row.characters());
       }
-      boolean full = fetched.size() == batch;
+      groups.flush();
+      boolean full = found.size() == batch;
       if (full) {
-        batch = Math.min(batch * GROWTH, BATCH);
+        batch = Math.min(batch * GROWTH, Batch.ROWS);
       }
       return full;
+    }
+
+    private void read(List<Long> ids) {
+      long first = ids.get(0);
+      long last = ids.get(ids.size() - 1);
+      List<String> conditions = new ArrayList<>(List.of(state, "id >= " + first, "id <= " + last));
+      conditions.addAll(filter);
+      if (last - first >= ids.size()) {
+        conditions.add(
+            "id in (%s)".formatted(Sql.list(ids.stream().map(String::valueOf).toList())));
+      }
+      session
+          .list(
+              "select %s from %s where %s order by id"
+                  .formatted(
+                      ErrorRow.COLUMNS, stack.sql(session), String.join(" and ", conditions)),
+              row -> ErrorRow.read(stack.step(), row))
+          .stream()
+          .filter(selection::matches)
+          .forEach(rows::add);
     }
   }
 }

@@ -7,10 +7,9 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Spelling;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -47,21 +46,28 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
 
   /** Gives selected rows to the consumer in the order of their ids, and returns their number. */
   long forEach(Selection selection, long after, long limit, Consumer<ErrorRow> consumer) {
-    long given =
-        new RowScan(session, holding(selection), selection, after, limit).forEach(limit, consumer);
-    if (given == 0 && after == 0 && !selection.where().isEmpty()) {
-      refuseUnknownColumns(selection);
+    long given = scan(selection, after, limit).forEach(limit, consumer);
+    if (given == 0) {
+      refuseUnknownColumns(selection, after);
     }
     return given;
   }
 
-  /** The rows that have these ids, in any state. */
-  Map<Long, ErrorRow> byId(List<Long> ids) {
-    Map<Long, ErrorRow> rows = new HashMap<>();
+  RowScan scan(Selection selection, long after, long wanted) {
+    return new RowScan(session, holding(selection), selection, after, wanted);
+  }
+
+  /** Gives the consumer the rows that have these ids, in any state, and returns the other ids. */
+  List<Long> withIds(Collection<Long> ids, Consumer<ErrorRow> consumer) {
+    Set<Long> unknown = new LinkedHashSet<>(ids);
     if (!ids.isEmpty()) {
-      forEach(Selection.ofIds(ids), 0, ids.size(), row -> rows.put(row.id(), row));
+      forEach(
+          Selection.ofIds(List.copyOf(ids)),
+          0,
+          ids.size(),
+          consumer.andThen(row -> unknown.remove(row.id())));
     }
-    return rows;
+    return List.copyOf(unknown);
   }
 
   SluiceException unknown(long id) {
@@ -84,14 +90,17 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
   }
 
   /** A mistyped column matches no row, which must not pass for "there are none". */
-  private void refuseUnknownColumns(Selection selection) {
+  void refuseUnknownColumns(Selection selection, long after) {
+    if (after > 0 || selection.where().isEmpty()) {
+      return;
+    }
     Set<String> columns = new LinkedHashSet<>();
     for (ErrorStack stack : holding(selection)) {
       for (String order : List.of("id", "id desc")) {
-        session.forEach(
+        session.stream(
             "select row_values from %s order by %s limit %d"
                 .formatted(stack.sql(session), order, ROWS_SAMPLED),
-            row -> columns.addAll(Json.readRow(row.getString(1)).keySet()));
+            rows -> rows.forEach(row -> columns.addAll(Json.readRow(row.get(0)).keySet())));
       }
     }
     for (String column : selection.where().keySet()) {

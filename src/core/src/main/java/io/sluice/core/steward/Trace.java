@@ -61,7 +61,8 @@ public final class Trace {
     Gathering gathering = new Gathering(filter, limit, consumer);
     return database.read(
         session -> {
-          session.forEach(query(filter, limit), row -> gathering.add(KeptRow.read(row)));
+          session.stream(
+              query(filter, limit), rows -> rows.map(KeptRow::read).forEach(gathering::add));
           gathering.finishRow();
           return gathering.given;
         });
