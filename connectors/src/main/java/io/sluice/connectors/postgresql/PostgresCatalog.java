@@ -3,6 +3,7 @@ package io.sluice.connectors.postgresql;
 import io.sluice.connectors.sql.Tokens;
 import io.sluice.core.database.Catalog;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Commits;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
@@ -90,6 +91,11 @@ final class PostgresCatalog implements Catalog {
             tokens ->
                 Tokens.startsWithAny(tokens, OWN_TRANSACTION)
                     || (tokens.get(0).is("end") && !endClosesBody));
+  }
+
+  @Override
+  public Optional<Commits> commits() {
+    return Optional.of(new PostgresCommits());
   }
 
   /** Puts together again the type modifier that the driver has taken apart. */

@@ -17,6 +17,15 @@ public final class Digests {
     }
   }
 
+  /** The digest of what it has been given, while it can still be given more. */
+  public static byte[] soFar(MessageDigest digest) {
+    try {
+      return ((MessageDigest) digest.clone()).digest();
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException("The runtime's SHA-256 cannot be copied", e);
+    }
+  }
+
   /** The first hexadecimal digits of a text's SHA-256. */
   public static String shortHash(String text, int digits) {
     byte[] digest = sha256().digest(text.getBytes(StandardCharsets.UTF_8));

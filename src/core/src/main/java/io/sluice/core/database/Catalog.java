@@ -21,4 +21,9 @@ public interface Catalog {
    * Failure#NEEDS_OWN_TRANSACTION}.
    */
   boolean commitsByItself(String statement);
+
+  /** Empty where the database does not show when a row was committed. */
+  default Optional<Commits> commits() {
+    return Optional.empty();
+  }
 }

@@ -156,6 +156,10 @@ public record ErrorStack(
             .formatted(
                 readable.substring(0, Math.min(readable.length(), LONGEST_READABLE_NAME)),
                 Digests.shortHash(mapping + "\n" + step, 10));
+    // A step that was renamed has taken its table along.
+    while (session.exists(database.work("error_stacks") + " where table_name = ?", name)) {
+      name = name.substring(0, name.length() - 10) + Digests.shortHash(name, 10);
+    }
     ErrorStack stack =
         new ErrorStack(mapping, step, database.workTable(name), keySignature, false, 0);
     session

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param text the whole file, from which {@link MappingReader} gives this mapping again
  * @param connection of all targets; null means the project's only one, see {@link
  *     ProjectSettings#connectionOf}
+ * @param once by the name of each step that reads any file only once
  */
 public record Mapping(
     String name,
@@ -22,13 +23,16 @@ public record Mapping(
     Map<String, FlowNode> flow,
     List<Step> steps,
     List<Post> post,
-    Triggers triggers) {
+    Triggers triggers,
+    Map<String, Once> once,
+    FormerNames formerNames) {
 
   public Mapping {
     params = Copies.ordered(params);
     flow = Copies.ordered(flow);
     steps = List.copyOf(steps);
     post = List.copyOf(post);
+    once = Map.copyOf(once);
   }
 
   /** The step of that name; an unknown name is invalid usage. */

@@ -22,21 +22,27 @@ public final class MappingReader {
             .section("connection", "params", "pre", "flow", "steps", "post", "triggers");
     Map<String, FlowNode> flow = mapping.or("flow", MappingReader::flow, Map.of());
     FlowGraph graph = new FlowGraph(flow);
-    Mapping result =
-        new Mapping(
-            name,
-            text,
-            mapping.origin(),
-            mapping.optional("connection", Value::text),
-            mapping.or("params", params -> params.byKey(MappingReader::parameter), Map.of()),
-            mapping.optional("pre", MappingReader::pre),
-            flow,
-            steps(mapping.required("steps")),
-            mapping.or("post", post -> post.each(MappingReader::post), List.of()),
-            mapping.or("triggers", MappingReader::triggers, Triggers.NONE));
-    result.loadSteps().forEach(step -> StepRules.check(step, graph));
-    refuseSharedOnce(result.loadSteps(), graph);
-    return result;
+    Map<String, Parameter> params =
+        mapping.or("params", value -> value.byKey(MappingReader::parameter), Map.of());
+    List<Step> steps = steps(mapping.required("steps"));
+    List<LoadStep> loads =
+        steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
+    loads.forEach(step -> StepRules.check(step, graph));
+    refuseSharedOnce(loads, graph);
+    Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
+    return new Mapping(
+        name,
+        text,
+        mapping.origin(),
+        mapping.optional("connection", Value::text),
+        params,
+        mapping.optional("pre", MappingReader::pre),
+        flow,
+        steps,
+        mapping.or("post", post -> post.each(MappingReader::post), List.of()),
+        triggers,
+        new OnceReader(mapping, loads, graph, triggers.file()).read(),
+        FormerNames.read(name, mapping));
   }
 
   /** If one of two steps failed, the next run could only lose its rows or repeat the other's. */

@@ -123,6 +123,7 @@ final class FileRows implements TextRows {
     private @Nullable String stored;
     private boolean assumed;
     private boolean anyRowGiven;
+    private long rowsMet;
 
     OpenFile(MatchedFile file) {
       this.file = file;
@@ -153,9 +154,11 @@ final class FileRows implements TextRows {
 
     boolean next() {
       try {
-        if (!records.next()) {
-          return false;
-        }
+        do {
+          if (!records.next()) {
+            return false;
+          }
+        } while (++rowsMet <= file.file().loadedRows());
       } catch (IOException e) {
         throw file.file().unreadable(e);
       }

@@ -18,12 +18,18 @@ import java.util.HexFormat;
  *
  * @param path as users see it: relative to the project, with {@code /}
  * @param stamp the file as it was when it was found
+ * @param loadedRows how many of its first rows are passed over, because they were loaded before
  */
-public record SourceFile(String path, Path location, FileStamp stamp) {
+public record SourceFile(String path, Path location, FileStamp stamp, long loadedRows) {
 
   /** The file as it is now. */
   public SourceFile(String path, Path location) {
-    this(path, location, FileStamp.of(location));
+    this(path, location, FileStamp.of(location), 0);
+  }
+
+  /** The same file, without its first rows. */
+  public SourceFile after(long rows) {
+    return new SourceFile(path, location, stamp, rows);
   }
 
   /** Whether the file has been written to, replaced or removed since it was found. */

@@ -1,0 +1,137 @@
+package io.sluice.core.mapping;
+
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which files each step reads only once. */
+final class OnceReader {
+  private final Section mapping;
+  private final List<LoadStep> steps;
+  private final FlowGraph graph;
+  private final @Nullable String trigger;
+
+  /** A file source, with the YAML that it was read from. */
+  private record Written(Source.File file, Value yaml, @Nullable FlowNode node) {
+    @Nullable Value once() {
+      Value once = yaml.entries().get("once");
+      return once == null || once.isNull() ? null : once;
+    }
+  }
+
+  OnceReader(Section mapping, List<LoadStep> steps, FlowGraph graph, @Nullable String trigger) {
+    this.mapping = mapping;
+    this.steps = steps;
+    this.graph = graph;
+    this.trigger = trigger;
+  }
+
+  /** Whether the value of the key {@code once} turns it on. */
+  static boolean isOn(Value once) {
+    return once.isMap() || once.flag();
+  }
+
+  /** By the step's name, for those that read any file once. */
+  Map<String, Once> read() {
+    Map<String, Once> byStep = new HashMap<>();
+    for (LoadStep step : steps) {
+      Set<Source.File> files = new HashSet<>();
+      List<String> per = null;
+      for (Written source : fileSources(step)) {
+        Value once = source.once();
+        if (once == null ? isImplied(step, source) : source.file().once()) {
+          files.add(source.file());
+        }
+        if (once != null && once.isMap()) {
+          per = per == null ? new ArrayList<>() : per;
+          per.addAll(once.section("per").required("per").each(Value::text));
+        }
+      }
+      if (!files.isEmpty()) {
+        byStep.put(step.name(), new Once(files, per));
+      }
+    }
+    return byStep;
+  }
+
+  private boolean isImplied(LoadStep step, Written source) {
+    boolean landsHere =
+        trigger != null
+            && (overlap(trigger, source.file().path())
+                || (isGlob(source.file().path()) && fileSources(step).size() == 1));
+    // A step that replaces rows needs all its files, and reading them again doubles nothing.
+    if (!landsHere || step.replacesRows()) {
+      return false;
+    }
+    FlowNode node = source.node();
+    if (node == null) {
+      return true;
+    }
+    List<LoadStep> readers = steps.stream().filter(each -> nodes(each).contains(node)).toList();
+    boolean appends = step.strategy() != Strategy.INCREMENTAL_UPDATE;
+    if (readers.size() > 1 && appends) {
+      throw node.origin()
+          .invalid(
+              "The file trigger implies 'once' for node '%s', so only one step may depend on it, but '%s' and '%s' both do. Give each its own file node, or add 'once: false' to read all its files in every run."
+                  .formatted(node.name(), readers.get(0).name(), readers.get(1).name()));
+    }
+    // An update can bear the same rows again, but not a total over the new files alone.
+    return appends || (readers.size() == 1 && nodes(step).stream().noneMatch(this::combinesRows));
+  }
+
+  private boolean combinesRows(FlowNode node) {
+    return Set.of("aggregate", "rank", "join", "union", "sql", "java").contains(node.kind());
+  }
+
+  private List<Written> fileSources(LoadStep step) {
+    if (step.source() instanceof Source.File file) {
+      Value yaml =
+          mapping.required("steps").items().stream()
+              .filter(item -> child(item, "name").text().equals(step.name()))
+              .findFirst()
+              .orElseThrow();
+      return List.of(new Written(file, child(yaml, "source"), null));
+    }
+    List<Written> sources = new ArrayList<>();
+    for (FlowNode node : nodes(step)) {
+      if (node.operation() instanceof Operation.Read read
+          && read.source() instanceof Source.File file) {
+        sources.add(new Written(file, child(mapping.required("flow"), node.name()), node));
+      }
+    }
+    return sources;
+  }
+
+  private List<FlowNode> nodes(LoadStep step) {
+    return step.source() instanceof Source.Flow flow ? graph.upTo(flow.node()) : List.of();
+  }
+
+  private static Value child(Value map, String key) {
+    return Objects.requireNonNull(map.entries().get(key));
+  }
+
+  private static boolean isGlob(String path) {
+    return path.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
+  }
+
+  private static boolean overlap(String one, String other) {
+    return one.equals(other) || covers(one, other) || covers(other, one);
+  }
+
+  private static boolean covers(String glob, String path) {
+    try {
+      return FileSystems.getDefault()
+          .getPathMatcher("glob:" + glob.replaceFirst("^\\./", "").replace("**/", "**"))
+          .matches(Path.of(path.replaceAll("[*?]", "_")).normalize());
+    } catch (IllegalArgumentException reportedWhenFilesAreSought) {
+      return false;
+    }
+  }
+}
