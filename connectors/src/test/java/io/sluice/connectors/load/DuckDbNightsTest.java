@@ -5,7 +5,31 @@ import org.junit.jupiter.api.Nested;
 
 class DuckDbNightsTest {
   @Nested
-  class Parameters extends OpenRowParametersContract {
+  class OpenRowParameters extends OpenRowParametersContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class LateKeys extends LateKeysContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class FullExtracts extends FullExtractsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class StickingEdits extends StickingEditsContract {
     @Override
     TestDatabase newDatabase() {
       return TestDatabase.duckdb();

@@ -183,7 +183,7 @@ abstract class ErrorStackContract extends LoadCase {
   }
 
   @Test
-  void aFixOutlivesARowThatIsDiscarded() {
+  void aDiscardWithdrawsTheRowsFix() {
     sql(SMALL);
     sluice.step(UPSERT);
     sluice.csv("id,n", "1,77");
@@ -191,8 +191,8 @@ abstract class ErrorStackContract extends LoadCase {
     sluice.fix("id=1", "n=7");
     sluice.discard("id=1");
 
-    assertStep(sluice.run(), "success read=1 inserted=1");
-    assertRows("select * from t", "1|7");
+    assertStep(sluice.run(), "success read=1 filtered=1");
+    assertRows("select * from t");
   }
 
   @Test
@@ -321,13 +321,15 @@ abstract class ErrorStackContract extends LoadCase {
 
   @Test
   void anOpenRowFollowsTheKeyThatItsLookupNowGives() {
-    sql(SMALL, "create table product (code varchar(9) primary key, id int)");
+    sql(
+        SMALL,
+        "create table product (code varchar(9) primary key, id int)",
+        "insert into product values ('X', 8)");
     sluice.step(
-        UPSERT
-            + ", lookups: {p: {table: product, match: {code: code}, default: {id: -1}}}, columns: {id: p.id}");
+        UPSERT + ", lookups: {p: {table: product, match: {code: code}}}, columns: {id: p.id}");
     sluice.csv("code,n", "X,77");
     sluice.run();
-    sql("insert into product values ('X', 9)");
+    sql("update product set id = 9");
     sluice.csv("code,n", "X,5");
 
     assertStep(sluice.run(), "success read=1 inserted=1");

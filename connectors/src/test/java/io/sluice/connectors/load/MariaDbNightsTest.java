@@ -5,7 +5,31 @@ import org.junit.jupiter.api.Nested;
 
 class MariaDbNightsTest {
   @Nested
-  class Parameters extends OpenRowParametersContract {
+  class OpenRowParameters extends OpenRowParametersContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
+  class LateKeys extends LateKeysContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
+  class FullExtracts extends FullExtractsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
+  class StickingEdits extends StickingEditsContract {
     @Override
     TestDatabase newDatabase() {
       return TestDatabase.mariadb();

@@ -14,10 +14,8 @@ import java.util.List;
 /**
  * Mapped rows as they would stand in the target, under its column names: an update keeps what it
  * does not write, and an insert gets the defaults.
- *
- * @param replaces whether {@link Supersession} has found open rows that new ones replace
  */
-record EffectiveRows(Load load, boolean replaces) {
+record EffectiveRows(Load load, Asides asides) {
   private static final String OLD = "sl_old";
 
   /** The rows with all that the plan's checks add. */
@@ -43,7 +41,7 @@ record EffectiveRows(Load load, boolean replaces) {
               + " as "
               + load.syntax().quote(targetColumns.get(position).name()));
     }
-    if (replaces) {
+    if (asides.replaced()) {
       joins.add(
           "left join %s replaced on replaced.error_id = m.sl_error_id"
               .formatted(Supersession.table(load)));
@@ -64,11 +62,12 @@ record EffectiveRows(Load load, boolean replaces) {
 
   private String aside() {
     Texts texts = load.texts();
+    String isFiltered = asides.isFiltered(load);
     String filtered =
-        load.step().filter() == null
+        isFiltered.equals(Sql.FALSE)
             ? texts.none()
-            : Sql.when("sl_filtered", letter(Verdict.FILTERED));
-    return replaces
+            : Sql.when(isFiltered, letter(Verdict.FILTERED));
+    return asides.replaced()
         ? "case when replaced.error_id is not null then %s else %s end"
             .formatted(letter(Verdict.SUPERSEDED), filtered)
         : filtered;

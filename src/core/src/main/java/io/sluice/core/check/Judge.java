@@ -2,9 +2,12 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.BroughtKeys;
+import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.Reason;
 import io.sluice.core.plan.Checks;
-import io.sluice.core.plan.Keys;
+import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Load;
@@ -12,7 +15,6 @@ import io.sluice.core.step.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 
 /**
  * Gives every staged row its {@link Verdict}, in one transaction that changes only scratch tables.
@@ -43,46 +45,90 @@ public final class Judge {
     return new Delta(load, afterCommits || load.hasSemanticKey() || load.plan().referencesItself());
   }
 
-  public Judgement judge(Session session, boolean thorough) {
+  /** What one pass over the rows has found. */
+  private record Findings(Asides asides, MissingRows.Found missing) {}
+
+  public Judgement judge(Session session, boolean wantsThorough) {
     Refusals refusals = Refusals.read(session, load);
     new MappedRows(load).store(session, refusals);
-    Optional<String> stack = load.errorStack(session).map(found -> found.sql(session));
-    Optional<String> incomplete = load.deletesMissing() ? whyIncomplete(session) : Optional.empty();
-    boolean deletesMissing = load.deletesMissing() && incomplete.isEmpty();
-    BooleanSupplier fullExtract =
-        () ->
-            (deletesMissing && load.step().deleteWithin() == null)
-                || (load.clears() && !load.takesUpOpenRows() && whyIncomplete(session).isEmpty());
-    boolean replaces =
-        load.newRowsSupersede()
-            && stack.isPresent()
-            && new Supersession(load, extract, stack.get()).find(session, fullExtract);
-    long missing = deletesMissing ? new MissingRows(load).find(session, replaces) : 0;
-
+    ErrorStack stack = load.errorStack(session).orElseThrow();
     Delta delta = delta(load, afterCommits);
-    Screen screen = new Screen(delta, refusals, replaces, thorough);
-    List<Checks.Unique> twinned = screen.run(session, afterCommits);
-    Optional<String> blockers =
-        stack
-            .filter(unused -> load.hasSemanticKey() && !load.takesUpOpenRows())
-            .map(
-                table ->
-                    "(select line_key, row_key from %s where %s and batch <> %d)"
-                        .formatted(table, ErrorState.IS_OPEN, extract.batch()));
-    new Conflicts(delta, screen.uniques(), twinned, new Lines(delta, blockers), missing > 0)
-        .resolve(session);
+    Optional<Discards> discards = Discards.of(session, load, stack);
+    // A discarded row must be found before the database refuses it.
+    boolean thorough = wantsThorough || discards.isPresent();
+
+    Findings findings = fill(session, stack, refusals, thorough, false);
+    while (discards.isPresent() && discards.get().findMore(session, delta)) {
+      findings = fill(session, stack, refusals, thorough, true);
+    }
     boolean arranged = order(session, delta);
 
     List<Delta.Group> groups = delta.groups(session, extract, Range.ALL);
+    long missing = findings.missing().rows();
     return new Judgement(
         groups,
         thorough,
         delta.whole(),
         arranged,
-        replaces,
+        findings.asides().replaced(),
         missing,
-        incomplete.map(why -> "delete_missing deleted nothing, because " + why).orElse(null),
+        discards.map(Discards::found).orElse(0L),
+        findings.missing().warning(),
         afterCommits ? null : new Limits(load, groups, missing).passed(session).orElse(null));
+  }
+
+  private Findings fill(
+      Session session,
+      ErrorStack stack,
+      Refusals refusals,
+      boolean thorough,
+      boolean anyDiscarded) {
+    Asides asides =
+        new Asides(
+            new Supersession(load, extract, stack, anyDiscarded).find(session), anyDiscarded);
+    MissingRows.Found missing = new MissingRows(load).find(session, extract, asides);
+
+    Delta delta = delta(load, afterCommits);
+    Screen screen = new Screen(delta, refusals, asides, thorough);
+    List<Checks.Unique> twinned = screen.run(session, afterCommits);
+    if (load.incremental() && extract.recycled() > 0) {
+      rejectUnsure(session, delta, stack);
+    }
+    Optional<String> blockers =
+        load.hasSemanticKey() && !load.takesUpOpenRows()
+            ? Optional.of(
+                "(select line_key, row_key from %s o where %s and batch <> %d and %s)"
+                    .formatted(
+                        stack.sql(session),
+                        ErrorState.IS_OPEN,
+                        extract.batch(),
+                        asides.isCurrent(load, "o.id")))
+            : Optional.empty();
+    new Conflicts(delta, screen.uniques(), twinned, new Lines(delta, blockers), missing.rows() > 0)
+        .resolve(session);
+    new MalformedRows(load).supersedeEarlier(session, delta);
+    return new Findings(asides, missing);
+  }
+
+  /** Where nobody can tell which of two rows is newer, a steward decides. */
+  private void rejectUnsure(Session session, Delta delta, ErrorStack stack) {
+    BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());
+    if (!brought.anyRekeyed(session)) {
+      return;
+    }
+    Rule key =
+        load.plan().checks().uniques().stream()
+            .filter(Checks.Unique::updateKey)
+            .findFirst()
+            .orElseThrow()
+            .rule();
+    delta.reject(
+        session,
+        key.where(Sql.FALSE, load.texts().literal(Reason.MAY_BE_OLDER)),
+        delta.hits(
+            Sql.and(
+                Verdict.isAny(Verdict.UPDATE, Verdict.DELETE),
+                "sl_error_id in (%s)".formatted(brought.unsure(session)))));
   }
 
   private boolean order(Session session, Delta delta) {
@@ -99,20 +145,5 @@ public final class Judge {
       delta.table().index(session, "sl_seq");
     }
     return arranges;
-  }
-
-  /** Why the new rows cannot be trusted to be all there are. */
-  private Optional<String> whyIncomplete(Session session) {
-    if (extract.read() == 0) {
-      return Optional.of("the source has no rows");
-    }
-    Keys keys = load.plan().keys();
-    String readable =
-        Sql.and(Sql.noneNull(keys.values()), load.plan().transform().canJudge(keys.names()));
-    return session.exists(
-            "%s m where sl_error_id is null and %s"
-                .formatted(new MappedRows(load).relation(), Sql.not(readable)))
-        ? Optional.of("a row's key (%s) cannot be read".formatted(Sql.list(keys.names())))
-        : Optional.empty();
   }
 }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param arranged whether the {@link WriteOrder} has been worked out in full
  * @param replaces whether the {@link Supersession} has rows
  * @param missing the number of {@link MissingRows}
- * @param warning why {@code delete_missing} deletes nothing
+ * @param discarded the new rows that count as filtered because of {@link Discards}
+ * @param warning why {@code delete_missing} deletes less than is missing
  * @param termination the limit that was passed
  */
 public record Judgement(
@@ -25,6 +26,7 @@ public record Judgement(
     boolean arranged,
     boolean replaces,
     long missing,
+    long discarded,
     @Nullable String warning,
     @Nullable String termination) {
 

@@ -24,10 +24,7 @@ public final class LookupMisses {
             "not sl_filtered",
             "not sl_delete",
             Sql.not(load.plan().transform().isMalformed()),
-            judgement.replaces()
-                ? "not exists (select 1 from %s x where x.error_id = m.sl_error_id)"
-                    .formatted(Supersession.table(load))
-                : Sql.TRUE);
+            new Asides(judgement.replaces(), false).isCurrent(load, "m.sl_error_id"));
     List<Note> notes = new ArrayList<>();
     session.forEach(
         "select %s from %s m where %s"

@@ -1,14 +1,20 @@
 package io.sluice.core.check;
 
+import io.sluice.core.Plurals;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The target rows that {@code delete_missing} deletes, by key. */
 public record MissingRows(Load load) {
+
+  /** How many they are, and why they are fewer than the input lacks. */
+  record Found(long rows, @Nullable String warning) {}
 
   public WorkTable table() {
     return load.table("missing");
@@ -30,16 +36,29 @@ public record MissingRows(Load load) {
             .formatted(load.target(), load.plan().checks().layers().alias(), slice(session));
   }
 
-  /** Finds them, and returns their number. */
-  long find(Session session, boolean replaces) {
+  Found find(Session session, Extract extract, Asides asides) {
+    if (!load.deletesMissing()) {
+      return new Found(0, null);
+    }
+    if (extract.read() == 0) {
+      return new Found(0, "delete_missing deleted nothing, because the source has no rows");
+    }
+    long absent = findAbsent(session, asides);
+    long spared = absent == 0 ? 0 : new IncompleteKeys(load, asides).spare(session, table());
+    return new Found(
+        absent - spared,
+        spared == 0
+            ? null
+            : "delete_missing kept %s, which a rejected row may stand for: its key (%s) cannot be read. Fix or discard that row"
+                .formatted(
+                    Plurals.count(spared, "missing row"), Sql.list(load.plan().keys().names())));
+  }
+
+  private long findAbsent(Session session, Asides asides) {
     Keys keys = load.plan().keys();
     List<String> columns = keys.names().stream().map(load.syntax()::quote).toList();
     List<String> carried = keys.values();
-    String current =
-        replaces
-            ? "not exists (select 1 from %s x where x.error_id = m.sl_error_id)"
-                .formatted(Supersession.table(load))
-            : Sql.TRUE;
+
     return table()
         .fill(
             session,
@@ -54,7 +73,7 @@ public record MissingRows(Load load) {
                     candidates(session),
                     Sql.list(keys.values()),
                     new MappedRows(load).relation(),
-                    current,
+                    asides.isCurrent(load, "m.sl_error_id"),
                     Sql.equal(Sql.of("brought", keys.values()), Sql.of("t", columns)),
                     carried.get(0)));
   }

@@ -18,7 +18,8 @@ import java.util.Map;
 
 /**
  * Works out again the keys of open rows where the stored ones may be wrong: after a fix, after a
- * change to the mapping's key, and where a lookup may by now find something else.
+ * change to the mapping's key, and where a lookup may by now find something else. While the rows
+ * are mapped, it also finds the {@link OpenSlice}.
  */
 public final class Rekeying {
   /** The plan for open rows, where the step's own does not know their parameters' values. */
@@ -30,9 +31,10 @@ public final class Rekeying {
   public static void run(Execution execution, Load whole, ErrorStack stack) {
     Keys keys = whole.plan().keys();
     boolean newSignature = !stack.keySignature().equals(keys.signature());
+    boolean sliced = OpenSlice.applies(whole);
     String doubtful =
         Sql.or(
-            newSignature || keys.columns().stream().anyMatch(Filled::looksUp)
+            newSignature || sliced || keys.columns().stream().anyMatch(Filled::looksUp)
                 ? Sql.TRUE
                 : Sql.FALSE,
             stack.hasFixes() ? "fixed_at is not null" : Sql.FALSE);
@@ -57,6 +59,9 @@ public final class Rekeying {
                 execution.commit(
                     session -> {
                       new MappedRows(load).store(session, Refusals.read(session, load));
+                      if (sliced) {
+                        new OpenSlice(whole).find(session, execution.mapping(), stack, load);
+                      }
                       stack.rekeyed(session, keys.signature());
                       return update(session, load, stack);
                     }));

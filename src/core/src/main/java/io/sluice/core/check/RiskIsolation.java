@@ -39,7 +39,7 @@ public record RiskIsolation(Execution execution, Load load, Range rows) {
     for (Layers.Risk risk : load.plan().transform().layers().risks()) {
       found |= isolate(risk, mapped::transformed);
     }
-    EffectiveRows effective = new EffectiveRows(load, false);
+    EffectiveRows effective = new EffectiveRows(load, Asides.NONE);
     for (Layers.Risk risk : load.plan().checks().layers().risks()) {
       found |=
           isolate(

@@ -29,13 +29,12 @@ public final class Screen {
    *
    * @param thorough false leaves out the checks that the database makes itself
    */
-  public Screen(Delta delta, Refusals refusals, boolean replaces, boolean thorough) {
+  public Screen(Delta delta, Refusals refusals, Asides asides, boolean thorough) {
     this.delta = delta;
     this.load = delta.load();
     this.checks = load.plan().checks();
     this.thorough = thorough;
-    this.rows =
-        new EffectiveRows(load, replaces).checked(new MappedRows(load).relation(), refusals);
+    this.rows = new EffectiveRows(load, asides).checked(new MappedRows(load).relation(), refusals);
   }
 
   /** The unique keys that are checked. */

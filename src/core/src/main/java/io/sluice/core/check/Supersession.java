@@ -1,37 +1,49 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.Batches;
+import io.sluice.core.errorstack.BroughtKeys;
+import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
-import java.util.function.BooleanSupplier;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Finds the open rows that new ones replace, so that an old row never overwrites a newer one. For
- * each it notes {@code by_row}, the first new row that matches it, and {@code heir_row}, a new row
- * with the same values, which takes over its id if it is bad too.
+ * Finds the open rows that newer ones replace, so that an old row never overwrites a newer one, and
+ * those that a full extract no longer has. For each it notes {@code by_row}, the first staged row
+ * that replaces it, if any does, and {@code heir_row}, a new row with the same values, which takes
+ * over its id if it is bad too.
  */
 public final class Supersession {
   private final Load load;
   private final Extract extract;
+  private final ErrorStack stack;
   private final String open;
   private final String arrivals;
   private final WorkTable echoes;
 
-  Supersession(Load load, Extract extract, String stack) {
+  Supersession(Load load, Extract extract, ErrorStack stack, boolean anyDiscarded) {
     this.load = load;
     this.extract = extract;
+    this.stack = stack;
     // The rows that this execution has itself committed are no older than the rest of it.
     this.open =
-        "(select id, arrival, row_key, source_key, fingerprint from %s where %s and batch <> %d)"
-            .formatted(stack, ErrorState.IS_OPEN, extract.batch());
+        "(select id, batch, row_key, source_key, %s as fingerprint from %s where %s and batch <> %d)"
+            .formatted(
+                sameRow("fingerprint", "file_path"),
+                load.syntax().table(stack.table()),
+                ErrorState.IS_OPEN,
+                extract.batch());
     this.arrivals =
         "(select sl_row, %s as sl_by, %s as sl_key from %s m where sl_error_id is null)"
             .formatted(
-                Sql.when("not sl_filtered", "sl_row"),
+                Sql.when(Sql.not(new Asides(false, anyDiscarded).isFiltered(load)), "sl_row"),
                 load.plan().keys().rowKey(),
                 new MappedRows(load).relation());
     this.echoes = load.table("echoes");
@@ -41,26 +53,74 @@ public final class Supersession {
     return load.table("replaced");
   }
 
-  /**
-   * Fills the table, and says whether it has any rows.
-   *
-   * @param fullExtract whether the new rows are all there are
-   */
-  boolean find(Session session, BooleanSupplier fullExtract) {
-    if (!session.exists(open + " e")) {
+  /** Fills the table, and says whether it has any rows. */
+  boolean find(Session session) {
+    if (load.step().strategy() == Strategy.APPEND || !session.exists(open + " e")) {
       return false;
     }
+    List<String> replaced = new ArrayList<>();
+    boolean full = load.clears() || (load.deletesMissing() && extract.read() > 0);
+    if (load.recognisesRows() && (full || !load.hasSemanticKey())) {
+      replaced.add(byNewRows(session, full));
+    }
+    BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());
+    if (brought.anyRekeyed(session)) {
+      replaced.add(
+          "select id as error_id, %1$s as by_row, %1$s as heir_row from (%2$s) o"
+              .formatted(load.noNumber(), brought.overtaken(session)));
+      if (extract.recycled() > 0 && !load.hasSemanticKey()) {
+        replaced.add(byLaterOpenRows());
+      }
+    }
+    return !replaced.isEmpty() && table(load).fill(session, earliest(replaced)) > 0;
+  }
+
+  private String byNewRows(Session session, boolean full) {
     echoes.fill(session, echoes());
-    String matches =
-        "select error_id, min(by_row) as by_row, min(heir_row) as heir_row from (%s) matches group by error_id"
-            .formatted(String.join("\nunion all\n", byKey(), bySourceKey(), byValues()));
-    // A filtered row supersedes nothing, but it does bring the open row's key again.
-    String replaced =
-        fullExtract.getAsBoolean()
-            ? "select e.id as error_id, by_row, heir_row from %s e left join (%s) m on m.error_id = e.id where m.error_id is null or by_row is not null"
-                .formatted(open, matches)
-            : "select * from (%s) m where by_row is not null".formatted(matches);
-    return table(load).fill(session, replaced) > 0;
+    // The same values make another key where a parameter feeds it and had another value.
+    String alike =
+        "(select * from %s e where %s)"
+            .formatted(
+                open,
+                new Batches(stack)
+                    .readWith(session, load.plan().keys().parameters(), load.run().parameters()));
+    String matches = earliest(List.of(byKey(), bySourceKey(alike), byValues(alike)));
+    if (!full) {
+      return "select * from (%s) m where by_row is not null".formatted(matches);
+    }
+    // A row that is filtered, or waits in line, supersedes nothing, but it does bring its key
+    // again.
+    String gone =
+        Sql.and(
+            "m.error_id is null",
+            OpenSlice.applies(load)
+                ? "e.id in (select sl_error_id from %s)".formatted(new OpenSlice(load).table())
+                : Sql.TRUE);
+    return "select e.id as error_id, by_row, heir_row from %s e left join (%s) m on m.error_id = e.id where %s"
+        .formatted(
+            open, matches, Sql.or(gone, load.hasSemanticKey() ? Sql.FALSE : "by_row is not null"));
+  }
+
+  /** Open rows of different runs can share a key once one of them has got a new one. */
+  private String byLaterOpenRows() {
+    return """
+        select e.id as error_id, min(later.sl_row) as by_row, %1$s as heir_row from %2$s e join (
+          select o.row_key, o.batch, min(m.sl_row) as sl_row from %3$s m join %2$s o on o.id = m.sl_error_id
+          where not m.sl_filtered group by o.row_key, o.batch) later
+        on later.row_key = e.row_key and later.batch > e.batch group by e.id"""
+        .formatted(load.noNumber(), open, new MappedRows(load).relation());
+  }
+
+  private static String earliest(List<String> matches) {
+    return "select error_id, min(by_row) as by_row, min(heir_row) as heir_row from (%s) matches group by error_id"
+        .formatted(String.join("\nunion all\n", matches));
+  }
+
+  /**
+   * What is equal for rows with the same values, and from the same file where that feeds the key.
+   */
+  private String sameRow(String fingerprint, String file) {
+    return load.plan().keys().byFile() ? load.texts().key(List.of(fingerprint, file)) : fingerprint;
   }
 
   /** The new rows that may have an open row's values. Only theirs are hashed. */
@@ -73,7 +133,7 @@ public final class Supersession {
         join %s a on a.sl_row = s.sl_row"""
         .formatted(
             sourceKey,
-            StagedRows.fingerprint(load),
+            sameRow(StagedRows.fingerprint(load), "sl_file"),
             StagedRows.inOrder(load),
             Sql.or(
                 extract.fixed() > 0 ? "sl_fix_id is not null" : Sql.FALSE,
@@ -90,17 +150,17 @@ public final class Supersession {
         .formatted(load.noNumber(), arrivals, open, open);
   }
 
-  private String bySourceKey() {
+  private String bySourceKey(String alike) {
     return """
         select e.id, case when e.row_key is null then a.by_any else a.by_keyless end, %s from (
           select sl_source_key, min(sl_by) as by_any, min(case when sl_key is null then sl_by end) as by_keyless
           from %s group by sl_source_key) a
         join %s e on e.source_key = a.sl_source_key"""
-        .formatted(load.noNumber(), echoes, open);
+        .formatted(load.noNumber(), echoes, alike);
   }
 
   /** Identical rows pair off in their order. */
-  private String byValues() {
+  private String byValues(String alike) {
     return """
         select e.id, a.by_row, h.sl_by from (
           select id, fingerprint, row_number() over (partition by fingerprint order by id) as nth
@@ -110,7 +170,7 @@ public final class Supersession {
           select sl_hash, sl_by, row_number() over (partition by sl_hash order by sl_by) as nth
           from %3$s where sl_by is not null) h on h.sl_hash = e.fingerprint and h.nth = e.nth"""
         .formatted(
-            open,
+            alike,
             extract.fixed() > 0
                 ? Sql.TRUE
                 : "source_key in (select sl_source_key from %s)".formatted(echoes),

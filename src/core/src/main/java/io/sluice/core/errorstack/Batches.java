@@ -3,10 +3,13 @@ package io.sluice.core.errorstack;
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.core.Json;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,6 +30,27 @@ public record Batches(ErrorStack stack) {
                 row.getLong(1),
                 Json.read(row.getString(2), new TypeReference<Map<String, ParameterValue>>() {})));
     return values;
+  }
+
+  /**
+   * The condition on the stack for the rows that were read with a run's values of some parameters.
+   */
+  public String readWith(Session session, Collection<String> names, Parameters run) {
+    if (names.isEmpty()) {
+      return Sql.TRUE;
+    }
+    List<String> others = new ArrayList<>();
+    parameters(session)
+        .forEach(
+            (batch, values) -> {
+              if (names.stream()
+                  .anyMatch(
+                      name ->
+                          values.containsKey(name) && !run.value(name).equals(values.get(name)))) {
+                others.add(batch.toString());
+              }
+            });
+    return others.isEmpty() ? Sql.TRUE : "batch not in (%s)".formatted(Sql.list(others));
   }
 
   /** Notes a batch's values, unless they are known. */

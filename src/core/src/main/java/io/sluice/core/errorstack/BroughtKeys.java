@@ -29,9 +29,8 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
   public void add(Session session, String keys) {
     String ours =
         "t.stack = %s and t.key_columns = %s".formatted(stack.tag(session), columns(session));
-    long known =
-        session.number("select count(*) from %s t where %s".formatted(table(session), ours));
-    if (known > 0) {
+    boolean anyKnown = session.exists("%s t where %s".formatted(table(session), ours));
+    if (anyKnown) {
       session.execute(
           session
               .dialect()
@@ -49,7 +48,7 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
                 stack.tag(session),
                 columns(session),
                 keys,
-                known == 0
+                !anyKnown
                     ? ""
                     : " left join %s t on %s and t.row_key = s.sl_key where t.row_key is null"
                         .formatted(table(session), ours)));
@@ -57,16 +56,21 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
 
   /** Notes that the rows whose arrivals a query gives have another key from now on. */
   public void rekeyed(Session session, String arrivals) {
+    long unknownUpTo =
+        session.number(
+            "select max(newer_than) from %s where stack = %s and key_columns <> %s"
+                .formatted(table(session), stack.tag(session), columns(session)));
     session.execute(
-        "insert into %s (stack, arrival) select %s, arrival from (%s) r where arrival not in (%s)"
-            .formatted(
-                rekeyedTable(session), stack.tag(session), arrivals, rekeyedArrivals(session)));
+        "delete from %s where stack = %s and arrival in (%s)"
+            .formatted(rekeyedTable(session), stack.tag(session), arrivals));
+    session.execute(
+        "insert into %s (stack, arrival, unsure) select %s, arrival, arrival <= %d from (%s) r"
+            .formatted(rekeyedTable(session), stack.tag(session), unknownUpTo, arrivals));
   }
 
-  /** What follows {@code from} for the open rows whose key has changed, which are known as e. */
-  public String rekeyedRows(Session session) {
-    return "%s e where %s and e.arrival in (%s)"
-        .formatted(stack.sql(session), ErrorState.IS_OPEN, rekeyedArrivals(session));
+  /** Whether any open row's key has changed. */
+  public boolean anyRekeyed(Session session) {
+    return session.exists(rekeyedRows(session, Sql.TRUE));
   }
 
   /** The query for the ids of the open rows whose new key a newer row has brought. */
@@ -74,14 +78,20 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
     return """
         select e.id from (select id, arrival, row_key from %s) e
         join %s k on k.stack = %s and k.key_columns = %s and k.row_key = e.row_key and k.newer_than >= e.arrival"""
-        .formatted(rekeyedRows(session), table(session), stack.tag(session), columns(session));
+        .formatted(
+            rekeyedRows(session, Sql.TRUE), table(session), stack.tag(session), columns(session));
   }
 
-  /** The last arrival that is older than some row whose key is unknown; 0 if there is none. */
-  public long unknownUpTo(Session session) {
-    return session.number(
-        "select max(newer_than) from %s where stack = %s and key_columns <> %s"
-            .formatted(table(session), stack.tag(session), columns(session)));
+  /**
+   * The query for the ids of the open rows whose new key a newer row may have brought unnoted. A
+   * steward who has read the {@link Reason#MAY_BE_OLDER} and fixes the row again vouches for it.
+   */
+  public String unsure(Session session) {
+    String vouchedFor =
+        "e.fixed_at = e.changed_at and position(%s in e.reasons) > 0"
+            .formatted(session.dialect().syntax().text(Reason.MAY_BE_OLDER));
+    return "select id from %s and %s"
+        .formatted(rekeyedRows(session, "unsure"), Sql.not(vouchedFor));
   }
 
   /** Forgets all that concerns only rows before the oldest open one. */
@@ -94,9 +104,14 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
             .formatted(rekeyedTable(session), stack.tag(session), oldestArrival));
   }
 
-  private String rekeyedArrivals(Session session) {
-    return "select arrival from %s where stack = %s"
-        .formatted(rekeyedTable(session), stack.tag(session));
+  private String rekeyedRows(Session session, String condition) {
+    return "%s e where %s and e.arrival in (select arrival from %s where stack = %s and %s)"
+        .formatted(
+            stack.sql(session),
+            ErrorState.IS_OPEN,
+            rekeyedTable(session),
+            stack.tag(session),
+            condition);
   }
 
   private String columns(Session session) {

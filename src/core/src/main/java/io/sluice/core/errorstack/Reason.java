@@ -14,6 +14,10 @@ import java.util.List;
 public record Reason(
     String kind, String check, List<String> columns, List<String> inputs, String message) {
 
+  /** The message for a row that would replace a target row which may be newer. */
+  public static final String MAY_BE_OLDER =
+      "its key has changed since it arrived, and the target's row with the new key may be newer. Discard it, or fix it once more, even to the same values, to load it all the same";
+
   /** Reads a stack's {@code reasons}. */
   public static List<Reason> listOf(String json) {
     return Json.read(json, new TypeReference<List<Reason>>() {});

@@ -1,11 +1,13 @@
 package io.sluice.core.load;
 
+import io.sluice.core.Plurals;
 import io.sluice.core.check.Judge;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.LookupMisses;
 import io.sluice.core.check.RiskIsolation;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.mapping.ErrorPolicy;
 import io.sluice.core.staging.Extract;
@@ -76,6 +78,16 @@ final class CheckPhase {
     }
     LookupMisses.notes(session, load, judgement)
         .forEach(note -> execution.log().note(session, note));
+    if (judgement.discarded() > 0) {
+      execution
+          .log()
+          .note(
+              session,
+              Note.count(
+                  "discarded",
+                  "An earlier discard was applied to %s, counted as filtered."
+                      .formatted(Plurals.count(judgement.discarded(), "row"))));
+    }
     execution.state().put(session, Judgement.PART, judgement);
     return Results.done(session, execution);
   }

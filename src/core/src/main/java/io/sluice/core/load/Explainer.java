@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.core.check.Asides;
 import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judge;
 import io.sluice.core.check.MappedRows;
@@ -122,7 +123,8 @@ final class Explainer {
     }
     Delta delta = Judge.delta(load, false);
     Screen screen =
-        new Screen(delta, none, false, load.step().errors().policy() != ErrorPolicy.FAIL_FAST);
+        new Screen(
+            delta, none, Asides.NONE, load.step().errors().policy() != ErrorPolicy.FAIL_FAST);
     screen.uniques().stream()
         .filter(Checks.Unique::betweenRows)
         .forEach(

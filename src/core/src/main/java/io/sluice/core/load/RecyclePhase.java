@@ -68,6 +68,9 @@ final class RecyclePhase {
             execution.state().put(session, StepState.PLAN, load.plan().withBare(false));
           });
     }
+    if (stack.hasFixes()) {
+      execution.write(new StackIntake(load, stack)::prepare);
+    }
     return stack;
   }
 

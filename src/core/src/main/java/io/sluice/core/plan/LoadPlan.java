@@ -4,6 +4,8 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * A load step resolved against the catalog and the run's parameters. It is stored with the run, so
@@ -53,6 +55,11 @@ public record LoadPlan(
         checks,
         updated,
         compared);
+  }
+
+  /** The name of the input column that a user wrote. */
+  public Optional<String> inputColumn(String written) {
+    return Planning.named(input.names(), Function.identity(), written);
   }
 
   public boolean referencesItself() {

@@ -19,7 +19,9 @@ public record StackIntake(Load load, ErrorStack stack) {
     StoredRows fixedRows = new StoredRows(load, "fixed");
     StoredRows openRows = new StoredRows(load, "recycled");
     long fixed =
-        appliesFixes() && extract.read() > 0 ? fixedRows.read(session, fixesOfNewRows(session)) : 0;
+        appliesFixes() && extract.read() > 0
+            ? fixedRows.read(session, fixesOfNewRows(session, new EditedRows(load, stack)))
+            : 0;
     long recycled = recycles(session) ? openRows.read(session, openRows(session, Sql.TRUE)) : 0;
     WorkTable staged = StagedRows.table(load);
     if (extract.recycled() > 0) {
@@ -37,6 +39,13 @@ public record StackIntake(Load load, ErrorStack stack) {
     return extract.withStackRows(recycled, fixed);
   }
 
+  /** Must be committed before {@link #take}, which reads through a second connection. */
+  public void prepare(Session session) {
+    if (appliesFixes()) {
+      new EditedRows(load, stack).read(session);
+    }
+  }
+
   /** Whether {@link #take} may put any row into staging. */
   public boolean mayAddRows(Session session) {
     return appliesFixes() || recycles(session);
@@ -52,7 +61,7 @@ public record StackIntake(Load load, ErrorStack stack) {
   }
 
   private boolean appliesFixes() {
-    return stack.hasFixes() && load.newRowsSupersede();
+    return stack.hasFixes() && load.recognisesRows();
   }
 
   private boolean recycles(Session session) {
@@ -69,13 +78,18 @@ public record StackIntake(Load load, ErrorStack stack) {
   }
 
   /** Of several fixes to the same values, the latest counts. */
-  private String fixesOfNewRows(Session session) {
+  private String fixesOfNewRows(Session session, EditedRows edited) {
     return """
         select s.sl_row, null, f.id, null, s.sl_line, s.sl_file, f.spellings, null, f.fingerprint, f.row_values
-        from %s s join (
-          select id, spellings, fingerprint, row_values, row_number() over (partition by fingerprint order by fixed_at desc, id desc) as nth
-          from %s where fixed_at is not null and state <> 'traced') f
-        on f.nth = 1 and s.sl_error_id is null and f.fingerprint = %s"""
-        .formatted(StagedRows.table(load), stack.sql(session), StagedRows.fingerprint(load));
+        from %1$s s join (
+          select id, substr(sl_print, 1, 32) as sl_print, row_number() over (partition by sl_print order by fixed_at desc, id desc) as nth
+          from %2$s join %3$s on sl_edited = id where %4$s) latest
+        on latest.nth = 1 and latest.sl_print = s.sl_print
+        join %2$s f on f.id = latest.id"""
+        .formatted(
+            edited.withPrints(StagedRows.table(load).toString(), Sql.TRUE),
+            stack.sql(session),
+            edited.table(),
+            EditedRows.IS_FIXED);
   }
 }

@@ -90,10 +90,9 @@ public record Load(
     return step.duplicates() == Duplicates.LAST || hasSemanticKey();
   }
 
-  /** Whether a new row takes the place of an open one that it matches. */
-  public boolean newRowsSupersede() {
+  /** Whether a new row can be known for one that has come before, as a keyless append's cannot. */
+  public boolean recognisesRows() {
     return step.strategy() != Strategy.APPEND
-        && !hasSemanticKey()
         && !replays()
         && (!plan.keys().isEmpty() || step.clearTarget());
   }

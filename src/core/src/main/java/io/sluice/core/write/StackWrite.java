@@ -40,6 +40,8 @@ public final class StackWrite {
   private final String now = TIMESTAMP.format(Timestamps.now());
 
   private @Nullable Ahead ahead;
+  private long stored;
+  private long lastId;
 
   /** New rows that are being worked out on a second connection. */
   private record Ahead(StackRows rows, Relay relay) {}
@@ -84,6 +86,13 @@ public final class StackWrite {
 
   /** Closes, updates and adds rows, and returns how many it has left open. */
   public long write(Chunk chunk, Counts counts) {
+    long open = writeRows(chunk, counts);
+    new KeyWrite(delta, extract, stack)
+        .write(session, chunk, stored, stored > 0 ? lastId : stack.nextId(session) - 1);
+    return open;
+  }
+
+  private long writeRows(Chunk chunk, Counts counts) {
     boolean anyBad = counts.of(Count.REJECTED) + counts.of(Count.HELD) > 0;
     if (!anyBad && !judgement.replaces() && counts.of(Count.RECYCLED) == 0) {
       return 0;
@@ -163,7 +172,9 @@ public final class StackWrite {
     if (count == 0) {
       return 0;
     }
-    StackRows rows = rows(condition, state, reasons, stack.reserveIds(session, count));
+    stored = count;
+    lastId = stack.reserveIds(session, count);
+    StackRows rows = rows(condition, state, reasons, lastId);
     long inherited = 0;
     if (withHeirs) {
       Map<String, String> assignments = new LinkedHashMap<>();
@@ -183,8 +194,8 @@ public final class StackWrite {
                     rows.added(now, withHeirs)));
   }
 
-  private StackRows rows(String condition, String state, ReasonCounts reasons, long lastId) {
-    return new StackRows(delta, extract, stack.sql(session), condition, state, reasons, lastId);
+  private StackRows rows(String condition, String state, ReasonCounts reasons, long idBefore) {
+    return new StackRows(delta, extract, stack.sql(session), condition, state, reasons, idBefore);
   }
 
   private String newlyBad(Chunk chunk) {

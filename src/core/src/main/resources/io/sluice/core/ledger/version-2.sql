@@ -30,9 +30,11 @@ create table if not exists {brought_keys} (
 );
 create index if not exists brought_keys_by_key on {brought_keys} (stack, key_columns, row_key);
 
--- The open rows whose key is no longer the one that they arrived with.
+-- The open rows whose key is no longer the one that they arrived with. unsure says that newer rows
+-- had come by then whose keys were not noted.
 create table if not exists {rekeyed_rows} (
   stack varchar(16) not null,
-  arrival bigint not null
+  arrival bigint not null,
+  unsure boolean not null
 );
 create index if not exists rekeyed_rows_by_stack on {rekeyed_rows} (stack, arrival);

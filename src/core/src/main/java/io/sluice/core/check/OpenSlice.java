@@ -1,0 +1,86 @@
+package io.sluice.core.check;
+
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableColumn;
+import io.sluice.core.errorstack.Batches;
+import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.mapping.InputParameters;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.plan.Filled;
+import io.sluice.core.plan.Transform;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.step.Load;
+import io.sluice.core.step.WorkTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The open rows that belong to the slice of {@code delete_missing.where}, for which the step's rows
+ * are a full extract. A row whose own values cannot tell belongs if it was read for that slice.
+ */
+record OpenSlice(Load load) {
+  static boolean applies(Load load) {
+    return load.deletesMissing() && load.step().deleteWithin() != null;
+  }
+
+  /** It has their ids as {@code sl_error_id}. */
+  WorkTable table() {
+    return load.table("slice");
+  }
+
+  /** Fills the table, given the load in which all open rows have been mapped. */
+  void find(Session session, Mapping mapping, ErrorStack stack, Load open) {
+    Lexicon lexicon = load.syntax().lexicon();
+    SqlText written = SqlText.of(Objects.requireNonNull(load.step().deleteWithin()), lexicon);
+    Set<String> choosing = new HashSet<>(InputParameters.of(mapping, load.step(), lexicon));
+    choosing.addAll(written.parameters());
+
+    Transform transform = open.plan().transform();
+    List<String> columns = new ArrayList<>(List.of("sl_error_id"));
+    List<String> known = new ArrayList<>(List.of(Sql.not(transform.isMalformed())));
+    for (TableColumn column : load.plan().target().columns()) {
+      if (written.significant().stream()
+          .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(column.name()))) {
+        Optional<Filled> filled = transform.find(column.name());
+        columns.add(
+            filled.map(Filled::value).orElse(load.dialect().conversions().nullOf(column.type()))
+                + " as "
+                + load.syntax().quote(column.name()));
+        // Not every expression is evaluated for a row that is filtered, or that deletes.
+        known.add(
+            filled
+                .map(
+                    found ->
+                        Sql.not(
+                            Sql.or(
+                                found.isSpoiled(),
+                                Sql.and(found.value() + " is null", "(sl_filtered or sl_delete)"))))
+                .orElse(Sql.FALSE));
+      }
+    }
+    String readForIt =
+        "sl_error_id in (select id from %s where %s and %s)"
+            .formatted(
+                stack.sql(session),
+                ErrorState.IS_OPEN,
+                new Batches(stack).readWith(session, choosing, load.run().parameters()));
+    table()
+        .fill(
+            session,
+            "select sl_error_id from (select %s, %s as sl_known from %s m) %s where coalesce(%s, %s)"
+                .formatted(
+                    Sql.list(columns),
+                    Sql.and(known),
+                    new MappedRows(open).relation(),
+                    load.plan().checks().layers().alias(),
+                    Sql.when("sl_known", new MissingRows(load).slice(session)),
+                    readForIt));
+  }
+}
