@@ -74,6 +74,7 @@ final class PostgresTableReader {
       """
       select c.relname, i.indisprimary, pg_get_expr(i.indpred, i.indrelid) as predicate,
         coalesce((to_jsonb(i) ->> 'indnullsnotdistinct')::boolean, false) as nulls_clash,
+        not i.indimmediate as deferrable,
         array(select coalesce(a.attname, '')::text from generate_series(0, i.indnkeyatts - 1) n
           left join pg_attribute a on a.attrelid = i.indrelid and a.attnum = i.indkey[n]
           order by n) as columns,
@@ -99,7 +100,10 @@ final class PostgresTableReader {
         k.confdeltype in ('c', 'n', 'd') as cascades,
         k.confmatchtype = 'f' and cardinality(k.conkey) > 1 and k.conrelid = t.oid as match_full,
         coalesce(0 >= any (k.conkey), false)
-          or coalesce((to_jsonb(k) ->> 'conperiod')::boolean, false) as opaque,
+          or coalesce((to_jsonb(k) ->> 'conperiod')::boolean, false)
+        or (k.contype = 'f' and k.conrelid = t.oid and (row_security_active(p.oid)
+          or not has_schema_privilege(pn.oid, 'usage')
+          or exists (select from unnest(k.confkey) number where not has_column_privilege(p.oid, number, 'select')))) as opaque,
         array(select attname::text from unnest(k.conkey) with ordinality u(number, position)
           join pg_attribute on attrelid = k.conrelid and attnum = number order by position) as columns,
         array(select attname::text from unnest(k.confkey) with ordinality u(number, position)
@@ -208,12 +212,14 @@ final class PostgresTableReader {
                 .toList(),
             parts,
             row.getString("predicate"),
-            row.getBoolean("nulls_clash")),
+            row.getBoolean("nulls_clash"),
+            row.getBoolean("deferrable")),
         row.getBoolean("indisprimary"));
   }
 
   private static void addConstraint(ShapeBuilder shape, ResultSet row) throws SQLException {
-    // A check on the whole row, or a key over a period, is left to the database.
+    // A check on the whole row, or a key over a period, is left to the database. So is a foreign
+    // key whose parents this role may not see, as the database sees them all.
     boolean opaque = row.getBoolean("opaque");
     shape.hiddenRules(opaque || row.getBoolean("match_full"));
     if (opaque) {

@@ -38,6 +38,26 @@ class PostgresRulesTest extends LoadCase {
   }
 
   @Test
+  void aParentThatTheRoleCannotSeeStillExists() {
+    sql(
+        "create role parent_blind",
+        "create table p (id int primary key); insert into p values (1); alter table p enable row level security",
+        "create table q (id int primary key); insert into q values (1)",
+        "create table t (id int primary key, p int references p, q int references q)",
+        "grant select on p to parent_blind; grant all on t to parent_blind",
+        """
+       do $$ begin
+         execute format('grant create on database %I to parent_blind', current_database());
+         execute format('alter database %I set role = parent_blind', current_database());
+       end $$""");
+    sluice.csv("id,p,q", "1,1,1", "2,9,1", "3,1,9");
+    sluice.step(FILE_TO_T);
+
+    assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
+    assertErrors("2,9,1 database", "3,1,9 database");
+  }
+
+  @Test
   void anEarlierRowWinsOnceTheLastIsRefused() {
     sql("create table t (id int primary key, n int)", UNLUCKY);
     sluice.csv("id,n", "1,1", "1,13", "2,2");

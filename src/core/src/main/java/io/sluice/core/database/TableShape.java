@@ -30,13 +30,24 @@ public record TableShape(
    * @param columns every column that the parts or the predicate read
    * @param parts SQL over unqualified column names: a quoted name, or an expression
    * @param predicate the rows that a partial index covers
+   * @param deferrable whether it need hold only at the commit
    */
   public record UniqueKey(
       String name,
       List<String> columns,
       List<String> parts,
       @Nullable String predicate,
-      boolean nullsClash) {}
+      boolean nullsClash,
+      boolean deferrable) {
+    public UniqueKey(
+        String name,
+        List<String> columns,
+        List<String> parts,
+        @Nullable String predicate,
+        boolean nullsClash) {
+      this(name, columns, parts, predicate, nullsClash, false);
+    }
+  }
 
   /** A CHECK of the table or of a column's domain, as SQL over unqualified column names. */
   public record Condition(String name, List<String> columns, String sql) {}
