@@ -38,3 +38,13 @@ create table if not exists {rekeyed_rows} (
   unsure boolean not null
 );
 create index if not exists rekeyed_rows_by_stack on {rekeyed_rows} (stack, arrival);
+
+-- A run that ended in error has a row here until it is resumed or aborted, or a later run takes its place.
+create table if not exists {failed_runs} (run_id varchar(64) primary key, state text not null);
+
+-- The firings of a mapping's schedule up to fired_until have had their run.
+create table if not exists {schedule_marks} (
+  mapping varchar(200) primary key,
+  schedule text not null,
+  fired_until timestamp not null
+);
