@@ -59,7 +59,7 @@ abstract class LateKeysContract extends LoadCase {
 
     assertStep(sluice.replay(), "warning recycled=1 rejected=1");
     assertThat(sluice.errors().get(0).reasons().get(0).message()).contains("may be newer");
-    sluice.fix("id=1", "n=3");
+    sluice.fix("id=1", "n=1");
     assertStep(sluice.replay(), "success recycled=1 updated=1");
   }
 

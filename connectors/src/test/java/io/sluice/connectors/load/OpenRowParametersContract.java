@@ -41,6 +41,22 @@ abstract class OpenRowParametersContract extends LoadCase {
   }
 
   @Test
+  void theSameValuesAreAnotherRowWhereAParameterFeedsTheKey() {
+    sql("create table t (id int, region varchar(9), n int, primary key (id, region))");
+    define("strategy: incremental_update, columns: {region: ':region'}");
+    sluice.csv("id,n", "1,x", "y,2");
+    run("US", 1);
+    run("EU", 1);
+    sluice.fix("id=1", "n=1");
+    sluice.fix("id=y", "id=2");
+    assertStep(run("UK", 1), "success read=2 inserted=2");
+
+    assertStep(replay(Map.of()), "success recycled=4 inserted=4");
+    assertRows(
+        "select region, sum(n) from t group by region order by region", "EU|3", "UK|3", "US|3");
+  }
+
+  @Test
   void aReplayNeedsOnlyTheValuesThatItsRowsLack() {
     sql("create table t (id int primary key, region varchar(9), n int)");
     sluice.step(FILE_TO_T);

@@ -23,6 +23,11 @@ abstract class StickingEditsContract extends LoadCase {
     assertStep(sluice.run(), "warning read=3 filtered=1 inserted=1 rejected=1");
     assertRows("select * from t", "1|7");
     assertErrors("3,99,b,2024-01-02 check");
+
+    sluice.fix("id=3", "n=66");
+    sql("update src set seen = '2024-01-03'");
+    sluice.run();
+    assertErrors("3,66,b,2024-01-03 check");
   }
 
   @Test

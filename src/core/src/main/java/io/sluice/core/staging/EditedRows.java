@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,18 +61,18 @@ public record EditedRows(Load load, ErrorStack stack) {
           .read(
               reader -> {
                 load.dialect().locks().tie(reader, session);
-                reader.forEach(
+                reader.stream(
                     query,
-                    row -> {
-                      session.throwIfCancelled();
-                      String whole = row.getString(2);
-                      bulk.add(
-                          new String[] {
-                            row.getString(1),
-                            whole,
-                            print(whole, Json.readRow(row.getString(3)), used)
-                          });
-                    });
+                    all ->
+                        all.forEach(
+                            row -> {
+                              session.throwIfCancelled();
+                              String whole = Objects.requireNonNull(row.get(1));
+                              bulk.add(
+                                  new String[] {
+                                    row.get(0), whole, print(whole, Json.readRow(row.get(2)), used)
+                                  });
+                            }));
                 return true;
               });
       bulk.finish();

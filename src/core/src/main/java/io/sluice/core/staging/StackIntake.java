@@ -1,11 +1,17 @@
 package io.sluice.core.staging;
 
+import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.plan.Input;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Brings rows of the error stack into staging. */
 public record StackIntake(Load load, ErrorStack stack) {
@@ -18,10 +24,7 @@ public record StackIntake(Load load, ErrorStack stack) {
 
     StoredRows fixedRows = new StoredRows(load, "fixed");
     StoredRows openRows = new StoredRows(load, "recycled");
-    long fixed =
-        appliesFixes() && extract.read() > 0
-            ? fixedRows.read(session, fixesOfNewRows(session, new EditedRows(load, stack)))
-            : 0;
+    long fixed = appliesFixes() && extract.read() > 0 ? readFixed(session, fixedRows) : 0;
     long recycled = recycles(session) ? openRows.read(session, openRows(session, Sql.TRUE)) : 0;
     WorkTable staged = StagedRows.table(load);
     if (extract.recycled() > 0) {
@@ -77,10 +80,32 @@ public record StackIntake(Load load, ErrorStack stack) {
         .formatted(stack.sql(session), Sql.and(ErrorState.IS_OPEN, condition));
   }
 
+  /**
+   * A row that differs from the fixed one keeps its own values in the columns that nothing uses.
+   */
+  private long readFixed(Session session, StoredRows fixedRows) {
+    Set<String> unused = new HashSet<>(load.plan().input().names());
+    unused.removeAll(EditedRows.usedColumns(load));
+    return fixedRows.read(
+        session,
+        fixesOfNewRows(session),
+        stored -> {
+          Map<String, @Nullable String> values = Json.readRow(stored.get(StoredRows.VALUES));
+          String own = stored.get(StoredRows.VALUES + 1);
+          if (own != null) {
+            Map<String, @Nullable String> ownValues = Json.readRow(own);
+            unused.forEach(name -> values.put(name, ownValues.get(name)));
+          }
+          return values;
+        });
+  }
+
   /** Of several fixes to the same values, the latest counts. */
-  private String fixesOfNewRows(Session session, EditedRows edited) {
+  private String fixesOfNewRows(Session session) {
+    EditedRows edited = new EditedRows(load, stack);
+    Input input = load.plan().input();
     return """
-        select s.sl_row, null, f.id, null, s.sl_line, s.sl_file, f.spellings, null, f.fingerprint, f.row_values
+        select s.sl_row, null, f.id, null, s.sl_line, s.sl_file, f.spellings, null, f.fingerprint, f.row_values, %5$s
         from %1$s s join (
           select id, substr(sl_print, 1, 32) as sl_print, row_number() over (partition by sl_print order by fixed_at desc, id desc) as nth
           from %2$s join %3$s on sl_edited = id where %4$s) latest
@@ -90,6 +115,9 @@ public record StackIntake(Load load, ErrorStack stack) {
             edited.withPrints(StagedRows.table(load).toString(), Sql.TRUE),
             stack.sql(session),
             edited.table(),
-            EditedRows.IS_FIXED);
+            EditedRows.IS_FIXED,
+            Sql.when(
+                "f.fingerprint <> " + input.fingerprint(load.dialect()),
+                input.json(load.dialect())));
   }
 }

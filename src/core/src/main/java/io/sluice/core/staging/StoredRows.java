@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * They are converted as new rows are, and matched to the source's present columns by name.
  */
 final class StoredRows {
-  private static final int VALUES = StagedRows.DOUBT;
+  /** Where a query gives the JSON. */
+  static final int VALUES = StagedRows.DOUBT;
 
   private final Load load;
   private final Input input;
@@ -44,6 +45,14 @@ final class StoredRows {
    *     order, then the JSON
    */
   long read(Session session, String query) {
+    return read(session, query, stored -> Json.readRow(stored.get(VALUES)));
+  }
+
+  /** The same, where a row's values are worked out from all that the query gives. */
+  long read(
+      Session session,
+      String query,
+      Function<List<@Nullable String>, Map<String, @Nullable String>> values) {
     Conversions conversions = load.dialect().conversions();
     List<Column> columns = new ArrayList<>(StagedRows.columns(load));
     for (int i = StagedRows.FIRST_VALUE; i < columns.size() && !input.arrivesAsText(); i++) {
@@ -64,7 +73,7 @@ final class StoredRows {
                         all.forEach(
                             stored -> {
                               session.throwIfCancelled();
-                              bulk.add(encode(encoder, stored));
+                              bulk.add(encode(encoder, stored, values.apply(stored)));
                               rows.incrementAndGet();
                             }));
                 return true;
@@ -95,8 +104,8 @@ final class StoredRows {
     return table;
   }
 
-  private @Nullable String[] encode(RowEncoder encoder, List<@Nullable String> stored) {
-    Map<String, @Nullable String> values = Json.readRow(stored.get(VALUES));
+  private @Nullable String[] encode(
+      RowEncoder encoder, List<@Nullable String> stored, Map<String, @Nullable String> values) {
     String spellings = stored.get(StagedRows.SPELLINGS);
     List<String> names =
         input.names().stream()

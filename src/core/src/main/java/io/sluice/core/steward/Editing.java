@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.Reason;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Spelling;
@@ -97,7 +98,8 @@ public final class Editing {
   }
 
   /**
-   * Sets some of a row's values. A malformed row is thereby declared whole, even if none changes.
+   * Sets some of a row's values. Even if none changes, a malformed row is thereby declared whole,
+   * and one that may be older than the target's is let through.
    */
   public void fix(ErrorRow row, Map<String, @Nullable String> changes) {
     Map<String, @Nullable String> values = new LinkedHashMap<>(row.values());
@@ -110,7 +112,10 @@ public final class Editing {
           }
           values.put(row.column(name).orElseGet(() -> newColumn(row, name)), value);
         });
-    if (values.equals(row.values()) && row.malformed() == null) {
+    boolean vouches =
+        row.malformed() != null
+            || row.reasons().stream().map(Reason::message).anyMatch(Reason.MAY_BE_OLDER::equals);
+    if (values.equals(row.values()) && !vouches) {
       unchanged++;
     } else {
       log.fix(row, values);
