@@ -34,6 +34,8 @@ class RefusalTest extends SharedEngine {
     return Stream.of(
         arguments("x", "scriptTask", "<scriptTask id='x'><script>1</script></scriptTask>"),
         arguments("x", "userTask", "<userTask id='x'/>"),
+        arguments("x", "zeebe:taskSchedule", userTask("<zeebe:taskSchedule/>")),
+        arguments("x", "not linked", userTask("<zeebe:formDefinition externalReference='a'/>")),
         arguments("x", "inclusiveGateway", "<inclusiveGateway id='x'/>"),
         arguments(
             "x",
@@ -82,6 +84,10 @@ class RefusalTest extends SharedEngine {
         arguments("x", "timeDuration", timer("intermediateCatchEvent", "timeDuration", "${a}")),
         arguments("x", "names no message", "<receiveTask id='x' messageRef='gone'/>"),
         arguments("x", "same error", task("t") + catchAll("first") + catchAll("x")));
+  }
+
+  private static String userTask(String extension) {
+    return element("userTask", "x", "<zeebe:userTask/>" + extension);
   }
 
   private static String timer(String event, String form, String value) {
@@ -191,9 +197,9 @@ class RefusalTest extends SharedEngine {
                 () ->
                     client
                         .newDeployResourceCommand()
-                        .addResourceStringUtf8("{}", "a.form")
+                        .addResourceStringUtf8("{}", "a.dmn")
                         .execute()))
-        .contains("a.form", "only .bpmn");
+        .contains("a.dmn", "only .bpmn");
     for (String type : List.of("", " ")) {
       assertThat(refusal(Status.Code.INVALID_ARGUMENT, () -> engine.offered(type)))
           .contains("blank");

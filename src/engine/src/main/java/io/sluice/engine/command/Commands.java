@@ -12,6 +12,7 @@ import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.DeployResourceRespons
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Deployment;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FailJobRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FailJobResponse;
+import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FormMetadata;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Partition;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ProcessMetadata;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.PublishMessageRequest;
@@ -29,8 +30,11 @@ import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.UpdateJobTimeoutReque
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.UpdateJobTimeoutResponse;
 import io.sluice.engine.runtime.Definition;
 import io.sluice.engine.runtime.Definitions;
+import io.sluice.engine.runtime.Deployer;
 import io.sluice.engine.runtime.Engine;
+import io.sluice.engine.runtime.Forms;
 import io.sluice.engine.runtime.Refusals;
+import io.sluice.engine.runtime.Resource;
 import java.net.InetSocketAddress;
 
 /** The calls that are answered at once, each within one transaction. */
@@ -63,9 +67,9 @@ public final class Commands {
     String tenant = Requests.tenant(engine, request.getTenantId());
     var files =
         request.getResourcesList().stream()
-            .map(file -> new Definitions.Resource(file.getName(), file.getContent().toByteArray()))
+            .map(file -> new Resource(file.getName(), file.getContent().toByteArray()))
             .toList();
-    Definitions.Deployed deployed = engine.definitions().deploy(tenant, files);
+    Deployer.Result deployed = new Deployer(engine, tenant, files).run();
     var response = DeployResourceResponse.newBuilder().setKey(deployed.key()).setTenantId(tenant);
     for (Definition definition : deployed.definitions()) {
       var process =
@@ -76,6 +80,16 @@ public final class Commands {
               .setResourceName(definition.resourceName())
               .setTenantId(tenant);
       response.addDeployments(Deployment.newBuilder().setProcess(process));
+    }
+    for (Forms.Version form : deployed.forms()) {
+      var metadata =
+          FormMetadata.newBuilder()
+              .setFormId(form.formId())
+              .setVersion(form.version())
+              .setFormKey(form.key())
+              .setResourceName(form.resourceName())
+              .setTenantId(tenant);
+      response.addDeployments(Deployment.newBuilder().setForm(metadata));
     }
     return response.build();
   }

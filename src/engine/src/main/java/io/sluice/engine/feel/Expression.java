@@ -1,7 +1,10 @@
 package io.sluice.engine.feel;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An attribute of a Zeebe model: FEEL if it begins with {@code =}, and otherwise plain text. */
@@ -35,6 +38,27 @@ public record Expression(String source) {
       return text;
     }
     throw unexpected("text", value);
+  }
+
+  /** Text, which is empty if there is no expression or it gives null. */
+  public String optionalText(Map<String, Object> variables) {
+    Object value = value(variables);
+    if (value == null || value instanceof String) {
+      return Objects.toString(value, "");
+    }
+    throw unexpected("text", value);
+  }
+
+  /** FEEL that gives a list of texts, or plain text with commas between the names. */
+  public List<String> names(Map<String, Object> variables) {
+    if (!isFeel()) {
+      return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(source);
+    }
+    Object value = value(variables);
+    if (value instanceof List<?> names && names.stream().allMatch(String.class::isInstance)) {
+      return names.stream().map(String.class::cast).toList();
+    }
+    throw unexpected("a list of texts", value);
   }
 
   /** A correlation key, which may be text or a number. */

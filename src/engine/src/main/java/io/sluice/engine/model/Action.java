@@ -16,6 +16,18 @@ public sealed interface Action {
   /** A service task. */
   record Work(Expression type, Expression retries, Map<String, String> headers) implements Action {}
 
+  /** A Camunda user task. Its assignment and its form id may be empty. */
+  record UserTask(
+      String name,
+      Expression assignee,
+      Expression candidateGroups,
+      Expression candidateUsers,
+      Expression priority,
+      Expression formId,
+      boolean bindToDeployment,
+      Map<String, String> headers)
+      implements Action {}
+
   /** A call activity. */
   record Call(
       Expression processId,

@@ -29,7 +29,14 @@ public final class ModelReader {
           "incoming",
           "outgoing");
   private static final Set<String> ACTIVITIES =
-      Set.of("task", "manualTask", "serviceTask", "receiveTask", "callActivity", "subProcess");
+      Set.of(
+          "task",
+          "manualTask",
+          "serviceTask",
+          "userTask",
+          "receiveTask",
+          "callActivity",
+          "subProcess");
 
   private final Xml definitions;
   private final NodeReader nodeReader;

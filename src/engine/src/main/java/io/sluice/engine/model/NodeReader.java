@@ -46,6 +46,14 @@ final class NodeReader {
         element,
         switch (element.kind()) {
           case "serviceTask" -> Set.of("taskDefinition", "taskHeaders", "ioMapping");
+          case "userTask" ->
+              Set.of(
+                  "userTask",
+                  "formDefinition",
+                  "assignmentDefinition",
+                  "priorityDefinition",
+                  "taskHeaders",
+                  "ioMapping");
           case "callActivity" -> Set.of("calledElement", "ioMapping");
           case "exclusiveGateway", "parallelGateway" -> Set.of();
           default -> Set.of("ioMapping");
@@ -71,6 +79,7 @@ final class NodeReader {
     return switch (element.kind()) {
       case "task", "manualTask" -> new Action.Pass();
       case "serviceTask" -> work(element);
+      case "userTask" -> userTask(element);
       case "callActivity" -> call(element);
       case "subProcess" -> subProcess(element);
       case "receiveTask" -> new Action.Await(message(element, true));
@@ -91,6 +100,35 @@ final class NodeReader {
     if (!retries.isFeel()) {
       retries.count(Map.of());
     }
+    return new Action.Work(required(definition, "type"), retries, headers(task));
+  }
+
+  private Action userTask(Xml task) {
+    if (task.extension("userTask").isEmpty()) {
+      throw unsupported("a userTask without zeebe:userTask, which a job worker would do,");
+    }
+    Optional<Xml> form = task.extension("formDefinition");
+    if (form.filter(it -> !(it.attribute("formKey") + it.attribute("externalReference")).isEmpty())
+        .isPresent()) {
+      throw unsupported("a form that is not linked by its formId");
+    }
+    Optional<Xml> assignment = task.extension("assignmentDefinition");
+    Function<String, Expression> assigned =
+        name -> expression(assignment.map(it -> it.attribute(name)).orElse(""));
+    String priority =
+        task.extension("priorityDefinition").map(it -> it.attribute("priority")).orElse("");
+    return new Action.UserTask(
+        task.attribute("name"),
+        assigned.apply("assignee"),
+        assigned.apply("candidateGroups"),
+        assigned.apply("candidateUsers"),
+        expression(priority.isEmpty() ? "50" : priority),
+        form.map(it -> required(it, "formId")).orElse(new Expression("")),
+        form.filter(NodeReader::bindsToDeployment).isPresent(),
+        headers(task));
+  }
+
+  private static Map<String, String> headers(Xml task) {
     Map<String, String> headers = new LinkedHashMap<>();
     for (Xml header : task.extension("taskHeaders").map(Xml::children).orElse(List.of())) {
       String key = header.attribute("key");
@@ -100,19 +138,22 @@ final class NodeReader {
         throw new InvalidModelException("it has two headers named '" + key + "'");
       }
     }
-    return new Action.Work(
-        required(definition, "type"), retries, Collections.unmodifiableMap(headers));
+    return Collections.unmodifiableMap(headers);
+  }
+
+  private static boolean bindsToDeployment(Xml reference) {
+    String binding = reference.attribute("bindingType");
+    if (!Set.of("", "latest", "deployment").contains(binding)) {
+      throw unsupported("the binding " + binding);
+    }
+    return binding.equals("deployment");
   }
 
   private Action call(Xml activity) {
     Xml called = requiredExtension(activity, "calledElement");
-    String binding = called.attribute("bindingType");
-    if (!Set.of("", "latest", "deployment").contains(binding)) {
-      throw unsupported("the binding " + binding);
-    }
     return new Action.Call(
         required(called, "processId"),
-        binding.equals("deployment"),
+        bindsToDeployment(called),
         called.flag("propagateAllParentVariables", true),
         called.flag("propagateAllChildVariables", true));
   }

@@ -6,6 +6,7 @@ import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.BrokerInfo;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.DeployResourceRequest;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.DeployResourceResponse;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Deployment;
+import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.FormMetadata;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Partition;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.ProcessMetadata;
 import io.camunda.zeebe.gateway.protocol.GatewayOuterClass.Resource;
@@ -82,6 +83,17 @@ record ClusterEndpoints(Calls calls, Supplier<InetSocketAddress> gateway) {
   }
 
   private static Object deployed(Deployment deployed) {
+    if (deployed.hasForm()) {
+      FormMetadata form = deployed.getForm();
+      return Map.of(
+          "form",
+          Map.of(
+              "formId", form.getFormId(),
+              "version", form.getVersion(),
+              "formKey", Long.toString(form.getFormKey()),
+              "resourceName", form.getResourceName(),
+              "tenantId", form.getTenantId()));
+    }
     ProcessMetadata process = deployed.getProcess();
     return Map.of(
         "processDefinition",

@@ -6,16 +6,21 @@ import io.grpc.Status;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.DefaultFileRegion;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.sluice.engine.command.Caller;
 import io.sluice.engine.feel.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,6 +37,16 @@ final class Exchange {
 
   void json(HttpResponseStatus status, Object body) {
     send(withBody(status, "application/json", body));
+  }
+
+  /** Sends the file without reading it into memory, and closes it. */
+  void file(String type, FileChannel content) throws IOException {
+    var head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
+    head.headers().set(HttpHeaderNames.CONTENT_TYPE, type);
+    HttpUtil.setContentLength(head, content.size());
+    send(head);
+    send(new DefaultFileRegion(content, 0, content.size()));
+    send(LastHttpContent.EMPTY_LAST_CONTENT);
   }
 
   void noContent() {

@@ -33,6 +33,11 @@ final class Fields {
     }
   }
 
+  /** The objects of a JSON array. */
+  static List<Fields> parseEach(String json) {
+    return parse("{\"list\":" + json + "}").objects("list");
+  }
+
   static Problem missing(String name) {
     return Problem.invalid("No " + name + " provided.");
   }

@@ -11,10 +11,9 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpServerExpectContinueHandler;
 import io.netty.handler.codec.http.HttpServerKeepAliveHandler;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.stream.ChunkedWriteHandler;
 import io.sluice.engine.command.Admission;
+import io.sluice.engine.state.DocumentStore;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,14 +28,14 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
   private final Admission admission;
   private final Routes routes;
   private final Executor readers;
-  private final Path incoming;
+  private final DocumentStore store;
   private @Nullable Arriving arriving;
 
-  HttpConnection(Admission admission, Routes routes, Executor readers, Path incoming) {
+  HttpConnection(Admission admission, Routes routes, Executor readers, DocumentStore store) {
     this.admission = admission;
     this.routes = routes;
     this.readers = readers;
-    this.incoming = incoming;
+    this.store = store;
   }
 
   void attachTo(Channel channel) {
@@ -46,7 +45,6 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
             new HttpServerCodec(),
             new HttpServerKeepAliveHandler(),
             new HttpServerExpectContinueHandler(),
-            new ChunkedWriteHandler(),
             this);
   }
 
@@ -58,7 +56,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     if (part instanceof HttpRequest head) {
       Exchange exchange = new Exchange(context.channel(), head);
       if (admission.admits(head.headers().get(HttpHeaderNames.AUTHORIZATION))) {
-        arriving = new Arriving(head, new Spool(incoming), exchange);
+        arriving = new Arriving(head, new Spool(store), exchange);
       } else {
         exchange.refuse(Problem.of(Admission.refusal()));
       }

@@ -1,6 +1,5 @@
 package io.sluice.engine.rest;
 
-import io.sluice.engine.state.SearchIndex;
 import java.util.Set;
 
 /**
@@ -11,8 +10,6 @@ import java.util.Set;
  * @param states all that Camunda knows, whether or not they occur here
  */
 record Listing(
-    SearchIndex.Kind kind,
-    String noun,
     String key,
     Set<String> exactFilters,
     Set<String> advancedFilters,
@@ -21,8 +18,6 @@ record Listing(
 
   static final Listing INSTANCES =
       new Listing(
-          SearchIndex.Kind.INSTANCE,
-          "Process instance",
           "processInstanceKey",
           words("hasIncident"),
           words(
@@ -41,8 +36,6 @@ record Listing(
 
   static final Listing INCIDENTS =
       new Listing(
-          SearchIndex.Kind.INCIDENT,
-          "Incident",
           "incidentKey",
           words(
               """
@@ -56,6 +49,32 @@ record Listing(
               errorMessage elementId elementInstanceKey state jobKey tenantId creationTime
               """),
           words("ACTIVE MIGRATED RESOLVED PENDING"));
+
+  static final Listing USER_TASKS =
+      new Listing(
+          "userTaskKey",
+          words(
+              """
+              userTaskKey processDefinitionKey processDefinitionId processInstanceKey elementId
+              elementInstanceKey name
+              """),
+          words(
+              """
+              state assignee priority candidateGroup candidateUser tenantId creationDate
+              completionDate followUpDate dueDate
+              """),
+          words("creationDate completionDate followUpDate dueDate priority name"),
+          words(
+              "CREATING CREATED ASSIGNING UPDATING COMPLETING COMPLETED CANCELING CANCELED FAILED"));
+
+  /** Those of one user task. */
+  static final Listing VARIABLES =
+      new Listing(
+          "variableKey",
+          Set.of(),
+          words("name"),
+          words("value name tenantId variableKey scopeKey processInstanceKey"),
+          Set.of());
 
   private static Set<String> words(String text) {
     return Set.of(text.strip().split("\\s+"));

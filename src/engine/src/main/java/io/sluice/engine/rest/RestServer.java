@@ -10,6 +10,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.sluice.engine.command.Admission;
 import io.sluice.engine.command.Calls;
+import io.sluice.engine.state.DocumentStore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ public final class RestServer {
   private final EventLoopGroup network;
   private final InetSocketAddress socket;
   private final Admission admission;
-  private final Path incoming;
+  private final DocumentStore store;
   private final Supplier<Routes> routes;
   private final ExecutorService readers =
       Executors.newCachedThreadPool(new DefaultThreadFactory("sluice-rest", true));
@@ -45,8 +46,8 @@ public final class RestServer {
     this.network = network;
     this.socket = socket;
     this.admission = admission;
-    this.incoming = documents.resolve("incoming");
-    this.routes = Suppliers.memoize(() -> new Routes(calls, gateway));
+    this.store = new DocumentStore(documents);
+    this.routes = Suppliers.memoize(() -> new Routes(calls, gateway, store));
   }
 
   /** Binds, and returns the port. */
@@ -59,8 +60,7 @@ public final class RestServer {
                 new ChannelInitializer<>() {
                   @Override
                   protected void initChannel(Channel channel) {
-                    new HttpConnection(admission, routes.get(), readers, incoming)
-                        .attachTo(channel);
+                    new HttpConnection(admission, routes.get(), readers, store).attachTo(channel);
                   }
                 })
             .bind(socket)

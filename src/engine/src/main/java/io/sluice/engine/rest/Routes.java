@@ -5,6 +5,8 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.sluice.engine.command.Calls;
 import io.sluice.engine.runtime.Refusals;
+import io.sluice.engine.state.DocumentStore;
+import io.sluice.engine.state.SearchIndex.Kind;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
@@ -21,7 +23,7 @@ final class Routes {
 
   private final Map<Pattern, Endpoint> endpoints = new LinkedHashMap<>();
 
-  Routes(Calls calls, Supplier<InetSocketAddress> gateway) {
+  Routes(Calls calls, Supplier<InetSocketAddress> gateway, DocumentStore store) {
     var cluster = new ClusterEndpoints(calls, gateway);
     add("GET /v2/topology", cluster::topology);
     add("POST /v2/deployments", cluster::deploy);
@@ -40,13 +42,29 @@ final class Routes {
     add("POST /v2/jobs/*/error", jobs::throwError);
     add("PATCH /v2/jobs/*", jobs::update);
 
-    var instanceSearch = new SearchEndpoints(calls, Listing.INSTANCES);
+    var instanceSearch = new SearchEndpoints(calls, Kind.INSTANCE, Listing.INSTANCES);
     add("POST /v2/process-instances/search", instanceSearch::search);
     add("GET /v2/process-instances/*", instanceSearch::get);
-    var incidentSearch = new SearchEndpoints(calls, Listing.INCIDENTS);
+    var incidentSearch = new SearchEndpoints(calls, Kind.INCIDENT, Listing.INCIDENTS);
     add("POST /v2/incidents/search", incidentSearch::search);
     add("GET /v2/incidents/*", incidentSearch::get);
     add("POST /v2/process-instances/*/incidents/search", incidentSearch::searchWithinInstance);
+
+    var taskSearch = new SearchEndpoints(calls, Kind.USER_TASK, Listing.USER_TASKS);
+    add("POST /v2/user-tasks/search", taskSearch::search);
+    add("GET /v2/user-tasks/*", taskSearch::get);
+    var tasks = new UserTaskEndpoints(calls);
+    add("GET /v2/user-tasks/*/form", tasks::form);
+    add("POST /v2/user-tasks/*/variables/search", tasks::variables);
+    add("POST /v2/user-tasks/*/assignment", tasks::assign);
+    add("DELETE /v2/user-tasks/*/assignee", tasks::unassign);
+    add("POST /v2/user-tasks/*/completion", tasks::complete);
+
+    var documents = new DocumentEndpoints(store);
+    add("POST /v2/documents", documents::create);
+    add("POST /v2/documents/batch", documents::createSeveral);
+    add("GET /v2/documents/*", documents::download);
+    add("DELETE /v2/documents/*", documents::delete);
   }
 
   void serve(HttpRequest head, Spool body, Exchange exchange) throws IOException {

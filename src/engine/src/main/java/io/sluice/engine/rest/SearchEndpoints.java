@@ -9,15 +9,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The queries for one kind of thing. All of them read the index, and so lag, even one by key. */
-record SearchEndpoints(Calls calls, Listing listing) {
+record SearchEndpoints(Calls calls, SearchIndex.Kind kind, Listing listing) {
   void search(Request request, Exchange exchange) throws IOException {
     Search search = new Search(listing, request.json());
-    calls.run(engine -> engine.index().all(listing.kind()), exchange.answering(search::over));
+    calls.run(engine -> engine.index().all(kind), exchange.answering(search::over));
   }
 
   void get(Request request, Exchange exchange) {
     long key = request.key();
-    calls.run(engine -> entry(engine, listing, key), exchange.answering(FieldType::show));
+    calls.run(engine -> entry(engine, kind, key), exchange.answering(FieldType::show));
   }
 
   /** Searches in an instance and in all that it has called. */
@@ -26,19 +26,19 @@ record SearchEndpoints(Calls calls, Listing listing) {
     Search search = new Search(listing, request.json());
     calls.run(
         engine -> {
-          Map<String, Object> instance = entry(engine, Listing.INSTANCES, key);
-          return engine.index().all(listing.kind()).stream()
+          Map<String, Object> instance = entry(engine, SearchIndex.Kind.INSTANCE, key);
+          return engine.index().all(kind).stream()
               .filter(entry -> isWithin(engine, entry.get("processInstanceKey"), instance))
               .toList();
         },
         exchange.answering(search::over));
   }
 
-  static Map<String, Object> entry(Engine engine, Listing listing, long key) {
+  static Map<String, Object> entry(Engine engine, SearchIndex.Kind kind, long key) {
     return engine
         .index()
-        .find(listing.kind(), key)
-        .orElseThrow(() -> Refusals.notFound(listing.noun() + " with key '" + key + "' not found"));
+        .find(kind, key)
+        .orElseThrow(() -> Refusals.notFound("No %s has the key %d".formatted(kind.noun(), key)));
   }
 
   private static boolean isWithin(

@@ -1,6 +1,7 @@
 package io.sluice.engine.rest;
 
 import io.netty.buffer.ByteBuf;
+import io.sluice.engine.state.DocumentStore;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -15,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 final class Spool implements Closeable {
   private static final int MOST_BYTES_IN_MEMORY = 256 * 1024;
 
-  private final Path folder;
+  private final DocumentStore store;
   private final ByteArrayOutputStream memory = new ByteArrayOutputStream();
   private OutputStream sink = memory;
   private @Nullable Path file;
   private long size;
 
-  Spool(Path folder) {
-    this.folder = folder;
+  Spool(DocumentStore store) {
+    this.store = store;
   }
 
   void append(ByteBuf bytes) throws IOException {
     size += bytes.readableBytes();
     if (file == null && size > MOST_BYTES_IN_MEMORY) {
-      file = Files.createTempFile(Files.createDirectories(folder), "request", "");
+      file = Files.createTempFile(store.incoming(), "request", "");
       sink = Files.newOutputStream(file);
       memory.writeTo(sink);
     }

@@ -2,9 +2,7 @@ package io.sluice.engine.runtime;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.hash.Hashing;
 import io.sluice.engine.model.Action;
-import io.sluice.engine.model.InvalidModelException;
 import io.sluice.engine.model.ModelReader;
 import io.sluice.engine.model.Node;
 import io.sluice.engine.model.ProcessModel;
@@ -14,12 +12,10 @@ import io.sluice.engine.state.Table;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
@@ -27,22 +23,6 @@ import org.operaton.bpm.engine.impl.persistence.entity.ProcessDefinitionEntity;
 
 /** The deployed processes, with Zeebe's rules for versions and duplicates. */
 public final class Definitions {
-  /** A file in a deployment. */
-  public static final class Resource {
-    private final String name;
-    private final byte[] content;
-    private final String checksum;
-
-    public Resource(String name, byte[] content) {
-      this.name = name;
-      this.content = content;
-      this.checksum = Hashing.sha256().hashBytes(content).toString();
-    }
-  }
-
-  /** The answer to a deployment. */
-  public record Deployed(long key, List<Definition> definitions) {}
-
   private final Engine engine;
   private final Table<Definition> table;
   private final Cache<Long, ProcessDefinitionEntity> graphs =
@@ -53,28 +33,14 @@ public final class Definitions {
     this.table = database.table("definition", Definition.class);
   }
 
-  /** If any file differs from its latest version, every process in the request gets a new one. */
-  public Deployed deploy(String tenant, List<Resource> resources) {
-    if (resources.isEmpty()) {
-      throw Refusals.invalidArgument("A deployment needs at least one resource");
-    }
-    long deploymentKey = engine.nextKey();
-    List<List<Definition>> unchanged =
-        resources.stream().map(resource -> unchanged(tenant, resource)).toList();
-    if (unchanged.stream().noneMatch(List::isEmpty)) {
-      return new Deployed(deploymentKey, unchanged.stream().flatMap(List::stream).toList());
-    }
+  /** Adds a new version of each process in the file. */
+  List<Definition> add(
+      String tenant, long deploymentKey, Resource file, List<ProcessModel> models) {
+    long resourceKey = engine.nextKey();
+    engine.documents.put(resourceKey, Base64.getEncoder().encodeToString(file.content));
     List<Definition> added = new ArrayList<>();
-    readAll(resources)
-        .forEach(
-            (resource, models) -> {
-              long resourceKey = engine.nextKey();
-              engine.documents.put(
-                  resourceKey, Base64.getEncoder().encodeToString(resource.content));
-              models.forEach(
-                  model -> added.add(add(tenant, model, deploymentKey, resourceKey, resource)));
-            });
-    return new Deployed(deploymentKey, added);
+    models.forEach(model -> added.add(addVersion(tenant, model, deploymentKey, resourceKey, file)));
+    return added;
   }
 
   /** The newest of those wanted that has reached every partition, and so can be started. */
@@ -143,7 +109,7 @@ public final class Definitions {
   }
 
   /** The processes of this very file, if all are still the latest versions, and otherwise none. */
-  private List<Definition> unchanged(String tenant, Resource resource) {
+  List<Definition> unchanged(String tenant, Resource resource) {
     Collection<Definition> latest = allLatest(tenant);
     return latest.stream()
         .filter(it -> it.resourceName().equals(resource.name))
@@ -154,50 +120,7 @@ public final class Definitions {
         .orElse(List.of());
   }
 
-  private static Map<Resource, List<ProcessModel>> readAll(List<Resource> resources) {
-    Map<Resource, List<ProcessModel>> models = new LinkedHashMap<>();
-    List<String> problems = new ArrayList<>();
-    for (Resource resource : resources) {
-      try {
-        if (!resource.name.endsWith(".bpmn") && !resource.name.endsWith(".xml")) {
-          throw new InvalidModelException("the embedded engine deploys only .bpmn files");
-        }
-        models.put(resource, ModelReader.read(resource.content));
-      } catch (InvalidModelException e) {
-        problems.add("'" + resource.name + "': " + e.getMessage());
-      }
-    }
-    if (problems.isEmpty()) {
-      problems = conflicts(models.values().stream().flatMap(List::stream).toList());
-    }
-    if (!problems.isEmpty()) {
-      throw Refusals.invalidArgument("Nothing was deployed. " + String.join("\n", problems));
-    }
-    return models;
-  }
-
-  private static List<String> conflicts(List<ProcessModel> models) {
-    List<String> problems = new ArrayList<>();
-    Set<String> ids = new HashSet<>();
-    for (ProcessModel model : models) {
-      if (!ids.add(model.id())) {
-        problems.add("Element '%s': two files define this process".formatted(model.id()));
-      }
-    }
-    for (Node node : models.stream().flatMap(ProcessModel::allNodes).toList()) {
-      if (node.action() instanceof Action.Call call
-          && call.bindToDeployment()
-          && !call.processId().isFeel()
-          && !ids.contains(call.processId().source())) {
-        problems.add(
-            "Element '%s': it is bound to this deployment, which has no process '%s'"
-                .formatted(node.id(), call.processId().source()));
-      }
-    }
-    return problems;
-  }
-
-  private Definition add(
+  private Definition addVersion(
       String tenant, ProcessModel model, long deploymentKey, long resourceKey, Resource file) {
     Optional<Definition> previous = latest(tenant, model.id());
     previous.ifPresent(replaced -> engine.timers.cancel(replaced.key()));

@@ -32,7 +32,9 @@ public final class Engine implements AutoCloseable {
   private final Variables variables;
   private final Definitions definitions;
   private final Instances instances;
+  private final Forms forms;
   private final Jobs jobs;
+  private final UserTasks userTasks;
   private final Messages messages;
   private final Incidents incidents;
   private final Operaton operaton;
@@ -49,7 +51,9 @@ public final class Engine implements AutoCloseable {
     variables = new Variables(documents);
     definitions = new Definitions(this, database);
     instances = new Instances(this);
+    forms = new Forms(this, database);
     jobs = new Jobs(this, database);
+    userTasks = new UserTasks(this, database);
     messages = new Messages(this, database);
     timers = new Timers(this, database);
     incidents = new Incidents(this, database);
@@ -151,6 +155,7 @@ public final class Engine implements AutoCloseable {
     }
     stopWaiting(key);
     jobs.cancel(key);
+    userTasks.cancel(key);
     incidents.cancel(key);
     documents.remove(key);
   }
@@ -188,6 +193,14 @@ public final class Engine implements AutoCloseable {
 
   public Jobs jobs() {
     return jobs;
+  }
+
+  public Forms forms() {
+    return forms;
+  }
+
+  public UserTasks userTasks() {
+    return userTasks;
   }
 
   public Messages messages() {

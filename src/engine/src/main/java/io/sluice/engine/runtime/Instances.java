@@ -111,9 +111,7 @@ public final class Instances {
     entry.put("processDefinitionVersion", graph.getVersion());
     entry.put(
         "processDefinitionName", graph.getName().isEmpty() ? graph.getKey() : graph.getName());
-    if (!graph.getVersionTag().isEmpty()) {
-      entry.put("processDefinitionVersionTag", graph.getVersionTag());
-    }
+    entry.put("processDefinitionVersionTag", graph.getVersionTag());
     entry.put("startDate", Database.timeOf(key));
     entry.put("state", "ACTIVE");
     entry.put("hasIncident", false);

@@ -120,6 +120,9 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       engine.jobs().create(execution, work);
       return () -> {};
     }
+    if (action instanceof Action.UserTask task) {
+      return engine.userTasks().prepare(execution, definition, task);
+    }
     if (action instanceof Action.Await await) {
       await(execution, node.id(), await.trigger());
       return () -> {};

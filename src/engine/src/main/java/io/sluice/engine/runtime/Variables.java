@@ -4,12 +4,16 @@ import io.sluice.engine.feel.Json;
 import io.sluice.engine.state.Documents;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
 
 /** Zeebe's variable scopes: one JSON document for each element instance that has variables. */
 public final class Variables {
+  /** A variable, and the element instance or process instance that holds it. */
+  public record Scoped(long scopeKey, String name, String json) {}
+
   private final Documents documents;
 
   Variables(Documents documents) {
@@ -47,6 +51,18 @@ public final class Variables {
     Map<String, Object> visible = outer == null ? new LinkedHashMap<>() : visible(outer);
     visible.putAll(local(scope));
     return visible;
+  }
+
+  /** The same as {@link #visible}, with the scope of each. */
+  List<Scoped> scoped(ExecutionEntity innermost) {
+    Map<String, Scoped> nearest = new LinkedHashMap<>();
+    for (ExecutionEntity scope = innermost; scope != null; scope = outer(scope)) {
+      long key = Operaton.key(scope);
+      local(scope)
+          .forEach(
+              (name, value) -> nearest.putIfAbsent(name, new Scoped(key, name, Json.write(value))));
+    }
+    return List.copyOf(nearest.values());
   }
 
   void setLocal(ExecutionEntity scope, Map<String, Object> values) {

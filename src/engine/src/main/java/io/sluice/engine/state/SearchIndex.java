@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -18,7 +19,11 @@ public final class SearchIndex {
   public enum Kind {
     INSTANCE,
     INCIDENT,
-    USER_TASK
+    USER_TASK;
+
+    public String noun() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
   }
 
   private static final int ENDED_KEPT = 5_000;
@@ -36,8 +41,10 @@ public final class SearchIndex {
     this.lag = lag;
   }
 
+  /** Fields with an empty text are left out. */
   public void add(Kind kind, long key, Map<String, Object> entry) {
     beforeTransaction.putIfAbsent(key, Optional.empty());
+    entry.values().removeIf(""::equals);
     database.update(
         "insert into engine_index (id, kind, body) values (?, ?, ?)",
         key,
@@ -56,12 +63,18 @@ public final class SearchIndex {
     database.update("update engine_index set body = ? where id = ?", Json.write(entry), key);
   }
 
-  /** The last change of an entry. Only the latest entries that have ended are kept. */
+  /**
+   * The last change of an entry. Only the latest entries that have ended are kept, and the document
+   * with the key of one goes with it.
+   */
   public void end(long key, Map<String, ?> fields) {
     change(key, fields);
     long turn = Long.parseLong(database.strings("select max(ended) + 1 from engine_index").get(0));
     database.update("update engine_index set ended = ? where id = ?", turn, key);
     if (turn > ENDED_KEPT) {
+      database.update(
+          "delete from engine_documents where id = (select id from engine_index where ended = ?)",
+          turn - ENDED_KEPT);
       database.update("delete from engine_index where ended = ?", turn - ENDED_KEPT);
     }
   }

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  */
 abstract class Contract {
   /** How long to watch for something that must not happen. */
-  private static final Duration QUIET = Duration.ofMillis(Cluster.isEmbedded() ? 20 : 1_500);
+  static final Duration QUIET = Duration.ofMillis(Cluster.isEmbedded() ? 20 : 1_500);
 
   private final String prefix = "sluice_contract_" + UUID.randomUUID().toString().substring(24);
   private final List<Long> instances = new ArrayList<>();
@@ -78,6 +78,11 @@ abstract class Contract {
     }
   }
 
+  long cancelLater(long instance) {
+    instances.add(instance);
+    return instance;
+  }
+
   String unique(String name) {
     return prefix + "_" + name;
   }
@@ -109,8 +114,7 @@ abstract class Contract {
             .variables(variables)
             .execute()
             .getProcessInstanceKey();
-    instances.add(key);
-    return key;
+    return cancelLater(key);
   }
 
   Map<String, Object> resultOf(String process, Map<String, ?> variables) {
