@@ -1,9 +1,11 @@
 package io.sluice.app.console;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.sluice.core.Digests;
 import io.sluice.core.project.Project;
 import io.sluice.core.steward.ErrorReader;
 import org.springframework.boot.autoconfigure.jackson.Jackson2ObjectMapperBuilderCustomizer;
+import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -16,6 +18,13 @@ class ConsoleConfiguration {
   @Bean
   ErrorReader consoleErrorReader(Project project) {
     return new ErrorReader(project);
+  }
+
+  /** A cookie belongs to a host, whatever the port, so each project's console names its own. */
+  @Bean
+  ServletContextInitializer sessionCookie(Project project) {
+    String name = "sluice-session-" + Digests.shortHash(project.folder().path().toString(), 8);
+    return context -> context.getSessionCookieConfig().setName(name);
   }
 
   @Bean

@@ -1,23 +1,35 @@
 package io.sluice.app.console;
 
+import com.google.common.base.Ticker;
+import io.sluice.app.host.Host;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.ConsoleSettings;
 import io.sluice.core.project.Project;
+import io.sluice.engine.AccessToken;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.authentication.LockedException;
+import org.springframework.security.authentication.ProviderManager;
+import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.security.core.userdetails.UserDetailsService;
 import org.springframework.security.crypto.factory.PasswordEncoderFactories;
 import org.springframework.security.provisioning.InMemoryUserDetailsManager;
-import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.www.BasicAuthenticationFilter;
 import org.springframework.security.web.header.HeaderWriterFilter;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 
@@ -31,12 +43,15 @@ class ConsoleSecurity {
           + " frame-ancestors 'none'";
   private static final Pattern BCRYPT = Pattern.compile("\\$2[aby]\\$\\d\\d\\$[./A-Za-z0-9]{53}");
   private static final int LONGEST_PASSWORD_BYTES = 72;
-  private static final String LOGIN_PAGE = "/login.html";
 
   private final ConsoleSettings settings;
+  private final Path stateFolder;
+  private final String loginPage;
 
   ConsoleSecurity(Project project, @Value("${server.address}") InetAddress address) {
     settings = project.folder().settings().console();
+    stateFolder = Host.stateFolder(project.folder().path());
+    loginPage = settings.hasLogin() ? "/login.html" : "/token.html";
     if (!address.isLoopbackAddress() && !settings.hasLogin()) {
       throw SluiceException.invalid(
           "The console needs a login to listen on %s. Add `console: {users: {NAME: \"${PASSWORD}\"}}` to sluice.yaml, or leave out --address."
@@ -45,7 +60,7 @@ class ConsoleSecurity {
   }
 
   @Bean
-  SecurityFilterChain consoleFilters(HttpSecurity http) throws Exception {
+  SecurityFilterChain consoleFilters(HttpSecurity http, UserDetailsService users) throws Exception {
     // SameOriginFilter refuses every cross-site request, so scripts need fetch no token first.
     http.csrf(AbstractHttpConfigurer::disable)
         .addFilterAfter(new SameOriginFilter(settings.hosts()), HeaderWriterFilter.class)
@@ -55,39 +70,53 @@ class ConsoleSecurity {
                 headers
                     .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                     .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)));
-    if (!settings.hasLogin()) {
-      return http.build();
+    if (settings.hasLogin()) {
+      http.authenticationManager(
+          new LoginLimit(
+              new ProviderManager(new DaoAuthenticationProvider(users)), Ticker.systemTicker()));
+    } else {
+      TokenAccess token = new TokenAccess(AccessToken.of(stateFolder));
+      http.authenticationManager(token).addFilterBefore(token, BasicAuthenticationFilter.class);
     }
-    AuthenticationEntryPoint signIn =
-        (request, response, cause) -> {
-          if (request.getRequestURI().equals("/")) {
-            response.sendRedirect(LOGIN_PAGE);
-          } else {
-            Faults.write(
-                response,
-                HttpStatus.UNAUTHORIZED,
-                "Sign in, or send a name and password with HTTP Basic");
-          }
-        };
     return http.authorizeHttpRequests(
             requests ->
                 requests
-                    .requestMatchers(LOGIN_PAGE, "/logo.svg", "/css/*")
+                    .requestMatchers(loginPage, "/logo.svg", "/css/*")
                     .permitAll()
                     .anyRequest()
                     .authenticated())
         .formLogin(
             form ->
-                form.loginPage(LOGIN_PAGE)
+                form.loginPage(loginPage)
                     .loginProcessingUrl("/login")
                     .successHandler((request, response, user) -> response.sendRedirect("/"))
                     .failureHandler(
                         (request, response, cause) ->
-                            response.sendRedirect(LOGIN_PAGE + "#refused")))
-        .httpBasic(basic -> basic.authenticationEntryPoint(signIn))
-        .exceptionHandling(handling -> handling.authenticationEntryPoint(signIn))
-        .logout(logout -> logout.logoutSuccessUrl(LOGIN_PAGE))
+                            response.sendRedirect(
+                                loginPage
+                                    + (cause instanceof LockedException ? "#paused" : "#refused"))))
+        .httpBasic(basic -> basic.authenticationEntryPoint(this::refuse))
+        .exceptionHandling(handling -> handling.authenticationEntryPoint(this::refuse))
+        .logout(logout -> logout.logoutSuccessUrl(loginPage))
         .build();
+  }
+
+  private void refuse(
+      HttpServletRequest request, HttpServletResponse response, AuthenticationException cause)
+      throws IOException {
+    if (cause instanceof LockedException) {
+      response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(LoginLimit.PAUSE.toSeconds()));
+      Faults.write(response, HttpStatus.TOO_MANY_REQUESTS, String.valueOf(cause.getMessage()));
+    } else if (request.getRequestURI().equals("/")) {
+      response.sendRedirect(loginPage);
+    } else {
+      Faults.write(
+          response,
+          HttpStatus.UNAUTHORIZED,
+          settings.hasLogin()
+              ? "Sign in, or send a name and password with HTTP Basic"
+              : "Open the link that `sluice serve` printed, or send the token in .sluice/token as a bearer token");
+    }
   }
 
   @Bean

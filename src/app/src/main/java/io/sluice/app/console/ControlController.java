@@ -60,28 +60,27 @@ class ControlController {
   @PostMapping("/mappings/{mapping}/runs")
   @ResponseStatus(HttpStatus.ACCEPTED)
   RunSummary start(
-      @PathVariable String mapping, @RequestBody StartRequest request, @Nullable Principal user) {
+      @PathVariable String mapping, @RequestBody StartRequest request, Principal user) {
     return logged(user, "started", sluice.start(mapping, request.options()));
   }
 
   @PostMapping("/runs/{id}/stop")
-  RunSummary stop(@PathVariable String id, @Nullable Principal user) {
+  RunSummary stop(@PathVariable String id, Principal user) {
     return logged(user, "stopped", sluice.stop(id));
   }
 
   @PostMapping("/runs/{id}/resume")
-  RunSummary resume(@PathVariable String id, @Nullable Principal user) {
+  RunSummary resume(@PathVariable String id, Principal user) {
     return logged(user, "resumed", sluice.resume(id));
   }
 
   @PostMapping("/runs/{id}/abort")
-  RunSummary abort(@PathVariable String id, @Nullable Principal user) {
+  RunSummary abort(@PathVariable String id, Principal user) {
     return logged(user, "aborted", sluice.abort(id).run());
   }
 
-  private static RunSummary logged(@Nullable Principal user, String verb, RunSummary run) {
-    log.info(
-        "{} {} run {} of {} in the console", Requests.user(user), verb, run.id(), run.mapping());
+  private static RunSummary logged(Principal user, String verb, RunSummary run) {
+    log.info("{} {} run {} of {} in the console", user.getName(), verb, run.id(), run.mapping());
     return run;
   }
 }

@@ -67,18 +67,18 @@ class ErrorsController {
 
   @PostMapping("/fix")
   Editing.Outcome fix(
-      @PathVariable String mapping, @RequestBody EditRequest request, @Nullable Principal user) {
+      @PathVariable String mapping, @RequestBody EditRequest request, Principal user) {
     return request.fix(editor(mapping, user));
   }
 
   @PostMapping("/discard")
   Editing.Outcome discard(
-      @PathVariable String mapping, @RequestBody EditRequest request, @Nullable Principal user) {
+      @PathVariable String mapping, @RequestBody EditRequest request, Principal user) {
     return request.discard(editor(mapping, user));
   }
 
-  private ErrorEditor editor(String mapping, @Nullable Principal user) {
-    return new ErrorEditor(project, project.folder().mapping(mapping), Requests.user(user));
+  private ErrorEditor editor(String mapping, Principal user) {
+    return new ErrorEditor(project, project.folder().mapping(mapping), user.getName());
   }
 
   /** JavaScript reorders keys that are numbers, so the columns' order travels beside them. */

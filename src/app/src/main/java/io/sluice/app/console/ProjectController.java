@@ -31,8 +31,8 @@ class ProjectController {
   }
 
   @GetMapping("/session")
-  Visitor session(@Nullable Principal user) {
-    return new Visitor(Requests.user(user), user != null);
+  Visitor session(Principal user) {
+    return new Visitor(user.getName(), project.folder().settings().console().hasLogin());
   }
 
   @GetMapping("/mappings")

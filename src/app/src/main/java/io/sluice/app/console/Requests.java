@@ -1,19 +1,12 @@
 package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
-import java.security.Principal;
-import org.jspecify.annotations.Nullable;
 
 /** What several controllers read from a request. */
 final class Requests {
   private static final int LARGEST_PAGE = 500;
 
   private Requests() {}
-
-  /** Who signed in or, where there is no login, who started the server. */
-  static String user(@Nullable Principal principal) {
-    return principal == null ? System.getProperty("user.name") : principal.getName();
-  }
 
   static int pageSize(int limit) {
     if (limit < 1 || limit > LARGEST_PAGE) {

@@ -71,6 +71,6 @@ final class SameOriginFilter extends OncePerRequestFilter {
   /** A link from elsewhere may lead to the page, which holds no data. */
   private static boolean opensPage(HttpServletRequest request) {
     return request.getMethod().equals("GET")
-        && List.of("/", "/login.html").contains(request.getRequestURI());
+        && List.of("/", "/login.html", "/token.html").contains(request.getRequestURI());
   }
 }

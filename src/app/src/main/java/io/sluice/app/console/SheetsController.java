@@ -19,7 +19,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Principal;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -73,7 +72,7 @@ class SheetsController {
       @RequestParam String name,
       @RequestParam(defaultValue = "UTF-8") Charset encoding,
       InputStream body,
-      @Nullable Principal user)
+      Principal user)
       throws IOException {
     Mapping found = project.folder().mapping(mapping);
     Path file = Files.createTempFile("sluice-import", SheetFormat.of(name).ending());
@@ -85,7 +84,7 @@ class SheetsController {
         }
       }
       return new SheetImport(found, name, file, encoding)
-          .applyWith(new ErrorEditor(project, found, Requests.user(user)));
+          .applyWith(new ErrorEditor(project, found, user.getName()));
     } finally {
       Files.delete(file);
     }

@@ -69,10 +69,17 @@ public final class ServeCommand implements SluiceCommand {
       description = "The embedded engine's REST port, on loopback. Default: any free one.")
   @Nullable Integer restPort;
 
-  /** The last two are the embedded engine's, and so absent with a cluster. */
+  /**
+   * What {@code --json} prints.
+   *
+   * @param link opens the console, with the token if it needs one
+   * @param rest the embedded engine's
+   * @param tokenFile null if neither engine nor console takes the token
+   */
   record Ready(
       String message,
       String console,
+      String link,
       URI gateway,
       @Nullable URI rest,
       @Nullable String tokenFile) {}
@@ -128,10 +135,12 @@ public final class ServeCommand implements SluiceCommand {
 
   private static void announce(Host host, String console, Output output) {
     URI rest = host.embeddedRest().orElse(null);
-    String tokenFile =
-        rest == null ? null : AccessToken.file(Host.stateFolder(host.folder())).toString();
-    output.document(new Ready(READY, console, host.gateway(), rest, tokenFile));
-    output.line("Console: %s%nGateway: %s".formatted(console, host.gateway()));
+    Path stateFolder = Host.stateFolder(host.folder());
+    boolean hasLogin = host.project().folder().settings().console().hasLogin();
+    String link = hasLogin ? console : console + "?token=" + AccessToken.of(stateFolder);
+    String tokenFile = rest == null && hasLogin ? null : AccessToken.file(stateFolder).toString();
+    output.document(new Ready(READY, console, link, host.gateway(), rest, tokenFile));
+    output.line("Console: %s%nGateway: %s".formatted(link, host.gateway()));
     if (rest != null) {
       output.line("REST:    " + rest);
       output.line(

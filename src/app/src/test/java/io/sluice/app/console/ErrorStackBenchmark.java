@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.app.testing.SeededStacks;
 import io.sluice.app.testing.Shell;
 import io.sluice.app.web.WebServer;
+import io.sluice.engine.AccessToken;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -85,7 +86,10 @@ class ErrorStackBenchmark {
     try (SeededStacks stacks = new SeededStacks(product, folder.resolve("rows-" + rows))) {
       stacks.rejectMany(rows);
       try (WebServer server = WebServer.start("127.0.0.1", 0, List.of(stacks.project()))) {
-        Api api = new Api(server.port());
+        Api api =
+            Api.signedIn(
+                server.port(),
+                ":" + AccessToken.of(stacks.project().folder().path().resolve(".sluice")));
         Map<String, String> pages = new LinkedHashMap<>();
         pages.put("first page", "");
         pages.put("middle page", "?after=" + rows / 2);

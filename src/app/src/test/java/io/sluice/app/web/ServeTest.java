@@ -51,6 +51,12 @@ class ServeTest {
         new Socket(address.getHost(), address.getPort()).close();
       }
 
+      assertThat(ready.get("link").asText())
+          .isEqualTo(
+              ready.get("console").asText()
+                  + "?token="
+                  + Files.readString(folder.resolve(".sluice/token")).strip());
+
       assertThat(firstStepOfARun(shell)).isEqualTo("first");
       shell.write("mappings/m.yaml", "steps: [{name: edited, sql: select 2}]");
       assertThat(firstStepOfARun(shell)).isEqualTo("edited");

@@ -21,7 +21,8 @@ async function request(path, options) {
     throw new ApiError("Sluice does not answer. Check that `sluice serve` is still running.", 0);
   }
   if (response.status === 401) {
-    location.assign("login.html");
+    // The first page leads to whichever way of signing in the console has.
+    location.assign("./");
   }
   const body = await response.json().catch(() => null);
   if (!response.ok || body === null) {
