@@ -1,14 +1,17 @@
 package io.sluice.core.mapping;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user wrote in {@code sluice.yaml}, with environment variables filled in.
  *
+ * @param project the name that keeps its processes apart from those of others on a cluster
  * @param camundaClient the starter's properties by full name, such as {@code
  *     camunda.client.grpc-address}; empty means the embedded engine
  */
 public record ProjectSettings(
+    @Nullable String project,
     Map<String, ConnectionSettings> connections,
     String workSchema,
     Map<String, String> camundaClient,

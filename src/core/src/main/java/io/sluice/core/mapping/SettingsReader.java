@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class SettingsReader {
   static final String FILE = "sluice.yaml";
   private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)})?");
+  private static final Pattern PROJECT = Pattern.compile("[A-Za-z][\\w-]{0,39}");
   private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[\\p{XDigit}:.]+]");
 
   private final Map<String, String> environment;
@@ -23,8 +24,9 @@ final class SettingsReader {
   ProjectSettings read(String text) {
     Section settings =
         YamlDocument.parseWithSecrets(FILE, text)
-            .section("connections", "work_schema", "camunda", "console");
+            .section("project", "connections", "work_schema", "camunda", "console");
     return new ProjectSettings(
+        settings.optional("project", this::project),
         settings.or("connections", connections -> connections.byKey(this::connection), Map.of()),
         settings.or(
             "work_schema",
@@ -32,6 +34,16 @@ final class SettingsReader {
             ProjectSettings.DEFAULT_WORK_SCHEMA),
         settings.or("camunda", this::camundaClient, Map.of()),
         settings.or("console", this::console, ConsoleSettings.NONE));
+  }
+
+  /** It begins process ids, and Sluice's own begin with "sluice". */
+  private String project(Value value) {
+    String name = expand(value);
+    if (!PROJECT.matcher(name).matches() || name.equals("sluice")) {
+      throw value.invalid(
+          "must be up to 40 letters (a to z), digits, underscores and hyphens, with a letter first, and not 'sluice'.");
+    }
+    return name;
   }
 
   private ConsoleSettings console(Value value) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param engineId the engine in which its keys have a meaning
  * @param instanceKey null until a process instance has begun it
- * @param incidentJobKey the job that suspended it last
+ * @param incidentJobKey the job, or the incident in its model, that suspended it last
  * @param heartbeat when a process last said that it would take the run's jobs, by that process's
  *     clock
  */
@@ -53,6 +53,18 @@ public record OpenRun(
     database.write(
         session ->
             runIds.stream().sorted().forEach(id -> session.execute(sql, Timestamps.now(), id)));
+  }
+
+  /** Notes that the run's incidents up to this key have been dealt with. */
+  public void passIncidents(Database database, long key) {
+    database.write(
+        session ->
+            session.execute(
+                "update %s set incident_job_key = ? where run_id = ? and (incident_job_key is null or incident_job_key < ?)"
+                    .formatted(database.work("open_runs")),
+                key,
+                id(),
+                key));
   }
 
   private static List<OpenRun> select(Session session, String rest, Object... arguments) {

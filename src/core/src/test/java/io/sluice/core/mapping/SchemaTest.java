@@ -40,6 +40,7 @@ class SchemaTest {
         YAML.readTree(
             """
         connections: {dw: {url: "jdbc:duckdb:", user: etl, password: x}}
+        project: dev
         work_schema: work
         console: {users: {steward: secret}, hosts: [sluice.example.com]}
         camunda: {client: {mode: self-managed}}
