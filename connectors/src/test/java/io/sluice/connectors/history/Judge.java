@@ -121,12 +121,31 @@ final class Judge {
         staying.removeIf(old -> Objects.equals(old.id(), values.key()));
       }
     }
+    freeUpdatedCodes(verdicts, staying);
     // A row that would clash is bad, and so stops its line, even where a later row would win.
     return verdicts.stream()
         .filter(verdict -> verdict.fate() != Fate.HELD)
         .map(Verdict::row)
         .filter(row -> clashes(row, present.contains(row) ? present : List.of(), staying))
         .collect(Collectors.toSet());
+  }
+
+  /** An update frees its old code once it can have its new one, so no two rows swap theirs. */
+  private void freeUpdatedCodes(List<Verdict> verdicts, List<TargetRow> staying) {
+    boolean freed = options.contains(Option.INCREMENTAL);
+    while (freed) {
+      freed = false;
+      for (Verdict verdict : verdicts) {
+        Candidate row = verdict.row();
+        if (verdict.fate() == Fate.APPLIED && !clashes(row, List.of(), staying)) {
+          freed |=
+              staying.removeIf(
+                  old ->
+                      Objects.equals(old.id(), row.values().key())
+                          && !Objects.equals(old.code(), code(row)));
+        }
+      }
+    }
   }
 
   private boolean clashes(Candidate row, List<Candidate> others, List<TargetRow> oldRows) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.load.Validation;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +56,20 @@ class PostgresRulesTest extends LoadCase {
 
     assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
     assertErrors("2,9,1 database", "3,1,9 database");
+  }
+
+  @Test
+  void rowsSwapValuesUnderADeferrableKey() {
+    sql("create table t (id int primary key, desk int unique deferrable, n int)", UNLUCKY);
+    for (String recovery : List.of("restart", "resume, commit_every: 1")) {
+      sql("delete from t", "insert into t values (1, 10, 0), (2, 20, 0), (3, 30, 0)");
+      sluice.csv("id,desk,n", "1,20,0", "4,30,0", "3,31,13", "2,10,0");
+      sluice.step(UPSERT + ", recovery: {strategy: " + recovery + "}");
+
+      assertStep(sluice.run(), "warning read=4 updated=2 rejected=2");
+      assertErrors("4,30,0 unique", "3,31,13 database");
+      assertRows("select id, desk from t order by id", "1|20", "2|10", "3|30");
+    }
   }
 
   @Test

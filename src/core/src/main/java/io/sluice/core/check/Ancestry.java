@@ -3,13 +3,15 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Checks.SelfReference;
+import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * In a self-referencing table, the rows whose parent must come from the same step. It leaves the
@@ -28,39 +30,11 @@ record Ancestry(Delta delta, UnaryOperator<String> isRemoved) {
    */
   boolean rejectOrphans(Session session, Optional<Checks.Unique> twinnedKey) {
     Load load = delta.load();
-    WorkTable edges = edges(load);
-    WorkTable lost = load.table("lost");
-    // An earlier row with the same key may stand in for a lost parent, which the next round shows.
-    String replaceable =
-        load.lastWins() ? twinnedKey.map(Checks.Unique::twinned).orElse(Sql.FALSE) : Sql.FALSE;
-    List<SelfReference> references = load.plan().checks().selfReferences();
-    edges.fill(
-        session,
-        references.stream()
-            .map(reference -> edgesOf(reference, replaceable))
-            .collect(Collectors.joining("\nunion all\n")));
-    edges.index(session, "sl_parent");
-    lost.fill(
-        session,
-        """
-        with recursive lost (sl_row) as (
-          select sl_child from %1$s where sl_parent is null
-          union
-          select e.sl_child from %1$s e join lost on e.sl_parent = lost.sl_row where e.sl_replaceable = 0)
-        select sl_row from lost"""
-            .formatted(edges));
-    long rejected = 0;
-    for (SelfReference reference : references) {
-      rejected +=
-          delta.reject(
-              session,
-              reference.rule(),
-              """
-              select sl_child as sl_hit from %s e left join %s lost on lost.sl_row = e.sl_parent
-              where e.sl_rule = %d and (e.sl_parent is null or (lost.sl_row is not null and e.sl_replaceable = 0))"""
-                  .formatted(edges, lost, reference.rule().number()));
+    Map<Rule, String> queries = new LinkedHashMap<>();
+    for (SelfReference reference : load.plan().checks().selfReferences()) {
+      queries.put(reference.rule(), edgesOf(reference, Dependencies.replaceable(load, twinnedKey)));
     }
-    return rejected > 0;
+    return new Dependencies(delta, edges(load)).rejectOrphans(session, queries);
   }
 
   /** Rows that are bad already are among the children, so that they get all their reasons. */
@@ -76,7 +50,7 @@ record Ancestry(Delta delta, UnaryOperator<String> isRemoved) {
         select c.sl_row as sl_child, p.sl_parent, %d as sl_rule, p.sl_replaceable
         from (select sl_row, %s from %s where %s) c
         left join (
-          select %s, min(sl_row) as sl_parent, max(case when %s then 1 else 0 end) as sl_replaceable
+          select %s, min(sl_row) as sl_parent, max(%s) as sl_replaceable
           from %s where %s group by %s) p on %s"""
         .formatted(
             reference.rule().number(),

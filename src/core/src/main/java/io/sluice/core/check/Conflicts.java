@@ -35,12 +35,9 @@ final class Conflicts {
     this.hasMissing = hasMissing;
   }
 
-  /** Whether a target row may be gone by the time a row that clashes with it is written. */
-  static boolean removesRows(Load load) {
-    return load.step().deleteWhen() != null || load.deletesMissing();
-  }
-
-  void resolve(Session session) {
+  /** Gives the verdicts, and returns the rows that take unique values from updates, if any do. */
+  Optional<Handovers> resolve(Session session) {
+    Handovers handovers = Handovers.find(session, delta, uniques);
     if (load.lastWins() && !load.plan().order().isEmpty()) {
       twinnedKey.ifPresent(key -> lines.rejectTies(session, key));
     }
@@ -52,28 +49,17 @@ final class Conflicts {
       }
       // A row that the target refuses may hold later ones, and those then clash with no other.
       changed =
-          rejectTaken(session)
+          handovers.rejectTaken(session, this::isRemoved, twinnedKey)
               || rejectShared(session)
               || (load.plan().referencesItself()
-                  && new Ancestry(delta, this::isRemoved).rejectOrphans(session, twinnedKey));
+                  && new Ancestry(delta, this::isRemoved).rejectOrphans(session, twinnedKey))
+              || handovers.rejectSwaps(session);
     } while (changed
         || (load.hasSemanticKey() && acquittals++ < MOST_ACQUITTALS && acquit(session)));
-    if (removesRows(load)) {
+    if (load.step().deleteWhen() != null || load.deletesMissing()) {
       orderDeletes(session);
     }
-  }
-
-  private boolean rejectTaken(Session session) {
-    long rejected = 0;
-    for (Unique unique : uniques) {
-      if (removesRows(load) && unique.againstTarget()) {
-        String taken = Sql.and(unique.owner() + " is not null", Sql.not(isRemoved(unique.owner())));
-        rejected +=
-            delta.reject(
-                session, unique.rule().where(Sql.FALSE, unique.takenMessage()), delta.hits(taken));
-      }
-    }
-    return rejected > 0;
+    return Optional.of(handovers).filter(found -> found.any(session, found.uniques()));
   }
 
   private boolean rejectShared(Session session) {

@@ -1,5 +1,6 @@
 package io.sluice.core.check;
 
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Filled;
@@ -10,6 +11,7 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Mapped rows as they would stand in the target, under its column names: an update keeps what it
@@ -81,9 +83,11 @@ record EffectiveRows(Load load, Asides asides) {
     for (Filled filled : load.plan().transform().filled()) {
       if (load.plan().compared().contains(filled.name())) {
         changes.add(
-            load.dialect()
-                .conversions()
-                .differ(filled.value(), OLD + filled.position(), filled.column().type()));
+            Sql.and(
+                Sql.not(filled.isOmitted()),
+                load.dialect()
+                    .conversions()
+                    .differ(filled.value(), OLD + filled.position(), filled.column().type())));
       }
     }
     return """
@@ -101,19 +105,18 @@ record EffectiveRows(Load load, Asides asides) {
   private String value(TableColumn column, int position) {
     LoadPlan plan = load.plan();
 
+    Conversions conversions = load.dialect().conversions();
+    Optional<Filled> filled = plan.transform().find(column.name());
     String inserted =
-        plan.transform()
-            .find(column.name())
-            .map(Filled::value)
-            .orElse(column.knownDefault(load.dialect().conversions()));
-    boolean alwaysWritten =
-        !load.incremental()
-            || plan.updated().contains(column.name())
-            || plan.keys().names().contains(column.name());
-    return alwaysWritten
+        filled.map(found -> found.inserted(conversions)).orElse(column.knownDefault(conversions));
+    boolean written =
+        plan.updated().contains(column.name()) || plan.keys().names().contains(column.name());
+    String leftAlone =
+        !load.incremental() ? Sql.FALSE : written ? filled.orElseThrow().isOmitted() : Sql.TRUE;
+    return leftAlone.equals(Sql.FALSE)
         ? inserted
         : "case when %s then %s else %s end"
-            .formatted(TargetRows.found(OLD), OLD + position, inserted);
+            .formatted(Sql.and(TargetRows.found(OLD), leftAlone), OLD + position, inserted);
   }
 
   private String letter(Verdict verdict) {

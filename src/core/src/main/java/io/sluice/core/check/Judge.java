@@ -46,7 +46,8 @@ public final class Judge {
   }
 
   /** What one pass over the rows has found. */
-  private record Findings(Asides asides, MissingRows.Found missing) {}
+  private record Findings(
+      Asides asides, MissingRows.Found missing, Optional<Handovers> handovers) {}
 
   public Judgement judge(Session session, boolean wantsThorough) {
     Refusals refusals = Refusals.read(session, load);
@@ -57,11 +58,23 @@ public final class Judge {
     // A discarded row must be found before the database refuses it.
     boolean thorough = wantsThorough || discards.isPresent();
 
-    Findings findings = fill(session, stack, refusals, thorough, false);
+    Findings findings = fill(session, delta, stack, refusals, thorough, false);
     while (discards.isPresent() && discards.get().findMore(session, delta)) {
-      findings = fill(session, stack, refusals, thorough, true);
+      findings = fill(session, delta, stack, refusals, thorough, true);
     }
-    boolean arranged = order(session, delta);
+    if (findings.handovers().isPresent() && load.resumes() && !delta.whole()) {
+      // Rows can move to a later chunk only if the delta has them all.
+      delta = new Delta(load, true);
+      findings =
+          fill(
+              session,
+              delta,
+              stack,
+              refusals,
+              thorough,
+              discards.map(Discards::found).orElse(0L) > 0);
+    }
+    boolean arranged = order(session, delta, findings.handovers());
 
     List<Delta.Group> groups = delta.groups(session, extract, Range.ALL);
     long missing = findings.missing().rows();
@@ -79,6 +92,7 @@ public final class Judge {
 
   private Findings fill(
       Session session,
+      Delta delta,
       ErrorStack stack,
       Refusals refusals,
       boolean thorough,
@@ -88,7 +102,6 @@ public final class Judge {
             new Supersession(load, extract, stack, anyDiscarded).find(session), anyDiscarded);
     MissingRows.Found missing = new MissingRows(load).find(session, extract, asides);
 
-    Delta delta = delta(load, afterCommits);
     Screen screen = new Screen(delta, refusals, asides, thorough);
     List<Checks.Unique> twinned = screen.run(session, afterCommits);
     if (load.incremental() && extract.recycled() > 0) {
@@ -104,10 +117,12 @@ public final class Judge {
                         extract.batch(),
                         asides.isCurrent(load, "o.id")))
             : Optional.empty();
-    new Conflicts(delta, screen.uniques(), twinned, new Lines(delta, blockers), missing.rows() > 0)
-        .resolve(session);
+    Optional<Handovers> handovers =
+        new Conflicts(
+                delta, screen.uniques(), twinned, new Lines(delta, blockers), missing.rows() > 0)
+            .resolve(session);
     new MalformedRows(load).supersedeEarlier(session, delta);
-    return new Findings(asides, missing);
+    return new Findings(asides, missing, handovers);
   }
 
   /** Where nobody can tell which of two rows is newer, a steward decides. */
@@ -131,12 +146,15 @@ public final class Judge {
                 "sl_error_id in (%s)".formatted(brought.unsure(session)))));
   }
 
-  private boolean order(Session session, Delta delta) {
+  private boolean order(Session session, Delta delta, Optional<Handovers> handovers) {
     boolean arranges =
-        load.plan().referencesItself()
-            && (load.resumes() || !load.dialect().can(Dialect.Capability.PARENTS_IN_ANY_ORDER));
+        handovers.isPresent()
+            || (load.plan().referencesItself()
+                && (load.resumes()
+                    || load.plan().transform().omits()
+                    || !load.dialect().can(Dialect.Capability.PARENTS_IN_ANY_ORDER)));
     if (arranges) {
-      new WriteOrder(delta).arrange(session);
+      new WriteOrder(delta).arrange(session, handovers);
     } else if (load.plan().referencesItself()) {
       new WriteOrder(delta).afterInserts(session);
     }

@@ -52,7 +52,7 @@ public record MappedRows(Load load) {
                 "sl_reasons"));
     columns.add(load.plan().keys().lineKey() + " as sl_line_key");
     columns.addAll(load.plan().transform().carried());
-    load.plan().transform().filled().forEach(filled -> columns.add(filled.value()));
+    columns.addAll(load.plan().transform().written());
     return "select %s\nfrom %s transformed"
         .formatted(Sql.list(columns), transformed(refusals, range));
   }

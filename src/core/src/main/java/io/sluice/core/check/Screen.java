@@ -87,7 +87,7 @@ public final class Screen {
       String certain =
           Sql.or(
               load.lastWins() ? Sql.FALSE : unique.twinned(),
-              Conflicts.removesRows(load) ? Sql.FALSE : taken);
+              load.incremental() ? Sql.FALSE : taken);
       rules.add(
           unique
               .rule()
@@ -119,7 +119,7 @@ public final class Screen {
     wanted.addAll(List.of(bad, "sl_aside is not null", "sl_error_id is not null", "sl_delete"));
     // A plain insert or update is in the delta only to be written.
     String remarkable = delta.whole() ? Sql.TRUE : Sql.or(wanted);
-    load.plan().transform().filled().forEach(filled -> kept.add(filled.value()));
+    kept.addAll(load.plan().transform().written());
     // The verdict's columns come first, where the later scans reach them soonest.
     return """
         select sl_row, %s as sl_seq, %s as sl_level, sl_error_id, sl_action, sl_aside, %s as sl_fate,

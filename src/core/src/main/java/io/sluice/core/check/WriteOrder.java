@@ -5,13 +5,15 @@ import io.sluice.core.plan.Keys;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Orders the rows of a self-referencing table so that parents are written before their children.
+ * Orders rows so that parents are written before their children, and a unique value is freed before
+ * it is taken.
  */
 public record WriteOrder(Delta delta) {
 
@@ -32,45 +34,57 @@ public record WriteOrder(Delta delta) {
    * deletes follow in the same way, but children first.
    */
   public void arrange(Session session) {
-    Load load = delta.load();
-    WorkTable links = load.table("links");
-    WorkTable placed = load.table("placed");
-    links.fill(
-        session,
-        "select sl_child, sl_parent from %s e join %s d on d.sl_row = e.sl_child where %s%s"
-            .formatted(Ancestry.edges(load), delta.table(), Ancestry.IS_VALID, linksOfDeletes()));
-    placed.fill(
-        session,
-        """
-        select sl_row as sl_hit, %s as sl_depth, sl_row as sl_place from %s d
-        left join %s links on sl_child = d.sl_row where sl_child is null"""
-            .formatted(
-                load.dialect().conversions().literal("0", load.dialect().conversions().bigint()),
-                delta.table(),
-                links));
-    List.of("sl_child", "sl_parent").forEach(column -> links.index(session, column));
-    List.of("sl_hit", "sl_depth").forEach(column -> placed.index(session, column));
-    long depth = 0;
-    while (placeChildren(session, links, placed, depth) > 0) {
-      depth++;
+    arrange(session, Optional.empty());
+  }
+
+  /** The same, where a row that takes a unique value is a child of the update that frees it. */
+  void arrange(Session session, Optional<Handovers> handovers) {
+    Generations generations = new Generations(delta.load());
+    Optional<WorkTable> all = Optional.of(delta.table()).filter(unused -> delta.whole());
+    long depth =
+        generations.place(
+            session, links(handovers.map(found -> found.links(found.immediate()))), all);
+    String level =
+        "case when t.sl_level in (%d, %d) then t.sl_level else coalesce(s.sl_depth, %d) end"
+            .formatted(Delta.EARLY, Delta.LATE, depth + 1);
+    String place = Sql.when("t.sl_seq is not null", "s.sl_new_seq");
+    if (delta.whole()) {
+      delta.update(session, Map.of("sl_level", level, "sl_seq", place), places(generations));
+    } else {
+      delta.update(session, Map.of("sl_level", level), "select * from " + generations.placed());
     }
-    Map<String, String> assignments = new LinkedHashMap<>();
-    assignments.put("sl_seq", Sql.when("t.sl_seq is not null", "s.sl_new_seq"));
-    assignments.put(
-        "sl_level",
-        "case when t.sl_level in (%d, %d) then t.sl_level else s.sl_new_level end"
-            .formatted(Delta.EARLY, Delta.LATE));
-    delta.update(
-        session,
-        assignments,
-        """
-        select d.sl_row as sl_hit, coalesce(p.sl_depth, %d) as sl_new_level,
-          dense_rank() over (order by case when d.sl_level = %d then 1 else 0 end,
-            coalesce(p.sl_place, %d), p.sl_depth, p.sl_hit) as sl_new_seq
-        from %s d left join %s p on p.sl_hit = d.sl_row"""
-            .formatted(depth + 1, Delta.LATE, Long.MAX_VALUE, delta.table(), placed));
+    // Under a deferred key the statements' order is free, but each commit must find it whole.
+    Optional<Handovers> deferred =
+        handovers.filter(found -> !found.immediate().equals(found.uniques()));
+    if (delta.load().resumes() && deferred.isPresent()) {
+      generations.place(session, links(deferred.map(found -> found.links(found.uniques()))), all);
+      delta.update(session, Map.of("sl_seq", place), places(generations));
+    }
     delta.table().index(session, "sl_level");
     delta.table().analyze(session);
+  }
+
+  private String places(Generations generations) {
+    return """
+       select d.sl_row as sl_hit, p.sl_depth,
+         dense_rank() over (order by case when d.sl_level = %d then 1 else 0 end,
+           coalesce(p.sl_place, %d), p.sl_depth, p.sl_hit) as sl_new_seq
+       from %s d left join %s p on p.sl_hit = d.sl_row"""
+        .formatted(Delta.LATE, Long.MAX_VALUE, delta.table(), generations.placed());
+  }
+
+  private String links(Optional<String> ofHandovers) {
+    List<String> links = new ArrayList<>(ofHandovers.stream().toList());
+    if (delta.load().plan().referencesItself()) {
+      links.add(
+          "select sl_child, sl_parent from %s e join %s d on d.sl_row = e.sl_child where %s%s"
+              .formatted(
+                  Ancestry.edges(delta.load()),
+                  delta.table(),
+                  Ancestry.IS_VALID,
+                  linksOfDeletes()));
+    }
+    return String.join("\nunion all\n", links);
   }
 
   /** More links: the delete of a target row waits for those of the rows that refer to it. */
@@ -103,20 +117,5 @@ public record WriteOrder(Delta delta) {
 
   private List<String> quoted(String alias, List<String> columns) {
     return Sql.of(alias, columns.stream().map(delta.load().syntax()::quote).toList());
-  }
-
-  /** Places the children of one level whose parents are all placed. */
-  private static long placeChildren(
-      Session session, WorkTable links, WorkTable placed, long depth) {
-    return session.execute(
-        """
-        insert into %2$s
-        select l.sl_child, %3$d + 1, greatest(l.sl_child, max(p.sl_place))
-        from %2$s latest join %1$s via on via.sl_parent = latest.sl_hit
-          join %1$s l on l.sl_child = via.sl_child
-          left join %2$s p on p.sl_hit = l.sl_parent
-        where latest.sl_depth = %3$d
-        group by l.sl_child having count(*) = count(p.sl_hit)"""
-            .formatted(links, placed, depth));
   }
 }

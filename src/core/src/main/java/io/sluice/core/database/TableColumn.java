@@ -16,6 +16,15 @@ public record TableColumn(
     return fill == Fill.CONSTANT ? "coalesce(%s, %s)".formatted(none, constant) : none;
   }
 
+  /** Whether an insert must give it a value. */
+  public boolean isMandatory() {
+    return !nullable && fill == Fill.NULL;
+  }
+
+  public boolean hasKnownDefault() {
+    return fill == Fill.NULL || fill == Fill.CONSTANT;
+  }
+
   /** What the database puts in the column when an insert leaves it out. */
   public enum Fill {
     NULL,

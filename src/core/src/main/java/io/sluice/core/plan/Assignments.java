@@ -61,11 +61,12 @@ final class Assignments {
     List<String> unfilled = new ArrayList<>();
     for (TableColumn column : target.columns()) {
       Map.Entry<String, String> entry = written.get(column.name());
-      boolean mandatory = !column.nullable() && column.fill() == TableColumn.Fill.NULL;
+
       Optional<Integer> namesake =
           Optional.ofNullable(pairs.partners().get(column.name()))
               .flatMap(inputs::find)
-              .filter(input -> mandatory || !source.lacking().contains(inputs.name(input)));
+              .filter(
+                  input -> column.isMandatory() || !source.lacking().contains(inputs.name(input)));
       if (entry != null) {
         Origin origin = step.origin().at("columns", entry.getKey());
         assignments.add(
@@ -80,7 +81,7 @@ final class Assignments {
             .invalid(
                 "It is unclear what fills '%s', because %s have the same letters and digits. Give it its input column, or null, under 'columns'."
                     .formatted(column.name(), Names.quoted(pairs.doubts().get(column.name()))));
-      } else if (mandatory) {
+      } else if (column.isMandatory()) {
         unfilled.add(column.name());
       }
     }

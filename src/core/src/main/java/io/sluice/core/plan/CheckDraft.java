@@ -1,7 +1,6 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.Syntax;
-import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.Checks.SelfReference;
@@ -138,7 +137,19 @@ final class CheckDraft {
         columns.stream().anyMatch(column -> transform.find(column).isPresent())
             ? Sql.TRUE
             : Sql.not(transform.rules().get(0).isMarked());
-    return Sql.and(judgedKey(columns), sound, spared ? "not sl_delete" : Sql.TRUE);
+    // An insert that leaves a column to the database has no value there to judge.
+    List<String> unknown =
+        columns.stream()
+            .flatMap(column -> transform.find(column).stream())
+            .filter(Filled::mayBeLeftToDatabase)
+            .map(Filled::isOmitted)
+            .toList();
+    complete &= unknown.isEmpty();
+    return Sql.and(
+        judgedKey(columns),
+        sound,
+        Sql.not(Sql.and("sl_action = 'I'", Sql.or(unknown))),
+        spared ? "not sl_delete" : Sql.TRUE);
   }
 
   boolean leftToDatabase(List<String> columns) {
@@ -149,10 +160,7 @@ final class CheckDraft {
 
   /** Whether the column's value is known only once the database has written the row. */
   boolean isUnknown(String column) {
-    TableColumn.Fill fill = target.column(column).fill();
-    return transform.find(column).isEmpty()
-        && fill != TableColumn.Fill.NULL
-        && fill != TableColumn.Fill.CONSTANT;
+    return transform.find(column).isEmpty() && !target.column(column).hasKnownDefault();
   }
 
   boolean incremental() {

@@ -20,6 +20,11 @@ public record Checks(
     Rule refused,
     boolean complete) {
 
+  /** Whether rows may break a unique key of the target for a while, as they swap its values. */
+  public boolean allowsSwaps() {
+    return uniques.stream().anyMatch(unique -> unique.enforced() && unique.deferred());
+  }
+
   /**
    * A unique key. The layers add its {@link #values}, and {@link #applies}.
    *
@@ -29,6 +34,7 @@ public record Checks(
    * @param predicate the rows to which it applies
    * @param enforced whether the target itself keeps the values unique
    * @param updateKey whether it is the update key
+   * @param deferred whether it need hold only once all rows are written
    */
   public record Unique(
       Rule rule,
@@ -38,7 +44,8 @@ public record Checks(
       boolean enforced,
       boolean updateKey,
       boolean betweenRows,
-      boolean againstTarget) {
+      boolean againstTarget,
+      boolean deferred) {
 
     public List<String> values() {
       return Sql.numbered("sl_u" + rule.number() + "_", parts.size());

@@ -3,6 +3,7 @@ package io.sluice.core.plan;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.Names;
+import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -11,6 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads users' expressions over input rows: which columns and lookups each one uses. */
 final class Expressions {
@@ -102,6 +105,14 @@ final class Expressions {
       exposed.put(name, "sl_file");
     }
     return column;
+  }
+
+  /** The names in an expression that may be those of input columns. */
+  static Stream<String> namesIn(SqlText sql) {
+    List<Token> tokens = sql.tokens();
+    return IntStream.range(0, tokens.size())
+        .filter(position -> mayNameColumn(tokens, position))
+        .mapToObj(position -> tokens.get(position).name());
   }
 
   private static boolean isQualifier(List<Token> tokens, int position) {

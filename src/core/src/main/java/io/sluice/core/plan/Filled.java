@@ -1,8 +1,10 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.sql.Sql;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * A target column that the step fills.
@@ -20,7 +22,25 @@ public record Filled(
     List<Integer> inputs,
     boolean direct,
     boolean looksUp,
-    List<Integer> spoiledBy) {
+    List<Integer> spoiledBy,
+    Omission omission) {
+  /** The mapped rows' column with the marks of the target columns that a row leaves out. */
+  public static final String OMITTED = "sl_omitted";
+
+  /** What a row does to the column when it lacks the input. An update always leaves it alone. */
+  public enum Omission {
+    /** No row lacks it. */
+    NEVER,
+    /** An insert takes the default. */
+    DEFAULT,
+    /** An insert takes the value, whose expression provides for the case, or else the default. */
+    VALUE
+  }
+
+  // A plan that version 1 of the work schema stored has no omissions.
+  public Filled {
+    omission = Objects.requireNonNullElse(omission, Omission.NEVER);
+  }
 
   /** The column of the integration table that holds a target column's value. */
   public static String valueAt(int position) {
@@ -40,5 +60,36 @@ public record Filled(
     return Sql.and(
         "sl_faults is not null",
         Sql.or(spoiledBy.stream().map(rule -> "sl_faults like '%," + rule + ",%'").toList()));
+  }
+
+  /** That a mapped row leaves the column out. */
+  public String isOmitted() {
+    return omission == Omission.NEVER
+        ? Sql.FALSE
+        : OMITTED + " like '%" + Absences.mark(position) + "%'";
+  }
+
+  /** The same, given what a row has in {@link #OMITTED}. */
+  public boolean isOmittedBy(String marks) {
+    return marks.contains(Absences.mark(position));
+  }
+
+  /**
+   * Whether an insert may have to leave the column to the database, which alone knows its default.
+   */
+  public boolean mayBeLeftToDatabase() {
+    return omission == Omission.DEFAULT && !column.hasKnownDefault();
+  }
+
+  /** What an insert writes; null where it is left to the database. */
+  public String inserted(Conversions conversions) {
+    if (omission == Omission.NEVER) {
+      return value();
+    }
+    return "case when %s then %s else %s end"
+        .formatted(
+            Sql.and(isOmitted(), omission == Omission.VALUE ? value() + " is null" : Sql.TRUE),
+            column.knownDefault(conversions),
+            value());
   }
 }

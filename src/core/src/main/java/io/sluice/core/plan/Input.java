@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.SqlType;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -24,7 +26,8 @@ import java.util.stream.IntStream;
  *     copies them, and there is one reading for each column
  * @param readings at least one for each column
  */
-public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> readings) {
+public record Input(
+    List<Column> columns, boolean arrivesAsText, List<Reading> readings, Absences absences) {
 
   /** A column that is null in a row that is well formed and whose values have all converted. */
   public static final String DOUBT = "sl_doubt";
@@ -37,6 +40,11 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
 
   private static final Set<SqlType.Kind> NEEDS_NO_ESCAPES =
       Set.of(SqlType.Kind.INTEGER, SqlType.Kind.DECIMAL, SqlType.Kind.DATE, SqlType.Kind.TIMESTAMP);
+
+  // A plan that version 1 of the work schema stored has no absences.
+  public Input {
+    absences = Objects.requireNonNullElse(absences, Absences.NONE);
+  }
 
   public static String value(int reading) {
     return VALUE + reading;
@@ -71,6 +79,9 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
         staged.add(new Column(keptText(i), dialect.conversions().text()));
       }
     }
+    if (absences.any()) {
+      staged.add(new Column(Absences.COLUMN, dialect.conversions().text()));
+    }
     return staged;
   }
 
@@ -81,7 +92,7 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
     return keepsText(reading) ? "coalesce(%s, %s)".formatted(keptText(reading), text) : text;
   }
 
-  /** The row as a JSON object of texts. */
+  /** The row as a JSON object of texts, without the columns that it lacks. */
   public String json(Dialect dialect) {
     Texts texts = new Texts(dialect);
     Map<String, String> strings = new LinkedHashMap<>();
@@ -100,7 +111,20 @@ public record Input(List<Column> columns, boolean arrivesAsText, List<Reading> r
       }
       strings.put(columns.get(i).name(), string);
     }
-    return texts.jsonObject(strings);
+    if (!absences.any()) {
+      return texts.jsonObject(strings);
+    }
+    List<String> members = new ArrayList<>();
+    strings.forEach(
+        (name, string) ->
+            members.add(
+                Sql.when(
+                    Sql.not(absences.lacks(members.size())),
+                    texts.concat(texts.literal("," + Json.write(name) + ":"), string))));
+    return texts.concat(
+        texts.literal("{"),
+        "substr(%s, 2)".formatted(dialect.syntax().concat(members)),
+        texts.literal("}"));
   }
 
   /**

@@ -23,6 +23,7 @@ final class InputScope {
   private final Planning planning;
   private final SourceShape source;
   private final List<Column> columns;
+  private final Absences absences;
   private final Map<Integer, SqlType> declared = new LinkedHashMap<>();
   private final List<Reading> readings = new ArrayList<>();
 
@@ -38,6 +39,7 @@ final class InputScope {
   InputScope(Planning planning, SourceShape source) {
     this.planning = planning;
     this.source = source;
+    this.absences = Absences.of(source);
     this.columns =
         source.columns().stream()
             .map(column -> new Column(column.name(), localType(column)))
@@ -61,6 +63,10 @@ final class InputScope {
 
   List<String> names(Collection<Integer> positions) {
     return positions.stream().map(this::name).toList();
+  }
+
+  Absences absences() {
+    return absences;
   }
 
   int size() {
@@ -137,7 +143,7 @@ final class InputScope {
   /** The readings asked for so far. */
   Input soFar() {
     return new Input(
-        columns, source.kind() != SourceShape.Kind.SAME_DATABASE, List.copyOf(readings));
+        columns, source.kind() != SourceShape.Kind.SAME_DATABASE, List.copyOf(readings), absences);
   }
 
   /** The readings asked for, and the text of every column that has none. */

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The way from staged rows to the integration table: filter, lookups, expressions and conversions.
@@ -38,6 +39,18 @@ public record Transform(
   public Transform {
     lookups = Objects.requireNonNullElse(lookups, List.of());
     carried = Objects.requireNonNullElse(carried, List.of());
+  }
+
+  /** Whether mapped rows have {@link Filled#OMITTED}. */
+  public boolean omits() {
+    return filled.stream().anyMatch(column -> column.omission() != Filled.Omission.NEVER);
+  }
+
+  /** The columns of a mapped row that say what it writes. */
+  public List<String> written() {
+    return Stream.concat(
+            filled.stream().map(Filled::value), omits() ? Stream.of(Filled.OMITTED) : Stream.of())
+        .toList();
   }
 
   public Optional<Filled> find(String column) {

@@ -38,6 +38,7 @@ final class TransformPlanner {
   private final List<String> key;
   private final List<LookupJoin> lookups = new ArrayList<>();
 
+  private final Omissions omissions;
   private final Rule malformed;
   private final List<Rule> rules = new ArrayList<>();
   private final Map<Integer, Rule> typeRules = new HashMap<>();
@@ -64,6 +65,7 @@ final class TransformPlanner {
     this.inputs = inputs;
     this.expressions = expressions;
     this.key = key;
+    this.omissions = new Omissions(planning, inputs.absences(), key);
     this.malformed =
         new Rule(
             planning.nextRule(),
@@ -117,7 +119,8 @@ final class TransformPlanner {
             new Layer(List.of(deletes), List.of(), step.deleteWhen() != null),
             new Layer(evaluated, List.of(), true),
             new Layer(converted, List.of(), convertsInSql),
-            new Layer(judged, List.of(), false));
+            new Layer(judged, List.of(), false),
+            new Layer(omissions.column().stream().toList(), List.of(), false));
     List<Transform.Match> matches =
         lookups.stream().map(lookup -> lookup.match(keyLookups.contains(lookup))).toList();
     return new Transform(
@@ -229,7 +232,8 @@ final class TransformPlanner {
         List.copyOf(feeders),
         assignment.input().isPresent(),
         looksUp,
-        spoilers.stream().map(Rule::number).toList());
+        spoilers.stream().map(Rule::number).toList(),
+        omissions.add(assignment, position, feeders, value.sql()));
   }
 
   /** The rows for which a column's expression is evaluated. */

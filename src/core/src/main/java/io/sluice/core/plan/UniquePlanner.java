@@ -83,7 +83,8 @@ final class UniquePlanner {
             ofCatalog,
             isKey,
             isKey || !hasKey || unique.nullsClash(),
-            !(hasKey && draft.incremental()));
+            !(hasKey && draft.incremental()),
+            !ofCatalog || (unique.deferrable() && !hasKey && draft.incremental()));
     if (planned.betweenRows() || planned.againstTarget()) {
       addUnique(
           planned,
@@ -99,7 +100,8 @@ final class UniquePlanner {
     if (!key.isEmpty() && uniques.stream().noneMatch(Unique::updateKey)) {
       Rule rule = uniqueRule("key", key, false);
       addUnique(
-          new Unique(rule, rule.message(), draft.quoted(key), Sql.TRUE, false, true, true, false),
+          new Unique(
+              rule, rule.message(), draft.quoted(key), Sql.TRUE, false, true, true, false, false),
           Sql.TRUE);
     }
     if (draft.incremental() && !target.isUniqueOn(key, syntax)) {

@@ -1,6 +1,7 @@
 package io.sluice.core.staging;
 
 import io.sluice.core.database.SqlType;
+import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.source.Reading;
 import io.sluice.core.step.Load;
@@ -11,6 +12,7 @@ final class RowEncoder {
   static final String DOUBTFUL = "1";
 
   private final @Nullable String[] row;
+  private final Absences absences;
   private final int[] columns;
   private final SqlType[] types;
   private final boolean[] keepsText;
@@ -21,11 +23,17 @@ final class RowEncoder {
     @Nullable String arrived(int column);
 
     @Nullable String converted(int reading);
+
+    /** Whether the row does not have the column at all. */
+    default boolean lacks(int column) {
+      return false;
+    }
   }
 
   RowEncoder(Load load) {
     Input input = load.plan().input();
     int readings = input.readings().size();
+    absences = input.absences();
     row = new String[StagedRows.columns(load).size()];
     columns = input.readings().stream().mapToInt(Reading::column).toArray();
     types = input.readings().stream().map(Reading::type).toArray(SqlType[]::new);
@@ -51,6 +59,9 @@ final class RowEncoder {
           row[StagedRows.DOUBT] = DOUBTFUL;
         }
       }
+    }
+    if (absences.any()) {
+      row[position] = absences.marks(values::lacks);
     }
     return row;
   }

@@ -67,8 +67,9 @@ public record StandInWrite(Load load, Judgement judgement) {
               .filter(filled -> load.incremental() && plan.updated().contains(filled.name()))
               .map(
                   filled ->
-                      "case when d.sl_row is null then %s else d.%s end"
-                          .formatted(old, filled.value()))
+                      "case when %s then %s else d.%s end"
+                          .formatted(
+                              Sql.or("d.sl_row is null", filled.isOmitted()), old, filled.value()))
               .orElse(old);
       columns.add(value + " as " + load.syntax().quote(column.name()));
     }

@@ -11,6 +11,7 @@ import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
+import io.sluice.core.plan.Transform;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Load;
@@ -18,9 +19,32 @@ import io.sluice.core.step.Range;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The rows that a {@link Pass} writes, as a query in the target's own column names. */
-public record TargetRowsSql(Delta delta) {
+/**
+ * The rows that a {@link Pass} writes, as a query in the target's own column names.
+ *
+ * @param omitted limits it to the rows with these marks in {@link Filled#OMITTED}
+ */
+public record TargetRowsSql(Delta delta, @Nullable String omitted) {
+  public TargetRowsSql(Delta delta) {
+    this(delta, null);
+  }
+
+  /** One for each statement that a pass needs: rows that leave columns out have their own. */
+  List<TargetRowsSql> statements(Session session, Pass pass) {
+    Transform transform = delta.load().plan().transform();
+    boolean several =
+        pass.verdict() == Verdict.INSERT
+            ? transform.filled().stream().anyMatch(Filled::mayBeLeftToDatabase)
+            : pass.verdict() == Verdict.UPDATE && transform.omits();
+    return several
+        ? session.list(
+            "select %1$s from %2$s group by %1$s order by min(sl_row)"
+                .formatted(Filled.OMITTED, from(pass)),
+            row -> new TargetRowsSql(delta, row.getString(1)))
+        : List.of(this);
+  }
 
   public List<String> columns(Verdict verdict) {
     return List.copyOf(valuesByColumn(verdict).keySet());
@@ -34,11 +58,22 @@ public record TargetRowsSql(Delta delta) {
             valuesByColumn(pass.verdict()).entrySet().stream()
                 .map(value -> value.getValue() + " as " + syntax.quote(value.getKey()))
                 .toList());
-    if (pass.verdict() != Verdict.INSERT) {
-      return "select %s from %s where %s".formatted(selected, delta.table(), pass.holds(delta));
-    }
     return "select %s\nfrom %s%s"
-        .formatted(selected, inserted(pass), inOrder ? "" : "\norder by " + insertOrder());
+        .formatted(
+            selected,
+            from(pass),
+            inOrder || pass.verdict() != Verdict.INSERT ? "" : "\norder by " + insertOrder());
+  }
+
+  /** What follows {@code from}. */
+  private String from(Pass pass) {
+    String rows =
+        pass.verdict() == Verdict.INSERT
+            ? inserted(pass)
+            : delta.table() + " where " + pass.holds(delta);
+    return omitted == null
+        ? rows
+        : "%s and %s = %s".formatted(rows, Filled.OMITTED, delta.load().syntax().text(omitted));
   }
 
   /** The SQL of each column that a statement names. */
@@ -47,9 +82,13 @@ public record TargetRowsSql(Delta delta) {
     LoadPlan plan = load.plan();
     Map<String, String> values = new LinkedHashMap<>();
     for (Filled filled : plan.transform().filled()) {
-      if (verdict == Verdict.INSERT
-          || plan.keys().names().contains(filled.name())
-          || (verdict == Verdict.UPDATE && plan.updated().contains(filled.name()))) {
+      boolean leftOut = omitted != null && filled.isOmittedBy(omitted);
+      if (verdict == Verdict.INSERT) {
+        if (!leftOut || !filled.mayBeLeftToDatabase()) {
+          values.put(filled.name(), filled.inserted(load.dialect().conversions()));
+        }
+      } else if (plan.keys().names().contains(filled.name())
+          || (verdict == Verdict.UPDATE && !leftOut && plan.updated().contains(filled.name()))) {
         values.put(filled.name(), filled.value());
       }
     }

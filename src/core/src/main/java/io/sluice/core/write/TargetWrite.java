@@ -3,13 +3,11 @@ package io.sluice.core.write;
 import io.sluice.core.SluiceException;
 import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judgement;
-import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TargetWriter;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.Range;
@@ -80,12 +78,25 @@ public final class TargetWrite {
     boolean bulk = load.step().bulk() && !load.isDryRun() && !passes.isEmpty();
     Runnable restoreForeignKeys =
         bulk ? writer.suspendForeignKeys(session, load.plan().target()) : () -> {};
+    allowSwaps(session);
     long cleared = chunk.first() ? removeBefore(session) : 0;
     passes.forEach(pass -> write(session, pass));
     cleared += chunk.last() ? removals.after(session) : 0;
     checkDeferred(session);
     WriteRefusedException.from(restoreForeignKeys);
     return Delta.counts(groups).plus(Count.CLEARED, cleared);
+  }
+
+  /** A key that is deferrable may not be deferred yet. */
+  void allowSwaps(Session session) {
+    if (load.plan().checks().allowsSwaps()) {
+      checkDeferred(session);
+    }
+  }
+
+  /** Whether some rows can be written only after others. */
+  boolean hasOrder() {
+    return judgement.arranged() || load.plan().referencesItself();
   }
 
   long removeBefore(Session session) {
@@ -112,21 +123,27 @@ public final class TargetWrite {
     if (pass.rows() == 0) {
       return;
     }
-    TargetRowsSql sql = new TargetRowsSql(delta);
-    LoadPlan plan = load.plan();
-    String rows = sql.query(pass, pass.rows() >= WORTH_ASKING && sql.arrivesInOrder(session));
+    List<TargetRowsSql> statements = new TargetRowsSql(delta).statements(session, pass);
     WriteRefusedException.from(
-        () ->
-            verify(
-                pass,
-                switch (pass.verdict()) {
-                  case DELETE -> writer.delete(session, plan.target(), plan.keys().names(), rows);
-                  case UPDATE ->
-                      writer.update(
-                          session, plan.target(), plan.keys().names(), plan.updated(), rows);
-                  default ->
-                      writer.insert(session, plan.target(), sql.columns(Verdict.INSERT), rows);
-                }));
+        () -> verify(pass, statements.stream().mapToLong(sql -> write(session, pass, sql)).sum()));
+  }
+
+  private long write(Session session, Pass pass, TargetRowsSql sql) {
+    TableShape target = load.plan().target();
+    List<String> key = load.plan().keys().names();
+    List<String> columns = sql.columns(pass.verdict());
+    String rows = sql.query(pass, pass.rows() >= WORTH_ASKING && sql.arrivesInOrder(session));
+    return switch (pass.verdict()) {
+      case DELETE -> writer.delete(session, target, key, rows);
+      case UPDATE ->
+          writer.update(
+              session,
+              target,
+              key,
+              columns.stream().filter(column -> !key.contains(column)).toList(),
+              rows);
+      default -> writer.insert(session, target, columns, rows);
+    };
   }
 
   private void verify(Pass pass, long written) {

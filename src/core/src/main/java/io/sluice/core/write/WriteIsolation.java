@@ -49,7 +49,14 @@ public final class WriteIsolation {
 
   public void search() {
     if (load.dialect().can(Dialect.Capability.SAVEPOINTS)) {
-      execution.trial(this::searchInOneTransaction);
+      // Half of a swap breaks a deferred key, so those are checked only if nothing else is to
+      // blame.
+      if (load.plan().checks().allowsSwaps()) {
+        execution.trial(session -> searchInOneTransaction(session, /* checksDeferred= */ false));
+      }
+      if (count() == 0) {
+        execution.trial(session -> searchInOneTransaction(session, /* checksDeferred= */ true));
+      }
     } else {
       searchFromScratch();
     }
@@ -78,13 +85,15 @@ public final class WriteIsolation {
     return rows;
   }
 
-  private boolean searchInOneTransaction(Session session) {
+  private boolean searchInOneTransaction(Session session, boolean checksDeferred) {
+    write.allowSwaps(session);
     if (first) {
       write.removeBefore(session);
     }
     // A constraint that only the whole write satisfies says nothing about a part of it.
     boolean deferredHold =
-        refusal(() -> session.withSavepoint(() -> write.checkDeferred(session))).isEmpty();
+        checksDeferred
+            && refusal(() -> session.withSavepoint(() -> write.checkDeferred(session))).isEmpty();
     return Chunk.all(load, remaining, first)
         .flatMap(chunk -> write.passes(session, chunk).stream())
         .anyMatch(
@@ -100,7 +109,7 @@ public final class WriteIsolation {
                             }
                           }));
               // The children of a refused row are no culprits; the next check rejects them.
-              return count() >= most || (count() > 0 && load.plan().referencesItself());
+              return count() >= most || (count() > 0 && write.hasOrder());
             });
   }
 

@@ -1,0 +1,30 @@
+package io.sluice.connectors.load;
+
+import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+
+class FreedValuesTest {
+  @Nested
+  class OnDuckDb extends FreedValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class OnPostgres extends FreedValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+  }
+
+  @Nested
+  class OnMariaDb extends FreedValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+}
