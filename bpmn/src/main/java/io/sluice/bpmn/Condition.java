@@ -66,7 +66,7 @@ final class Condition {
     }
   }
 
-  /** FEEL that is false where the condition is null, and that sees dates and decimals as such. */
+  /** FEEL that gives what the condition gives, and that sees dates and decimals as such. */
   String feel() {
     String params = "params";
     for (Map.Entry<String, ValueType> parameter : parameters.entrySet()) {
@@ -87,10 +87,25 @@ final class Condition {
     String written = "(" + text + (text.contains("//") ? "\n)" : ")");
     if (type == ValueType.UNKNOWN && !columns.isEmpty()) {
       // Some databases give a comparison as 1 or 0.
-      return "{%sgiven: %s, holds: if given instance of number then given != 0 else given = true}.holds"
+      return "{%sgiven: %s, holds: if given instance of number then given != 0 else given}.holds"
           .formatted(typed, written);
     }
-    return (typed.isEmpty() ? written : "{" + typed + "holds: " + written + "}.holds") + " = true";
+    return typed.isEmpty() ? written : "{" + typed + "holds: " + written + "}.holds";
+  }
+
+  /** FEEL for whether the model goes to the step: to run it, or else to fail it as undecided. */
+  String entersStep() {
+    String enters = "not(list contains([false], %s))".formatted(feel());
+    // A dry run skips pre, so there a null says nothing about the condition.
+    return columns.isEmpty()
+        ? enters
+        : "(if mode = \"dry_run\" then list contains([true], %s) else %s)"
+            .formatted(feel(), enters);
+  }
+
+  /** FEEL for whether the condition gives anything but true or false. */
+  String isUndecided() {
+    return "not(list contains([true, false], %s))".formatted(feel());
   }
 
   private static String put(

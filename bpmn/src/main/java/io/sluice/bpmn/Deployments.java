@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -42,21 +43,17 @@ public final class Deployments {
 
   /** Sluice's own models, those of every mapping, and the project's {@code bpmn/*.bpmn}. */
   public static List<Resource> of(ProjectFolder project) {
-    Deployments models = new Deployments(project);
-    List<Resource> generated = new ArrayList<>();
-    project
-        .mappingNames()
-        .forEach(name -> generated.addAll(models.generatedFor(project.mapping(name))));
-    return inOrder(shippedIds(), models.drawn, generated);
+    return new Deployments(project).all(project.mappingNames().stream().map(project::mapping));
   }
 
   /** Only what it takes to run or replay one mapping. A fault in another does not matter. */
   public static List<Resource> of(ProjectFolder project, Mapping mapping) {
     Deployments models = new Deployments(project);
-    if (models.byProcessId.containsKey(ProcessIds.of(mapping.name()))
-        || models.byProcessId.containsKey(ProcessIds.replayOf(mapping.name()))) {
+    if (models.replace(mapping)) {
       // A drawn model may call any other.
-      return of(project);
+      return models.all(
+          project.mappingNames().stream()
+              .map(name -> name.equals(mapping.name()) ? mapping : project.mapping(name)));
     }
     List<String> strategies =
         mapping.loadSteps().stream()
@@ -71,10 +68,37 @@ public final class Deployments {
    */
   public static boolean isCurrent(ProjectFolder project, Mapping mapping, String fingerprint) {
     Deployments models = new Deployments(project);
-    // A drawn copy of a generated model keeps the header, but is its owner's to keep in step.
-    return models.generatedFor(mapping).stream()
-            .anyMatch(model -> model.text().contains(RunModel.fingerprintHeader(fingerprint)))
-        || models.drawn.stream().anyMatch(model -> model.resource().text().contains(fingerprint));
+    // Where an edited copy stands in for a model, it has that model's fingerprint.
+    List<Resource> generated = models.generatedFor(mapping);
+    return generated.stream().map(RunModel::fingerprintOf).anyMatch(fingerprint::equals)
+        || processIds(mapping)
+            .anyMatch(
+                id ->
+                    models.byProcessId.containsKey(id)
+                        && models.byProcessId.get(id).follows(id, fingerprint));
+  }
+
+  /** Whether an instance of the one mapping's models can take the steps of the other. */
+  public static boolean haveSameSteps(Mapping one, Mapping other) {
+    return MappingCompiler.stepsOf(one).equals(MappingCompiler.stepsOf(other));
+  }
+
+  /** Refuses a drawn model that no longer does what the mapping says. */
+  public static void check(ProjectFolder project, Mapping mapping) {
+    var unused = new Deployments(project).generatedFor(mapping);
+  }
+
+  /** Whether a file of the project takes the place of the mapping's model, or of its replay's. */
+  public static boolean isDrawn(ProjectFolder project, Mapping mapping) {
+    return new Deployments(project).replace(mapping);
+  }
+
+  /** The drawn model with this id, if it has tasks besides the mapping's steps. */
+  public static Optional<String> withOtherWork(
+      ProjectFolder project, Mapping mapping, String processId) {
+    return Optional.ofNullable(new Deployments(project).byProcessId.get(processId))
+        .filter(model -> !model.runsOnly(processId, mapping.name()))
+        .map(DrawnModel::name);
   }
 
   /** The models that are the same in every project. */
@@ -98,6 +122,19 @@ public final class Deployments {
     drawn.forEach(model -> resources.add(model.resource()));
     resources.addAll(generated);
     return List.copyOf(resources);
+  }
+
+  private static Stream<String> processIds(Mapping mapping) {
+    return Stream.of(ProcessIds.of(mapping.name()), ProcessIds.replayOf(mapping.name()));
+  }
+
+  private boolean replace(Mapping mapping) {
+    return processIds(mapping).anyMatch(byProcessId::containsKey);
+  }
+
+  private List<Resource> all(Stream<Mapping> mappings) {
+    return inOrder(
+        shippedIds(), drawn, mappings.flatMap(mapping -> generatedFor(mapping).stream()).toList());
   }
 
   private List<Resource> generatedFor(Mapping mapping) {
@@ -129,8 +166,11 @@ public final class Deployments {
       return Stream.of(whole.apply(mapping));
     }
     if (model.beginsRun(processId)) {
+      Drift.refuseInCopy(model, processId, mapping, whole.apply(mapping));
       return Stream.empty();
     }
+    Drift.refuseInDrawing(
+        model, drawn, mapping, processId.equals(ProcessIds.replayOf(mapping.name())));
     String inner = processId + ".drawn-steps";
     model.rename(processId, inner);
     return Stream.of(frame.apply(mapping, inner));

@@ -10,6 +10,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilder;
@@ -30,6 +32,8 @@ import org.xml.sax.helpers.DefaultHandler;
 final class DrawnModel {
   private static final String BPMN = "http://www.omg.org/spec/BPMN/20100524/MODEL";
   private static final String ZEEBE = "http://camunda.org/schema/zeebe/1.0";
+
+  private static final Pattern FEEL_TEXT = Pattern.compile("^=\\s*\"([^\"]*)\"$");
 
   /** Camunda takes no larger request. */
   private static final long MAX_BYTES = 4L << 20;
@@ -112,10 +116,66 @@ final class DrawnModel {
 
   /** Whether that process has the task that begins a run, as a copy of a generated model does. */
   boolean beginsRun(String processId) {
+    return extensions(processId, "taskDefinition")
+        .anyMatch(task -> task.getAttribute("type").equals(JobTypes.BEGIN));
+  }
+
+  /** Whether that process says that it follows the generated model with this fingerprint. */
+  boolean follows(String processId, String fingerprint) {
+    return extensions(processId, "header")
+        .anyMatch(
+            header ->
+                header.getAttribute("key").equals(Headers.MODEL)
+                    && header.getAttribute("value").equals(fingerprint));
+  }
+
+  /** Whether a task of the file runs the step, or one that only FEEL can name. */
+  boolean mayRun(String mapping, String step) {
+    return elements(document.getElementsByTagNameNS(ZEEBE, "ioMapping"))
+        .anyMatch(
+            task ->
+                mayBe(input(task, Variables.MAPPING), mapping)
+                    && mayBe(input(task, Variables.STEP), step));
+  }
+
+  /** Whether all the work of that process is the mapping's own, which the ledger keeps track of. */
+  boolean runsOnly(String processId, String mapping) {
+    return extensions(processId, "taskDefinition")
+            .allMatch(task -> task.getAttribute("type").startsWith("sluice:"))
+        && extensions(processId, "calledElement").allMatch(call -> callsStepOf(call, mapping));
+  }
+
+  private static boolean callsStepOf(Element call, String mapping) {
+    String called = call.getAttribute("processId");
+    return called.equals(ProcessIds.STEP)
+        ? input((Element) call.getParentNode(), Variables.MAPPING)
+            .filter(source -> is(source, mapping))
+            .isPresent()
+        : called.startsWith("sluice.") && !called.equals(ProcessIds.RUN);
+  }
+
+  private static Optional<String> input(Element task, String variable) {
+    return elements(task.getElementsByTagNameNS(ZEEBE, "input"))
+        .filter(input -> input.getAttribute("target").equals(variable))
+        .map(input -> input.getAttribute("source").strip())
+        .findFirst();
+  }
+
+  private static boolean mayBe(Optional<String> source, String name) {
+    return source
+        .filter(
+            text -> is(text, name) || (text.startsWith("=") && !FEEL_TEXT.matcher(text).matches()))
+        .isPresent();
+  }
+
+  private static boolean is(String source, String name) {
+    return FEEL_TEXT.matcher(source).replaceFirst("$1").equals(name);
+  }
+
+  private Stream<Element> extensions(String processId, String name) {
     return processes()
         .filter(process -> process.getAttribute("id").equals(processId))
-        .flatMap(process -> elements(process.getElementsByTagNameNS(ZEEBE, "taskDefinition")))
-        .anyMatch(task -> task.getAttribute("type").equals(JobTypes.BEGIN));
+        .flatMap(process -> elements(process.getElementsByTagNameNS(ZEEBE, name)));
   }
 
   /** Changes a process's id in what is deployed. */

@@ -15,29 +15,40 @@ public final class MappingCompiler {
 
   /** The process that runs the mapping. */
   public static Resource compile(Mapping mapping) {
-    return run(
-        mapping,
-        model -> {
-          List<Step> steps = mapping.steps();
-          for (int i = 0; i < steps.size(); i++) {
-            boolean last = i == steps.size() - 1;
-            model.step(steps.get(i), condition(mapping, steps.get(i), last), last);
-          }
-          model.endSteps();
-        });
+    return run(mapping, model -> steps(mapping, model));
   }
 
   /** The process that takes up the mapping's open rows alone. */
   public static Resource compileReplay(Mapping mapping) {
     RunModel model = replay(mapping);
-    List<Step> steps =
-        mapping.steps().stream()
-            .filter(step -> !(step instanceof SqlStep sql) || sql.onReplay())
-            .toList();
+    List<Step> steps = replayedSteps(mapping);
     for (int i = 0; i < steps.size(); i++) {
-      model.step(steps.get(i), null, i == steps.size() - 1);
+      model.step(steps.get(i), null, null, i == steps.size() - 1);
     }
     return endReplay(model);
+  }
+
+  /** All that the mapping's models say of its steps. */
+  static List<Resource> stepsOf(Mapping mapping) {
+    RunModel model = new RunModel(mapping, "steps", "steps", "Started");
+    steps(mapping, model);
+    return List.of(model.end("End"), compileReplay(mapping));
+  }
+
+  private static void steps(Mapping mapping, RunModel model) {
+    List<Step> steps = mapping.steps();
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      boolean last = i == steps.size() - 1;
+      model.step(step, condition(mapping, step, last), undecided(mapping, step), last);
+    }
+    model.endSteps();
+  }
+
+  static List<Step> replayedSteps(Mapping mapping) {
+    return mapping.steps().stream()
+        .filter(step -> !(step instanceof SqlStep sql) || sql.onReplay())
+        .toList();
   }
 
   /** The process that runs the mapping, with a drawn model in place of its steps. */
@@ -102,6 +113,13 @@ public final class MappingCompiler {
       return last ? null : SKIP_TO + " = null or " + startsHere;
     }
     return "%s or (%s = null and %s)"
-        .formatted(startsHere, SKIP_TO, new Condition(mapping, step, when).feel());
+        .formatted(startsHere, SKIP_TO, new Condition(mapping, step, when).entersStep());
+  }
+
+  private static @Nullable String undecided(Mapping mapping, Step step) {
+    String when = step.when();
+    return when == null
+        ? null
+        : "%s = null and %s".formatted(SKIP_TO, new Condition(mapping, step, when).isUndecided());
   }
 }

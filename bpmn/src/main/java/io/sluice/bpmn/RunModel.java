@@ -23,6 +23,7 @@ import io.sluice.core.mapping.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class RunModel {
 
   private static final String SERVICE_TASK = "serviceTask";
   private static final String CALL_ACTIVITY = "callActivity";
+  private static final Pattern FINGERPRINT = Pattern.compile(fingerprintHeader("(\\w+)"));
   private static final int RETRY_LANE = LINE + 150;
 
   private final Mapping mapping;
@@ -101,8 +103,9 @@ final class RunModel {
 
   /**
    * @param condition the FEEL that decides whether the step runs; null if it always does
+   * @param undecided the FEEL for whether its {@code when} gave no answer; null if it has none
    */
-  void step(Step step, @Nullable String condition, boolean last) {
+  void step(Step step, @Nullable String condition, @Nullable String undecided, boolean last) {
     String id = "step." + step.name();
     List<Exit> bypasses = new ArrayList<>();
     if (condition != null) {
@@ -113,6 +116,9 @@ final class RunModel {
     Node again = step.onFailure() == OnFailure.SUSPEND ? track.merge(id + ".try") : null;
     track.leaveRoom(again == null ? 0 : 10);
     Node task = stepTask(step, id + ".task");
+    if (undecided != null) {
+      task.input(Variables.UNDECIDED, undecided);
+    }
     Node failed = track.failureOf(task);
     for (Node ending : List.of(task, failed)) {
       ending.output(STEPS, "context put(steps, %s, result)".formatted(Feel.string(step.name())));
@@ -245,8 +251,12 @@ final class RunModel {
         model.name(), model.text().replace(fingerprintHeader(""), fingerprintHeader(fingerprint)));
   }
 
+  static String fingerprintOf(Resource generated) {
+    return FINGERPRINT.matcher(generated.text()).results().findFirst().orElseThrow().group(1);
+  }
+
   /** As it stands in the XML, where no text of a user can look the same: its quotes are escaped. */
-  static String fingerprintHeader(String fingerprint) {
+  private static String fingerprintHeader(String fingerprint) {
     return "key=\"%s\" value=\"%s\"".formatted(Headers.MODEL, fingerprint);
   }
 

@@ -24,6 +24,9 @@ public final class Variables {
   /** The name of the step that a job works on. */
   public static final String STEP = "step";
 
+  /** True for a step whose {@code when} gave neither true nor false. */
+  public static final String UNDECIDED = "undecided";
+
   /** A step's {@code status}, {@code message} and counts, side by side in one object. */
   public static final String RESULT = "result";
 

@@ -92,15 +92,23 @@ class ConditionsTest {
           pre.result.latest < today() => true
           pre.result.latest = "2024-03-01" => true
           pre.result.stamp = params.day => true
-          pre.result.absent > 0 => false
+          pre.result.absent > 0 => undecided
+          pre.result.absent => undecided
+          pre.result.latest => undecided
+          pre.result.n => true
+          steps.a.inserted / 0 > 1 => undecided
+          pre.result.absent != null and pre.result.absent > 0 => false
           pre.result.absent = null => true
-          pre.result.latest > 3 => false
+          pre.result.latest > 3 => undecided
           """)
-  void holdsOrNotAndIsNeverNull(String when, boolean holds) {
+  void holdsOrNotOrIsUndecided(String when, String gives) {
     Mapping mapping = mapping(when);
-    String feel = new Condition(mapping, mapping.step("c"), when).feel();
+    Condition condition = new Condition(mapping, mapping.step("c"), when);
 
-    assertThat(FEEL.evaluateExpression(feel, VARIABLES).result()).as(feel).isEqualTo(holds);
+    assertThat(FEEL.evaluateExpression(condition.entersStep(), VARIABLES).result())
+        .isEqualTo(!gives.equals("false"));
+    assertThat(FEEL.evaluateExpression(condition.isUndecided(), VARIABLES).result())
+        .isEqualTo(gives.equals("undecided"));
   }
 
   @ParameterizedTest

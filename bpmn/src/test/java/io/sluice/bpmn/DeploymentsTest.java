@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.camunda.zeebe.model.bpmn.Bpmn;
+import io.camunda.zeebe.model.bpmn.builder.AbstractFlowNodeBuilder;
 import io.camunda.zeebe.model.bpmn.instance.Process;
 import io.sluice.core.mapping.ProjectFolder;
 import java.io.IOException;
@@ -15,6 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DeploymentsTest {
+  private static final String UNCONDITIONAL =
+      Samples.SALES.replace("    when: steps.sales.inserted > 0\n", "");
+
   @TempDir Path folder;
   private ProjectFolder project;
 
@@ -67,7 +71,8 @@ class DeploymentsTest {
 
   @Test
   void aDrawingThatBeginsNoRunIsCalledFromAFrameThatDoes() throws IOException {
-    String drawing = drawing("sales");
+    String drawing = drawing("sales", "sales", "totals");
+    write("mappings/sales.yaml", UNCONDITIONAL);
     write("bpmn/sales.bpmn", drawing);
 
     List<Resource> models = Deployments.of(project);
@@ -78,6 +83,37 @@ class DeploymentsTest {
         .doesNotContain("Load sales");
     assertThat(folder.resolve("bpmn/sales.bpmn")).hasContent(drawing);
     assertThat(Deployments.of(project)).isEqualTo(models);
+  }
+
+  @Test
+  void anEditedCopyIsRefusedOnceTheControlFlowOfItsMappingHasChanged() throws IOException {
+    Resource before = MappingCompiler.compile(project.mapping("sales"));
+    write("bpmn/sales.bpmn", before.text());
+    write("mappings/sales.yaml", Samples.SALES.replace("sales.csv", "other.csv"));
+    assertThat(processIds(Deployments.of(project))).contains("sales");
+
+    write("mappings/sales.yaml", UNCONDITIONAL);
+    String fingerprint = RunModel.fingerprintOf(MappingCompiler.compile(project.mapping("sales")));
+    assertThatThrownBy(() -> Deployments.of(project))
+        .hasMessageContainingAll("bpmn/sales.bpmn", "sluice bpmn sales", fingerprint);
+
+    write("bpmn/sales.bpmn", before.text().replace(RunModel.fingerprintOf(before), fingerprint));
+    assertThat(Deployments.isCurrent(project, project.mapping("sales"), fingerprint)).isTrue();
+    assertThat(
+            Deployments.isCurrent(
+                project, project.mapping("sales"), RunModel.fingerprintOf(before)))
+        .isFalse();
+  }
+
+  @Test
+  void aDrawingIsRefusedIfItLeavesAStepOrAConditionOut() throws IOException {
+    write("bpmn/sales.bpmn", drawing("sales", "sales"));
+    assertThatThrownBy(() -> Deployments.of(project))
+        .hasMessageContainingAll("mappings/sales.yaml:5", "no task for step 'totals'");
+
+    write("bpmn/sales.bpmn", drawing("sales", "sales", "totals"));
+    assertThatThrownBy(() -> Deployments.of(project))
+        .hasMessageContainingAll("mappings/sales.yaml:6", "'when' of step 'totals'");
   }
 
   @Test
@@ -107,9 +143,17 @@ class DeploymentsTest {
     assertThatThrownBy(() -> Deployments.of(project)).hasMessageContaining("DOCTYPE");
   }
 
-  private static String drawing(String processId) {
-    return Bpmn.convertToString(
-        Bpmn.createExecutableProcess(processId).startEvent().endEvent().done());
+  private static String drawing(String processId, String... steps) {
+    AbstractFlowNodeBuilder<?, ?> model = Bpmn.createExecutableProcess(processId).startEvent();
+    for (String step : steps) {
+      model =
+          model
+              .callActivity()
+              .zeebeProcessId(ProcessIds.STEP)
+              .zeebeInput(processId, "mapping")
+              .zeebeInput(step, "step");
+    }
+    return Bpmn.convertToString(model.endEvent().done());
   }
 
   private static List<String> processIds(List<Resource> models) {

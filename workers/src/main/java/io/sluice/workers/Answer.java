@@ -13,15 +13,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a worker tells the engine about a job.
  *
+ * @param message for the engine, and so without a value from a row: see {@link Disclosure}
+ * @param reason what the audit trail records of an incident, which may quote rows
  * @param variables those of a failed job stay local to its task, and reach its next delivery
  */
 record Answer(
     Kind kind,
     String errorCode,
     String message,
+    String reason,
     Duration backoff,
     Map<String, @Nullable Object> variables) {
-  static final Answer NONE = new Answer(Kind.NONE, "", "", Duration.ZERO, Map.of());
+  static final Answer NONE = new Answer(Kind.NONE, "", "", "", Duration.ZERO, Map.of());
 
   enum Kind {
     COMPLETED,
@@ -33,31 +36,35 @@ record Answer(
   }
 
   static Answer complete(Map<String, @Nullable Object> variables) {
-    return new Answer(Kind.COMPLETED, "", "", Duration.ZERO, variables);
+    return new Answer(Kind.COMPLETED, "", "", "", Duration.ZERO, variables);
   }
 
   /** A BPMN error, which the model branches on. */
   static Answer error(String code, String message, Map<String, @Nullable Object> variables) {
-    return new Answer(Kind.ERROR, code, message, Duration.ZERO, variables);
+    return new Answer(Kind.ERROR, code, message, message, Duration.ZERO, variables);
   }
 
   static Answer retry(String message, Duration backoff) {
-    return new Answer(Kind.RETRY, "", message, backoff, Map.of());
+    return new Answer(Kind.RETRY, "", message, message, backoff, Map.of());
   }
 
   static Answer incident(String message) {
-    return new Answer(Kind.INCIDENT, "", message, Duration.ZERO, Map.of());
+    return incident(message, message);
+  }
+
+  static Answer incident(String message, String reason) {
+    return new Answer(Kind.INCIDENT, "", message, reason, Duration.ZERO, Map.of());
   }
 
   /** Spends no retry. */
   static Answer handBack(String message, Duration backoff) {
-    return new Answer(Kind.HANDED_BACK, "", message, backoff, Map.of());
+    return new Answer(Kind.HANDED_BACK, "", message, message, backoff, Map.of());
   }
 
   Answer with(String variable, Object value) {
     Map<String, @Nullable Object> all = new LinkedHashMap<>(variables);
     all.put(variable, value);
-    return new Answer(kind, errorCode, message, backoff, all);
+    return new Answer(kind, errorCode, message, reason, backoff, all);
   }
 
   /** Whether the job's work is over, well or badly. */

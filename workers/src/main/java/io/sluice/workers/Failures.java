@@ -3,6 +3,7 @@ package io.sluice.workers;
 import io.sluice.bpmn.ErrorCodes;
 import io.sluice.bpmn.Variables;
 import io.sluice.core.SluiceException;
+import io.sluice.core.Traces;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.ledger.Status;
@@ -29,35 +30,45 @@ final class Failures {
   }
 
   /** One line, because that is what Operate shows of an incident. */
-  static String withRemedy(String cause, String remedy) {
-    return Results.cut(
-            cause.strip().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", ""), LONGEST_CAUSE)
+  private static String withRemedy(String cause, String remedy) {
+    return cut(cause.strip().replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", ""), LONGEST_CAUSE)
         + ". "
         + remedy;
   }
 
-  Answer failed(Delivery job, SluiceException failure) {
-    if (failure.kind() == SluiceException.Kind.TRANSIENT && job.retries() > 1) {
-      log.info(
-          "Job {} of run {} will be tried again: {}",
-          job.type(),
-          job.runId(),
-          failure.getMessage());
-      return Answer.retry(
-          failure.getMessage(),
-          workplace.settings().retryBackoff().multipliedBy(job.retries() > 2 ? 1 : 4));
-    }
+  /** An incident whose cause the audit trail has in full, and the engine only by its kind. */
+  static Answer incident(Delivery job, String kind, String cause, String remedy) {
     return Answer.incident(
-        withRemedy(
-            failure.getMessage(),
-            job.runId() == null
-                ? "No run has begun: retry once that is mended, or cancel this instance"
-                : "Once that is mended, resume the run; or abort it"));
+        withRemedy(kind, remedy + ". " + Disclosure.pointerTo(job.runId())),
+        withRemedy(cause, remedy));
   }
 
-  /** The message of an exception that nobody foresaw may hold anything, so only the log has it. */
+  Answer failed(Delivery job, SluiceException failure) {
+    // No row is read before a run has begun, and the ledger turns what is INVALID about one into a
+    // failed step.
+    boolean beforeRows = job.runId() == null || failure.kind() == SluiceException.Kind.INVALID;
+    String disclosed = beforeRows ? failure.getMessage() : Disclosure.causeOf(failure);
+    if (failure.kind() == SluiceException.Kind.TRANSIENT && job.retries() > 1) {
+      log.info("Job {} of run {} will be tried again: {}", job.type(), job.runId(), disclosed);
+      return Answer.retry(
+          disclosed, workplace.settings().retryBackoff().multipliedBy(job.retries() > 2 ? 1 : 4));
+    }
+    String remedy =
+        job.runId() == null
+            ? "No run has begun: retry once that is mended, or cancel this instance"
+            : "Once that is mended, resume the run; or abort it";
+    return beforeRows
+        ? Answer.incident(withRemedy(disclosed, remedy))
+        : incident(job, disclosed, failure.getMessage(), remedy);
+  }
+
+  /** The message of an exception that nobody foresaw may hold anything, so it is kept nowhere. */
   Answer crashed(Delivery job, Throwable fault) {
-    log.error("Job {} of run {} failed unexpectedly", job.type(), job.runId(), fault);
+    log.error(
+        "Job {} of run {} failed unexpectedly: {}",
+        job.type(),
+        job.runId(),
+        Traces.withoutMessages(fault));
     return Answer.incident(
         "Sluice failed unexpectedly in %s, with %s. See the worker's log, then resume the run or abort it"
             .formatted(job.type(), fault.getClass().getSimpleName()));
@@ -131,5 +142,11 @@ final class Failures {
 
   private Database database(Delivery job) {
     return workplace.project().database(job.required(Variables.CONNECTION));
+  }
+
+  private static String cut(String text, int most) {
+    return text.codePointCount(0, text.length()) <= most
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
   }
 }

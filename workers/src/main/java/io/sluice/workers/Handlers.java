@@ -80,6 +80,7 @@ final class Handlers {
           case JobTypes.BEGIN, JobTypes.BEGIN_STEP ->
               List.of(Variables.PARAMS, Variables.MODE, Variables.FROM, Variables.CALLER_RUN_ID);
           case JobTypes.THROW -> List.of(Variables.STATUS, Variables.STEPS, Variables.RESULT);
+          case JobTypes.STAGE, JobTypes.SQL -> List.of(Variables.UNDECIDED);
           default -> List.of();
         };
     return Stream.concat(VARIABLES.stream(), more.stream()).toList();
@@ -98,7 +99,7 @@ final class Handlers {
       answer = failures.crashed(job, e);
     }
     if (answer.kind() == Answer.Kind.INCIDENT) {
-      suspend(job, answer.message());
+      suspend(job, answer.reason());
     }
     return answer;
   }

@@ -14,6 +14,8 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.Appends;
+import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.Firings;
 import io.sluice.core.run.RunControl;
@@ -23,6 +25,7 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunParameters;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
+import io.sluice.core.run.RunState;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import java.util.LinkedHashMap;
@@ -111,6 +114,7 @@ final class RunJobs {
     RunEnding ending =
         new RunEnding(
             project.prepared(job.required(Variables.CONNECTION)), job.required(Variables.RUN_ID));
+    new FailedRuns(project).prepareEnd(ending.database(), ending.runId());
     boolean endedHere = ending.finish(job.key(), job.cancellation());
     RunResult result = ending.tidy();
     if (endedHere) {
@@ -119,7 +123,7 @@ final class RunJobs {
     Map<String, @Nullable Object> variables = new LinkedHashMap<>();
     variables.put(Variables.RUN_ID, result.run().id());
     variables.put(Variables.STATUS, result.status().label());
-    variables.put(Variables.STEPS, Results.byName(result.steps()));
+    variables.put(Variables.STEPS, Results.byName(result));
     return Answer.complete(variables);
   }
 
@@ -158,7 +162,14 @@ final class RunJobs {
                 return earlier.get();
               }
               requireCurrentModel(job, mapping);
-              String runId = RunOpening.of(database, mapping, options).record(session, engineId);
+              RunOpening opening = RunOpening.of(database, mapping, options);
+              boolean singleStep = job.type().equals(JobTypes.BEGIN_STEP);
+              if (!singleStep) {
+                new Appends(project, mapping).refuseRepeat(opening.request());
+              }
+              String runId = opening.record(session, engineId);
+              new RunState(session, runId)
+                  .openedBy(singleStep ? RunState.Opener.SINGLE_STEP : RunState.Opener.INSTANCE);
               firings.record(cause, runId);
               RunControl control = new RunControl(database, runId);
               control.adopt(session, job.instanceKey());
@@ -209,11 +220,12 @@ final class RunJobs {
               Mode mode = request.mode().isDry() ? Mode.DRY_RUN : request.mode();
               variables.put(Variables.MODE, mode.label());
               variables.put(Variables.PARAMS, RunParameters.asJson(session, request.parameters()));
-              variables.put(Variables.FROM, request.from());
               variables.put(
-                  Variables.STEPS,
-                  Results.byName(new RunRecords(session, run.id()).result().steps()));
-              variables.put(Variables.STATUS, Status.SUCCESS.label());
+                  Variables.FROM, new RunState(session, run.id()).from().orElse(request.from()));
+              variables.put(
+                  Variables.STEPS, Results.byName(new RunRecords(session, run.id()).result()));
+              variables.put(
+                  Variables.STATUS, new RunRecords(session, run.id()).statusSoFar().label());
               return Answer.complete(variables);
             });
   }

@@ -19,6 +19,7 @@ import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
+import io.sluice.core.run.Undecided;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +41,20 @@ final class StepJobs {
     SqlJob.Outcome outcome;
     try {
       outcome =
-          new SqlJob(database(job), job.required(Variables.RUN_ID), task, columns(job))
-              .perform(job.key(), job.count(Delivery.SUSPENDED_AT), job.cancellation());
+          new SqlJob(database(job), runId(job), task, columns(job))
+              .perform(
+                  job.key(),
+                  job.count(Delivery.SUSPENDED_AT),
+                  isUndecided(job),
+                  job.cancellation());
     } catch (StepFailedException e) {
-      return failed(job, Results.of(Status.ERROR, e.getMessage()), e);
+      return failed(
+          job, "The SQL of %s failed".formatted(task), Results.of(runId(job), Status.ERROR));
     } catch (SqlJob.MayHaveRunException e) {
       return Answer.incident(e.getMessage()).with(Delivery.SUSPENDED_AT, e.attempt());
     }
     Map<String, @Nullable Object> variables =
-        standing(job, Results.of(outcome.ran() ? Status.SUCCESS : Status.SKIPPED, null));
+        standing(job, Results.of(runId(job), outcome.ran() ? Status.SUCCESS : Status.SKIPPED));
     if (task.isPre()) {
       variables.put(Variables.ROW, outcome.row());
     }
@@ -59,21 +65,25 @@ final class StepJobs {
     LoadPhases.Call call =
         new LoadPhases.Call(
             database(job).name(),
-            job.required(Variables.RUN_ID),
+            runId(job),
             job.required(Variables.STEP),
             job.instanceKey(),
             job.key());
     PhaseResult result;
     try {
-      result = phases.perform(phase, call, job.cancellation());
+      result =
+          isUndecided(job)
+              ? phases.refuse(call, Undecided.MESSAGE, job.cancellation())
+              : phases.perform(phase, call, job.cancellation());
     } catch (StepFailedException e) {
       if (phase == Phase.DROP) {
         throw e;
       }
-      return failed(job, Results.of(recorded(job)), e);
+      StepResult step = recorded(job);
+      return failed(job, causeOf(job, step), Results.of(runId(job), step));
     }
     if (phase == Phase.DROP) {
-      return Answer.complete(standing(job, Results.of(result.step())));
+      return Answer.complete(standing(job, Results.of(runId(job), result.step())));
     }
     if (result.outcome() == PhaseResult.Outcome.STAGING_LOST) {
       return Answer.error(
@@ -85,7 +95,7 @@ final class StepJobs {
     variables.put(Variables.AUTO_TRACE, result.autoTrace());
     variables.put(Variables.BAD_ROWS, result.badRows());
     variables.put(Variables.WITHIN_LIMITS, result.withinLimits());
-    variables.put(Variables.RESULT, Results.of(result.step()));
+    variables.put(Variables.RESULT, Results.of(runId(job), result.step()));
     return Answer.complete(variables);
   }
 
@@ -99,7 +109,7 @@ final class StepJobs {
     try {
       new PhaseRunner(database(job))
           .run(
-              new Job(job.required(Variables.RUN_ID), step, RunControl.SUSPEND_PHASE, job.key()),
+              new Job(runId(job), step, RunControl.SUSPEND_PHASE, job.key()),
               Boolean.class,
               job.cancellation(),
               attempt -> {
@@ -115,19 +125,20 @@ final class StepJobs {
       if (e.kind() != SluiceException.Kind.NEEDS_ATTENTION) {
         throw e;
       }
-      return Answer.incident(
-              Failures.withRemedy(
-                  "Step '%s' failed: %s".formatted(step, recorded(job).message()),
-                  "Mend the cause, then resume the run to try the step again, or abort it"))
+      StepResult failed = recorded(job);
+      return Failures.incident(
+              job,
+              causeOf(job, failed),
+              "Step '%s' failed: %s".formatted(step, failed.message()),
+              "Mend the cause, then resume the run to try the step again, or abort it")
           .with(Delivery.SUSPENDED_AT, 1);
     }
   }
 
-  private Answer failed(
-      Delivery job, Map<String, @Nullable Object> result, StepFailedException failure) {
+  private Answer failed(Delivery job, String cause, Map<String, @Nullable Object> result) {
     return Answer.error(
         ErrorCodes.STEP_FAILED,
-        String.valueOf(result.getOrDefault("message", failure.getMessage())),
+        cause + ". " + Disclosure.pointerTo(runId(job)),
         standing(job, result));
   }
 
@@ -139,13 +150,24 @@ final class StepJobs {
     return variables;
   }
 
+  private String causeOf(Delivery job, StepResult step) {
+    return Disclosure.causeOf(step, read(job, RunRecords::jobs));
+  }
+
+  private static String runId(Delivery job) {
+    return job.required(Variables.RUN_ID);
+  }
+
+  private static boolean isUndecided(Delivery job) {
+    return job.variables().get(Variables.UNDECIDED) instanceof Boolean undecided && undecided;
+  }
+
   private StepResult recorded(Delivery job) {
     return read(job, RunRecords::result).step(job.required(Variables.STEP));
   }
 
   private <T> T read(Delivery job, Function<RunRecords, T> reading) {
-    return database(job)
-        .read(session -> reading.apply(new RunRecords(session, job.required(Variables.RUN_ID))));
+    return database(job).read(session -> reading.apply(new RunRecords(session, runId(job))));
   }
 
   private Database database(Delivery job) {

@@ -1,6 +1,7 @@
 package io.sluice.workers.runtime;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.Traces;
 import io.sluice.workers.Threads;
 import java.time.Duration;
 import java.util.Map;
@@ -99,9 +100,10 @@ final class Chores implements AutoCloseable {
               ? new Problem(known.getMessage(), known.kind() == SluiceException.Kind.TRANSIENT)
               : new Problem(e.getClass().getSimpleName(), false);
       if (!problem.equals(problems.put(name, problem)) && !isClosed()) {
-        log.atWarn()
-            .setCause(e instanceof SluiceException ? null : e)
-            .log("{}: {}", name, problem.message());
+        log.warn(
+            "{}: {}",
+            name,
+            e instanceof SluiceException ? problem.message() : Traces.withoutMessages(e));
       }
     }
   }

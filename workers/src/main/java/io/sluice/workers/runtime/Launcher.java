@@ -34,7 +34,7 @@ final class Launcher {
     String processId =
         mode.replays() ? ProcessIds.replayOf(mapping.name()) : ProcessIds.of(mapping.name());
     List<Resource> models = Deployments.of(workplace.project().folder(), mapping);
-    attendCalledRuns(models);
+    callsOtherRuns(mapping);
     return deployer.deploy(models).stream()
         .filter(process -> process.processId().equals(processId))
         .findFirst()
@@ -44,12 +44,7 @@ final class Launcher {
 
   /** Whether the mapping's model is drawn. If so, this process attends the runs that it calls. */
   boolean callsOtherRuns(Mapping mapping) {
-    return attendCalledRuns(Deployments.of(workplace.project().folder(), mapping));
-  }
-
-  private boolean attendCalledRuns(List<Resource> models) {
-    boolean drawn =
-        models.stream().anyMatch(model -> model.name().equals(ProcessIds.RUN + ".bpmn"));
+    boolean drawn = Deployments.isDrawn(workplace.project().folder(), mapping);
     if (drawn) {
       workplace.attendance().attendCalledRuns();
     }

@@ -1,18 +1,21 @@
 package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Schedule;
-import io.sluice.core.database.Database;
+import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.Appends;
 import io.sluice.core.run.Firings;
+import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
-import io.sluice.core.run.RunSummary;
+import io.sluice.core.run.ScheduleMark;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
 import io.sluice.workers.Workplace;
@@ -28,6 +31,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,8 +52,11 @@ final class MappingWatch {
   private @Nullable Mapping mapping;
   private @Nullable Schedule schedule;
 
-  /** The schedule's firings up to here have their runs. */
-  private Instant firedUntil = Instant.now();
+  /** A schedule that has never fired does not catch up on the time before this. */
+  private Instant scheduledSince = Instant.now();
+
+  /** Until then the ledger need not be asked. */
+  private Instant nextFiring = Instant.MIN;
 
   private Set<String> filesAtLastLook = Set.of();
   private final Set<String> firedFiles = new HashSet<>();
@@ -63,14 +71,8 @@ final class MappingWatch {
   /** What fails, as when the database is down, is tried again at the next look. */
   synchronized void look() {
     Mapping current = current();
-    Instant now = Instant.now();
-    if (schedule == null) {
-      firedUntil = now;
-    } else {
-      for (Instant due = schedule.next(firedUntil); !due.isAfter(now); due = schedule.next(due)) {
-        fire(current, Set.of("schedule " + due));
-        firedUntil = due;
-      }
+    if (schedule != null && !nextFiring.isAfter(Instant.now())) {
+      fireSchedule(current, schedule);
     }
     String glob = current.triggers().file();
     if (glob != null) {
@@ -84,8 +86,14 @@ final class MappingWatch {
     if (mapping == null || !found.equals(version)) {
       Mapping edited = project.folder().mapping(name);
       launcher.prepare(edited, RunRequest.Mode.RUN);
-      if (mapping != null && !mapping.triggers().equals(edited.triggers())) {
-        firedUntil = Instant.now();
+      if (mapping != null && !spellingOf(mapping).equals(spellingOf(edited))) {
+        if (edited.triggers().schedule() == null) {
+          project
+              .prepared(project.databaseOf(edited).name())
+              .write(session -> new ScheduleMark(session, name).forget());
+        }
+        scheduledSince = Instant.now();
+        nextFiring = Instant.MIN;
       }
       schedule = Schedule.of(edited).orElse(null);
       mapping = edited;
@@ -108,37 +116,94 @@ final class MappingWatch {
     arrived.removeAll(firedFiles);
     filesAtLastLook = files;
     firedFiles.retainAll(files);
-    if (!arrived.isEmpty()) {
-      fire(current, arrived);
+    if (!arrived.isEmpty() && fireFiles(current, arrived)) {
       firedFiles.addAll(arrived);
     }
   }
 
-  /**
-   * Starts a run, unless each of the causes has had one. If only its launch fails, the sweeper
-   * repeats that.
-   */
-  private void fire(Mapping current, Set<String> causes) {
-    Database database = project.prepared(project.databaseOf(current).name());
-    RunOpening opening = RunOpening.of(database, current, RunOptions.DEFAULT);
-    Optional<RunSummary> run =
-        database.transaction(
-            session -> {
-              Firings firings = Firings.lock(session, name);
-              List<String> fresh =
-                  causes.stream().filter(cause -> firings.runOf(cause).isEmpty()).toList();
-              if (fresh.isEmpty()) {
-                return Optional.empty();
-              }
-              String runId = opening.record(session, workplace.attendance().engineId());
-              fresh.forEach(cause -> firings.record(cause, runId));
-              return new RunRecords(session, runId).summary();
-            });
-    run.ifPresent(
-        started -> {
-          log.info("Starting run {} of '{}' for its trigger", started.id(), name);
-          launcher.launch(started);
+  /** Starts one run for all the firings that are due, also those of a time when nothing served. */
+  private void fireSchedule(Mapping current, Schedule times) {
+    String spelling = spellingOf(current);
+    fire(
+        current,
+        (session, firings) -> {
+          ScheduleMark mark = new ScheduleMark(session, name);
+          Optional<Instant> stored = mark.firedUntil(spelling);
+          Instant now = Instant.now();
+          Instant due = times.next(stored.orElse(scheduledSince));
+          if (due.isAfter(now)) {
+            if (stored.isEmpty()) {
+              mark.set(spelling, scheduledSince);
+            } else {
+              nextFiring = due;
+            }
+            return Optional.empty();
+          }
+          if (isSuspended(session)) {
+            return Optional.empty();
+          }
+          mark.set(spelling, now);
+          return open(session, current);
         });
+  }
+
+  /** Starts a run, unless each of the files has had one. Returns false if they have to wait. */
+  private boolean fireFiles(Mapping current, Set<String> causes) {
+    AtomicBoolean waits = new AtomicBoolean();
+    fire(
+        current,
+        (session, firings) -> {
+          List<String> fresh =
+              causes.stream().filter(cause -> firings.runOf(cause).isEmpty()).toList();
+          waits.set(isSuspended(session));
+          Optional<String> runId =
+              fresh.isEmpty() || waits.get() ? Optional.empty() : open(session, current);
+          runId.ifPresent(id -> fresh.forEach(cause -> firings.record(cause, id)));
+          return runId;
+        });
+    return !waits.get();
+  }
+
+  /**
+   * Launches the run that is opened under the firings' lock. If that fails, the sweeper repeats it.
+   */
+  private void fire(Mapping current, BiFunction<Session, Firings, Optional<String>> opener) {
+    project
+        .prepared(project.databaseOf(current).name())
+        .transaction(
+            session ->
+                opener
+                    .apply(session, Firings.lock(session, name))
+                    .flatMap(runId -> new RunRecords(session, runId).summary()))
+        .ifPresent(
+            started -> {
+              log.info("Starting run {} of '{}' for its trigger", started.id(), name);
+              launcher.launch(started);
+            });
+  }
+
+  private Optional<String> open(Session session, Mapping current) {
+    RunOpening opening = RunOpening.of(session.database(), current, RunOptions.DEFAULT);
+    Optional<String> repeat = new Appends(project, current).repeatedBy(opening.request());
+    repeat.ifPresent(why -> log.warn("The trigger of '{}' has fired. {}", name, why));
+    return repeat.isPresent()
+        ? Optional.empty()
+        : Optional.of(opening.record(session, workplace.attendance().engineId()));
+  }
+
+  private boolean isSuspended(Session session) {
+    return OpenRun.all(session).stream()
+        .map(OpenRun::run)
+        .anyMatch(
+            run ->
+                run.mapping().equals(name)
+                    && !run.mode().isDry()
+                    && (run.status() == Status.SUSPENDED
+                        || workplace.suspensions().unrecorded(run.id()).isPresent()));
+  }
+
+  private static String spellingOf(Mapping mapping) {
+    return mapping.triggers().schedule() + " " + mapping.triggers().timezone();
   }
 
   /** A run that came sooner would pass the file over, and nothing would start another. */

@@ -1,13 +1,15 @@
 package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Conditions;
-import io.sluice.bpmn.MappingCompiler;
+import io.sluice.bpmn.Deployments;
 import io.sluice.bpmn.Schedule;
 import io.sluice.core.database.Database;
+import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.load.Validation;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.Appends;
 import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunParameters;
@@ -38,12 +40,19 @@ public final class Mappings {
     checkControlFlow(project, mapping);
     RunOpening opening = RunOpening.of(project.databaseOf(mapping), mapping, options);
     Validation.validate(project, mapping, opening.request());
+    new Appends(project, mapping).refuseRepeat(opening.request());
     return opening;
+  }
+
+  /** Checks the mapping with which a run is to go on. */
+  static void validateEdit(Project project, Mapping mapping, RunRequest request) {
+    checkControlFlow(project, mapping);
+    Validation.validate(project, mapping, request);
   }
 
   private static void checkControlFlow(Project project, Mapping mapping) {
     Conditions.validate(mapping);
-    MappingCompiler.compile(mapping);
+    Deployments.check(project.folder(), mapping);
     Schedule.of(mapping);
     checkTriggersNeedNoValues(mapping);
     Database database = project.databaseOf(mapping);

@@ -4,6 +4,7 @@ import io.camunda.client.CamundaClient;
 import io.sluice.core.SluiceException;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
@@ -43,6 +44,7 @@ public final class Sluice implements AutoCloseable {
   private final Deployer deployer;
   private final Lifecycle lifecycle;
   private final Resumption resumption;
+  private final Revival revival;
   private final Waiter waiter;
   private final Chores chores = new Chores();
   private final Runnable background;
@@ -55,6 +57,7 @@ public final class Sluice implements AutoCloseable {
     Launcher launcher = new Launcher(workplace, deployer);
     lifecycle = new Lifecycle(workplace, workers, launcher);
     resumption = new Resumption(workplace, workers, launcher, lifecycle, engine, incidents);
+    revival = new Revival(workplace, lifecycle);
     waiter = new Waiter(workplace, workers);
     background =
         () -> {
@@ -87,7 +90,8 @@ public final class Sluice implements AutoCloseable {
    *
    * @throws UnfinishedRunException if a run of this mapping, or one that holds one of its targets,
    *     is suspended or was interrupted
-   * @throws SluiceException INVALID for a wrong mapping or option; nothing has run then
+   * @throws SluiceException INVALID for a wrong mapping or option, and for a run that would append
+   *     again what a failed one has; nothing has run then
    */
   public RunSummary start(String mapping, RunOptions options) {
     return lifecycle.start(project.folder().mapping(mapping), options);
@@ -110,9 +114,13 @@ public final class Sluice implements AutoCloseable {
     return waiter.await(run, onProgress, chores::isClosed);
   }
 
-  /** Carries on a suspended or interrupted run, and returns it for {@link #await}. */
+  /**
+   * Carries on a run that is suspended, was interrupted or ended in error, and returns it for
+   * {@link #await}. The notes of its result say which edits to the mapping it has taken up, and
+   * which not.
+   */
   public RunSummary resume(String mappingOrRunId) {
-    return resumption.resume(lifecycle.unfinished(mappingOrRunId, "resume"));
+    return resumption.resume(revival.ready(mappingOrRunId));
   }
 
   /**
@@ -125,10 +133,13 @@ public final class Sluice implements AutoCloseable {
 
   /**
    * Cancels a run and drops its staging. What it has committed stays: see {@link
-   * RunResult#committedRows}.
+   * RunResult#committedRows}. A run that ended in error keeps that status, and can no longer be
+   * resumed.
    */
   public RunResult abort(String mappingOrRunId) {
-    return lifecycle.abort(mappingOrRunId);
+    return new FailedRuns(project)
+        .giveUp(mappingOrRunId)
+        .orElseGet(() -> lifecycle.abort(mappingOrRunId));
   }
 
   public AuditTrail audit() {

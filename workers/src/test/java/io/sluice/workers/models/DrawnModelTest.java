@@ -1,6 +1,7 @@
 package io.sluice.workers.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -160,6 +161,7 @@ class DrawnModelTest extends ModelCase {
         "caught",
         Bpmn.createExecutableProcess("caught")
             .startEvent()
+            .callActivity("note", Template.sqlStep("caught", "note"))
             .callActivity("load", Template.loadStep("caught", "load"))
             .boundaryEvent("failed", event -> event.error(ErrorCodes.STEP_FAILED))
             .endEvent()
@@ -167,7 +169,12 @@ class DrawnModelTest extends ModelCase {
 
     assertThat(project.run("caught", RunOptions.DEFAULT.withParam("n", "77")).status())
         .isEqualTo(Status.ERROR);
-    assertThat(log()).containsExactly("pre", "alert");
+    assertThat(log()).containsExactly("pre", "note 77", "alert");
+
+    execute("create or replace table t (n int primary key)");
+    assertThat(project.resume("caught").status()).isEqualTo(Status.SUCCESS);
+    assertThat(log()).containsExactly("pre", "note 77", "alert", "fine");
+    assertThat(column("select n from t")).containsExactly("77");
   }
 
   @Test
@@ -183,7 +190,7 @@ class DrawnModelTest extends ModelCase {
 
   @Test
   void whatADryRunCallsIsDryToo() {
-    project.mapping("outer", STEPS);
+    project.mapping("outer", "steps: [{name: own, sql: select * from absent}]");
     project.mapping("inner", STEPS);
     draw(
         "outer",
@@ -192,6 +199,7 @@ class DrawnModelTest extends ModelCase {
             .callActivity("step", Template.loadStep("inner", "load"))
             .callActivity(
                 "run", Template.runMapping(Map.of("Mapping", "inner", "Run id", "innerRun")))
+            .callActivity("own", Template.sqlStep("outer", "own"))
             .endEvent()
             .done());
 
@@ -202,6 +210,27 @@ class DrawnModelTest extends ModelCase {
         .containsExactly(Mode.DRY_RUN, Mode.DRY_RUN);
     assertThat(column("select n from t")).isEmpty();
     assertThat(log()).isEmpty();
+  }
+
+  @Test
+  void aFailedRunIsNotResumedThroughADrawingThatDoesOtherWork() {
+    project.mapping("busy", "steps: [{name: own, sql: select * from absent}]");
+    project.mapping("helper", "steps: [{name: s, sql: insert into log values ('helper')}]");
+    draw(
+        "busy",
+        Bpmn.createExecutableProcess("busy")
+            .startEvent()
+            .callActivity(
+                "run", Template.runMapping(Map.of("Mapping", "helper", "Run id", "innerRun")))
+            .callActivity("own", Template.sqlStep("busy", "own"))
+            .endEvent()
+            .done());
+
+    assertThat(project.run("busy").status()).isEqualTo(Status.ERROR);
+
+    assertThatThrownBy(() -> project.resume("busy"))
+        .hasMessageContainingAll("bpmn/busy.bpmn", "would run twice", "--from");
+    assertThat(log()).containsExactly("helper");
   }
 
   @Test

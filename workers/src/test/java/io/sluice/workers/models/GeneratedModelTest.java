@@ -135,7 +135,7 @@ class GeneratedModelTest extends ModelCase {
   }
 
   @Test
-  void conditionsSeeTypedValuesAndSkipOnNull() {
+  void conditionsSeeTypedValuesAndFailOnNull() {
     project.mapping(
         "typed",
         """
@@ -153,7 +153,8 @@ class GeneratedModelTest extends ModelCase {
           - {name: unknown, sql: select 1, when: pre.result.top > 0}
         """);
 
-    assertThat(statuses(project.run("typed"))).isEqualTo("success success success success skipped");
+    assertThat(statuses(project.run("typed"))).isEqualTo("success success success success error");
+    assertThat(statuses(project.run("typed", DRY_RUN))).doesNotContain("error");
   }
 
   @Test
@@ -218,7 +219,7 @@ class GeneratedModelTest extends ModelCase {
   }
 
   @Test
-  void aColumnAloneIsAConditionUnlessItIsText() {
+  void aColumnAloneIsAConditionUnlessItIsNullOrText() {
     project.mapping(
         "bare",
         """
@@ -227,17 +228,16 @@ class GeneratedModelTest extends ModelCase {
           - {name: a, sql: select 1, when: pre.result.rows_found}
           - {name: b, sql: select 1, when: pre.result.none_found}
           - {name: c, sql: select 1, when: pre.result.go}
-          - {name: d, sql: select 1, when: pre.result.unknown}
+          - {name: d, source: {query: select 1 as n}, target: t, when: pre.result.unknown, on_failure: continue}
           - {name: e, sql: select 1, when: pre.result.word}
         """);
 
-    RunResult stuck = project.run("bare");
+    RunResult result = project.run("bare");
 
-    assertThat(stuck.status()).isEqualTo(Status.SUSPENDED);
-    assertThat(stuck.run().message()).contains("must give true or false");
-    assertThat(project.resume("bare").status()).isEqualTo(Status.SUSPENDED);
-    assertThat(statuses(project.sluice().abort("bare")))
-        .isEqualTo("success skipped success skipped skipped");
+    assertThat(statuses(result)).isEqualTo("success skipped success error error");
+    assertThat(result.step("d").message()).contains("'when' gave neither true nor false");
+    assertThat(statuses(project.resume("bare"))).isEqualTo("success skipped success error error");
+    assertThat(column("select n from t")).isEmpty();
   }
 
   @Test

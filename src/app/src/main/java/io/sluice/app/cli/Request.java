@@ -8,6 +8,7 @@ import io.sluice.app.forward.Invocation;
 import io.sluice.app.host.Host;
 import io.sluice.app.host.Log;
 import io.sluice.core.SluiceException;
+import io.sluice.core.Traces;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -55,7 +56,8 @@ record Request(Invocation invocation, Output output, SluiceCommand command) {
       return fail(
           ExitStatus.ERROR, "Sluice ran out of memory. Give it more with SLUICE_JAVA_OPTS=-Xmx1g.");
     } catch (Exception | LinkageError | StackOverflowError e) {
-      LoggerFactory.getLogger(Request.class).error("A command failed unexpectedly", e);
+      LoggerFactory.getLogger(Request.class)
+          .error("A command failed unexpectedly: {}", Traces.withoutMessages(e));
       return fail(
           ExitStatus.ERROR,
           "Sluice met a fault that it does not expect: %s. With --verbose it shows where."

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
+import io.sluice.core.Traces;
 import io.sluice.core.steward.ConflictException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -76,7 +77,7 @@ class Faults {
     if (fault instanceof ErrorResponse known) {
       return answer(known.getStatusCode(), String.valueOf(known.getBody().getDetail()));
     }
-    log.error("A request to the console failed", fault);
+    log.error("A request to the console failed: {}", Traces.withoutMessages(fault));
     return answer(
         HttpStatus.INTERNAL_SERVER_ERROR, "Sluice itself failed. Its log has the details");
   }

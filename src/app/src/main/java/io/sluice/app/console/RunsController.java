@@ -1,7 +1,9 @@
 package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
@@ -24,11 +26,13 @@ class RunsController {
   private static final int MOST_REASONS = 100;
 
   private final AuditTrail trail;
+  private final FailedRuns failedRuns;
 
   record JobJson(String step, String phase, String state) {}
 
   RunsController(Project project) {
     this.trail = new AuditTrail(project);
+    this.failedRuns = new FailedRuns(project);
   }
 
   @GetMapping
@@ -48,6 +52,7 @@ class RunsController {
   Map<String, @Nullable Object> run(@PathVariable String id) {
     RunSummary run = trail.get(id);
     Map<String, @Nullable Object> json = withSteps(run);
+    json.put("resumable", run.status() == Status.SUSPENDED || failedRuns.isResumable(run));
     json.put("reasons", trail.topReasons(run, MOST_REASONS));
     json.put("jobs", trail.jobs(run).stream().map(RunsController::json).toList());
     json.put("definition", MappingJson.of(trail.mapping(run)));

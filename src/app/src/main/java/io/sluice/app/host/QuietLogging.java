@@ -5,6 +5,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import io.sluice.core.database.Session;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
@@ -14,6 +15,9 @@ public final class QuietLogging extends ContextAwareBase implements Configurator
   public ExecutionStatus configure(LoggerContext loggers) {
     loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.WARN);
     loggers.getLogger("io.sluice").setLevel(Level.INFO);
+    // These quote rows: the drivers in each refusal, and the readers of files in their warnings.
+    List.of("org.mariadb", "org.postgresql", "org.apache.poi", "org.apache.parquet")
+        .forEach(library -> loggers.getLogger(library).setLevel(Level.OFF));
     if (Boolean.getBoolean("sluice.log.sql")) {
       loggers.getLogger(Session.class).setLevel(Level.DEBUG);
     }

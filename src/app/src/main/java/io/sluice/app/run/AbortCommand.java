@@ -3,6 +3,8 @@ package io.sluice.app.run;
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.SluiceCommand;
+import io.sluice.app.command.SluiceCommand.Needs;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.run.RunResult;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,7 +12,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code sluice abort}. */
-@Command(name = "abort", description = "Cancel a run and clean up. What it has committed stays.")
+@Command(
+    name = "abort",
+    description =
+        "Cancel a run, or give up a failed one, and clean up. What it has committed stays.")
 public final class AbortCommand implements SluiceCommand {
   @Mixin RunArgument argument;
 
@@ -21,6 +26,9 @@ public final class AbortCommand implements SluiceCommand {
     json.put("committed", result.committedRows());
     context.output().document(json);
     new RunReport(context.project(), result).outcome(context.output());
+    if (result.status() == Status.ERROR) {
+      context.output().line("\nThe run is given up, and no longer stands in the way of a new one.");
+    }
     context.output().line("\nCommitted rows that stay in the targets: " + result.committedRows());
     return ExitStatus.OK;
   }

@@ -5,7 +5,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** {@code sluice resume}. */
-@Command(name = "resume", description = "Carry on with a suspended or interrupted run.")
+@Command(
+    name = "resume",
+    description = "Carry on with a run that is suspended, was interrupted or ended in error.")
 public final class ResumeCommand extends WaitingCommand {
   @Mixin RunArgument argument;
 

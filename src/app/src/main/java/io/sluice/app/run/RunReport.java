@@ -10,6 +10,7 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.ReasonCount;
 import io.sluice.core.run.RunResult;
@@ -74,8 +75,9 @@ public final class RunReport {
       output.table(table);
     }
     nextCommands().ifPresent(next -> output.line("\n" + next));
-    if (output.json() && run.status() == Status.SUSPENDED) {
-      output.note(Objects.toString(run.message(), "") + "\n" + nextCommands().orElseThrow());
+    if (output.json() && (run.status() == Status.SUSPENDED || isResumable())) {
+      output.note(
+          (Objects.toString(run.message(), "") + "\n" + nextCommands().orElseThrow()).strip());
     }
   }
 
@@ -189,13 +191,23 @@ public final class RunReport {
     }
     boolean dry = run.mode().isDry();
     String unchanged = dry ? "Nothing was changed. " : "";
+    Optional<String> resume =
+        Optional.of(
+                "Once the cause is mended, `sluice resume %s` carries on from where the run failed."
+                    .formatted(run.id()))
+            .filter(advice -> isResumable());
     if (hasBadRows()) {
       boolean traced = dry || run.status() == Status.ERROR;
       return Optional.of(
           "%sSee the bad rows with `sluice errors list %s%s`."
-              .formatted(unchanged, mapping, traced ? " --run " + run.id() : ""));
+                  .formatted(unchanged, mapping, traced ? " --run " + run.id() : "")
+              + resume.map("\n"::concat).orElse(""));
     }
-    return dry ? Optional.of(unchanged.strip()) : Optional.empty();
+    return dry ? Optional.of(unchanged.strip()) : resume;
+  }
+
+  private boolean isResumable() {
+    return new FailedRuns(project).isResumable(run);
   }
 
   private boolean hasBadRows() {

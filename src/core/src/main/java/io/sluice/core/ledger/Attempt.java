@@ -92,9 +92,13 @@ public final class Attempt {
   public void stopIfRequested() {
     if (stopRequested) {
       throw new JobDeclinedException(
-          JobDeclinedException.Cause.STOP_REQUESTED,
-          "Run %s was stopped on request. Resume or abort it".formatted(job.runId()));
+          JobDeclinedException.Cause.STOP_REQUESTED, stoppedOnRequest(job.runId()));
     }
+  }
+
+  /** The message of a run that a stop has suspended. */
+  public static String stoppedOnRequest(String runId) {
+    return "Run %s was stopped on request. Resume or abort it".formatted(runId);
   }
 
   void record(Session session, String column, String value) {

@@ -16,7 +16,9 @@ public record Note(Kind kind, String subject, String text) {
     /** Rows that no count of the step shows, such as the misses of a lookup. */
     COUNT,
     /** What was found out about a file, where no option said it. */
-    GUESS;
+    GUESS,
+    /** What the last {@code resume} made of the step, and of edits to the mapping. */
+    RESUME;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);
@@ -33,6 +35,10 @@ public record Note(Kind kind, String subject, String text) {
 
   public static Note count(String subject, String text) {
     return new Note(Kind.COUNT, subject, text);
+  }
+
+  public static Note resume(String text) {
+    return new Note(Kind.RESUME, text, text);
   }
 
   public static Note guess(String text) {

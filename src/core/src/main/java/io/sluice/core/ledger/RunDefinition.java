@@ -4,8 +4,27 @@ import io.sluice.core.Json;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 
-/** What a run keeps from its start: the mapping's text as it then was, and the request. */
-public record RunDefinition(String runId, String mapping, String mappingText, RunRequest request) {
+/**
+ * What a run keeps from its start: the mapping's text as it then was, and the request.
+ *
+ * @param ownRowsOnly whether a replay takes only the open rows that this same run has left
+ */
+public record RunDefinition(
+    String runId, String mapping, String mappingText, RunRequest request, boolean ownRowsOnly) {
+
+  public RunDefinition(String runId, String mapping, String mappingText, RunRequest request) {
+    this(runId, mapping, mappingText, request, false);
+  }
+
+  /** The run as a step sees it that has loaded its source, and now replays what it rejected. */
+  public RunDefinition replayingItsOwnRows() {
+    return new RunDefinition(
+        runId,
+        mapping,
+        mappingText,
+        new RunRequest(RunRequest.Mode.REPLAY, request.parameters(), null, false, null),
+        true);
+  }
 
   public static RunDefinition read(Session session, String runId) {
     return session

@@ -57,9 +57,20 @@ public record StepNotes(Session session, String runId) {
     }
   }
 
+  /** Forgets what an earlier {@code resume} said. */
+  public void clearResumed() {
+    session.execute(
+        "delete from %s where run_id = ? and kind = ?".formatted(table()),
+        runId,
+        Note.Kind.RESUME.label());
+  }
+
   void clear(String step) {
     session.execute(
-        "delete from %s where run_id = ? and step_name = ?".formatted(table()), runId, step);
+        "delete from %s where run_id = ? and step_name = ? and kind <> ?".formatted(table()),
+        runId,
+        step,
+        Note.Kind.RESUME.label());
   }
 
   private String table() {

@@ -8,6 +8,7 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
+import io.sluice.core.run.RunState;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
@@ -23,13 +24,16 @@ final class DropPhase {
   private DropPhase() {}
 
   static PhaseResult perform(Execution execution) {
-    if (!execution.step().keep().after().isEmpty()) {
+    // The rows that were kept of the load are not replaced by those of its replay.
+    if (!execution.step().keep().after().isEmpty() && !execution.run().ownRowsOnly()) {
       keep(execution);
     }
+    Checkpoints.setAside(execution);
     return execution
         .attempt()
         .finish(
             session -> {
+              new RunState(session, execution.run().runId()).settle(execution.log());
               PhaseResult result = Results.done(session, execution);
               execution.scratch().dropAll(session);
               if (result.badRows() >= MANY_ROWS) {

@@ -14,11 +14,14 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.OnFailure;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.project.Project;
+import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunMappings;
+import io.sluice.core.run.RunState;
 import io.sluice.core.step.Execution;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Performs the phases of load steps, one job at a time. It keeps nothing between jobs. */
@@ -39,8 +42,37 @@ public final class LoadPhases {
 
   /** Performs a phase exactly once, with the exceptions of {@link PhaseRunner#run}. */
   public PhaseResult perform(Phase phase, Call call, Cancellation cancellation) {
+    return perform(
+        phase, call, cancellation, (execution, retake) -> perform(phase, execution, retake));
+  }
+
+  /** In place of its first phase, fails the step before it has done anything. */
+  public PhaseResult refuse(Call call, String reason, Cancellation cancellation) {
+    return perform(
+        Phase.STAGE,
+        call,
+        cancellation,
+        (execution, retake) -> {
+          if (retake != null) {
+            return perform(Phase.STAGE, execution, retake);
+          }
+          throw SluiceException.failed(reason);
+        });
+  }
+
+  private PhaseResult perform(
+      Phase phase,
+      Call call,
+      Cancellation cancellation,
+      BiFunction<Execution, Retake.@Nullable Kind, PhaseResult> work) {
     Database database = project.prepared(call.connection());
-    RunDefinition run = database.read(session -> RunDefinition.read(session, call.runId()));
+    Retake.Kind retake =
+        database
+            .read(session -> new RunState(session, call.runId()).retakeOf(call.step()))
+            .map(Retake::kind)
+            .orElse(null);
+    RunDefinition stored = database.read(session -> RunDefinition.read(session, call.runId()));
+    RunDefinition run = retake == Retake.Kind.OPEN_ROWS ? stored.replayingItsOwnRows() : stored;
     Mapping mapping = RunMappings.of(run);
     if (!(mapping.step(call.step()) instanceof LoadStep step)) {
       throw SluiceException.invalid(
@@ -57,13 +89,21 @@ public final class LoadPhases {
               Execution execution =
                   new Execution(project, attempt, run, mapping, step, call.execution());
               started.set(execution);
-              return perform(phase, execution);
+              return work.apply(execution, retake);
             },
             (session, message) ->
-                recordFailure(session, phase, Objects.requireNonNull(started.get()), message));
+                recordFailure(
+                    session, phase, Objects.requireNonNull(started.get()), retake, message));
   }
 
-  private static PhaseResult perform(Phase phase, Execution execution) {
+  private static PhaseResult perform(
+      Phase phase, Execution execution, Retake.@Nullable Kind retake) {
+    if (retake == Retake.Kind.NOTHING) {
+      return execution
+          .attempt()
+          .finish(session -> Results.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ));
+    }
+    boolean fromCheckpoint = retake == Retake.Kind.CHECKPOINT;
     try {
       if (phase != Phase.TRACE && phase != Phase.DROP) {
         heedInterruption(phase, execution);
@@ -76,8 +116,12 @@ public final class LoadPhases {
             null);
       }
       return switch (phase) {
-        case STAGE -> StagePhase.perform(execution);
-        case RECYCLE -> RecyclePhase.perform(execution);
+        case STAGE ->
+            fromCheckpoint ? Checkpoints.restore(execution) : StagePhase.perform(execution);
+        case RECYCLE ->
+            fromCheckpoint
+                ? execution.finish(session -> Results.done(session, execution))
+                : RecyclePhase.perform(execution);
         case CHECK -> CheckPhase.perform(execution);
         case ISOLATE -> IsolatePhase.perform(execution);
         case APPLY -> ApplyPhase.perform(execution);
@@ -133,8 +177,12 @@ public final class LoadPhases {
   }
 
   private static void recordFailure(
-      Session session, Phase phase, Execution execution, String message) {
-    if (phase == Phase.STAGE) {
+      Session session,
+      Phase phase,
+      Execution execution,
+      Retake.@Nullable Kind retake,
+      String message) {
+    if (phase == Phase.STAGE && retake != Retake.Kind.CHECKPOINT) {
       execution.log().start(session);
     }
     if (execution.attempt().stopRequested()

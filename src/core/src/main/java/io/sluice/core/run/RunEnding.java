@@ -6,6 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.Leftovers;
 import io.sluice.core.ledger.PhaseRunner;
+import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.Timestamps;
@@ -48,13 +49,27 @@ public record RunEnding(Database database, String runId) {
     return database.transaction(session -> end(session, Status.ABORTED, reason));
   }
 
+  /** Ends a suspended run in error. Returns false if it had ended already. */
+  public boolean fail() {
+    return database.transaction(session -> end(session, Status.ERROR, null));
+  }
+
   /** Frees what a run that has ended still holds, and gives every step its last status. */
   public RunResult tidy() {
+    database.write(this::settleReplays);
     Leftovers.remove(database, runId);
     return database.transaction(
         session -> {
-          session.dialect().locks().lock(session, "tidy " + runId);
           RunRecords records = new RunRecords(session, runId);
+          if (Leftovers.isAlive(session, runId) || OpenRun.find(session, runId).isEmpty()) {
+            return records.result();
+          }
+          if (FailedRun.find(session, runId).isEmpty()) {
+            FailedRun.giveUp(session, runId);
+          }
+          if (!records.jobs().isEmpty()) {
+            FailedRun.giveWayTo(session, RunDefinition.read(session, runId));
+          }
           Mapping mapping = records.mapping();
           StepLog.unrecorded(session, runId, mapping.name(), mapping.steps())
               .forEach(step -> step.skip(session));
@@ -68,6 +83,17 @@ public record RunEnding(Database database, String runId) {
               "delete from %s where run_id = ?".formatted(database.work("open_runs")), runId);
           return records.result();
         });
+  }
+
+  /** A step that was cut short while it replayed its open rows has still loaded the others. */
+  private void settleReplays(Session session) {
+    RunState state = new RunState(session, runId);
+    if (!state.isEmpty() && !Leftovers.isAlive(session, runId)) {
+      Mapping mapping = new RunRecords(session, runId).mapping();
+      mapping
+          .loadSteps()
+          .forEach(step -> state.settle(new StepLog(runId, mapping.name(), step.name())));
+    }
   }
 
   private boolean end(Session session, Status status, @Nullable String message) {

@@ -44,12 +44,17 @@ public record RunOpening(Mapping mapping, RunRequest request) {
     LocalDateTime now = Timestamps.now();
     String runId = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
     new RunDefinition(runId, mapping.name(), mapping.text(), request).insert(session);
+    open(session, runId, engineId);
+    return runId;
+  }
+
+  /** Lists a recorded run among the open ones, with no process instance. */
+  public static void open(Session session, String runId, String engineId) {
     session.execute(
         "insert into %s (run_id, engine_id, heartbeat_at) values (?, ?, ?)"
             .formatted(session.database().work("open_runs")),
         runId,
         engineId,
-        now);
-    return runId;
+        Timestamps.now());
   }
 }

@@ -6,6 +6,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Failure;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.Job;
@@ -20,6 +21,7 @@ import io.sluice.core.run.SqlScript.Control;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,8 @@ public final class SqlJob {
   private final StepLog log;
   private final LocalDateTime startedAt = Timestamps.now();
   private final List<String> columns;
+  private final Optional<RunState.Answered> earlier;
+  private boolean committedSome;
 
   /**
    * What the job did.
@@ -70,6 +74,7 @@ public final class SqlJob {
     this.columns = List.copyOf(columns);
     this.database = database;
     this.run = database.read(session -> RunDefinition.read(session, runId));
+    this.earlier = database.read(session -> earlierAnswer(new RunState(session, runId), task));
     this.mapping = RunMappings.of(run);
     this.task = task;
     this.written = task.in(mapping);
@@ -80,18 +85,44 @@ public final class SqlJob {
    * Has the exceptions of {@link PhaseRunner#run}.
    *
    * @param acknowledged the attempt in doubt that a person has chosen to repeat, or 0
+   * @param undecided see {@link Undecided}
    */
-  public Outcome perform(long jobKey, int acknowledged, Cancellation cancellation) {
+  public Outcome perform(
+      long jobKey, int acknowledged, boolean undecided, Cancellation cancellation) {
     return new PhaseRunner(database)
         .run(
             new Job(run.runId(), task.name(), task.phase(), jobKey),
             Outcome.class,
             cancellation,
-            attempt -> work(attempt, acknowledged),
-            (session, message) -> record(session, Status.ERROR, message));
+            attempt -> work(attempt, acknowledged, undecided),
+            (session, message) -> {
+              record(session, Status.ERROR, message);
+              new RunState(session, run.runId()).partlyRan(task, committedSome);
+            });
   }
 
-  private Outcome work(Attempt attempt, int acknowledged) {
+  private static Optional<RunState.Answered> earlierAnswer(RunState state, SqlTask task) {
+    return task.isStep()
+        ? state
+            .retakeOf(task.name())
+            .map(
+                done ->
+                    new RunState.Answered(
+                        new Outcome(done.earlier().status() != Status.SKIPPED, null), null))
+        : state.answer(task);
+  }
+
+  private Outcome work(Attempt attempt, int acknowledged, boolean undecided) {
+    if (earlier.isPresent()) {
+      Outcome outcome = earlier.get().outcome();
+      if (outcome == null) {
+        throw SluiceException.failed(String.valueOf(earlier.get().failure()));
+      }
+      return attempt.finish(session -> outcome);
+    }
+    if (undecided) {
+      throw SluiceException.failed(Undecided.MESSAGE);
+    }
     int inDoubt = attempt.checkpoint(Integer.class).orElse(0);
     if (inDoubt != 0 && inDoubt != acknowledged) {
       throw new MayHaveRunException(
@@ -123,7 +154,7 @@ public final class SqlJob {
     recordSkipped(attempt);
     if (script.fitsInTransaction(database.dialect().catalog())) {
       try {
-        return attempt.finish(session -> succeed(session, statements(session, script)));
+        return attempt.finish(session -> succeed(session, statements(session, script, () -> {})));
       } catch (DatabaseException e) {
         if (e.failure() != Failure.NEEDS_OWN_TRANSACTION) {
           throw e;
@@ -137,12 +168,18 @@ public final class SqlJob {
           return true;
         });
     Outcome outcome =
-        database.withoutTransaction(attempt.cancellation(), session -> statements(session, script));
+        database.withoutTransaction(
+            attempt.cancellation(),
+            session -> statements(session, script, () -> committedSome = true));
     return attempt.finish(session -> succeed(session, outcome));
   }
 
-  /** Runs the script, and leaves no transaction of its own open. */
-  private Outcome statements(Session session, SqlScript script) {
+  /**
+   * Runs the script, and leaves no transaction of its own open.
+   *
+   * @param outsideTransaction runs after each statement that leaves none of the script's open
+   */
+  private Outcome statements(Session session, SqlScript script, Runnable outsideTransaction) {
     Workspace workspace = session.dialect().workspace();
     session.atEnd(
         script.onlyTouchesRows()
@@ -168,6 +205,9 @@ public final class SqlJob {
       row = first.values() == null ? row : first.values();
       if (statement.control() != Control.NONE) {
         open.set(statement.control() == Control.BEGINS);
+      }
+      if (!open.get()) {
+        outsideTransaction.run();
       }
     }
     if (row != null) {

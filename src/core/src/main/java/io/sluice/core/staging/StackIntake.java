@@ -5,6 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
+import io.sluice.core.run.OpenRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
@@ -25,7 +26,7 @@ public record StackIntake(Load load, ErrorStack stack) {
     StoredRows fixedRows = new StoredRows(load, "fixed");
     StoredRows openRows = new StoredRows(load, "recycled");
     long fixed = appliesFixes() && extract.read() > 0 ? readFixed(session, fixedRows) : 0;
-    long recycled = recycles(session) ? openRows.read(session, openRows(session, Sql.TRUE)) : 0;
+    long recycled = recycles(session) ? openRows.read(session, openRows(session, takenUp())) : 0;
     WorkTable staged = StagedRows.table(load);
     if (extract.recycled() > 0) {
       session.execute("delete from %s where sl_error_id is not null".formatted(staged));
@@ -61,6 +62,10 @@ public record StackIntake(Load load, ErrorStack stack) {
     long count = StagedRows.table(load).fill(session, rows.staged());
     StagedRows.order(session, load, count);
     return count;
+  }
+
+  private String takenUp() {
+    return load.run().ownRowsOnly() ? OpenRows.ofRun(load.syntax(), load.run().runId()) : Sql.TRUE;
   }
 
   private boolean appliesFixes() {

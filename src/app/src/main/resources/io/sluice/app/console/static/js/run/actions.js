@@ -34,12 +34,16 @@ export const startButton = (mapping, mode, primary = false) =>
 
 /** Stop, resume and abort, as far as the run's status allows them. */
 export function steerButtons(run) {
-  if (hasEnded(run)) {
+  if (hasEnded(run) && !run.resumable) {
     return [];
   }
   const steer = async (verb, said) => {
     await post(`${runPath(run.run)}/${verb}`);
     toast(said);
+    // The page of a run that has ended no longer polls.
+    if (hasEnded(run)) {
+      location.reload();
+    }
   };
   const abort = () =>
     ask({

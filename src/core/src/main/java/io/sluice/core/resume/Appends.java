@@ -1,0 +1,184 @@
+package io.sluice.core.resume;
+
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.TableShape;
+import io.sluice.core.flow.SharedNodes;
+import io.sluice.core.ledger.Count;
+import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.load.StepExplanation;
+import io.sluice.core.load.Validation;
+import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Operation;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.mapping.Strategy;
+import io.sluice.core.plan.Rule;
+import io.sluice.core.project.Project;
+import io.sluice.core.run.FailedRun;
+import io.sluice.core.run.RunResult;
+import io.sluice.core.source.SourceFile;
+import io.sluice.core.source.SourceFiles;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a new run from adding to a keyless table the files that a failed run has added already. */
+public record Appends(Project project, Mapping mapping) {
+
+  /** Refuses a run that would double rows. */
+  public void refuseRepeat(RunRequest request) {
+    repeatedBy(request)
+        .ifPresent(
+            why -> {
+              throw SluiceException.invalid(why);
+            });
+  }
+
+  /** Why a run would double rows, if it would. */
+  public Optional<String> repeatedBy(RunRequest request) {
+    Database database = project.databaseOf(mapping);
+    if (request.mode() != RunRequest.Mode.RUN
+        || mapping.loadSteps().stream().allMatch(step -> sourcesOf(step).isEmpty())
+        || !WorkSchema.exists(database)) {
+      return Optional.empty();
+    }
+    for (FailedRun failed :
+        database.read(session -> FailedRun.ofMapping(session, mapping.name()))) {
+      for (FailedRun.Append append : failed.state().appends()) {
+        Optional<SourceFile> repeated =
+            stepsFrom(request.from())
+                .filter(
+                    step ->
+                        isSameStep(step, append) && takesSameRows(step, failed.request(), request))
+                .filter(step -> wouldDouble(step, request))
+                .flatMap(this::filesOf)
+                .filter(file -> append.contents().contains(file.contentHash()))
+                .findFirst();
+        if (repeated.isPresent()) {
+          return Optional.of(
+              "Run %1$s of '%2$s' failed after it had added the rows of %3$s to %4$s. That table has no key, so a new run would add them twice, and nothing was started. Carry that run on with `sluice resume %1$s`, or give it up with `sluice abort %1$s`"
+                  .formatted(failed.id(), mapping.name(), repeated.get().path(), append.target()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** What a run has appended. Only a run that fails pays for reading its files once more. */
+  List<FailedRun.Append> of(RunResult result) {
+    return mapping.loadSteps().stream()
+        .filter(
+            step ->
+                result.run().mode() == RunRequest.Mode.RUN
+                    && result.step(step.name()).counts().of(Count.INSERTED) > 0)
+        .map(step -> new FailedRun.Append(step.name(), step.target(), contentsOf(step)))
+        .filter(append -> !append.contents().isEmpty())
+        .toList();
+  }
+
+  private Set<String> contentsOf(LoadStep step) {
+    Set<String> contents = new HashSet<>();
+    try {
+      filesOf(step).forEach(file -> contents.add(file.contentHash()));
+    } catch (SluiceException unreadable) {
+      // The run must end all the same, and the next one fails on this file before it appends any.
+    }
+    return contents;
+  }
+
+  private Stream<LoadStep> stepsFrom(@Nullable String from) {
+    return mapping.steps().stream()
+        .dropWhile(step -> from != null && !step.name().equals(from))
+        .filter(LoadStep.class::isInstance)
+        .map(LoadStep.class::cast);
+  }
+
+  /** A step that was renamed is known by its target. */
+  private boolean isSameStep(LoadStep step, FailedRun.Append append) {
+    return step.target().equalsIgnoreCase(append.target())
+        && (step.name().equals(append.step())
+            || mapping.steps().stream().noneMatch(other -> other.name().equals(append.step())));
+  }
+
+  /** A filter on a parameter takes other rows of the same file when its value differs. */
+  private boolean takesSameRows(LoadStep step, RunRequest before, RunRequest now) {
+    Stream<String> inFlow =
+        nodesOf(step)
+            .flatMap(
+                node ->
+                    node.operation() instanceof Operation.Filter filter
+                        ? Stream.of(filter.condition())
+                        : Stream.empty());
+    return Stream.concat(Stream.ofNullable(step.filter()), inFlow)
+        .flatMap(filter -> SqlText.of(filter, lexicon()).parameters().stream())
+        .allMatch(
+            name -> Objects.equals(before.parameters().get(name), now.parameters().get(name)));
+  }
+
+  private boolean wouldDouble(LoadStep step, RunRequest request) {
+    if (sourcesOf(step).isEmpty() || Emptying.precedes(mapping, step, request.from(), lexicon())) {
+      return false;
+    }
+    StepExplanation plan =
+        Validation.validate(project, mapping, request).get(mapping.loadSteps().indexOf(step));
+    return project
+        .databaseOf(mapping)
+        .read(
+            session ->
+                session
+                    .dialect()
+                    .catalog()
+                    .find(session, step.target())
+                    .filter(
+                        table ->
+                            plan.checks().stream()
+                                .noneMatch(check -> keepsOutRepeats(check, step, table)))
+                    .filter(table -> session.exists(session.dialect().syntax().table(table.name())))
+                    .isPresent());
+  }
+
+  /** A {@code key} that the target does not enforce only keeps the rows of one load apart. */
+  private static boolean keepsOutRepeats(
+      StepExplanation.Check check, LoadStep step, TableShape target) {
+    return check.kind().equals(Rule.Kind.UNIQUE.keyword())
+        && (target.uniqueKeys().stream().anyMatch(key -> check.columns().containsAll(key.columns()))
+            || step.checks().stream().anyMatch(declared -> declared.name().equals(check.name())));
+  }
+
+  private Stream<SourceFile> filesOf(LoadStep step) {
+    return sourcesOf(step).stream()
+        .flatMap(file -> SourceFiles.matching(project.folder().path(), file.path()).stream());
+  }
+
+  /** The files whose rows the step adds each time that it runs. */
+  private List<Source.File> sourcesOf(LoadStep step) {
+    List<Source.File> files =
+        Stream.concat(Stream.of(step.source()), nodesOf(step).flatMap(FlowGraph::sourceOf))
+            .filter(Source.File.class::isInstance)
+            .map(Source.File.class::cast)
+            .toList();
+    boolean repeats =
+        step.strategy() != Strategy.INCREMENTAL_UPDATE
+            && !step.clearTarget()
+            && files.stream().noneMatch(Source.File::once);
+    return repeats ? files : List.of();
+  }
+
+  private Stream<FlowNode> nodesOf(LoadStep step) {
+    return SharedNodes.usedBy(mapping, step.name()::equals).stream().map(mapping.flow()::get);
+  }
+
+  private Lexicon lexicon() {
+    return project.databaseOf(mapping).dialect().syntax().lexicon();
+  }
+}
