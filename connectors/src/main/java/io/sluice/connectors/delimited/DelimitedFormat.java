@@ -7,8 +7,10 @@ import io.sluice.core.source.FileFormat;
 import io.sluice.core.source.FileLimits;
 import io.sluice.core.source.FileTable;
 import io.sluice.core.source.FileTable.Habit;
+import io.sluice.core.source.Guess;
 import io.sluice.core.source.Header;
 import io.sluice.core.source.SourceFile;
+import io.sluice.core.source.Units;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +31,7 @@ public final class DelimitedFormat implements FileFormat {
 
   @Override
   public Set<String> options() {
-    return Set.of("delimiter", "encoding", "header", "skip");
+    return Set.of("delimiter", "quote", "escape", "encoding", "header", "skip", "total_rows");
   }
 
   @Override
@@ -39,12 +41,23 @@ public final class DelimitedFormat implements FileFormat {
       throw file.fault("Sluice does not read this kind of file. Save it as .xlsx or as CSV.");
     }
     Sample sample = Sample.read(file, options);
-    Layout layout = layout(sample, choose(sample, options, expectedNames), options);
+    Candidate chosen = choose(sample, options, expectedNames);
+    List<Guess> guesses = new ArrayList<>();
+    if (options.delimiter() == null && sample.announced() == null && chosen.names().size() > 1) {
+      String padding = chosen.separator().padded() ? " and a space" : "";
+      guesses.add(
+          new Guess("delimiter", "the separator is '%s'%s".formatted(shown(chosen), padding)));
+    }
+    Layout layout = layout(sample, chosen, options, guesses);
     char delimiter = layout.separator().delimiter();
-    return new FileTable(
+    boolean quotesInDoubt = options.conventions().quote() == null;
+    return FileTable.ofGrid(
         layout.names(),
         delimiter == ';' || delimiter == '\t' ? Habit.ANY_LANGUAGE : Habit.DECIMAL_POINT,
-        () -> new DelimitedRecords(file, TextLines.open(file, options.encoding()), layout));
+        guesses,
+        () ->
+            new DelimitedRecords(
+                file, TextLines.open(file, options.encoding()), layout, quotesInDoubt));
   }
 
   private static Candidate choose(Sample sample, Source.File options, Set<String> expected)
@@ -52,7 +65,7 @@ public final class DelimitedFormat implements FileFormat {
     List<Character> delimiters = delimiters(sample, options);
     List<Candidate> candidates = new ArrayList<>();
     for (char delimiter : delimiters) {
-      candidates.add(Candidate.of(sample, new Separator(delimiter, false), options, expected));
+      candidates.add(Candidate.of(sample, Separator.of(delimiter, options), options, expected));
     }
     candidates.sort(Candidate.PLAUSIBILITY.reversed());
     Candidate best = candidates.get(0);
@@ -64,14 +77,14 @@ public final class DelimitedFormat implements FileFormat {
                   .formatted(shown(best), shown(candidates.get(1))));
     }
     Sample.Row header = best.header();
-    char delimiter = best.separator().delimiter();
+
     if (best.names().size() == 1 && options.delimiter() == null && sample.announced() == null) {
       // Nothing shows the delimiter of one column, and a list of 7,25 is not a list of pairs.
       boolean commas = ",".equals(options.decimal()) || hasDecimalCommas(sample);
-      return Candidate.of(sample, new Separator(commas ? ';' : ',', false), options, expected);
+      return Candidate.of(sample, Separator.of(commas ? ';' : ',', options), options, expected);
     }
-    if (header != null && sample.isPadded(delimiter, header.cells().line())) {
-      return Candidate.of(sample, new Separator(delimiter, true), options, expected);
+    if (header != null && sample.isPadded(best.separator(), header.cells().line())) {
+      return Candidate.of(sample, best.separator().withPadding(), options, expected);
     }
     return best;
   }
@@ -103,7 +116,8 @@ public final class DelimitedFormat implements FileFormat {
     return delimiter == '\t' ? "\\t" : String.valueOf(delimiter);
   }
 
-  private static Layout layout(Sample sample, Candidate chosen, Source.File options) {
+  private static Layout layout(
+      Sample sample, Candidate chosen, Source.File options, List<Guess> guesses) {
     SourceFile file = sample.file();
     if (!options.header()) {
       return new Layout(chosen.separator(), sample.linesAbove(), chosen.names(), chosen.width());
@@ -133,6 +147,12 @@ public final class DelimitedFormat implements FileFormat {
     if (chosen.names().size() > FileLimits.COLUMNS) {
       throw FileLimits.tooManyColumns(file);
     }
-    return new Layout(chosen.separator(), header.lastLine(), chosen.names(), chosen.width());
+    guesses.add(Guess.ofHeader(cells.line()));
+    long linesAbove = header.lastLine();
+    if (Units.lead(chosen.rows())) {
+      linesAbove = chosen.rows().get(0).line();
+      guesses.add(Guess.ofUnits(linesAbove));
+    }
+    return new Layout(chosen.separator(), linesAbove, chosen.names(), chosen.width());
   }
 }

@@ -6,20 +6,27 @@ import io.sluice.core.source.FileRecords;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.StorableText;
 import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a delimited file. */
 final class DelimitedRecords implements FileRecords {
-  /** Old DOS programs end a file with this character. */
-  private static final String END_OF_FILE_MARK = "\u001a";
+  /** It has a line of its own where lines were added after it. */
+  private static final String END_OF_FILE_MARK = String.valueOf(TextLines.END_OF_FILE_MARK);
 
   private final TextLines lines;
   private final RecordParser parser;
   private final Fields fields;
   private final Layout layout;
+  private final @Nullable Pattern delimiterIfQuotesAreInDoubt;
   private @Nullable String malformed;
 
-  DelimitedRecords(SourceFile file, TextLines lines, Layout layout) {
+  DelimitedRecords(SourceFile file, TextLines lines, Layout layout, boolean quotesInDoubt) {
+    this.delimiterIfQuotesAreInDoubt =
+        quotesInDoubt
+            ? Pattern.compile(String.valueOf(layout.separator().delimiter()), Pattern.LITERAL)
+            : null;
     this.lines = lines;
     this.layout = layout;
     this.parser = new RecordParser(file, lines, layout.separator());
@@ -40,8 +47,23 @@ final class DelimitedRecords implements FileRecords {
       parser.releaseSwallowedRows(layout.width());
     }
     String fault = fault();
-    malformed = fault == null ? null : fault + ": " + lines.recordText();
+    malformed = fault == null ? null : fault + remedy() + ": " + lines.recordText();
     return true;
+  }
+
+  private String remedy() throws IOException {
+    String option = lines.recordHasNul() ? null : parser.remedy(layout.width());
+    return option == null ? "" : " (" + option + " on the source may mend it)";
+  }
+
+  @Override
+  public List<List<String>> linesAsRows() {
+    if (!parser.spansLines() || parser.isBroken() || delimiterIfQuotesAreInDoubt == null) {
+      return List.of();
+    }
+    List<List<String>> rows = fields.cellsByLine(delimiterIfQuotesAreInDoubt);
+    rows.replaceAll(cells -> cells.size() == layout.width() ? cells : List.of());
+    return rows;
   }
 
   private @Nullable String fault() {

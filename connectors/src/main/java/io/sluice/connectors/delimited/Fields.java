@@ -5,11 +5,15 @@ import de.siegmar.fastcsv.reader.RecordType;
 import io.sluice.core.source.FileLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of the record being parsed. An empty field is null unless it has quotes. */
 final class Fields extends CsvCallbackHandler<Fields> {
+  private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
+
   private final boolean padded;
   private @Nullable String[] values = new String[16];
   private int count;
@@ -48,12 +52,14 @@ final class Fields extends CsvCallbackHandler<Fields> {
     int position = 0;
     for (int field = 0; field < Math.min(count, values.length); field++) {
       String value = values[field];
-      if (value == null || value.indexOf('\n') < 0) {
+      if (value == null || (value.indexOf('\n') < 0 && value.indexOf(Escapes.LINE_END) < 0)) {
         continue;
       }
       StringBuilder restored = new StringBuilder(value.length() + 8);
       for (int i = 0; i < value.length(); i++) {
-        if (value.charAt(i) != '\n') {
+        boolean masked =
+            value.charAt(i) == Escapes.LINE_END && i > 0 && value.charAt(i - 1) == Escapes.ESCAPE;
+        if (value.charAt(i) != '\n' && !masked) {
           restored.append(value.charAt(i));
           continue;
         }
@@ -66,6 +72,36 @@ final class Fields extends CsvCallbackHandler<Fields> {
       }
       values[field] = restored.toString();
     }
+  }
+
+  void resolveEscapes(Separator separator) {
+    for (int field = 0; field < Math.min(count, values.length); field++) {
+      String value = values[field];
+      if (value != null && value.indexOf(Escapes.ESCAPE) >= 0) {
+        values[field] = Escapes.resolved(value, separator);
+      }
+    }
+  }
+
+  /** The cells of each line that is not blank, had the quotes around line ends been text. */
+  List<List<String>> cellsByLine(Pattern delimiter) {
+    List<List<String>> lines = new ArrayList<>();
+    List<String> line = new ArrayList<>();
+    for (String cell : cells()) {
+      String[] pieces = LINE_END.split(cell, -1);
+      for (int piece = 0; piece < pieces.length; piece++) {
+        if (piece > 0 && piece < pieces.length - 1 && pieces[piece].isBlank()) {
+          continue;
+        }
+        if (piece > 0) {
+          lines.add(line);
+          line = new ArrayList<>();
+        }
+        Collections.addAll(line, pieces.length == 1 ? pieces : delimiter.split(pieces[piece], -1));
+      }
+    }
+    lines.add(line);
+    return lines;
   }
 
   @Override

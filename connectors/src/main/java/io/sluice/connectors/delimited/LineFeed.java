@@ -3,6 +3,7 @@ package io.sluice.connectors.delimited;
 import io.sluice.connectors.text.TextLines;
 import java.io.IOException;
 import java.io.Reader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands the parser one line at a time, each ending in LF. So the parser never reads ahead, and when
@@ -12,10 +13,12 @@ final class LineFeed extends Reader {
   private static final int BETWEEN_LINES = -1;
 
   private final TextLines lines;
+  private final @Nullable Escapes escapes;
   private int given = BETWEEN_LINES;
   private boolean exhausted;
 
-  LineFeed(TextLines lines) {
+  LineFeed(TextLines lines, Separator separator) {
+    this.escapes = separator.escapes() ? new Escapes(separator) : null;
     this.lines = lines;
   }
 
@@ -36,8 +39,12 @@ final class LineFeed extends Reader {
     int count = Math.min(lines.length() - given, room);
     lines.copy(given, target, offset, count);
     given += count;
+    if (escapes != null) {
+      escapes.mask(target, offset, offset + count);
+    }
     if (count < room) {
-      target[offset + count++] = '\n';
+      boolean goesOn = escapes != null && escapes.endLine() && !lines.lacksLineEnd();
+      target[offset + count++] = goesOn ? Escapes.LINE_END : '\n';
       given = BETWEEN_LINES;
     }
     return count;

@@ -8,9 +8,12 @@ import io.sluice.core.source.SourceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /** Splits lines into records with FastCSV, and carries on after one with broken quoting. */
 final class RecordParser {
+  private static final String ESCAPE_OPTION = "`escape: \"\\\\\"`";
+
   private final SourceFile file;
   private final TextLines lines;
   private final Separator separator;
@@ -25,13 +28,14 @@ final class RecordParser {
     this.lines = lines;
     this.separator = separator;
     this.fields = new Fields(separator.padded());
-    this.feed = new LineFeed(lines);
+    this.feed = new LineFeed(lines, separator);
     this.records = parser(feed, separator, fields);
   }
 
   private static Iterator<Fields> parser(LineFeed feed, Separator separator, Fields fields) {
     return CsvReader.builder()
         .fieldSeparator(separator.delimiter())
+        .quoteCharacter(separator.quote())
         .trimWhitespacesAroundQuotes(separator.padded())
         .allowExtraFields(true)
         .allowMissingFields(true)
@@ -42,7 +46,7 @@ final class RecordParser {
   /** Moves to the next record, blank ones included. */
   boolean next() throws IOException {
     if (broken) {
-      feed = new LineFeed(lines);
+      feed = new LineFeed(lines, separator);
       records = parser(feed, separator, fields);
       broken = false;
     }
@@ -65,15 +69,50 @@ final class RecordParser {
       return true;
     }
     if (feed.exhausted()) {
-      throw file.fault(
-          lines.recordLine(),
-          "a quote opens in this row and never closes. Close it, or fetch the file again if it"
-              + " was cut off.");
+      throw file.fault(lines.recordLine(), whyUnfinished(lines.recordText()));
     }
     if (spansLines()) {
       fields.restoreLineEnds(lines.recordText());
     }
+    if (separator.escapes()) {
+      fields.resolveEscapes(separator);
+    }
     return true;
+  }
+
+  private String whyUnfinished(String text) {
+    if (text.indexOf(separator.quote()) < 0) {
+      return "the file ends after an escaped line end. Fetch it again if it was cut off.";
+    }
+    boolean mayBeEscaped = !separator.escapes() && text.contains("\\" + separator.quote());
+    return "a quote opens in this row and never closes. Close it, or fetch the file again if it was cut off. "
+        + (mayBeEscaped
+            ? "If backslashes escape quotes, set " + ESCAPE_OPTION
+            : "If quotes are text, set `quote: none`")
+        + " on the source.";
+  }
+
+  /** The option under which a malformed record would be sound, if there is one. */
+  @Nullable String remedy(int width) throws IOException {
+    String text = lines.recordText();
+    if (!separator.escapes()
+        && text.indexOf(Escapes.ESCAPE) >= 0
+        && isSound(text, separator.withEscapes(), width)) {
+      return ESCAPE_OPTION;
+    }
+    // Programs that write tabs seldom quote.
+    boolean unquoted =
+        broken && separator.delimiter() == '\t' && isSound(text, separator.withoutQuotes(), width);
+    return unquoted ? "`quote: none`" : null;
+  }
+
+  private boolean isSound(String text, Separator other, int width) throws IOException {
+    RecordParser alone = new RecordParser(file, TextLines.of(file, text + "\n"), other);
+    try {
+      return alone.next() && !alone.broken && alone.fields.count() == width;
+    } catch (SluiceException goesOnInTheNextLine) {
+      return true;
+    }
   }
 
   Fields fields() {

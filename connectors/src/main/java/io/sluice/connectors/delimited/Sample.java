@@ -93,25 +93,26 @@ record Sample(
   }
 
   /** Whether a space follows every delimiter, in the header and in rows, but for a quote. */
-  boolean isPadded(char delimiter, long headerLine) {
+  boolean isPadded(Separator separator, long headerLine) {
+    char delimiter = separator.delimiter();
     List<String> lines =
         text.lines().skip(headerLine - linesAbove - 1).filter(line -> !line.isBlank()).toList();
     return delimiter != ' '
         && lines.size() > 1
         && lines.get(0).contains(delimiter + " ")
         && lines.stream().skip(1).anyMatch(line -> line.contains(delimiter + " "))
-        && lines.stream().allMatch(line -> isPadded(line, delimiter));
+        && lines.stream().allMatch(line -> isPadded(line, delimiter, separator.quote()));
   }
 
-  private static boolean isPadded(String line, char delimiter) {
+  private static boolean isPadded(String line, char delimiter, char quote) {
     boolean quoted = false;
     for (int i = 0; i < line.length() - 1; i++) {
-      quoted ^= line.charAt(i) == '"';
+      quoted ^= line.charAt(i) == quote;
       char next = line.charAt(i + 1);
       if (!quoted
           && line.charAt(i) == delimiter
           && next != ' '
-          && next != '"'
+          && next != quote
           && next != delimiter) {
         return false;
       }

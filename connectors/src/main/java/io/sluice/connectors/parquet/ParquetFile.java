@@ -21,6 +21,10 @@ final class ParquetFile implements Closeable {
   // Without the option, a folder named like year=2024 would add or replace a column.
   private static final String ROWS = "read_parquet(?, hive_partitioning = false)";
 
+  private static final int SAMPLE_VALUES = 1_000;
+
+  private static final double MOST = 0.5;
+
   private final Connection connection;
   private final String pattern;
 
@@ -30,8 +34,16 @@ final class ParquetFile implements Closeable {
       return type.equals("VARCHAR");
     }
 
+    boolean isBytes() {
+      return type.equals("BLOB");
+    }
+
+    private String quoted() {
+      return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
     private String canonicalText() {
-      String column = '"' + name.replace("\"", "\"\"") + '"';
+      String column = quoted();
       if (type.endsWith("]") || type.startsWith("STRUCT") || type.startsWith("MAP")) {
         return "cast(to_json(" + column + ") as varchar)";
       }
@@ -72,6 +84,40 @@ final class ParquetFile implements Closeable {
       }
     }
     return fields;
+  }
+
+  /** By field, the digits of its widest decimal, however deeply nested; 0 without any. */
+  List<Integer> decimalDigits() throws SQLException {
+    List<Integer> digits = new ArrayList<>();
+    String schema = "select num_children, precision from parquet_schema(?) offset 1";
+    try (ResultSet nodes = query(schema)) {
+      // The nodes come depth first, so a field ends when none of its descendants is awaited.
+      long awaited = 0;
+      while (nodes.next()) {
+        if (awaited == 0) {
+          digits.add(0);
+        } else {
+          awaited--;
+        }
+        awaited += nodes.getLong(1);
+        int field = digits.size() - 1;
+        digits.set(field, Math.max(digits.get(field), nodes.getInt(2)));
+      }
+    }
+    return digits;
+  }
+
+  /** Whether most of the first values in a field of bytes are text that could be printed. */
+  boolean holdsText(Field field) throws SQLException {
+    String share =
+        """
+        select avg(case when not regexp_matches(try(decode(v)), '[\\x00-\\x08\\x0e-\\x1f]') then 1 else 0 end)
+        from (select %1$s as v from %2$s where octet_length(%1$s) > 0 limit %3$d)"""
+            .formatted(field.quoted(), ROWS, SAMPLE_VALUES);
+    try (ResultSet result = query(share)) {
+      result.next();
+      return result.getObject(1) == null || result.getDouble(1) > MOST;
+    }
   }
 
   /** The number of rows, as the file's footer gives it. */

@@ -7,10 +7,15 @@ import io.sluice.core.source.FileRecords;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.StorableText;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +25,17 @@ final class ParquetRecords implements FileRecords {
   private final ParquetFile parquet;
   private final List<Field> fields;
   private final @Nullable String[] values;
+  private final boolean[] decoded;
 
   private @Nullable TextCursor rows;
   private long promised;
   private long number;
-  private boolean storable;
+  private @Nullable String fault;
 
-  ParquetRecords(SourceFile file, List<Field> fields) throws IOException {
+  ParquetRecords(SourceFile file, List<Field> fields, Set<Integer> unmarkedText)
+      throws IOException {
+    this.decoded = new boolean[fields.size()];
+    unmarkedText.forEach(field -> decoded[field] = true);
     this.file = file;
     this.parquet = new ParquetFile(file);
     this.fields = fields;
@@ -58,18 +67,37 @@ final class ParquetRecords implements FileRecords {
 
   private void read(List<@Nullable String> row) {
     long characters = 0;
-    storable = true;
+    fault = null;
     for (int field = 0; field < values.length; field++) {
       String value = row.get(field);
+      if (value != null && decoded[field]) {
+        value = text(value, field);
+      }
       values[field] = value;
       if (value != null) {
         characters += value.length();
-        storable &= StorableText.isStorable(value);
+        fault = StorableText.isStorable(value) ? fault : StorableText.FAULT;
       }
       if (characters > FileLimits.ROW_CHARACTERS) {
         throw FileLimits.rowTooLong(file, number);
       }
     }
+  }
+
+  /** Bytes that are no text stay as they are, in hexadecimal, and their row is malformed. */
+  private String text(String hexadecimal, int field) {
+    byte[] bytes = HexFormat.of().parseHex(hexadecimal, "\\x".length(), hexadecimal.length());
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      fault = "the bytes in " + fields.get(field).name() + " are not UTF-8 text";
+      return hexadecimal;
+    }
+  }
+
+  @Override
+  public void readAsBytes(int field) {
+    decoded[field] = false;
   }
 
   @Override
@@ -79,16 +107,16 @@ final class ParquetRecords implements FileRecords {
 
   @Override
   public boolean isTyped(int field) {
-    return !fields.get(field).isText();
+    return !fields.get(field).isText() && !decoded[field];
   }
 
   @Override
   public @Nullable String malformed() {
-    return storable
+    return fault == null
         ? null
         : Arrays.stream(values)
             .map(value -> Objects.toString(value, ""))
-            .collect(Collectors.joining(",", StorableText.FAULT + ": ", ""));
+            .collect(Collectors.joining(",", fault + ": ", ""));
   }
 
   @Override

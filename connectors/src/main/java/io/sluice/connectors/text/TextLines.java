@@ -25,6 +25,9 @@ import org.apache.commons.io.input.BOMInputStream;
 public final class TextLines implements Closeable {
   private static final int BUFFER_SIZE = 1 << 16;
 
+  /** Ctrl-Z, with which DOS and its {@code copy} end a file. */
+  public static final char END_OF_FILE_MARK = 0x1a;
+
   /**
    * Stands for bytes that do not decode. Real text never has half a surrogate pair, and meeting it
    * tells the exact line, which a decoder that throws does not.
@@ -130,7 +133,7 @@ public final class TextLines implements Closeable {
       length = endOfOrdinaryText(nextLineStart + length) - nextLineStart;
       if (nextLineStart + length == filled) {
         if (!fill()) {
-          return length > 0 && accept(length, 0);
+          return acceptLast(length);
         }
         continue;
       }
@@ -155,6 +158,14 @@ public final class TextLines implements Closeable {
       recordHasNul |= c == 0;
       length++;
     }
+  }
+
+  private boolean acceptLast(int length) {
+    int text = length;
+    while (text > 0 && buffer[nextLineStart + text - 1] == END_OF_FILE_MARK) {
+      text--;
+    }
+    return text > 0 && accept(text, length - text);
   }
 
   private int endOfOrdinaryText(int from) {

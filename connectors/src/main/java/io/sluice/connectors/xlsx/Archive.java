@@ -4,41 +4,44 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
 
 /**
- * A workbook's zip archive, checked before the reader sees it: the reader verifies no checksum, and
- * keeps all shared strings and any one row in memory, however large.
+ * A workbook's zip archive, checked before it is read: Java verifies no checksum, and all shared
+ * strings and any one row are kept in memory, however large.
  *
- * @param uncalculated whether a program wrote it and left its formulas for a spreadsheet to work
- *     out
+ * @param withMergedCells the {@linkplain Parts#key keys} of the parts that have merged cells
  */
-record Archive(boolean hasStyles, boolean uncalculated) {
+record Archive(Set<String> withMergedCells) {
+  /** How files begin that have a password, or the format of Excel 97. */
+  private static final byte[] COMPOUND_FILE = HexFormat.of().parseHex("d0cf11e0a1b11ae1");
+
   private static final long MEGABYTE = 1_000_000;
   private static final long UNPACKED_BYTES = 2_000 * MEGABYTE;
   private static final long SHARED_STRING_BYTES = 64 * MEGABYTE;
   private static final long SHARED_STRINGS = 1_500_000;
   private static final long PIECE_BYTES = 16 * MEGABYTE;
 
-  // The last four bytes read, when they end a row or a shared string, or start a cell's address.
+  // The last four bytes read, when they end a row or a shared string, or lie within the name
+  // mergeCell.
   private static final int END_OF_ROW = 'r' << 24 | 'o' << 16 | 'w' << 8 | '>';
   private static final int END_OF_STRING = '/' << 24 | 's' << 16 | 'i' << 8 | '>';
-  private static final int START_OF_ADDRESS = ' ' << 24 | 'r' << 16 | '=' << 8 | '"';
-  private static final int MOST_COLUMN_LETTERS = 3;
+  private static final int MERGED_CELL = 'g' << 24 | 'e' << 16 | 'C' << 8 | 'e';
 
   static Archive check(SourceFile file) throws IOException {
     try (InputStream bytes = Files.newInputStream(file.location())) {
-      byte[] start = bytes.readNBytes(8);
-      if (start.length == 8 && ReadableWorkbook.isOLE2Header(start)) {
+      if (Arrays.equals(bytes.readNBytes(COMPOUND_FILE.length), COMPOUND_FILE)) {
         throw file.fault(
             "the workbook has a password, or the old .xls format. Save it as a plain .xlsx.");
       }
@@ -48,33 +51,24 @@ record Archive(boolean hasStyles, boolean uncalculated) {
       if (parts.stream().mapToDouble(ZipEntry::getSize).sum() > UNPACKED_BYTES) {
         throw tooLarge(file, "it unpacks to more than the limit of %,d bytes", UNPACKED_BYTES);
       }
-      boolean hasStyles = false;
-      boolean uncalculated = false;
+      Set<String> withMergedCells = new HashSet<>();
       for (ZipEntry part : parts) {
-        String name = part.getName().toLowerCase(Locale.ROOT);
-        if (isRead(name)) {
-          checkPart(file, zip, part, name.contains("sharedstrings"));
+        String name = Parts.key(part.getName());
+        if (isRead(name)
+            && checkPart(file, zip, part, name.contains("sharedstrings")).hasMergedCells) {
+          withMergedCells.add(name);
         }
-        hasStyles |= name.endsWith("styles.xml");
-        uncalculated |= name.endsWith("workbook.xml") && asksForCalculation(zip, part);
       }
-      return new Archive(hasStyles, uncalculated);
+      return new Archive(withMergedCells);
     }
   }
 
   private static boolean isRead(String name) {
-    return List.of("sheet", "sharedstrings", "styles", "workbook", "content_types").stream()
+    return List.of("sheet", "sharedstrings", "styles", "workbook", ".rels").stream()
         .anyMatch(name::contains);
   }
 
-  private static boolean asksForCalculation(ZipFile zip, ZipEntry part) throws IOException {
-    try (InputStream bytes = zip.getInputStream(part)) {
-      String xml = new String(bytes.readNBytes((int) PIECE_BYTES), StandardCharsets.UTF_8);
-      return xml.contains("fullCalcOnLoad=\"1\"") || xml.contains("fullCalcOnLoad=\"true\"");
-    }
-  }
-
-  private static void checkPart(SourceFile file, ZipFile zip, ZipEntry part, boolean strings)
+  private static PartScan checkPart(SourceFile file, ZipFile zip, ZipEntry part, boolean strings)
       throws IOException {
     if (strings && part.getSize() > SHARED_STRING_BYTES) {
       throw tooLarge(file, "its texts take more than the limit of %,d bytes", SHARED_STRING_BYTES);
@@ -97,12 +91,10 @@ record Archive(boolean hasStyles, boolean uncalculated) {
     if (scan.size != part.getSize() || checksum.getValue() != part.getCrc()) {
       throw new ZipException(part.getName() + " does not match its checksum");
     }
-    if (scan.hasImpossibleAddress) {
-      throw new ZipException(part.getName() + " has a cell beyond the last column");
-    }
+    return scan;
   }
 
-  private static SluiceException tooLarge(SourceFile file, String why, long limit) {
+  static SluiceException tooLarge(SourceFile file, String why, long limit) {
     return file.fault(
         "the workbook is too large: "
             + String.format(Locale.ROOT, why, limit)
@@ -113,13 +105,13 @@ record Archive(boolean hasStyles, boolean uncalculated) {
   private static final class PartScan {
     private final int endOfPiece;
     private int window;
-    private int columnLetters = -1;
+
     private boolean inTag;
 
     private long size;
     private long pieces;
     private long endOfLastPiece;
-    private boolean hasImpossibleAddress;
+    private boolean hasMergedCells;
 
     PartScan(int endOfPiece) {
       this.endOfPiece = endOfPiece;
@@ -135,11 +127,8 @@ record Archive(boolean hasStyles, boolean uncalculated) {
             pieces++;
             endOfLastPiece = size + i;
           }
-        } else if (window == START_OF_ADDRESS && inTag) {
-          columnLetters = 0;
-        } else if (columnLetters >= 0) {
-          columnLetters = next >= 'A' ? columnLetters + 1 : -1;
-          hasImpossibleAddress |= columnLetters > MOST_COLUMN_LETTERS;
+        } else if (window == MERGED_CELL && inTag) {
+          hasMergedCells = true;
         }
       }
       size += count;

@@ -1,56 +1,45 @@
 package io.sluice.connectors.xlsx;
 
+import io.sluice.connectors.xlsx.NumberFormat.Meaning;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
-import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dhatim.fastexcel.reader.Cell;
 import org.jspecify.annotations.Nullable;
 
-/** Gives cells as text. A number's format says whether it is a date, and nothing more. */
-final class CellTexts {
+/**
+ * Gives cells as text. A number's format says whether it is a date or a code with leading zeros,
+ * and nothing more.
+ *
+ * @param styles the format of each style
+ * @param from1904 whether days are counted as in old workbooks from the Mac
+ */
+record CellTexts(List<NumberFormat> styles, boolean from1904) {
   private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
-  private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
-  private static final Pattern DECORATION =
-      Pattern.compile("\"[^\"]*\"|\\[[^\\]]*]|[\\\\_*].|general|am/pm|a/p");
+  private static final Pattern ISO_DATE =
+      Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)?T?(?:(\\d\\d:\\d\\d(?::\\d\\d)?)(\\.\\d+)?)?Z?");
 
   private static final MathContext SHOWN_DIGITS = new MathContext(15);
   private static final int DIGITS_BEFORE_NOISE = 12;
   private static final double FIRST_DAY_OF_YEAR_10000 = 2_958_466;
   private static final long MILLISECONDS_A_DAY = 86_400_000;
+  private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+  private static final LocalDate DAY_ZERO_OF_THE_MAC = LocalDate.of(1904, 1, 1);
 
-  private final Map<Integer, Meaning> meanings = new HashMap<>();
-
-  private enum Meaning {
-    NUMBER,
-    DATE,
-    TIME,
-    TIMESTAMP,
-    ELAPSED
-  }
-
-  /** Null for an empty cell, and for the empty text: a spreadsheet shows no difference. */
-  @Nullable String of(@Nullable Cell cell) {
-    Object value = cell == null ? null : cell.getValue();
-    if (cell == null || value == null) {
-      return null;
-    }
-    if (value instanceof BigDecimal number) {
-      return number(cell, number);
-    }
-    String text = value.toString();
-    return text.isEmpty() ? null : unescaped(text);
-  }
+  /** Excel takes 1900 for a leap year, so the days before this one count from a day later. */
+  private static final int FIRST_OF_MARCH_1900 = 61;
 
   /** XML cannot hold control characters, so Excel writes a carriage return as {@code _x000D_}. */
-  private static String unescaped(String text) {
+  static String unescaped(String text) {
     if (!text.contains("_x")) {
       return text;
     }
@@ -62,18 +51,24 @@ final class CellTexts {
                     String.valueOf((char) HexFormat.fromHexDigits(code.group(1)))));
   }
 
-  private String number(Cell cell, BigDecimal number) {
-    Integer formatId = cell.getDataFormatId();
-    Meaning meaning =
-        formatId == null
-            ? Meaning.NUMBER
-            : meanings.computeIfAbsent(formatId, id -> meaning(id, cell.getDataFormatString()));
+  /** Null if what is stored is no number. */
+  @Nullable String ofNumber(String stored, int style) {
+    BigDecimal number;
+    try {
+      number = new BigDecimal(stored.strip());
+    } catch (NumberFormatException e) {
+      return null;
+    }
+    NumberFormat format = format(style);
+    Meaning meaning = format.meaning();
     double days = number.doubleValue();
     if (meaning == Meaning.NUMBER || days < 0 || days >= FIRST_DAY_OF_YEAR_10000) {
-      return plain(number);
+      String plain = plain(number);
+      boolean code = plain.length() < format.digits() && plain.chars().allMatch(Character::isDigit);
+      return code ? "0".repeat(format.digits() - plain.length()) + plain : plain;
     }
+    Duration elapsed = Duration.ofMillis(Math.round(days * MILLISECONDS_A_DAY));
     if (meaning == Meaning.ELAPSED && days >= 1) {
-      Duration elapsed = Duration.ofMillis(Math.round(days * MILLISECONDS_A_DAY));
       return String.format(
           Locale.ROOT,
           "%d:%02d:%02d",
@@ -81,9 +76,41 @@ final class CellTexts {
           elapsed.toMinutesPart(),
           elapsed.toSecondsPart());
     }
-    LocalDateTime moment = cell.asDate();
+    LocalDate zero =
+        from1904 ? DAY_ZERO_OF_THE_MAC : DAY_ZERO.plusDays(days < FIRST_OF_MARCH_1900 ? 1 : 0);
+    return moment(zero.atStartOfDay().plus(elapsed), meaning, days < 1);
+  }
+
+  /** A date as Strict workbooks store it; null if it is written in another way. */
+  @Nullable String ofIsoDate(String stored, int style) {
+    Matcher parts = ISO_DATE.matcher(stored);
+    if (!parts.matches() || (parts.group(1) == null && parts.group(2) == null)) {
+      return null;
+    }
+    try {
+      LocalDate date = parts.group(1) == null ? DAY_ZERO : LocalDate.parse(parts.group(1));
+      LocalTime time =
+          parts.group(2) == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group(2));
+      // Excel writes out the noise of its fractions of a day.
+      double fraction = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
+      LocalDateTime moment = date.atTime(time).plus(Duration.ofMillis(Math.round(fraction * 1000)));
+      Meaning meaning = parts.group(1) == null ? Meaning.TIME : format(style).meaning();
+      return moment(
+          moment,
+          meaning == Meaning.NUMBER ? Meaning.DATE : meaning,
+          !date.isAfter(from1904 ? DAY_ZERO_OF_THE_MAC : DAY_ZERO.plusDays(1)));
+    } catch (DateTimeException noSuchDay) {
+      return null;
+    }
+  }
+
+  private NumberFormat format(int style) {
+    return style >= 0 && style < styles.size() ? styles.get(style) : NumberFormat.GENERAL;
+  }
+
+  private static String moment(LocalDateTime moment, Meaning meaning, boolean onDayZero) {
     String time = DateTimeFormatter.ISO_LOCAL_TIME.format(moment);
-    if (days < 1 && (meaning == Meaning.TIME || meaning == Meaning.ELAPSED)) {
+    if (onDayZero && (meaning == Meaning.TIME || meaning == Meaning.ELAPSED)) {
       return time;
     }
     boolean dateOnly = meaning == Meaning.DATE && time.equals("00:00:00");
@@ -106,32 +133,5 @@ final class CellTexts {
     BigDecimal shown = exact.round(SHOWN_DIGITS).stripTrailingZeros();
     boolean noise = shown.precision() <= DIGITS_BEFORE_NOISE || shown.doubleValue() == value;
     return (noise ? shown : BigDecimal.valueOf(value).stripTrailingZeros()).toPlainString();
-  }
-
-  private static Meaning meaning(int formatId, @Nullable String format) {
-    if (format == null) {
-      // Of the built-in formats, the reader lacks only East Asian and Thai ones.
-      if (formatId == 32 || formatId == 33) {
-        return Meaning.TIME;
-      }
-      boolean date =
-          (formatId >= 27 && formatId <= 36)
-              || (formatId >= 50 && formatId <= 58)
-              || (formatId >= 71 && formatId <= 81);
-      return date ? Meaning.DATE : Meaning.NUMBER;
-    }
-    String lower = format.toLowerCase(Locale.ROOT);
-    if (ELAPSED.matcher(lower).find()) {
-      return Meaning.ELAPSED;
-    }
-    String letters = DECORATION.matcher(lower).replaceAll("");
-    if (letters.contains("#") || (letters.contains("0") && !letters.contains("s.0"))) {
-      return Meaning.NUMBER;
-    }
-    boolean time = letters.contains("h") || letters.contains("s");
-    if (letters.contains("y") || letters.contains("d") || (!time && letters.contains("m"))) {
-      return time ? Meaning.TIMESTAMP : Meaning.DATE;
-    }
-    return time ? Meaning.TIME : Meaning.NUMBER;
   }
 }

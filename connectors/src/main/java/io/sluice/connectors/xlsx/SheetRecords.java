@@ -1,28 +1,17 @@
 package io.sluice.connectors.xlsx;
 
+import io.sluice.connectors.xlsx.SheetRows.Cell;
 import io.sluice.core.source.FileRecords;
 import io.sluice.core.source.StorableText;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
-import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.Row;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a sheet that are not blank. A row's line is its number in the spreadsheet. */
 final class SheetRecords implements FileRecords {
-  private final ReadableWorkbook workbook;
-  private final Archive archive;
+  private final OpenBook book;
+  private final SheetRows row;
   private final Area area;
-  private final CellTexts texts = new CellTexts();
-  private final List<@Nullable String> values = new ArrayList<>();
-
-  private @Nullable Iterator<Row> rows;
-  private @Nullable Row row;
-  private long line;
+  private final MergedRows merged;
   private @Nullable String fault;
 
   /**
@@ -30,98 +19,96 @@ final class SheetRecords implements FileRecords {
    *
    * @param closed whether a value to the right of the columns is a fault, not a note in the margin
    */
-  record Area(int sheet, long rowsAbove, int columns, boolean closed) {}
+  record Area(Book.Sheet sheet, long rowsAbove, int columns, boolean closed) {}
 
-  /** Takes over the workbook, and closes it. */
-  SheetRecords(ReadableWorkbook workbook, Archive archive, Area area) {
-    this.workbook = workbook;
-    this.archive = archive;
+  SheetRecords(Book book, Area area, MergedRows merged) throws IOException {
+    this.book = new OpenBook(book);
     this.area = area;
+    this.merged = merged;
+    try {
+      this.row = new SheetRows(this.book, area.sheet());
+    } catch (IOException e) {
+      this.book.close();
+      throw e;
+    }
   }
 
   @Override
   public boolean next() throws IOException {
-    try {
-      if (rows == null) {
-        rows = workbook.getSheet(area.sheet()).orElseThrow().openStream().iterator();
-      }
-      while (rows.hasNext()) {
-        row = rows.next();
-        line = Math.max(line + 1, row.getRowNum());
-        if (line > area.rowsAbove() && read(row)) {
-          return true;
-        }
-      }
-      return false;
-    } catch (RuntimeException e) {
-      throw WorkbookFormat.damaged(e);
-    }
-  }
-
-  /** Returns whether the row holds anything. */
-  private boolean read(Row cells) {
-    values.clear();
-    fault = null;
-    boolean filled = false;
-    for (int column = 0; column < cells.getCellCount(); column++) {
-      if (column >= area.columns() && !area.closed()) {
-        break;
-      }
-      Cell cell = cells.getCell(column);
-      String text = texts.of(cell);
-      values.add(text);
-      if (cell != null && lacksResult(cell, text)) {
-        fault =
-            "the formula in "
-                + cell.getAddress()
-                + " has no saved result (open the workbook in a spreadsheet and save it)";
-      } else if (text != null && !text.isBlank()) {
-        filled = true;
-        if (column >= area.columns()) {
-          fault = "the row has " + (column + 1) + " cells instead of " + area.columns();
-        } else if (!StorableText.isStorable(text)) {
-          fault = StorableText.FAULT;
-        }
+    while (row.next()) {
+      if (row.number() > area.rowsAbove() && holdsAnything()) {
+        merged.complete(row);
+        fault = fault();
+        return true;
       }
     }
-    return filled || fault != null;
+    return false;
   }
 
-  /** Libraries that write workbooks leave a formula's result out, or put 0 in its place. */
-  private boolean lacksResult(Cell cell, @Nullable String text) {
-    return cell.getFormula() != null
-        && (cell.getRawValue() == null
-            || (archive.uncalculated() && (text == null || cell.getRawValue().equals("0"))));
+  private int width() {
+    return area.closed() ? row.width() : Math.min(row.width(), area.columns());
   }
 
-  /** The row's cells, with the empty string for an empty one. */
-  List<String> cells() {
-    return values.stream().map(value -> value == null ? "" : value).toList();
+  private boolean holdsAnything() {
+    for (int column = 0; column < width(); column++) {
+      if (row.get(column).isFilled()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable String fault() {
+    for (int column = width() - 1; column >= 0; column--) {
+      Cell cell = row.get(column);
+      if (cell.lacksResult()) {
+        return "the formula in %s%d has no saved result (open the workbook in a spreadsheet and save it)"
+            .formatted(CellRange.letters(column), row.number());
+      }
+      if (column >= area.columns() && cell.isFilled()) {
+        return "the row has " + (column + 1) + " cells instead of " + area.columns();
+      }
+      if (cell.text() != null && !StorableText.isStorable(cell.text())) {
+        return StorableText.FAULT;
+      }
+    }
+    return null;
   }
 
   @Override
   public @Nullable String value(int field) {
-    return field < values.size() ? values.get(field) : null;
+    return row.get(field).text();
   }
 
   @Override
   public boolean isTyped(int field) {
-    Cell cell = row == null || field >= row.getCellCount() ? null : row.getCell(field);
-    return cell != null && cell.getValue() instanceof BigDecimal;
+    return row.get(field).typed();
+  }
+
+  @Override
+  public boolean isHidden() {
+    return row.isHidden();
+  }
+
+  @Override
+  public boolean sumsRowsAbove() {
+    return row.sumsRowsAbove();
   }
 
   @Override
   public @Nullable String malformed() {
-    return fault == null ? null : fault + ": " + String.join(",", cells());
+    return fault == null ? null : fault + ": " + String.join(",", row.texts(width()));
   }
 
   @Override
   public long line() {
-    return line;
+    return row.number();
   }
 
   @Override
   public void close() throws IOException {
-    workbook.close();
+    try (book) {
+      row.close();
+    }
   }
 }

@@ -7,6 +7,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.Conventions;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileSource;
@@ -57,6 +58,9 @@ final class Load {
   boolean surveyFirst;
   boolean withLines;
   int restarts;
+  Map<String, String> declared = Map.of();
+  List<String> conditions = List.of();
+  List<String> notes = List.of();
 
   Load(Path folder, String glob) {
     this.folder = folder;
@@ -87,12 +91,13 @@ final class Load {
             nullText,
             dateFormat,
             decimal,
-            Map.of(),
+            declared,
             Source.IfMissing.ERROR,
             false,
             null,
             new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells));
-    return new FileSource(SourceFiles.matching(folder, glob), options, types.keySet());
+    return new FileSource(SourceFiles.matching(folder, glob), options, types.keySet())
+        .filteredBy(conditions);
   }
 
   List<String> columns() {
@@ -136,6 +141,7 @@ final class Load {
         String row = rows.malformed() == null ? values(source, rows, readings) : rows.malformed();
         shown.add(withLines ? rows.line() + ": " + row : row);
       }
+      notes = rows.notes().stream().map(Note::text).toList();
     }
     return shown;
   }

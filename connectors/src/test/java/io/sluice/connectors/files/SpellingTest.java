@@ -79,7 +79,7 @@ class SpellingTest extends FileTestBase {
     assertThat(csv("a;b\n1.234;7,25\n").as("a", NUMBER).as("b", NUMBER).rows())
         .containsExactly("1234|7.25");
     assertThat(column(",", "1,234 12,000", INTEGER).rows()).containsExactly("1234", "12000");
-    assertThat(column(",", "1.234 3.000", INTEGER).rows()).containsExactly("!1.234", "3");
+    assertThat(column(",", "1.234 3", INTEGER).rows()).containsExactly("!1.234", "3");
     assertThat(column(";", "3.000", INTEGER).fault()).contains("`decimal`");
   }
 
@@ -126,9 +126,109 @@ class SpellingTest extends FileTestBase {
   }
 
   @Test
-  void theLastRowMaySettleAColumn() {
-    assertThat(column(",", "03/04/2024 ".repeat(5_000) + "04/13/2024", DATE).rows())
+  void theLastRowsMaySettleAColumnIfTheyAreOneInFifty() {
+    String open = "03/04/2024 ".repeat(4_900);
+
+    assertThat(column(",", open + "04/13/2024 ".repeat(100).strip(), DATE).rows())
         .startsWith("2024-03-04");
+    assertThat(column(",", open + "04/13/2024 ".repeat(99).strip(), DATE).fault())
+        .contains("under 2%", "'04/13/2024' on line 4902", "`date_format`");
+  }
+
+  @Test
+  void oneOddValueNeitherConfirmsNorOverturnsDotsUnasked() {
+    String dotted = "03.04.2024 ".repeat(60);
+
+    assertThat(column(",", dotted + "13.04.2024", DATE).rows()).startsWith("2024-04-03");
+    assertThat(column(",", dotted + "04.13.2024", DATE).fault()).contains("`date_format`");
+    assertThat(column(",", "2024-01-01 ".repeat(60) + "13/04/2024", DATE).rows())
+        .endsWith("2024-04-13");
+  }
+
+  @Test
+  void oneOrAThousandIsAskedForUnlessTheFileSettlesIt() {
+    SqlType whole = new SqlType(SqlType.Kind.DECIMAL, "decimal(9)", 9, 0, false);
+
+    assertThat(column(",", "300 1.000 25.000", INTEGER).fault())
+        .contains("line 3: '1.000'", "`decimal`");
+    assertThat(column(",", "1.234", whole).fault()).contains("`decimal`");
+    assertThat(column(",", "1.000 ".repeat(60) + "1.5", INTEGER).fault()).contains("`decimal`");
+    assertThat(write("a.jsonl", "{\"v\": \"1.000\"}").as("v", INTEGER).fault())
+        .contains("`decimal`");
+
+    assertThat(write("a.jsonl", "{\"v\": 1.000}").as("v", INTEGER).rows()).containsExactly("1");
+    assertThat(column(",", "1.000 2.000.000", INTEGER).rows()).containsExactly("1000", "2000000");
+    assertThat(column(",", "1.000 1234.000", INTEGER).rows()).containsExactly("1", "1234");
+    assertThat(csv("n,x\n1.000,2.5\n").as("n", INTEGER).as("x", NUMBER).rows())
+        .containsExactly("1|2.5");
+    assertThat(csv("n,x\n1.000,\"2,5\"\n").as("n", INTEGER).as("x", NUMBER).rows())
+        .containsExactly("1000|2.5");
+  }
+
+  @Test
+  void wideSignsGoWithWideDigits() {
+    assertThat(column(",", "－１２．５", NUMBER).rows()).containsExactly("-12.5");
+  }
+
+  @Test
+  void twoDigitsStandForAHundredYears() {
+    Load load = column(",", "31/01/49 31/01/50 29/02/00 31/01/1885", DATE);
+    for (String pattern : List.of("dd/MM/yy", "dd/MM/uu", "d/M/y")) {
+      load.dateFormat = pattern;
+      assertThat(load.rows())
+          .containsExactly("2049-01-31", "1950-01-31", "2000-02-29", "1885-01-31");
+    }
+    Load compact = column(",", "300131 290131", DATE);
+    compact.dateFormat = "yyMMdd";
+    compact.yearsFrom = 1930;
+    assertThat(compact.rows()).containsExactly("1930-01-31", "2029-01-31");
+  }
+
+  @Test
+  void rowsThatWereStoredBeforeReadAsTheyDid() {
+    assertThat(StoredValues.convert("31/01/85", DATE, "d", "{\"v\":1,\"format\":\"dd/MM/yy\"}"))
+        .isEqualTo("2085-01-31");
+    assertThat(StoredValues.convert("1.000", INTEGER, "n", null)).isEqualTo("1");
+  }
+
+  @Test
+  void eachGuessIsListedAndNoOptionIs() {
+    Load load =
+        csv("Sales\n\nd;n;x\n13/04/2024;7,25;0.5\n").as("d", DATE).as("n", NUMBER).as("x", NUMBER);
+    load.rows();
+    assertThat(load.notes)
+        .containsExactly(
+            "a.csv: the separator is ';' (`delimiter`)",
+            "a.csv: the header is on line 3 (`skip`)",
+            "a.csv: numbers in n have a decimal comma (`decimal`)",
+            "a.csv: numbers in x have a decimal point (`decimal`)",
+            "a.csv: dates in d have the day first (`date_format`)");
+
+    load.delimiter = ";";
+    load.decimal = ",";
+    load.dateFormat = "dd/MM/yyyy";
+    load.skip = 3;
+    load.names = List.of("d", "n", "x");
+    load.rows();
+    assertThat(load.notes).isEmpty();
+  }
+
+  @Test
+  void theGuessesAboutAThousandFilesTakeAFewLines() {
+    for (int file = 1000; file < 2000; file++) {
+      write(
+          "in/" + file + ".csv",
+          "\n".repeat(file % 50) + "id,d\n1," + (file == 1999 ? "04/13/2024" : "2024-04-13"));
+    }
+    Load load = new Load(folder, "in/*.csv").as("d", DATE);
+
+    assertThat(load.rows()).hasSize(1000);
+    assertThat(load.notes)
+        .hasSize(11)
+        .contains(
+            "in/1000.csv and 999 more files: the separator is ',' (`delimiter`)",
+            "in/1008.csv and 839 more files: yet other guesses (`skip`)",
+            "in/1999.csv: dates in d have the month first (`date_format`)");
   }
 
   @Test

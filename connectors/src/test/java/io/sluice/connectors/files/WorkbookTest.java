@@ -19,6 +19,7 @@ import java.util.function.UnaryOperator;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.dhatim.fastexcel.VisibilityState;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.Test;
@@ -139,6 +140,72 @@ class WorkbookTest extends FileTestBase {
     assertThat(load.fault()).contains("Cover, Data");
     load.sheet = "Data";
     assertThat(load.rows()).containsExactly("7");
+  }
+
+  /**
+   * Sheets whose rows are separated by slashes, after their name. A hidden one's starts with a dot.
+   */
+  private Load sheets(String... contents) throws IOException {
+    return write(
+        "a.xlsx",
+        workbook(
+            book -> {
+              for (String content : contents) {
+                String[] rows = content.split(" / ", -1);
+                Worksheet sheet = book.newWorksheet(rows[0]);
+                sheet.setVisibilityState(
+                    rows[0].startsWith(".") ? VisibilityState.HIDDEN : VisibilityState.VISIBLE);
+                for (int i = 1; i < rows.length; i++) {
+                  row(sheet, i - 1, (Object[]) rows[i].split(",", -1));
+                }
+              }
+            }));
+  }
+
+  @Test
+  void sheetsWithTheSameHeaderAreReadTogetherOrNamed() throws IOException {
+    Load load =
+        sheets(
+                "Jan / id,v / 1,x",
+                "Notes / Read me",
+                "Feb / Sales /  / V,ID / y,2",
+                "Mar",
+                ".Old / id,v / 9,z")
+            .as("id", INTEGER)
+            .as("v", Load.TEXT);
+    assertThat(load.fault()).contains("'Jan' and 'Feb'", "`sheet`", "\"*\"");
+
+    load.sheet = "*";
+    assertThat(load.withLines().rows()).containsExactly("2: 1|x", "4: 2|y");
+    assertThat(load.notes)
+        .contains(
+            "a.xlsx[Jan]: the sheet '.Old' is hidden, and is not read (`sheet`)",
+            "a.xlsx[Jan]: the sheet 'Notes' has none of the columns, and is not read (`sheet`)",
+            "a.xlsx[Feb]: the header is on line 3 (`skip`)");
+    load.sheet = "f*";
+    assertThat(load.rows()).containsExactly("4: 2|y");
+    load.sheet = "x*";
+    assertThat(load.fault()).contains("no visible sheet", "Jan, Notes");
+  }
+
+  @Test
+  void otherSheetsStopNothingUnlessTheyMayHoldTheRows() throws IOException {
+    assertThat(sheets("A / id,v / 1,x", "B / id,w / 2,y", ".C / id,v / 3,z", "D / id,v").rows())
+        .containsExactly("1|x");
+    assertThat(sheets("A / id,v / 1,x", "B / id,v,w / 2,y,z").fault()).contains("same header");
+    assertThat(
+            sheets("Summary / n / 3", "Data / id,v,n / 1,x,3")
+                .as("id", INTEGER)
+                .as("n", INTEGER)
+                .fault())
+        .contains("'Data' has 2", "`sheet`");
+
+    Load headless = sheets("A / id,v / 1,x", "B / 2,y / 3,z").as("id", INTEGER);
+    headless.sheet = "*";
+    assertThat(headless.fault()).contains("'B' has another header than 'A'");
+    headless.sheet = null;
+    headless.names = List.of("id", "v");
+    assertThat(headless.fault()).contains("same number of columns");
   }
 
   @Test

@@ -65,6 +65,8 @@ public final class MeddledFormat implements FileFormat {
     return new FileTable(
         table.names(),
         table.habit(),
+        table.grid(),
+        table.guesses(),
         () -> {
           move(file);
           return watched(file, table.opener().open());

@@ -61,28 +61,33 @@ final class DateEvidence {
           shortYears.line(),
           "%s in column %s has a year of two digits. Set `date_format` on the source, such as"
                   .formatted(shortYears.example(), column)
-              + " dd.MM.yy or M/d/yy, which read them as 2000 to 2099.");
+              + " dd.MM.yy or M/d/yy, which read them as 1950 to 2049.");
     }
-    if (forDayFirst.prevailOver(forMonthFirst, ambiguous.count())) {
-      return DateOrder.DAY_FIRST;
-    }
-    if (forMonthFirst.prevailOver(forDayFirst, ambiguous.count())) {
-      return DateOrder.MONTH_FIRST;
-    }
-    if (forDayFirst.any()) {
+    boolean monthFirst = forMonthFirst.prevailOver(forDayFirst, ambiguous.count());
+    Witnesses majority = monthFirst ? forMonthFirst : forDayFirst;
+    if (monthFirst || forDayFirst.prevailOver(forMonthFirst, ambiguous.count())) {
+      if (!majority.areTooFewAmong(dates, ambiguous.count())) {
+        return monthFirst ? DateOrder.MONTH_FIRST : DateOrder.DAY_FIRST;
+      }
+    } else if (forDayFirst.any()) {
       throw contradiction();
     }
     // No country writes the month first with dots.
-    if (ambiguous.any() && allDotted) {
+    if (ambiguous.any() && allDotted && !monthFirst) {
       return DateOrder.DAY_FIRST;
     }
     if (ambiguous.areStrayAmong(dates)) {
       return DateOrder.UNSETTLED;
     }
+    String evidence =
+        majority.any()
+            ? "under 2%% of its dates, such as %s on line %s, show"
+                .formatted(majority.example(), majority.line())
+            : "no other value settles";
     throw file.fault(
         ambiguous.line(),
-        "%s in column %s may have the day or the month first, and no other value settles which.%s"
-            .formatted(ambiguous.example(), column, REMEDY));
+        "%s in column %s may have the day or the month first, and %s which.%s"
+            .formatted(ambiguous.example(), column, evidence, REMEDY));
   }
 
   private SluiceException contradiction() {

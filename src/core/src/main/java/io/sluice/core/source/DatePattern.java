@@ -16,6 +16,8 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,16 +25,22 @@ import org.jspecify.annotations.Nullable;
  * the pattern, and other dates whose parts stand in the same order.
  */
 final class DatePattern {
+  private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|y+|u+");
+
   private final DateTimeFormatter formatter;
   private final DateOrder order;
   private final boolean dayBeforeMonth;
 
-  DatePattern(String pattern) {
+  /**
+   * Refuses what is no {@code java.time} pattern.
+   *
+   * @param yearsFrom the first of the hundred years that two digits stand for; null leaves them to
+   *     {@code java.time}
+   */
+  DatePattern(String pattern, @Nullable Integer yearsFrom) {
     try {
       formatter =
-          new DateTimeFormatterBuilder()
-              .parseCaseInsensitive()
-              .appendPattern(pattern)
+          builder(pattern, yearsFrom)
               // Strict parsing takes `yyyy` as a year only when it knows the era.
               .parseDefaulting(ChronoField.ERA, 1)
               .toFormatter(Locale.ENGLISH)
@@ -52,6 +60,23 @@ final class DatePattern {
       order = day < month ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
     }
     dayBeforeMonth = yearFirst && day < month;
+  }
+
+  private static DateTimeFormatterBuilder builder(String pattern, @Nullable Integer yearsFrom) {
+    DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+    Matcher piece = QUOTED_OR_YEAR.matcher(pattern);
+    int appended = 0;
+    while (yearsFrom != null && piece.find()) {
+      String letters = piece.group();
+      if (!letters.startsWith("'") && letters.length() <= 2) {
+        // A single `y` also takes four digits.
+        builder
+            .appendPattern(pattern.substring(appended, piece.start()))
+            .appendValueReduced(ChronoField.YEAR, 2, letters.length() == 2 ? 2 : 4, yearsFrom);
+        appended = piece.end();
+      }
+    }
+    return builder.appendPattern(pattern.substring(appended));
   }
 
   /** Whether a text in standard spelling would mean another day in this pattern. */

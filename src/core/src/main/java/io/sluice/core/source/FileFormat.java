@@ -2,6 +2,7 @@ package io.sluice.core.source;
 
 import io.sluice.core.mapping.Source;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 
 /** A kind of file that can be a source. Implementations are found by {@code ServiceLoader}. */
@@ -10,7 +11,7 @@ public interface FileFormat {
   /** The endings of its files' names, in lower case; none for the format of all other files. */
   Set<String> extensions();
 
-  /** Which of {@code delimiter, encoding, header, skip, sheet} mean something for this format. */
+  /** Which of the options that only some formats have, such as {@code sheet}, this one has. */
   Set<String> options();
 
   /**
@@ -21,4 +22,10 @@ public interface FileFormat {
    */
   FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
       throws IOException;
+
+  /** The tables of a file that may hold several, in order, by their {@link SourceFile#part}. */
+  default Map<SourceFile, FileTable> describeParts(
+      SourceFile file, Source.File options, Set<String> expectedNames) throws IOException {
+    return Map.of(file, describe(file, options, expectedNames));
+  }
 }

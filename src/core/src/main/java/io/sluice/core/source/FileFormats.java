@@ -1,10 +1,11 @@
 package io.sluice.core.source;
 
+import io.sluice.core.mapping.Conventions;
 import io.sluice.core.mapping.Source;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ServiceLoader;
 
 /** The installed file formats. */
@@ -27,22 +28,24 @@ final class FileFormats {
 
   /** Refuses an option that means nothing for any of the files, of which there is one at least. */
   static void checkOptions(List<SourceFile> files, Source.File options) {
-    List<String> given = new ArrayList<>();
-    if (options.delimiter() != null) {
-      given.add("delimiter");
-    }
-    if (!options.encoding().equals(StandardCharsets.UTF_8)) {
-      given.add("encoding");
-    }
-    if (!options.header()) {
-      given.add("header");
-    }
-    if (options.skip() > 0) {
-      given.add("skip");
-    }
-    if (options.sheet() != null) {
-      given.add("sheet");
-    }
+    // An export is of either kind, and its conventions are nobody's options.
+    Conventions conventions =
+        options.conventions().equals(Conventions.OF_AN_EXPORT)
+            ? Conventions.DEFAULT
+            : options.conventions();
+    Map<String, Boolean> isGiven =
+        Map.of(
+            "delimiter", options.delimiter() != null,
+            "quote", conventions.quote() != null,
+            "escape", conventions.escapes(),
+            "encoding", !options.encoding().equals(StandardCharsets.UTF_8),
+            "header", !options.header(),
+            "skip", options.skip() > 0,
+            "sheet", options.sheet() != null,
+            "hidden_rows", conventions.hiddenRows() != null,
+            "merged_cells", conventions.mergedCells() != null,
+            "total_rows", conventions.totalRows() != null);
+    List<String> given = isGiven.keySet().stream().filter(isGiven::get).sorted().toList();
     for (String option : given) {
       if (files.stream().noneMatch(file -> of(file).options().contains(option))) {
         throw files

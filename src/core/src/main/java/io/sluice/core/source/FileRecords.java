@@ -2,6 +2,7 @@ package io.sluice.core.source;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the rows of a {@link FileTable}, without its header and blank rows. */
@@ -27,6 +28,29 @@ public interface FileRecords extends Closeable {
   default boolean lacksLineEnd() {
     return false;
   }
+
+  /** Whether a spreadsheet does not show the row. */
+  default boolean isHidden() {
+    return false;
+  }
+
+  /** Whether a formula in the row adds up its own column. */
+  default boolean sumsRowsAbove() {
+    return false;
+  }
+
+  /**
+   * Where quotes that nobody has confirmed make one row of several lines: the fields of each line
+   * by itself, or none for a line that is not a full row. Otherwise empty.
+   */
+  default List<List<String>> linesAsRows() {
+    return List.of();
+  }
+
+  /**
+   * Asks, before the first row, for a field's bytes where the file leaves open if they are text.
+   */
+  default void readAsBytes(int field) {}
 
   /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
   long line();

@@ -1,11 +1,14 @@
 package io.sluice.core.source;
 
 import io.sluice.core.database.SqlType;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileTable.Habit;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +18,19 @@ import org.jspecify.annotations.Nullable;
 final class FileRows implements TextRows {
   private final List<MatchedFile> files;
   private final Source.File options;
+  private final List<String> conditions;
   private final List<Reading> readings;
   private final Map<MatchedFile, Spellings> settled;
   private final @Nullable String[] arrived;
   private final @Nullable String[] converted;
 
+  private final FileNotes notes = new FileNotes();
+
   private int nextFile;
+
+  /** Counts through all parts of a file, as {@link SourceFile#loadedRows} does. */
+  private long rowsMet;
+
   private @Nullable OpenFile current;
   private @Nullable String malformed;
 
@@ -32,11 +42,13 @@ final class FileRows implements TextRows {
   FileRows(
       List<MatchedFile> files,
       Source.File options,
+      List<String> conditions,
       int columns,
       List<Reading> readings,
       Map<MatchedFile, Spellings> settled) {
     this.files = files;
     this.options = options;
+    this.conditions = conditions;
     this.readings = readings;
     this.settled = settled;
     this.arrived = new String[columns];
@@ -58,7 +70,13 @@ final class FileRows implements TextRows {
       if (nextFile == files.size()) {
         return false;
       }
-      current = new OpenFile(files.get(nextFile++));
+      MatchedFile next = files.get(nextFile);
+      if (nextFile > 0
+          && !files.get(nextFile - 1).file().location().equals(next.file().location())) {
+        rowsMet = 0;
+      }
+      nextFile++;
+      current = new OpenFile(next);
     }
     return true;
   }
@@ -94,12 +112,17 @@ final class FileRows implements TextRows {
   }
 
   @Override
+  public List<Note> notes() {
+    return notes.notes();
+  }
+
+  @Override
   public void close() {
     OpenFile closing = current;
     current = null;
     if (closing != null) {
       try {
-        closing.records.close();
+        closing.rows.close();
       } catch (IOException e) {
         throw closing.file.file().unreadable(e);
       }
@@ -109,6 +132,7 @@ final class FileRows implements TextRows {
   /** The file being read. Its arrays spare the rows all look-ups. */
   private final class OpenFile {
     private final MatchedFile file;
+    private final DataRows rows;
     private final FileRecords records;
     private final Habit habit;
     private final int[] fields = new int[arrived.length];
@@ -117,13 +141,15 @@ final class FileRows implements TextRows {
     private final Reading[] asJson =
         readings.stream().filter(Reading::json).toArray(Reading[]::new);
     private final Spelling[] spellingOfReading = new Spelling[wanted.length];
+    private final boolean[] pointMayGroup = new boolean[wanted.length];
+    private final boolean[] awaitsPoint = new boolean[wanted.length];
+    private final Set<Integer> fieldsWithPoint = new HashSet<>();
     private final boolean hasNullText = !options.nullText().isEmpty();
 
     private Spellings spellings = Spellings.STANDARD;
     private @Nullable String stored;
     private boolean assumed;
     private boolean anyRowGiven;
-    private long rowsMet;
 
     OpenFile(MatchedFile file) {
       this.file = file;
@@ -131,13 +157,17 @@ final class FileRows implements TextRows {
       for (int column = 0; column < fields.length; column++) {
         fields[column] = file.field(column);
       }
-      for (Reading reading : wanted) {
-        readAsNumber[reading.column()] |= reading.type().kind().isNumber();
+      for (int i = 0; i < wanted.length; i++) {
+        SqlType type = wanted[i].type();
+        readAsNumber[wanted[i].column()] |= type.kind().isNumber();
+        awaitsPoint[i] = type.kind().isNumber() && options.decimal() == null;
+        pointMayGroup[i] = awaitsPoint[i] && NumberEvidence.pointMayGroup(habit, type);
       }
       assumed = !settled.containsKey(file);
       adopt(settled.getOrDefault(file, Spellings.declared(options)));
       try {
-        this.records = file.table().opener().open();
+        this.rows = new DataRows(file, options, readings, conditions, notes);
+        this.records = rows.records();
       } catch (IOException e) {
         throw file.file().unreadable(e);
       }
@@ -155,7 +185,8 @@ final class FileRows implements TextRows {
     boolean next() {
       try {
         do {
-          if (!records.next()) {
+          if (!rows.next()) {
+            noteGuesses();
             return false;
           }
         } while (++rowsMet <= file.file().loadedRows());
@@ -204,7 +235,12 @@ final class FileRows implements TextRows {
         String value =
             Values.convert(text, reading.type(), typed ? Spelling.STANDARD : spellingOfReading[i]);
         converted[i] = value;
-        boolean suspect = value == null || (habit == Habit.ANY_LANGUAGE && text.indexOf('.') >= 0);
+        boolean hasPoint = (pointMayGroup[i] || awaitsPoint[i]) && text.indexOf('.') >= 0;
+        if (hasPoint && awaitsPoint[i] && value != null && !typed) {
+          awaitsPoint[i] = false;
+          fieldsWithPoint.add(fields[reading.column()]);
+        }
+        boolean suspect = value == null || (hasPoint && pointMayGroup[i]);
         if (assumed
             && suspect
             && !typed
@@ -233,8 +269,15 @@ final class FileRows implements TextRows {
       }
       SqlType.Kind kind = reading.type().kind();
       return kind.isNumber()
-          ? NumberEvidence.raisesDoubt(Values.trim(text), habit)
+          ? NumberEvidence.raisesDoubt(
+              Values.trim(text), NumberEvidence.pointMayGroup(habit, reading.type()))
           : value == null && DateEvidence.raisesDoubt(Values.trim(text));
+    }
+
+    private void noteGuesses() {
+      file.table().guesses().forEach(guess -> notes.guess(file.file(), guess));
+      SpellingGuesses.of(file, spellings, fieldsWithPoint)
+          .forEach(guess -> notes.guess(file.file(), guess));
     }
 
     private void settle() {

@@ -25,6 +25,7 @@ public final class FileSource implements TextSource {
   private final Map<List<Reading>, Map<MatchedFile, Spellings>> settled = new HashMap<>();
   private List<MatchedFile> matched = List.of();
   private List<Column> columns = List.of();
+  private List<String> conditions = List.of();
 
   /**
    * Reads nothing yet.
@@ -42,6 +43,12 @@ public final class FileSource implements TextSource {
     this.namesToKeepApart = expectedNames.stream().map(Names::normal).collect(Collectors.toSet());
   }
 
+  /** Says which SQL will filter the rows. Where it names totals, they are left to it. */
+  public FileSource filteredBy(List<String> conditions) {
+    this.conditions = List.copyOf(conditions);
+    return this;
+  }
+
   @Override
   public List<Column> columns() {
     if (matched.size() < files.size()) {
@@ -56,7 +63,12 @@ public final class FileSource implements TextSource {
     List<Reading> wanted = List.copyOf(readings);
     FileRows rows =
         new FileRows(
-            matched, options, width, wanted, settled.computeIfAbsent(wanted, k -> new HashMap<>()));
+            matched,
+            options,
+            conditions,
+            width,
+            wanted,
+            settled.computeIfAbsent(wanted, k -> new HashMap<>()));
     if (surveyFirst) {
       rows.settleRemainingFiles();
     }
@@ -68,20 +80,26 @@ public final class FileSource implements TextSource {
     List<String> found = new ArrayList<>();
     List<MatchedFile> described = new ArrayList<>();
     for (SourceFile file : files) {
-      described.add(new MatchedFile(file, describe(file), found, namesToKeepApart));
+      describe(file)
+          .forEach(
+              (part, table) ->
+                  described.add(new MatchedFile(part, table, found, namesToKeepApart)));
     }
     refuseStrangers(described);
     columns = found.stream().map(name -> new Column(name, TEXT)).toList();
     matched = List.copyOf(described);
   }
 
-  private FileTable describe(SourceFile file) {
+  private Map<SourceFile, FileTable> describe(SourceFile file) {
     try {
-      FileTable table = FileFormats.of(file).describe(file, options, expectedNames);
-      if (!table.names().stream().allMatch(StorableText::isStorable)) {
+      Map<SourceFile, FileTable> tables =
+          FileFormats.of(file).describeParts(file, options, expectedNames);
+      if (!tables.values().stream()
+          .flatMap(table -> table.names().stream())
+          .allMatch(StorableText::isStorable)) {
         throw file.fault("a column's name holds a character that cannot be stored, such as NUL.");
       }
-      return table;
+      return tables;
     } catch (IOException e) {
       throw file.unreadable(e);
     }

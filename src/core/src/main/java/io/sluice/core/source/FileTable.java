@@ -8,11 +8,24 @@ import java.util.List;
  *
  * @param names one for each field, trimmed; empty for a field that is no column
  * @param habit what the kind of file suggests about the numbers in its text
+ * @param grid whether it is a grid of cells, in which people also put headers and totals
  */
-public record FileTable(List<String> names, Habit habit, Opener opener) {
+public record FileTable(
+    List<String> names, Habit habit, boolean grid, List<Guess> guesses, Opener opener) {
 
   public FileTable {
     names = List.copyOf(names);
+    guesses = List.copyOf(guesses);
+  }
+
+  /** A table whose format says all about it. */
+  public FileTable(List<String> names, Habit habit, Opener opener) {
+    this(names, habit, false, List.of(), opener);
+  }
+
+  public static FileTable ofGrid(
+      List<String> names, Habit habit, List<Guess> guesses, Opener opener) {
+    return new FileTable(names, habit, true, guesses, opener);
   }
 
   /** Who writes files of this kind. */

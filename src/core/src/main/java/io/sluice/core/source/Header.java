@@ -125,8 +125,13 @@ public final class Header {
           name.isEmpty()
               && below.stream()
                   .anyMatch(row -> field < row.cells().size() && !row.cells().get(field).isBlank());
-      names.add(unnamed ? "column_" + (field + 1) : name);
+      names.add(unnamed ? standIn(field) : name);
     }
     return names;
+  }
+
+  /** What a field without a name is called. */
+  static String standIn(int field) {
+    return "column_" + (field + 1);
   }
 }

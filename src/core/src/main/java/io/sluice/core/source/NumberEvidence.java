@@ -1,6 +1,7 @@
 package io.sluice.core.source;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.source.FileTable.Habit;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,27 +13,48 @@ final class NumberEvidence {
   private final SourceFile file;
   private final Habit habit;
   private final String column;
-  private final boolean wholeNumbers;
+  private final Fractions fractions;
 
   private final Witnesses forPoint = new Witnesses();
   private final Witnesses forComma = new Witnesses();
   private final Witnesses ambiguousPoint = new Witnesses();
   private final Witnesses ambiguousComma = new Witnesses();
   private boolean ambiguousFraction;
+  private boolean ambiguousWhole;
 
-  NumberEvidence(SourceFile file, Habit habit, String column, boolean wholeNumbers) {
+  /** What a type does with the decimals of a number, from the most tolerant to the least. */
+  enum Fractions {
+    KEPT,
+    ROUNDED_AWAY,
+    REFUSED;
+
+    static Fractions of(SqlType type) {
+      if (type.kind() == SqlType.Kind.INTEGER) {
+        return REFUSED;
+      }
+      boolean whole = type.kind() == SqlType.Kind.DECIMAL && type.size() > 0 && type.scale() == 0;
+      return whole ? ROUNDED_AWAY : KEPT;
+    }
+  }
+
+  NumberEvidence(SourceFile file, Habit habit, String column, Fractions fractions) {
     this.file = file;
     this.habit = habit;
     this.column = column;
-    this.wholeNumbers = wholeNumbers;
+    this.fractions = fractions;
+  }
+
+  /** Whether {@code 1.000} may be a thousand, in such a file and for such a type. */
+  static boolean pointMayGroup(Habit habit, SqlType type) {
+    return habit == Habit.ANY_LANGUAGE || Fractions.of(type) != Fractions.KEPT;
   }
 
   /** Whether a trimmed value is a reason to look at its whole column. */
-  static boolean raisesDoubt(String text, Habit habit) {
+  static boolean raisesDoubt(String text, boolean pointMayGroup) {
     if (DecimalMark.STANDARD.plain(text) == null) {
       return DecimalMark.COMMA.plain(text) != null;
     }
-    return habit == Habit.ANY_LANGUAGE && DecimalMark.isAmbiguous(text);
+    return pointMayGroup && DecimalMark.isAmbiguous(text);
   }
 
   void add(String text, long line) {
@@ -45,7 +67,9 @@ final class NumberEvidence {
     if (withPoint != null && withComma != null) {
       (hasPoint ? ambiguousPoint : ambiguousComma).add(text, line);
       String small = hasPoint ? withPoint : withComma;
-      ambiguousFraction |= !Numbers.isZero(small, small.indexOf('.'));
+      boolean whole = Numbers.isZero(small, small.indexOf('.'));
+      ambiguousWhole |= whole;
+      ambiguousFraction |= !whole;
     } else if (withPoint != null) {
       forPoint.add(text, line);
     } else if (withComma != null) {
@@ -57,6 +81,12 @@ final class NumberEvidence {
   @Nullable DecimalMark shown() {
     long ambiguous = ambiguousPoint.count() + ambiguousComma.count();
     boolean pointIsUsual = habit == Habit.DECIMAL_POINT;
+    // One odd 1.5 must not divide a column of whole thousands by a thousand.
+    if (fractions != Fractions.KEPT
+        && forPoint.areStrayAmong(ambiguousPoint.count())
+        && !forComma.any()) {
+      return null;
+    }
     if (forPoint.prevailOver(forComma, ambiguous)
         || (pointIsUsual
             && forPoint.any()
@@ -100,13 +130,24 @@ final class NumberEvidence {
     }
     boolean commaElsewhere = shownInFile.contains(DecimalMark.COMMA);
     if (habit == Habit.DECIMAL_POINT && ambiguousPoint.any()) {
-      return commaElsewhere || ambiguousComma.any() ? null : DecimalMark.POINT;
+      if (ambiguousComma.any()) {
+        return null;
+      }
+      if (commaElsewhere) {
+        return fractions == Fractions.KEPT ? null : DecimalMark.COMMA;
+      }
+      // Nobody writes three decimals for a whole number without a reason. 1.234 is only rejected.
+      boolean loadsAsWhole =
+          fractions == Fractions.ROUNDED_AWAY || (fractions == Fractions.REFUSED && ambiguousWhole);
+      return loadsAsWhole ? null : DecimalMark.POINT;
     }
     if (commaElsewhere) {
       return DecimalMark.COMMA;
     }
     // 1,234 is a whole number in one reading only.
-    if (wholeNumbers && ambiguousFraction && ambiguousPoint.any() != ambiguousComma.any()) {
+    if (fractions == Fractions.REFUSED
+        && ambiguousFraction
+        && ambiguousPoint.any() != ambiguousComma.any()) {
       return ambiguousPoint.any() ? DecimalMark.COMMA : DecimalMark.POINT;
     }
     return null;

@@ -34,10 +34,12 @@ final class NumberText {
   }
 
   /** The plain form of a trimmed text with the given decimal mark, or null if it is no number. */
-  static @Nullable String respell(String text, char mark) {
-    if (text.isEmpty()) {
+  static @Nullable String respell(String typed, char mark) {
+    if (typed.isEmpty()) {
       return null;
     }
+    // East Asian keyboards have wide signs beside their wide digits.
+    String text = typed.replace('\uff0e', '.').replace('\uff0c', ',').replace('\uff0d', '-');
     int start = 0;
     int end = text.length();
     char first = text.charAt(0);

@@ -32,6 +32,11 @@ public record SourceFile(String path, Path location, FileStamp stamp, long loade
     return new SourceFile(path, location, stamp, rows);
   }
 
+  /** One of several tables in the file, such as a sheet, which users see as {@code a.xlsx[May]}. */
+  public SourceFile part(String name) {
+    return new SourceFile(path + "[" + name + "]", location, stamp, loadedRows);
+  }
+
   /** Whether the file has been written to, replaced or removed since it was found. */
   boolean hasChanged() {
     return !FileStamp.of(location).equals(stamp);

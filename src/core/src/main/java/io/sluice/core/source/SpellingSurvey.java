@@ -2,7 +2,9 @@ package io.sluice.core.source;
 
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.source.NumberEvidence.Fractions;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +31,14 @@ final class SpellingSurvey {
       if (reading.type().kind().hasDate()) {
         dates.put(field, new DateEvidence(file.file(), name));
       } else {
-        boolean whole =
+        Fractions fractions =
             readings.stream()
-                .filter(other -> other.column() == reading.column())
-                .map(other -> other.type().kind())
-                .noneMatch(kind -> kind == Kind.DECIMAL || kind == Kind.FLOAT);
-        numbers.put(field, new NumberEvidence(file.file(), file.table().habit(), name, whole));
+                .filter(
+                    other -> other.column() == reading.column() && other.type().kind().isNumber())
+                .map(other -> Fractions.of(other.type()))
+                .min(Comparator.naturalOrder())
+                .orElse(Fractions.KEPT);
+        numbers.put(field, new NumberEvidence(file.file(), file.table().habit(), name, fractions));
       }
     }
   }

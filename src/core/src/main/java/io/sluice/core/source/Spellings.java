@@ -17,14 +17,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mark of the columns that have none of their own
  * @param dateFormat the option; it covers all columns
+ * @param yearsFrom the option, where there is a pattern. Rows that were stored without it read
+ *     {@code yy} as they did then, from 2000.
  */
 record Spellings(
     DecimalMark mark,
     @Nullable String dateFormat,
+    @Nullable Integer yearsFrom,
     Map<String, DecimalMark> marks,
     Map<String, DateOrder> orders) {
 
-  static final Spellings STANDARD = new Spellings(DecimalMark.STANDARD, null, Map.of(), Map.of());
+  static final Spellings STANDARD =
+      new Spellings(DecimalMark.STANDARD, null, null, Map.of(), Map.of());
 
   private static final int VERSION = 1;
 
@@ -39,6 +43,7 @@ record Spellings(
     return new Spellings(
         options.decimal() == null ? DecimalMark.STANDARD : declared,
         options.dateFormat(),
+        options.dateFormat() == null ? null : options.conventions().yearsFrom(),
         Map.of(),
         Map.of());
   }
@@ -47,18 +52,18 @@ record Spellings(
     Map<String, DecimalMark> changed = new TreeMap<>(marks);
     changed.put(column, columnMark);
     changed.values().removeIf(mark::equals);
-    return new Spellings(mark, dateFormat, changed, orders);
+    return new Spellings(mark, dateFormat, yearsFrom, changed, orders);
   }
 
   Spellings withOrder(String column, DateOrder order) {
     Map<String, DateOrder> changed = new TreeMap<>(orders);
     changed.put(column, order);
     changed.values().removeIf(DateOrder.UNSETTLED::equals);
-    return new Spellings(mark, dateFormat, marks, changed);
+    return new Spellings(mark, dateFormat, yearsFrom, marks, changed);
   }
 
   Spelling of(String column) {
-    DatePattern pattern = dateFormat == null ? null : new DatePattern(dateFormat);
+    DatePattern pattern = dateFormat == null ? null : new DatePattern(dateFormat, yearsFrom);
     return new Spelling(
         marks.getOrDefault(column, mark),
         pattern == null ? orders.getOrDefault(column, DateOrder.UNSETTLED) : pattern.order(),
@@ -75,7 +80,7 @@ record Spellings(
       json.put("mark", mark.name());
     }
     if (dateFormat != null) {
-      json.put("format", dateFormat);
+      json.put("format", dateFormat).put("years", yearsFrom);
     }
     new TreeMap<>(marks).forEach((k, v) -> json.withObjectProperty("marks").put(k, v.name()));
     new TreeMap<>(orders).forEach((k, v) -> json.withObjectProperty("orders").put(k, v.name()));
@@ -89,6 +94,7 @@ record Spellings(
         return new Spellings(
             DecimalMark.valueOf(json.path("mark").asText(DecimalMark.STANDARD.name())),
             json.path("format").textValue(),
+            json.hasNonNull("years") ? json.path("years").asInt() : null,
             byColumn(json.path("marks"), DecimalMark::valueOf),
             byColumn(json.path("orders"), DateOrder::valueOf));
       }

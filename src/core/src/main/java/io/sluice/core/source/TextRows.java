@@ -1,5 +1,7 @@
 package io.sluice.core.source;
 
+import io.sluice.core.ledger.Note;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,11 @@ public interface TextRows extends AutoCloseable {
    * given to {@link StoredValues}; null for the standard spellings.
    */
   @Nullable String spellings();
+
+  /** What was guessed about the files so far, and which of their rows were no data. */
+  default List<Note> notes() {
+    return List.of();
+  }
 
   @Override
   void close();

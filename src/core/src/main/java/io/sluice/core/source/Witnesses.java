@@ -28,6 +28,11 @@ final class Witnesses {
     return count * STRAY_RATIO <= others;
   }
 
+  /** Whether these are under one in fifty of all values, and fewer than those that rest on them. */
+  boolean areTooFewAmong(long all, long ambiguous) {
+    return count * STRAY_RATIO < all && count < ambiguous;
+  }
+
   /** Whether these settle a column against their rivals, given the values that depend on it. */
   boolean prevailOver(Witnesses rivals, long ambiguous) {
     return count > rivals.count && (ambiguous == 0 || rivals.areStrayAmong(count));

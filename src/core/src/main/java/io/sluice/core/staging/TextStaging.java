@@ -106,6 +106,9 @@ final class TextStaging {
     if (load.resumes()) {
       execution.attempt().saveCheckpoint(session, checkpoint());
     }
+    if (copied < chunk) {
+      reader.notes().forEach(note -> execution.log().note(session, note));
+    }
     return copied == chunk;
   }
 
