@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import org.duckdb.DuckDBDriver;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** DuckDB, which runs within this process. One process at a time holds a database's file. */
 public final class DuckDbConnector implements Connector {
   private static final String PREFIX = "jdbc:duckdb:";
-
-  /** DuckDB's own limit is most of the machine's memory. Beyond this one it spills to disk. */
-  private static final String MEMORY_LIMIT = "2GB";
 
   // These are statements, not properties: connections to one file must agree on their properties.
   private static final String SESSION_SETUP =
@@ -78,11 +76,10 @@ public final class DuckDbConnector implements Connector {
   @Override
   public Dialect dialect(Connection connection, String workSchema) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet row =
-            statement.executeQuery(
-                "select database_name, path from duckdb_databases() where database_name = current_database()")) {
+        ResultSet row = statement.executeQuery("select current_database()")) {
       row.next();
       DuckDbSyntax syntax = new DuckDbSyntax(row.getString(1));
+      String file = file(connection);
       DuckDbConversions conversions = new DuckDbConversions(syntax);
       return new StandardDialect(
           "DuckDB",
@@ -90,10 +87,10 @@ public final class DuckDbConnector implements Connector {
           syntax,
           new DuckDbCatalog(syntax),
           conversions,
-          new DuckDbWorkspace(syntax, workSchema),
+          new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file)),
           (session, table, columns) -> new AppenderLoad(session, conversions, table, columns),
           new DuckDbTargetWriter(syntax),
-          new SingleWriter(String.valueOf(row.getString(2))));
+          new SingleWriter(file));
     }
   }
 
@@ -107,13 +104,24 @@ public final class DuckDbConnector implements Connector {
     return new DuckDbFailures();
   }
 
+  /** As DuckDB names it, with links followed. */
+  private static String file(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "select path from duckdb_databases() where database_name = current_database()")) {
+      row.next();
+      return String.valueOf(row.getString(1));
+    }
+  }
+
   private static Connection open(Address address, Properties properties, Path projectFolder)
       throws SQLException {
     String setup =
         SESSION_SETUP.formatted(projectFolder.toAbsolutePath().toString().replace("'", "''"));
-    if (!address.options().contains("memory_limit")) {
-      setup += "set memory_limit = '" + MEMORY_LIMIT + "'";
-    }
-    return Connections.setUp(new DuckDBDriver().connect(address.url(), properties), setup);
+    Connection connection =
+        Connections.setUp(new DuckDBDriver().connect(address.url(), properties), setup);
+    Optional<String> limit = MemoryLimit.of(file(connection)).settingFor(address.options());
+    return limit.isPresent() ? Connections.setUp(connection, limit.get()) : connection;
   }
 }

@@ -14,7 +14,7 @@ final class DuckDbFailures implements FailureClassifier {
   private static final Pattern STATEMENT_TEXT = Pattern.compile("(?s)\\s+LINE \\d+:.*");
   private static final Pattern MEMORY_ADVICE = Pattern.compile("(?s)\\s+Possible solutions:.*");
   private static final String OWN_ADVICE =
-      ". Give DuckDB more: end the connection's url in sluice.yaml with ;memory_limit=8GB";
+      ". These rows need more than DuckDB may use. If the machine has it, end the connection's url in sluice.yaml with ;memory_limit=8GB";
   private static final Pattern KIND = Pattern.compile("([\\w ]+?) Error: ");
   private static final Pattern KEY =
       Pattern.compile(

@@ -2,6 +2,7 @@ package io.sluice.connectors.duckdb;
 
 import io.sluice.connectors.sql.StandardWorkspace;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
@@ -14,9 +15,11 @@ final class DuckDbWorkspace extends StandardWorkspace {
   private static final Pattern PLAIN_INDEX = Pattern.compile("(?i)\\s*create\\s+index\\b");
 
   private final String catalog;
+  private final MemoryLimit memory;
 
-  DuckDbWorkspace(DuckDbSyntax syntax, String schema) {
+  DuckDbWorkspace(DuckDbSyntax syntax, String schema, MemoryLimit memory) {
     super(syntax, schema);
+    this.memory = memory;
     this.catalog = syntax.catalog();
   }
 
@@ -32,7 +35,16 @@ final class DuckDbWorkspace extends StandardWorkspace {
   }
 
   @Override
-  public void prepareForSets(Session session) {}
+  public void prepareForSets(Session session) {
+    memory.liftedSetting().ifPresent(session::execute);
+  }
+
+  @Override
+  public void learnFrom(DatabaseException failure) {
+    if (failure.getMessage().startsWith("Out of Memory")) {
+      memory.lift();
+    }
+  }
 
   @Override
   public void reset(Session session) {

@@ -177,7 +177,9 @@ public final class Session {
   public DatabaseException failure(SQLException exception) {
     metFailure = true;
     cancellation.throwIfCancelled();
-    return database.failure(exception);
+    DatabaseException failure = database.failure(exception);
+    dialect().workspace().learnFrom(failure);
+    return failure;
   }
 
   public void throwIfCancelled() {

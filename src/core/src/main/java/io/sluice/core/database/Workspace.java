@@ -43,6 +43,9 @@ public interface Workspace {
   /** Tunes this transaction for statements over many rows. */
   void prepareForSets(Session session);
 
+  /** Hears of each failure, so that it can make room for the work's next try. */
+  default void learnFrom(DatabaseException failure) {}
+
   /**
    * Undoes what a user's SQL did to the session, such as settings and temporary tables, so that no
    * later work meets it. Call it through {@link Session#atEnd}.
