@@ -16,6 +16,7 @@ import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
+import io.sluice.core.source.ChosenFiles;
 import io.sluice.core.sql.ParameterValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -111,7 +112,12 @@ final class FlowBench implements AutoCloseable {
               new Cancellation(),
               attempt -> {
                 flows
-                    .compute(attempt, definition, source(node), (path, hash) -> false, () -> {})
+                    .compute(
+                        attempt,
+                        definition,
+                        source(node),
+                        (session, found, options) -> ChosenFiles.among(found, options),
+                        () -> {})
                     .ifPresent(output::add);
                 return attempt.finish(session -> true);
               },

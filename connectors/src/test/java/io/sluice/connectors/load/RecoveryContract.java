@@ -25,7 +25,7 @@ abstract class RecoveryContract extends LoadCase {
         "create table t (id int, version int)",
         "insert into src values (1, 10), (2, 20), (3, null)");
     sluice.step(
-        "source: {table: src}, target: t, strategy: append, watermark: {column: version, lookback: 5}");
+        "source: {query: select * from src}, target: t, strategy: append, watermark: {column: version, lookback: 5}");
     assertStep(sluice.run(), "success read=3 inserted=3");
 
     sql("insert into src values (2, 20), (3, null), (4, 15), (5, 14), (6, 21)");
@@ -66,7 +66,7 @@ abstract class RecoveryContract extends LoadCase {
     sluice.run();
     assertStep(sluice.run(), "skipped");
 
-    sluice.write("in/mon.csv", "n\n2\n");
+    sluice.write("in/mon.csv", "n\n1\n2\n");
     sluice.write("in/tue.csv", "n\n1\n");
     assertStep(sluice.run(), "success read=2 inserted=2");
     assertRows(

@@ -31,7 +31,7 @@ final class Warehouse {
           "sluice.step_runs",
           "sluice.error_summary",
           "sluice.error_ids",
-          "sluice.watermarks",
+          "(select mapping, step_name, kind, scope, basis, mark, window_start from sluice.positions)",
           "sluice.watermark_rows",
           "sluice.flow_sequences",
           "sluice.leases",

@@ -19,6 +19,8 @@ import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
+import io.sluice.core.source.ChosenFiles;
+import io.sluice.core.source.SourceFile;
 import io.sluice.core.sql.Lexicon;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +31,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 
 /**
@@ -48,7 +49,7 @@ public final class Flows {
    *
    * @param query gives the node's {@link #columns}, named {@code c1}, {@code c2}…, and {@code
    *     sl_row}, a bigint from 1 that gives their order
-   * @param filesReadOnce the content hash, by path, of each file that the step is to remember
+   * @param filesReadOnce what the step is to remember of each file, by path
    * @param unsettled the paths of files that were left out because they are still being written
    */
   public record Output(
@@ -70,6 +71,11 @@ public final class Flows {
       boolean repeatable,
       boolean deterministic,
       String why) {}
+
+  /** Chooses among the files that match, in the transaction that computes their node. */
+  public interface FileChoice {
+    ChosenFiles among(Session session, List<SourceFile> found, Source.File options);
+  }
 
   public Flows(Project project, Mapping mapping, Parameters parameters) {
     this.project = project;
@@ -126,7 +132,7 @@ public final class Flows {
    * Computes a node and its inputs, unless this run has, in fenced transactions of the attempt.
    * Their tables lie within {@link Scratch#ofRun}, which is dropped when the run ends.
    *
-   * @param loaded whether the step has loaded a file with this path and content hash before
+   * @param choice picks the files that a file node reads
    * @param betweenNodes runs after each node's commit
    * @return empty where there is no file to read and the step is to be skipped
    */
@@ -134,14 +140,14 @@ public final class Flows {
       Attempt attempt,
       RunDefinition run,
       Source.Flow source,
-      BiPredicate<String, String> loaded,
+      FileChoice choice,
       Runnable betweenNodes) {
     Map<String, Relation> computed = new HashMap<>();
     Map<String, String> filesReadOnce = new LinkedHashMap<>();
     List<String> unsettled = new ArrayList<>();
     for (FlowNode node : graph.upTo(source.node())) {
       FlowStore.Computed result =
-          attempt.commit(session -> computeOnce(recipe(session, node, computed), run, loaded));
+          attempt.commit(session -> computeOnce(recipe(session, node, computed), run, choice));
       if (result.rows() == null) {
         return Optional.empty();
       }
@@ -180,7 +186,7 @@ public final class Flows {
   }
 
   private static FlowStore.Computed computeOnce(
-      NodeRecipe recipe, RunDefinition run, BiPredicate<String, String> loaded) {
+      NodeRecipe recipe, RunDefinition run, FileChoice choice) {
     FlowNode node = recipe.scope().node();
     FlowStore store = new FlowStore(recipe.scope().session());
     Optional<FlowStore.Computed> earlier = store.find(run.runId(), node.name());
@@ -189,7 +195,7 @@ public final class Flows {
     }
     FlowStore.Computed result =
         naming(
-            node, SluiceException.Kind.FAILED, () -> new NodeComputation(recipe, run).run(loaded));
+            node, SluiceException.Kind.FAILED, () -> new NodeComputation(recipe, run).run(choice));
     store.save(run.runId(), node.name(), result);
     return result;
   }

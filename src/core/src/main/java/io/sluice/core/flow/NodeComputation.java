@@ -15,7 +15,6 @@ import io.sluice.core.source.SourceFiles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 
 /**
  * Computes one node into its table, within one transaction. The table is logged: computing it again
@@ -42,7 +41,7 @@ final class NodeComputation implements NodeRecipe.Stored {
     this.table = tables.table(session.database(), "flow");
   }
 
-  FlowStore.Computed run(BiPredicate<String, String> loaded) {
+  FlowStore.Computed run(Flows.FileChoice choice) {
     // Where DDL commits, an attempt that died has left its tables.
     tables.dropAll(session);
     workspace.prepareForSets(session);
@@ -51,7 +50,7 @@ final class NodeComputation implements NodeRecipe.Stored {
       return new FlowStore.Computed(
           recipe.feed().map(this::load).orElseGet(this::query), Map.of(), List.of());
     }
-    ChosenFiles chosen = ChosenFiles.among(recipe.matching(file), file, loaded);
+    ChosenFiles chosen = choice.among(session, recipe.matching(file), file);
     Relation rows =
         chosen.files().isEmpty()
             ? null

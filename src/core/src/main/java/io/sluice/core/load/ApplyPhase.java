@@ -2,13 +2,14 @@ package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.check.Judgement;
+import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
+import io.sluice.core.position.LoadedFiles;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.staging.LoadedFiles;
 import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
@@ -109,11 +110,16 @@ final class ApplyPhase {
     requireBalance(
         counts.rowsIn() == extract.counts().rowsIn() && counts.rowsOut() == counts.rowsIn(),
         counts);
-    Watermarks.Mark mark = extract.mark();
-    if (mark != null) {
-      Watermarks.of(load).orElseThrow().commit(session, mark);
-    }
-    LoadedFiles.add(session, execution.log(), extract.files());
+    Watermarks.commit(
+        session,
+        execution,
+        load,
+        extract,
+        "select sl_row from %s where %s"
+            .formatted(
+                judgement.delta(load).table(),
+                Verdict.isAny(Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED)));
+    LoadedFiles.commit(session, execution, extract.files());
     return end(session, counts);
   }
 

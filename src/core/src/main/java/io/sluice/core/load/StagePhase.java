@@ -9,6 +9,7 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
+import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
@@ -16,12 +17,13 @@ import io.sluice.core.mapping.Step;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.Renames;
+import io.sluice.core.staging.Arrivals;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.KnownColumns;
 import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.staging.Supply;
-import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import io.sluice.core.step.StepState;
@@ -45,9 +47,15 @@ final class StagePhase {
           .attempt()
           .finish(
               session -> {
+                boolean warns =
+                    new StepNotes(session, execution.run().runId()).warn(execution.step().name());
                 execution
                     .log()
-                    .end(session, nothing.get().status(), nothing.get().message(), Counts.NONE);
+                    .end(
+                        session,
+                        warns ? Status.WARNING : nothing.get().status(),
+                        nothing.get().message(),
+                        Counts.NONE);
                 return Results.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ);
               });
     }
@@ -60,6 +68,7 @@ final class StagePhase {
     LoadStep step = execution.step();
     String runId = execution.run().runId();
     TableShape target = Planner.table(session, step.target(), step.origin().at("target"));
+    Renames.beforeStep(session, execution.project(), execution.mapping(), step);
     Leases.take(session, Leases.ofTarget(target.name()), runId, execution.key());
     Leases.take(
         session,
@@ -117,10 +126,7 @@ final class StagePhase {
   private static PhaseResult finish(
       Session session, Execution execution, Load load, Supply supply, long staged) {
     StagedRows.table(load).analyze(session);
-    Optional<Watermarks> watermark = Watermarks.of(load);
-    long repeats = watermark.map(found -> found.findRepeats(session)).orElse(0L);
-    Watermarks.Mark mark = watermark.map(found -> found.advance(session)).orElse(null);
-    long read = staged - repeats;
+    long read = staged - Arrivals.dropRepeats(session, execution, load);
     // The next free id tells this execution's rows from all that are in the stack already.
     long batch = load.errorStack(session).orElseThrow().nextId(session);
     Extract extract =
@@ -129,7 +135,7 @@ final class StagePhase {
             load.plan().order().isEmpty() ? staged : read,
             batch,
             supply.filesReadOnce(),
-            mark,
+            null,
             0,
             0);
     execution.state().put(session, Extract.PART, extract);

@@ -10,11 +10,13 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
+import io.sluice.core.position.MarkColumn;
+import io.sluice.core.position.Renames;
+import io.sluice.core.position.Standing;
 import io.sluice.core.project.Project;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.staging.KeptSupply;
 import io.sluice.core.staging.Supply;
-import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Load;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +84,7 @@ public final class Validation {
   }
 
   private static List<StepExplanation> plan(Project project, Mapping mapping, RunDefinition run) {
+    Renames.validate(project, mapping);
     return mapping.loadSteps().stream().map(step -> validate(project, mapping, run, step)).toList();
   }
 
@@ -96,8 +99,9 @@ public final class Validation {
             Planner planner = new Planner(session, run, step);
             LoadPlan plan = planner.plan(supply.expectedShape(session, planner.target()));
             Load load = new Load(database, run, step, plan, new Scratch("i$_"));
-            Watermarks.of(load).ifPresent(Watermarks::requireSuitable);
-            return Explainer.explain(load, supply.description());
+            MarkColumn.of(load).ifPresent(MarkColumn::requireSuitable);
+            return Explainer.explain(
+                load, supply.description() + Standing.of(session, mapping, load));
           });
     } catch (SluiceException e) {
       if (e.kind() == SluiceException.Kind.FAILED) {

@@ -35,18 +35,10 @@ final class FlowNodeReader {
     kinds.put("rank", List.of("from", "group_by"));
     kinds.put("sort", List.of("from", "distinct"));
     for (String kind :
-        List.of(
-            "filter",
-            "expression",
-            "route",
-            "sequence",
-            "normalize",
-            "mask",
-            "sql",
-            "procedure",
-            "java")) {
+        List.of("filter", "expression", "route", "normalize", "mask", "sql", "procedure", "java")) {
       kinds.put(kind, List.of("from"));
     }
+    kinds.put("sequence", List.of("from", "was"));
     // The spelling {lookup: {...}, dynamic: true} is as natural as the one inside the braces.
     kinds.put("lookup", List.of("from", "dynamic"));
     return kinds;

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a mapping into a {@link Mapping}. */
 public final class MappingReader {
@@ -19,7 +21,7 @@ public final class MappingReader {
   public static Mapping read(String name, String text) {
     Section mapping =
         YamlDocument.parse(fileOf(name), text)
-            .section("connection", "params", "pre", "flow", "steps", "post", "triggers");
+            .section("was", "connection", "params", "pre", "flow", "steps", "post", "triggers");
     Map<String, FlowNode> flow = mapping.or("flow", MappingReader::flow, Map.of());
     FlowGraph graph = new FlowGraph(flow);
     Map<String, Parameter> params =
@@ -30,6 +32,8 @@ public final class MappingReader {
     loads.forEach(step -> StepRules.check(step, graph));
     refuseSharedOnce(loads, graph);
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
+    Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
+    loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));
     return new Mapping(
         name,
         text,
@@ -41,8 +45,22 @@ public final class MappingReader {
         steps,
         mapping.or("post", post -> post.each(MappingReader::post), List.of()),
         triggers,
-        new OnceReader(mapping, loads, graph, triggers.file()).read(),
+        once,
         FormerNames.read(name, mapping));
+  }
+
+  private static void requireDeclared(LoadStep step, @Nullable Once once, Set<String> params) {
+    Watermark watermark = step.watermark();
+    List<String> per = watermark != null ? watermark.per() : once == null ? null : once.per();
+    for (String name : per == null ? List.<String>of() : per) {
+      if (!params.contains(name)) {
+        throw step.origin()
+            .at(watermark == null ? "source" : "watermark")
+            .invalid(
+                "Step '%s': 'per' names '%s', which is not declared under 'params'. %s"
+                    .formatted(step.name(), name, Spelling.suggest(name, params)));
+      }
+    }
   }
 
   /** If one of two steps failed, the next run could only lose its rows or repeat the other's. */
@@ -144,7 +162,7 @@ public final class MappingReader {
         triggers.optional("file", Value::text));
   }
 
-  private static ZoneId timezone(Value value) {
+  static ZoneId timezone(Value value) {
     try {
       return ZoneId.of(value.text());
     } catch (DateTimeException e) {

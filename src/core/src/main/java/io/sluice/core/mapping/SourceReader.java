@@ -101,7 +101,7 @@ final class SourceReader {
         source.optional("decimal", SourceReader::decimal),
         source.or("types", types -> Names.byColumn(types, Names::sqlType), Map.of()),
         source.keyword("if_missing", Source.IfMissing.ERROR),
-        source.flag("once"),
+        source.or("once", OnceReader::isOn, false),
         source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")),
         conventions(source));
   }

@@ -17,6 +17,7 @@ final class StepReader {
       List.of("name", "when", "on_failure", "sql", "on_replay");
   private static final List<String> LOAD_KEYS =
       List.of(
+          "was",
           "source",
           "filter",
           "lookups",
@@ -128,9 +129,12 @@ final class StepReader {
   }
 
   private static Watermark watermark(Value value) {
-    Section watermark = value.section("column", "lookback");
+    Section watermark = value.section("column", "lookback", "per", "zone");
     return new Watermark(
-        watermark.required("column").text(), watermark.optional("lookback", StepReader::lookback));
+        watermark.required("column").text(),
+        watermark.optional("lookback", StepReader::lookback),
+        watermark.optional("per", per -> per.each(Value::text)),
+        watermark.optional("zone", MappingReader::timezone));
   }
 
   private static Watermark.Lookback lookback(Value value) {

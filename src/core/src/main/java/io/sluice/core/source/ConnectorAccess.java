@@ -123,7 +123,7 @@ final class ConnectorAccess implements ForeignAccess {
         text, kind == column.type().kind() ? column.type() : conversions.holding(TIMESTAMP));
   }
 
-  private <T> T read(Function<Session, T> work) {
+  <T> T read(Function<Session, T> work) {
     try (Database database =
         new Database(name(), connector, new ConnectionSource(this::connect), UNUSED_WORK_SCHEMA)) {
       lexicon = database.dialect().syntax().lexicon();

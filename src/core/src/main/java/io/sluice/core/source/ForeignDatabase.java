@@ -1,11 +1,14 @@
 package io.sluice.core.source;
 
 import io.sluice.core.database.Connector;
+import io.sluice.core.database.Session;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,11 @@ public final class ForeignDatabase {
 
   public Lexicon lexicon() {
     return access.lexicon();
+  }
+
+  /** Runs work that reads, unless it is a database that only a driver knows. */
+  public <T> Optional<T> ask(Function<Session, Optional<T>> question) {
+    return access instanceof ConnectorAccess known ? known.read(question) : Optional.empty();
   }
 
   /** A query for all of a table or view, by the name that a user wrote. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastRow the highest row number; a watermark may leave gaps below it
  * @param batch what the rows that this execution stores in the error stack have in common
- * @param files the content hash of each file read under {@code once}, by path
- * @param mark where the watermark will stand
+ * @param files what {@code once} is to remember of each file, by path
+ * @param mark null unless the step was staged under work schema version 1
  * @param recycled the open rows taken up, which are numbered from {@code -recycled} to -1
  * @param fixed the new rows to which an earlier fix was applied
  */
@@ -22,7 +22,7 @@ public record Extract(
     long lastRow,
     long batch,
     Map<String, String> files,
-    Watermarks.@Nullable Mark mark,
+    Watermarks.@Nullable Staged mark,
     long recycled,
     long fixed) {
 

@@ -6,7 +6,9 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.OnceFiles;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.ChosenFiles;
 import io.sluice.core.source.FileSource;
@@ -43,14 +45,8 @@ final class FileSupply implements Supply {
     if (found.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw noMatch();
     }
-    chosen =
-        ChosenFiles.among(
-            found,
-            options,
-            (path, hash) ->
-                execution
-                    .database()
-                    .read(session -> LoadedFiles.has(session, execution.log(), path, hash)));
+    OnceFiles once = OnceFiles.open(execution);
+    chosen = once.applies() ? chooseNew(execution, once, found) : ChosenFiles.among(found, options);
     return chosen.files().isEmpty()
         ? Optional.of(
             new Nothing(
@@ -80,19 +76,44 @@ final class FileSupply implements Supply {
     return "file " + options.path();
   }
 
+  private ChosenFiles chooseNew(Execution execution, OnceFiles once, List<SourceFile> found) {
+    TableShape target =
+        execution.database().read(session -> Planner.table(session, step.target(), step.origin()));
+    ChosenFiles fresh =
+        once.choose(found, options, expectedNames(target), files -> only(files).hasKey(execution));
+    execution
+        .attempt()
+        .commit(
+            session -> {
+              once.record(session);
+              return true;
+            });
+    return fresh;
+  }
+
+  private FileSupply only(List<SourceFile> files) {
+    FileSupply supply = new FileSupply(project, step, options);
+    supply.chosen = new ChosenFiles(files, Map.of(), List.of());
+    return supply;
+  }
+
   private <T> T whileUnchanged(Supplier<T> reading) {
     return SourceFiles.whileUnchanged(chosen == null ? List.of() : chosen.files(), reading);
   }
 
   private TextSource source(TableShape target) {
     if (source == null) {
-      Set<String> expected = new LinkedHashSet<>(options.types().keySet());
-      target.columns().forEach(column -> expected.add(column.name()));
-      expected.addAll(step.columns().values());
-      step.lookups().values().forEach(lookup -> expected.addAll(lookup.match().values()));
-      source = new FileSource(files(), options, expected);
+      source = new FileSource(files(), options, expectedNames(target));
     }
     return source;
+  }
+
+  private Set<String> expectedNames(TableShape target) {
+    Set<String> expected = new LinkedHashSet<>(options.types().keySet());
+    target.columns().forEach(column -> expected.add(column.name()));
+    expected.addAll(step.columns().values());
+    step.lookups().values().forEach(lookup -> expected.addAll(lookup.match().values()));
+    return expected;
   }
 
   private List<SourceFile> files() {

@@ -8,6 +8,8 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.OnceFiles;
+import io.sluice.core.source.ChosenFiles;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import java.util.List;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +35,14 @@ final class FlowSupply implements Supply {
 
   @Override
   public Optional<Nothing> prepare(Execution execution) {
-    BiPredicate<String, String> loaded =
-        (path, hash) ->
-            execution
-                .database()
-                .read(session -> LoadedFiles.has(session, execution.log(), path, hash));
+    OnceFiles once = OnceFiles.open(execution);
+    Flows.FileChoice choice =
+        (session, found, options) -> {
+          ChosenFiles chosen =
+              once.choose(found, options, options.types().keySet(), files -> hasKey(execution));
+          once.record(session);
+          return chosen;
+        };
     // Under recovery: fail, it is for the next phase to end the step on a stop.
     Runnable betweenNodes =
         execution.step().recovery().strategy() == Recovery.Mode.FAIL
@@ -46,7 +50,7 @@ final class FlowSupply implements Supply {
             : execution.attempt()::stopIfRequested;
     output =
         flows
-            .compute(execution.attempt(), execution.run(), node, loaded, betweenNodes)
+            .compute(execution.attempt(), execution.run(), node, choice, betweenNodes)
             .orElse(null);
     return output == null
         ? Optional.of(new Nothing(Status.SKIPPED, "The flow has no file to read for " + node))

@@ -7,11 +7,15 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.MarkColumn;
+import io.sluice.core.position.Window;
+import io.sluice.core.position.WindowOpening;
 import io.sluice.core.source.ForeignDatabase;
 import io.sluice.core.source.ForeignDatabase.LowerBound;
 import io.sluice.core.source.TextSource;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +32,18 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
 
   @Override
   public long stage(Execution execution, Load load) {
-    Optional<LowerBound> bound =
-        Watermarks.of(load).flatMap(watermark -> load.database().read(watermark::lowerBound));
-    return new TextStaging(execution, load, source(bound.orElse(null))).stage();
+    Optional<Window> window = WindowOpening.open(execution, load, database::ask);
+    TextSource source =
+        window
+            .map(Window::query)
+            .map(query -> database.source(query, Map.of(), null))
+            .orElseGet(
+                () -> source(window.map(Window::from).map(from -> bound(load, from)).orElse(null)));
+    return new TextStaging(execution, load, source).stage();
+  }
+
+  private static LowerBound bound(Load load, String from) {
+    return new LowerBound(MarkColumn.of(load).orElseThrow().name(), from);
   }
 
   @Override

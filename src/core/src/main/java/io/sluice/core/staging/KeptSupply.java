@@ -11,6 +11,7 @@ import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.Reuse;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import java.util.HashMap;
@@ -67,6 +68,7 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
 
   @Override
   public long stage(Execution execution, Load load) {
+    Reuse.begin(execution, load, runId);
     String query =
         """
         select row_number() over (order by row_position), null, null, null, file_line, file_path, spellings, malformed, fingerprint, row_values

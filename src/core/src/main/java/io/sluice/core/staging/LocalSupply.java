@@ -4,6 +4,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
+import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
@@ -11,11 +12,15 @@ import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.MarkColumn;
+import io.sluice.core.position.Window;
+import io.sluice.core.position.WindowOpening;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A table or query in the target's database. One statement stages it, so it is one snapshot. */
@@ -53,26 +58,37 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
 
   @Override
   public long stage(Execution execution, Load load) {
+    Optional<Window> window = WindowOpening.open(execution, load, load.database()::read);
     return execution.commit(
         session -> {
           List<String> values =
               load.plan().input().names().stream().map(load.syntax()::quote).toList();
-          String unread =
-              Watermarks.of(load).map(watermark -> watermark.condition(session)).orElse(Sql.TRUE);
-          String rows =
-              step.source() instanceof Source.Table table
-                  ? load.syntax()
-                      .table(
-                          StandIns.rowsOf(
-                              session,
-                              load.run(),
-                              Planner.table(session, table.table(), origin()).name()))
-                  : query(session);
-          String from = "%s sl_source where %s".formatted(rows, unread);
           return StagedRows.table(load)
               .fillUnanalyzed(
-                  session, StagedRows.select(load, load.syntax().arrivalNumber(), values, from));
+                  session,
+                  StagedRows.select(
+                      load, load.syntax().arrivalNumber(), values, rows(session, load, window)));
         });
+  }
+
+  private String rows(Session session, Load load, Optional<Window> window) {
+    String within = window.map(Window::from).map(from -> within(load, from)).orElse(Sql.TRUE);
+    if (!(step.source() instanceof Source.Table table)) {
+      return "%s sl_source where %s".formatted(query(session), within);
+    }
+    TableName name = Planner.table(session, table.table(), origin()).name();
+    TableName rows = StandIns.rowsOf(session, load.run(), name);
+    return window
+        .filter(unused -> rows.equals(name))
+        .map(Window::query)
+        .map(query -> "(" + query + ") sl_source")
+        .orElse("%s sl_source where %s".formatted(load.syntax().table(rows), within));
+  }
+
+  private static String within(Load load, String from) {
+    MarkColumn column = MarkColumn.of(load).orElseThrow();
+    String value = load.syntax().quote(column.name());
+    return Sql.or(value + " >= " + column.literal(from), value + " is null");
   }
 
   @Override

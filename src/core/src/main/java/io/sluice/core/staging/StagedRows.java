@@ -71,6 +71,11 @@ public final class StagedRows {
     return load.plan().order().isEmpty() ? asStaged(load) : ordered(load).toString();
   }
 
+  /** Under a watermark, the column of {@link #inOrder} with the number that a row was staged as. */
+  static String arrival(Load load) {
+    return load.plan().order().isEmpty() ? "sl_row" : "sl_staged_as";
+  }
+
   /** The table behind {@link #inOrder}. */
   public static WorkTable ordered(Load load) {
     return load.plan().order().isEmpty() ? table(load) : load.table("ordered");
@@ -94,7 +99,11 @@ public final class StagedRows {
     }
     String order =
         "coalesce(sl_batch, %d), %s".formatted(Long.MAX_VALUE, Sql.list(load.plan().order()));
-    List<String> others = columns(load).stream().skip(1).map(Column::name).toList();
+    List<String> others =
+        new ArrayList<>(columns(load).stream().skip(1).map(Column::name).toList());
+    if (load.step().watermark() != null) {
+      others.add("staged.sl_row as " + arrival(load));
+    }
     ordered(load)
         .fill(
             session,

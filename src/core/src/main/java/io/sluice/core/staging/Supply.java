@@ -12,6 +12,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.ForeignDatabase;
@@ -73,9 +74,20 @@ public interface Supply {
   /** Fills the table of {@link StagedRows}, and returns their number. */
   long stage(Execution execution, Load load);
 
-  /** The content hash, by path, of each file that is to be read only once. */
+  /** What is to be remembered of each file that is read only once, by path. */
   default Map<String, String> filesReadOnce() {
     return Map.of();
+  }
+
+  /** Whether the step tells these rows apart by a key. */
+  default boolean hasKey(Execution execution) {
+    return execution
+        .database()
+        .read(
+            session -> {
+              Planner planner = new Planner(session, execution.run(), execution.step());
+              return !planner.plan(shape(session, planner.target())).keys().isEmpty();
+            });
   }
 
   /** Whether one statement of the target's database stages its rows. */

@@ -1,268 +1,180 @@
 package io.sluice.core.staging;
 
-import static io.sluice.core.database.CanonicalText.TIMESTAMP;
-import static io.sluice.core.database.CanonicalText.UTC;
-
-import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.mapping.Origin;
-import io.sluice.core.mapping.Spelling;
-import io.sluice.core.mapping.Watermark;
-import io.sluice.core.plan.Input;
-import io.sluice.core.source.ForeignDatabase.LowerBound;
-import io.sluice.core.source.Names;
+import io.sluice.core.position.Claim;
+import io.sluice.core.position.Mark;
+import io.sluice.core.position.MarkColumn;
+import io.sluice.core.position.Positions;
+import io.sluice.core.position.Window;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
-import io.sluice.core.step.WorkTable;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step's watermark. A run reads from the start of the window (the mark, less the lookback) and
- * the nulls; of those rows, it drops as many with each fingerprint as earlier runs have loaded.
+ * Moves a step's watermark to the highest value that it has loaded, and remembers those of its
+ * {@link Arrivals} that a later run may meet again.
  */
 public final class Watermarks {
-
+  private final Session session;
   private final Load load;
-  private final Watermark option;
-  private final String column;
-  private final String value;
-  private final SqlType type;
+  private final MarkColumn column;
+  private final Positions positions;
 
   /**
-   * Where a watermark stands, in canonical text; null before any value has been read.
+   * Where the mark will stand, in a step that was staged under work schema version 1.
    *
-   * @param continues whether it builds on the stored one, and the rows remembered with that
+   * @param continues whether the rows remembered so far stay
    */
-  public record Mark(@Nullable String value, @Nullable String windowStart, boolean continues) {}
+  public record Staged(@Nullable String value, @Nullable String windowStart, boolean continues) {}
 
-  private Watermarks(Load load, Watermark option) {
-    this.load = load;
-    this.option = option;
-    Input input = load.plan().input();
-    Origin origin = load.step().origin().at("watermark");
-    this.column =
-        Names.find(input.names(), Function.identity(), option.column())
-            .orElseThrow(
-                () ->
-                    origin.invalid(
-                        "watermark: the source has no column '%s'. %s"
-                            .formatted(
-                                option.column(),
-                                Spelling.suggest(option.column(), input.names()))));
-    int reading = input.firstReading(input.names().indexOf(column));
-    this.value = Input.value(reading);
-    this.type = input.readings().get(reading).type();
+  private Watermarks(Session session, MarkColumn column) {
+    this.session = session;
+    this.load = column.load();
+    this.column = column;
+    this.positions =
+        new Positions(session, load.run().mapping(), load.step().name(), Positions.Kind.WATERMARK);
   }
 
-  /** Refuses a lookback that does not suit the column. */
-  public void requireSuitable() {
-    Origin origin = load.step().origin().at("watermark");
-    if ((option.lookback() instanceof Watermark.Time && !type.kind().hasDate())
-        || (option.lookback() instanceof Watermark.Amount && !type.kind().isNumber())) {
-      throw origin
-          .at("lookback")
-          .invalid(
-              "watermark: lookback does not suit '%s', which is %s. Give a duration for a date or timestamp, and a number for a number."
-                  .formatted(column, type.sql()));
+  /**
+   * Stores the watermark, if there is one, in the transaction that ends the load.
+   *
+   * @param unloaded a query for the {@code sl_row} of the rows that were judged and not loaded
+   */
+  public static void commit(
+      Session session, Execution execution, Load load, Extract extract, String unloaded) {
+    Optional<Watermarks> watermarks =
+        MarkColumn.of(load).map(column -> new Watermarks(session, column));
+    Staged staged = extract.mark();
+    if (staged != null) {
+      watermarks.orElseThrow().commit(staged);
+    } else if (watermarks.isPresent()) {
+      watermarks.get().commit(execution.state().get(session, Window.PART), unloaded);
     }
   }
 
-  public static Optional<Watermarks> of(Load load) {
-    return Optional.ofNullable(load.step().watermark())
-        .filter(option -> !load.replays())
-        .map(option -> new Watermarks(load, option));
-  }
-
-  /** The least value to read, if there is one. Rows with a null are read too. */
-  Optional<LowerBound> lowerBound(Session session) {
-    return Optional.ofNullable(stored(session).windowStart())
-        .map(start -> new LowerBound(column, start));
-  }
-
-  /** The condition for the rows to read, within the target's database. */
-  String condition(Session session) {
-    String source = load.syntax().quote(column);
-    return lowerBound(session)
-        .map(bound -> Sql.or(source + " >= " + literal(bound.canonicalText()), source + " is null"))
-        .orElse(Sql.TRUE);
-  }
-
-  /** Finds the staged rows that earlier runs have read, and returns their number. */
-  public long findRepeats(Session session) {
-    Mark stored = stored(session);
-    String mayRepeat =
-        Sql.or(
-            value + " is null",
-            stored.value() == null ? Sql.FALSE : value + " <= " + literal(stored.value()));
-    return repeats()
-        .fill(
-            session,
-            """
-            select sl_row from (
-              select sl_row, sl_hash, row_number() over (partition by sl_hash order by sl_row) as sl_nth
-              from (select sl_row, %s as sl_hash from %s staged where %s) hashed) numbered
-            join (select fingerprint, sum(row_count) as row_count from %s where %s group by fingerprint) seen
-              on seen.fingerprint = sl_hash and sl_nth <= seen.row_count"""
-                .formatted(
-                    StagedRows.fingerprint(load),
-                    StagedRows.asStaged(load),
-                    Sql.and(
-                        mayRepeat,
-                        stored.continues() && load.run().request().reuse() == null
-                            ? Sql.TRUE
-                            : Sql.FALSE),
-                    seen(),
-                    load.isThisStep()));
-  }
-
-  /** Drops the repeats from staging, and works out where the watermark will stand. */
-  public Mark advance(Session session) {
-    Mark stored = stored(session);
+  private void commit(Window window, String unloaded) {
+    String outcomes = outcomes(unloaded);
+    String present = window.present();
     String highest =
-        greatest(
+        column.greatest(
             session,
-            stored.value(),
-            "select %s as sl_mark from %s".formatted(value, StagedRows.table(load)));
-    // A longer lookback must not reach below the rows that are remembered.
-    String start =
-        highest == null
-            ? null
-            : greatest(
-                session,
-                stored.windowStart(),
-                "select %s as sl_mark".formatted(literal(lookBack(highest))));
+            window.reached(),
+            "select sl_value as sl_mark from %s o where %s"
+                .formatted(
+                    outcomes,
+                    Sql.and(
+                        "sl_loaded is not null",
+                        isFinite(),
+                        present == null ? Sql.TRUE : "sl_value <= " + column.literal(present))));
+    boolean seesCommits = window.memory().horizon() != null;
+    String start = highest == null ? null : column.lookBack(highest, !seesCommits);
+    if (column.isAbove(session, window.from(), start)) {
+      start = window.from();
+    }
+    Claim claim = window.claim();
+    positions.removeObsolete(claim);
+    // A transaction that stays open lets rows of any value in again.
+    remember(window, outcomes, seesCommits || window.memory().allRows() ? null : start);
+    positions.save(
+        claim.scope(), claim.basis(), new Mark(column.name(), highest, start, window.memory()));
+  }
+
+  /** The arrivals, with {@code sl_loaded}: their identity if the target has them as they came. */
+  private String outcomes(String unloaded) {
+    return """
+        (select a.*, case when sl_state <> %s and sl_unloaded is null then sl_identity end as sl_loaded from %s a
+        left join (
+          select %s as sl_unloaded from %s s where sl_row in (%s)
+          union select sl_row from %s s where sl_fix_id is not null) u on sl_unloaded = a.sl_row)"""
+        .formatted(
+            Arrivals.SET_ASIDE,
+            Arrivals.table(load),
+            StagedRows.arrival(load),
+            StagedRows.inOrder(load),
+            unloaded,
+            StagedRows.asStaged(load));
+  }
+
+  private void remember(Window window, String outcomes, @Nullable String from) {
+    String remembered = Arrivals.remembered(load, window);
+    Mark earlier = window.claim().mark();
     // A row that changes back to earlier values must update the target again, so its old ones are
     // forgotten. A kept extract lacks the rows that its run had dropped, and an empty source may
     // be in the middle of a reload: neither shows what has changed.
-    boolean replacesWindow =
-        load.incremental()
+    boolean replaces =
+        (load.incremental()
+                || earlier == null
+                || !Objects.equals(earlier.memory().identity(), window.memory().identity()))
             && load.run().request().reuse() == null
-            && session.exists(StagedRows.table(load).toString());
-    window()
-        .fill(
-            session,
-            """
-            select sl_hash, sl_mark, count(*) as sl_rows from (
-              select %s as sl_hash, %s as sl_mark from %s s
-              left join (select sl_row as sl_repeat from %s) r on sl_repeat = s.sl_row
-              where %s and %s) hashed
-            group by sl_hash, sl_mark"""
-                .formatted(
-                    StagedRows.fingerprint(load),
-                    load.dialect().conversions().asText(value, type),
-                    StagedRows.asStaged(load),
-                    repeats(),
-                    replacesWindow ? Sql.TRUE : "sl_repeat is null",
-                    Sql.or(
-                        value + " is null",
-                        start == null ? Sql.FALSE : value + " >= " + literal(start))));
-    session.execute(
-        "delete from %s where sl_row in (select sl_row from %s)"
-            .formatted(StagedRows.table(load), repeats()));
-    return new Mark(highest, start, stored.continues() && !replacesWindow);
+            && session.exists(Arrivals.table(load).toString());
+    String changed = "%s where sl_state = %s".formatted(Arrivals.table(load), Arrivals.CHANGED);
+    if (replaces) {
+      session.execute("delete from " + remembered);
+    } else if (session.exists(changed)) {
+      session.execute(
+          "delete from %s and row_identity in (select sl_identity from %s)"
+              .formatted(remembered, changed));
+    }
+    forgetBelow(remembered, from);
+    insert(
+        window.claim().scope(),
+        "select sl_hash, sl_loaded, min(%s) as sl_mark, count(*) as sl_rows from %s o where %s group by sl_hash, sl_loaded"
+            .formatted(
+                column.asText("sl_value"),
+                outcomes,
+                Sql.and(
+                    replaces
+                        ? Sql.TRUE
+                        : "sl_state not in (%s, %s)".formatted(Arrivals.LOADED, Arrivals.SET_ASIDE),
+                    from == null
+                        ? Sql.TRUE
+                        : Sql.or("sl_value is null", "sl_value >= " + column.literal(from)))));
   }
 
-  /** Stores the watermark, in the transaction that ends the load. */
-  public void commit(Session session, Mark mark) {
-    Conversions conversions = load.dialect().conversions();
-    String passed =
-        mark.windowStart() == null
-            ? Sql.FALSE
-            : conversions.convert("mark", conversions.text(), type)
-                + " < "
-                + literal(mark.windowStart());
-    session.execute(
-        "delete from %s where %s"
-            .formatted(seen(), Sql.and(load.isThisStep(), mark.continues() ? passed : Sql.TRUE)));
-    session.execute(
-        "insert into %s select %s, sl_hash, sl_mark, sl_rows from %s"
-            .formatted(seen(), load.thisStep(), window()));
-    String marks = load.database().work("watermarks");
-    session.execute("delete from %s where %s".formatted(marks, load.isThisStep()));
-    session.execute(
-        "insert into %s values (?, ?, ?, ?, ?)".formatted(marks),
-        load.run().mapping(),
-        load.step().name(),
-        column,
-        mark.value(),
-        mark.windowStart());
+  private void commit(Staged staged) {
+    String remembered = load.database().work("watermark_rows") + " where " + load.isThisStep();
+    if (staged.continues()) {
+      forgetBelow(remembered, staged.windowStart());
+    } else {
+      session.execute("delete from " + remembered);
+    }
+    insert(0, "select w.*, '' as sl_loaded from %s w".formatted(load.table("window")));
+    positions.save(
+        0,
+        null,
+        new Mark(column.name(), staged.value(), staged.windowStart(), Mark.Memory.UNKNOWN));
   }
 
-  private Mark stored(Session session) {
-    return session
-        .first(
-            "select mark, window_start from %s where %s and column_name = %s"
-                .formatted(
-                    load.database().work("watermarks"),
-                    load.isThisStep(),
-                    load.syntax().text(column)),
-            row -> new Mark(row.getString(1), row.getString(2), true))
-        .filter(mark -> !load.run().request().full())
-        .orElse(new Mark(null, null, false));
-  }
-
-  private @Nullable String greatest(Session session, @Nullable String stored, String query) {
-    String candidates = stored == null ? query : query + " union all select " + literal(stored);
-    return session
-        .first(
-            "select %s from (select sl_mark from (%s) candidates where sl_mark is not null order by sl_mark desc limit 1) best"
-                .formatted(load.dialect().conversions().asText("sl_mark", type), candidates),
-            row -> row.getString(1))
-        .orElse(null);
-  }
-
-  private String lookBack(String mark) {
-    try {
-      if (option.lookback() instanceof Watermark.Amount back) {
-        BigDecimal start = new BigDecimal(mark).subtract(back.amount());
-        start = type.unsigned() ? start.max(BigDecimal.ZERO) : start;
-        return (type.kind() == SqlType.Kind.INTEGER ? start.setScale(0, RoundingMode.FLOOR) : start)
-            .toPlainString();
-      }
-      if (option.lookback() instanceof Watermark.Time back) {
-        if (type.kind() == SqlType.Kind.DATE) {
-          return LocalDate.parse(mark)
-              .atStartOfDay()
-              .minus(back.duration())
-              .toLocalDate()
-              .toString();
-        }
-        String zone = mark.endsWith(UTC) ? UTC : "";
-        return TIMESTAMP.format(
-                LocalDateTime.parse(mark.replace(UTC, ""), TIMESTAMP).minus(back.duration()))
-            + zone;
-      }
-      return mark;
-    } catch (NumberFormatException | DateTimeException e) {
-      throw SluiceException.failed(
-          "watermark: cannot look back from %s = %s. Leave such rows out of the source"
-              .formatted(column, mark),
-          e);
+  private void forgetBelow(String remembered, @Nullable String start) {
+    if (start != null) {
+      Conversions conversions = load.dialect().conversions();
+      session.execute(
+          "delete from %s and %s < %s"
+              .formatted(
+                  remembered,
+                  conversions.convert("mark", conversions.text(), column.type()),
+                  column.literal(start)));
     }
   }
 
-  private String literal(String text) {
-    return load.dialect().conversions().literal(text, type);
+  private void insert(int scope, String rows) {
+    session.execute(
+        """
+        insert into %s (mapping, step_name, scope, fingerprint, row_identity, mark, row_count)
+        select %s, %d, sl_hash, sl_loaded, sl_mark, sl_rows from (%s) met"""
+            .formatted(load.database().work("watermark_rows"), load.thisStep(), scope, rows));
   }
 
-  private String seen() {
-    return load.database().work("watermark_rows");
-  }
-
-  private WorkTable repeats() {
-    return load.table("repeats");
-  }
-
-  private WorkTable window() {
-    return load.table("window");
+  /** NaN and the infinities are the only numbers and times whose text has an n. */
+  private String isFinite() {
+    SqlType.Kind kind = column.type().kind();
+    return kind.hasDate() || kind == SqlType.Kind.FLOAT || kind == SqlType.Kind.DECIMAL
+        ? "lower(%s) not like '%%n%%'".formatted(column.asText("sl_value"))
+        : Sql.TRUE;
   }
 }

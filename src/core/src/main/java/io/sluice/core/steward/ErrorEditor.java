@@ -1,6 +1,7 @@
 package io.sluice.core.steward;
 
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
 import java.util.Map;
 import java.util.Objects;
@@ -66,6 +67,7 @@ public final class ErrorEditor {
 
   /** Makes any number of different changes in one transaction. */
   public Editing.Outcome edit(Consumer<Editing> work) {
+    Renames.follow(project, mapping);
     return project
         .databaseOf(mapping)
         .transaction(

@@ -6,6 +6,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,6 +116,7 @@ public final class ErrorReader {
   }
 
   private <T> T read(Mapping mapping, Function<Stacks, T> work) {
+    Renames.follow(project, mapping);
     return project.databaseOf(mapping).read(session -> work.apply(Stacks.of(session, mapping)));
   }
 }

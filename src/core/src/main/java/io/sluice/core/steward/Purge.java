@@ -10,6 +10,7 @@ import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
 import java.time.Duration;
@@ -76,6 +77,7 @@ public final class Purge {
    * @param age how long ago a row must have been closed
    */
   public Removed closed(Mapping mapping, Duration age) {
+    Renames.follow(project, mapping);
     LocalDateTime before = Timestamps.now().minus(age);
     return inDatabaseOf(
         mapping,

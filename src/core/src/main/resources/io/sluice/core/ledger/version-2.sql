@@ -48,3 +48,46 @@ create table if not exists {schedule_marks} (
   schedule text not null,
   fired_until timestamp not null
 );
+
+-- Where each step stands. kind is watermark or once; scope numbers the sets of values that `per` keeps apart.
+-- basis is what the position was taken over, and null until a run has adopted one of version 1.
+create table if not exists {positions} (
+  mapping varchar(200) not null,
+  step_name varchar(200) not null,
+  kind varchar(20) not null,
+  scope integer not null,
+  basis text,
+  column_name text,
+  mark text,
+  window_start text,
+  memory text,
+  primary key (mapping, step_name, kind, scope)
+);
+create table if not exists {watermarks} (
+  mapping varchar(200), step_name varchar(200), column_name text, mark text, window_start text
+);
+insert into {positions} (mapping, step_name, kind, scope, column_name, mark, window_start)
+select mapping, step_name, 'watermark', 0, column_name, mark, window_start from {watermarks} w
+where not exists (select 1 from {positions} p where p.mapping = w.mapping and p.step_name = w.step_name);
+drop table {watermarks};
+
+-- row_identity stays the same when a row changes in the source. It is null for a row that was not loaded.
+alter table {watermark_rows} add column if not exists scope integer default 0;
+alter table {watermark_rows} add column if not exists row_identity varchar(32) default '';
+alter table {loaded_files} add column if not exists scope integer default 0;
+alter table {loaded_files} add column if not exists load_number bigint default 0;
+
+create table if not exists {step_targets} (
+  mapping varchar(200) not null,
+  step_name varchar(200) not null,
+  target text not null,
+  primary key (mapping, step_name)
+);
+
+-- What `was` has carried over. kind is MAPPING, STEP or NODE.
+create table if not exists {renames} (
+  mapping varchar(200) not null,
+  kind varchar(20) not null,
+  former_name varchar(200) not null,
+  present_name varchar(200) not null
+);

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -91,7 +92,9 @@ class MappingReaderTest {
                 Keep.Detail.ERRORS));
     assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:58");
     assertThat(mapping.loadSteps().get(1).watermark())
-        .isEqualTo(new Watermark("at", new Watermark.Time(Duration.ofHours(2))));
+        .isEqualTo(
+            new Watermark(
+                "at", new Watermark.Time(Duration.ofHours(2)), List.of("since"), ZoneId.of("UTC")));
     assertThat(mapping.params())
         .containsExactly(entry("since", new Parameter("date", "2024-01-01")));
     assertThat(mapping.post().get(0).when())

@@ -14,7 +14,7 @@ flow:
   best: {from: sums, rank: {by: [total desc], top: 3}}
   size: {from: best, route: {big: total > 9}}
   once: {from: size.big, sort: [name], distinct: true}
-  numbered: {from: once, sequence: {column: sk, start: 10}}
+  numbered: {from: once, was: counted, sequence: {column: sk, start: 10}}
   tall: {from: numbered, normalize: {columns: [sk, total], name: what, value: amount}}
   masked: {from: tall, mask: {name: key}}
   asked: {from: masked, sql: select * from input}
@@ -34,7 +34,7 @@ steps:
       decimal: ","
       types: {qty: "decimal(9,2)"}
       if_missing: skip
-      once: true
+      once: {per: [since]}
       settle: 30s
       quote: none
       escape: "\\"
@@ -59,10 +59,11 @@ steps:
     errors: {policy: load_and_pass, max: 2.5%, recycle: true, semantic_key: auto}
     keep: {after: [extract, hold], until: 7d, detail: errors}
     recovery: {strategy: resume, commit_every: 1000}
-  - {name: new, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h}, bulk: true}
+  - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true}
   - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: true, max_delete: 10}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
 post:
   - {sql: select 1, when: [on_warning, on_error]}
 triggers: {schedule: 0 6 * * *, timezone: Europe/Berlin, message: go, file: in/*.csv}
+was: []

@@ -1,0 +1,31 @@
+package io.sluice.connectors.load;
+
+import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+
+class PositionsTest {
+
+  @Nested
+  class OnDuckDb extends PositionsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class OnPostgres extends PositionsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+  }
+
+  @Nested
+  class OnMariaDb extends PositionsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+}

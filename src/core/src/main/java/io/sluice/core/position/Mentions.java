@@ -1,0 +1,74 @@
+package io.sluice.core.position;
+
+import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Operation;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.sql.Token;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the SQL of a step, and of the flow that it reads, refers to. It asks no database. */
+record Mentions(Mapping mapping, LoadStep step) {
+
+  /** Whether the name of a row's file bears on what is loaded. */
+  boolean fileName() {
+    return Stream.of(
+            ofFlow(),
+            Stream.ofNullable(step.filter()),
+            step.columns().values().stream(),
+            step.lookups().values().stream().flatMap(lookup -> lookup.match().values().stream()))
+        .flatMap(texts -> texts)
+        .flatMap(sql -> tokens(sql).stream())
+        .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase("_file"));
+  }
+
+  /** SQL without its layout, its comments and the letter case of its words. */
+  static String plain(String sql) {
+    return tokens(sql).stream()
+        .filter(token -> !token.is(";"))
+        .map(
+            token ->
+                token.kind() == Token.Kind.WORD
+                    ? token.text().toLowerCase(Locale.ROOT)
+                    : token.text())
+        .collect(Collectors.joining(" "));
+  }
+
+  private Stream<String> ofFlow() {
+    return step.source() instanceof Source.Flow flow
+        ? new FlowGraph(mapping.flow())
+            .upTo(flow.node()).stream().map(FlowNode::operation).flatMap(Mentions::outputOf)
+        : Stream.empty();
+  }
+
+  private static Stream<String> outputOf(Operation operation) {
+    if (operation instanceof Operation.Query query) {
+      return Stream.of(query.sql());
+    }
+    return Stream.concat(
+        operation.computed().values().stream(),
+        operation instanceof Operation.Aggregate aggregate
+            ? aggregate.groupBy().stream()
+            : Stream.empty());
+  }
+
+  /** The SQL may be for any database. What none can read is reported when it is planned. */
+  private static List<Token> tokens(String sql) {
+    for (Lexicon lexicon : List.of(Lexicon.STANDARD, Lexicon.MYSQL)) {
+      try {
+        return SqlText.of(sql, lexicon).significant();
+      } catch (SluiceException notInThisLexicon) {
+        // The next one may have other escapes.
+      }
+    }
+    return List.of();
+  }
+}

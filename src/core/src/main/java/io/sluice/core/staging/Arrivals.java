@@ -1,0 +1,269 @@
+package io.sluice.core.staging;
+
+import io.sluice.core.Plurals;
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.StepLog;
+import io.sluice.core.plan.Input;
+import io.sluice.core.position.Mark;
+import io.sluice.core.position.MarkColumn;
+import io.sluice.core.position.Window;
+import io.sluice.core.source.Names;
+import io.sluice.core.sql.Sql;
+import io.sluice.core.step.Execution;
+import io.sluice.core.step.Load;
+import io.sluice.core.step.WorkTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Tells the new rows among those that a watermark's {@link Window} has let in. Of each fingerprint,
+ * as many rows are dropped as earlier runs have read.
+ *
+ * <p>Its table has a row for each that was staged: {@code sl_row}, {@code sl_hash}, {@code
+ * sl_identity}, the watermark's {@code sl_value}, and {@code sl_state}.
+ */
+public final class Arrivals {
+  static final String NEW = "'N'";
+
+  /** Met again, and loaded before. */
+  static final String LOADED = "'L'";
+
+  /** Met again, and rejected or filtered before. */
+  static final String SET_ASIDE = "'S'";
+
+  /** Below the rows that are remembered, and so taken as loaded. */
+  static final String BELOW = "'B'";
+
+  /** Loaded before, but it or a row with its identity has changed in the source since. */
+  static final String CHANGED = "'C'";
+
+  /** Met again, and loaded again, because an older row with its key has come late. */
+  static final String AGAIN = "'A'";
+
+  private static final int TEXTS_SAMPLED = 1_000;
+  private static final Pattern NUMBER_OR_DATE =
+      Pattern.compile(
+          "[-+]?\\d+([.,]\\d+)?|\\d{1,2}[./-](\\d{1,2}|\\p{L}{3,9})[./-]\\d{2,4}([ T].*)?");
+
+  private final Load load;
+  private final MarkColumn column;
+  private final Window window;
+  private final StepLog log;
+
+  private Arrivals(MarkColumn column, Window window, StepLog log) {
+    this.load = column.load();
+    this.column = column;
+    this.window = window;
+    this.log = log;
+  }
+
+  /** Drops the staged rows that earlier runs have read, and returns their number. */
+  public static long dropRepeats(Session session, Execution execution, Load load) {
+    return MarkColumn.of(load)
+        .map(
+            column ->
+                new Arrivals(column, execution.state().get(session, Window.PART), execution.log())
+                    .dropRepeats(session))
+        .orElse(0L);
+  }
+
+  static WorkTable table(Load load) {
+    return load.table("arrivals");
+  }
+
+  /** The table of the rows that a window's position remembers, and the condition for them. */
+  static String remembered(Load load, Window window) {
+    return "%s where %s and scope = %d"
+        .formatted(
+            load.database().work("watermark_rows"), load.isThisStep(), window.claim().scope());
+  }
+
+  private long dropRepeats(Session session) {
+    refuseSpelledOrder(session);
+    Mark mark = window.claim().mark();
+    // A kept extract lacks the repeats already.
+    if (mark == null || load.run().request().reuse() != null) {
+      table(load)
+          .fill(
+              session, "select hashed.*, %s as sl_state from (%s) hashed".formatted(NEW, hashed()));
+      return 0;
+    }
+    compare(session);
+    if (!load.incremental()) {
+      findChanged(session, mark);
+    } else if (load.lastWins()) {
+      findOvertaken(session);
+    }
+    return session.execute(
+        "delete from %s where sl_row in (select sl_row from %s where sl_state not in (%s, %s))"
+            .formatted(StagedRows.table(load), table(load), NEW, AGAIN));
+  }
+
+  private String hashed() {
+    return "select sl_row, substr(%s, 1, 32) as sl_hash, substr(%s, 1, 32) as sl_identity, %s as sl_value from %s staged"
+        .formatted(
+            load.plan().input().fingerprint(load.dialect()),
+            identity(),
+            column.staged(),
+            StagedRows.asStaged(load));
+  }
+
+  /** In an update, rows are found by their key, and those that share one follow each other. */
+  private String identity() {
+    if (load.incremental()) {
+      return load.lastWins()
+          ? load.syntax().hash(load.plan().keys().sourceKey())
+          : load.syntax().text("-");
+    }
+    Input input = load.plan().input();
+    List<String> names = new ArrayList<>(List.of(column.name()));
+    names.addAll(identityColumns());
+    List<String> parts = new ArrayList<>();
+    for (String name : names) {
+      Optional<String> found = Names.find(input.names(), Function.identity(), name);
+      found.ifPresent(
+          present -> parts.add(input.arrived(input.names().indexOf(present), load.dialect())));
+      parts.add(load.syntax().text("\u001f"));
+    }
+    return load.syntax().hash(load.syntax().concat(parts));
+  }
+
+  private List<String> identityColumns() {
+    return Objects.requireNonNullElse(window.memory().identity(), List.of());
+  }
+
+  private void compare(Session session) {
+    WorkTable hashed = load.table("hashed");
+    hashed.fill(session, hashed());
+    String below = window.loadedBelow();
+    table(load)
+        .fill(
+            session,
+            """
+            select sl_row, sl_hash, sl_identity, sl_value,
+              case when sl_nth <= seen.loaded then %s when sl_nth <= seen.met then %s when %s then %s else %s end as sl_state
+            from (select h.*, row_number() over (partition by sl_hash order by sl_row) as sl_nth from %s h) numbered
+            left join (
+              select fingerprint, sum(row_count) as met, sum(case when row_identity is not null then row_count end) as loaded
+              from %s and fingerprint in (select sl_hash from %s) group by fingerprint) seen on seen.fingerprint = sl_hash"""
+                .formatted(
+                    LOADED,
+                    SET_ASIDE,
+                    below == null ? Sql.FALSE : "sl_value < " + column.literal(below),
+                    BELOW,
+                    NEW,
+                    hashed,
+                    remembered(load, window),
+                    hashed));
+    hashed.drop(session);
+  }
+
+  /**
+   * A row that has changed in the source must not be appended once more. It shows as a new row in
+   * the place of a remembered one that is gone.
+   */
+  private void findChanged(Session session, Mark mark) {
+    String comparable = Sql.not(identityColumns().isEmpty() ? mayBeTie(mark) : Sql.FALSE);
+    if (!session.exists("%s where sl_state = %s and %s".formatted(table(load), NEW, comparable))) {
+      return;
+    }
+    WorkTable turnover = load.table("turnover");
+    turnover.fill(
+        session,
+        """
+        select sl_identity as sl_same, sl_new, known.loaded - sl_met as sl_gone from (
+          select sl_identity, count(case when sl_state = %1$s then 1 end) as sl_new, count(case when sl_state = %2$s then 1 end) as sl_met
+          from %3$s where %4$s group by sl_identity) staged
+        join (
+          select row_identity, sum(row_count) as loaded from %5$s
+          and row_identity in (select sl_identity from %3$s where sl_state = %1$s) group by row_identity) known
+        on known.row_identity = sl_identity where sl_new > 0 and known.loaded > sl_met"""
+            .formatted(NEW, LOADED, table(load), comparable, remembered(load, window)));
+    long changed =
+        session.number("select sum(sl_new) from %s where sl_new = sl_gone".formatted(turnover));
+    if (changed > 0) {
+      restate(
+          session,
+          CHANGED,
+          "(select sl_same from %s where sl_new = sl_gone)".formatted(turnover),
+          "t.sl_identity = s.sl_same and t.sl_state in (%s, %s)".formatted(NEW, LOADED));
+      log.note(
+          session,
+          Note.count(
+              "changed rows",
+              "Not appended again: %s that changed in the source and kept the same %s"
+                  .formatted(Plurals.count(changed, "row"), column.name())));
+    }
+    long doubtful =
+        session.number("select sum(sl_gone) from %s where sl_new > sl_gone".formatted(turnover));
+    if (doubtful > 0) {
+      log.note(
+          session,
+          Note.warning(
+              "Up to %s may be in the target twice: without a key, changed rows cannot be told from new ones with the same %s. Give the source or the target a primary key"
+                  .formatted(Plurals.count(doubtful, "row"), column.name())));
+    }
+  }
+
+  /** Where new rows are expected, one with the value of a row that is gone is still a new row. */
+  private String mayBeTie(Mark mark) {
+    String reached = mark.value();
+    if (reached == null) {
+      return Sql.TRUE;
+    }
+    return Sql.or(
+        "sl_value is null",
+        Sql.and(
+            "sl_value >= " + column.literal(column.lookBack(reached, false)),
+            column.type().kind() == SqlType.Kind.DATE
+                ? Sql.TRUE
+                : "sl_value <= " + column.literal(reached)));
+  }
+
+  /** Or the late row would overwrite the newer one, which is loaded already. */
+  private void findOvertaken(Session session) {
+    restate(
+        session,
+        AGAIN,
+        """
+        (select sl_identity as sl_same, sl_value as sl_late from (
+          select a.*, row_number() over (partition by sl_identity order by sl_value) as sl_nth
+          from %s a where sl_state = %s and sl_value is not null) late where sl_nth = 1)"""
+            .formatted(table(load), NEW),
+        "t.sl_identity = s.sl_same and t.sl_value > s.sl_late and t.sl_state in (%s, %s)"
+            .formatted(LOADED, BELOW));
+  }
+
+  private void restate(Session session, String state, String relation, String condition) {
+    session.execute(
+        load.syntax()
+            .update(table(load).toString(), Map.of("sl_state", state), relation, condition));
+  }
+
+  /** As text, 10 comes before 9, and 1 February before 31 January. */
+  private void refuseSpelledOrder(Session session) {
+    if (column.type().kind() != SqlType.Kind.TEXT) {
+      return;
+    }
+    List<String> texts =
+        session.list(
+            "select %1$s from %2$s where %1$s is not null limit %3$d"
+                .formatted(column.staged(), StagedRows.table(load), TEXTS_SAMPLED),
+            row -> row.getString(1));
+    long spelled =
+        texts.stream().filter(text -> NUMBER_OR_DATE.matcher(text.strip()).matches()).count();
+    if (2 * spelled > texts.size()) {
+      throw SluiceException.failed(
+          "watermark: %1$s holds numbers or dates as text, which sorts 10 before 9, so rows would be missed. Read a query that casts %1$s to its real type"
+              .formatted(column.name()));
+    }
+  }
+}
