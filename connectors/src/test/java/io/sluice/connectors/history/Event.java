@@ -54,6 +54,25 @@ sealed interface Event {
     }
   }
 
+  /** The lookup learns a name, for the runs from a day on. */
+  record Name(String name, int id, int since) implements Event {
+    static final List<Name> FIRST =
+        List.of(new Name("1", 1, 1), new Name("2", 2, 1), new Name("3", 3, 1), new Name("4", 4, 2));
+
+    @Override
+    public String toString() {
+      return "name " + name + " " + id + " " + since;
+    }
+  }
+
+  /** The parameter's value for the runs that follow. */
+  record Day(int day) implements Event {
+    @Override
+    public String toString() {
+      return "day " + day;
+    }
+  }
+
   static Event parse(String line) {
     String[] words = line.strip().split(" +", -1);
     return switch (words[0]) {
@@ -66,6 +85,8 @@ sealed interface Event {
       }
       case "discard" -> new Discard(Integer.parseInt(words[1]));
       case "store" -> new Store(Integer.parseInt(words[1]));
+      case "name" -> new Name(words[1], Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+      case "day" -> new Day(Integer.parseInt(words[1]));
       default -> throw new IllegalArgumentException("Not an event: " + line);
     };
   }

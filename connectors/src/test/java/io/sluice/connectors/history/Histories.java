@@ -27,11 +27,14 @@ final class Histories {
       events.add(errors());
     }
     events.add(run());
-    for (int loads = random.nextInt(2, 4); loads > 0; loads--) {
-      for (int between = random.nextInt(4); between > 0; between--) {
+    for (int loads = random.nextInt(2, 5); loads > 0; loads--) {
+      for (int between = random.nextInt(5); between > 0; between--) {
         events.add(between());
       }
-      events.add(chance(30) ? new Event.Replay() : run());
+      if (options.contains(Option.DAY) && chance(60)) {
+        events.add(new Event.Day(random.nextInt(1, 4)));
+      }
+      events.add(chance(loads == 1 ? 60 : 20) ? new Event.Replay() : run());
     }
     return new History(options, events);
   }
@@ -41,7 +44,7 @@ final class Histories {
     for (Option option : Option.values()) {
       int percent =
           switch (option) {
-            case INCREMENTAL, ORDER_BY, DELETE_ANY_NUMBER -> 60;
+            case INCREMENTAL, ORDER_BY, SLICE, DELETE_ANY_NUMBER -> 60;
             case KEYLESS, RESUME -> 25;
             default -> 40;
           };
@@ -54,15 +57,18 @@ final class Histories {
 
   private Event between() {
     int position = random.nextInt(6);
-    return switch (random.nextInt(12)) {
+    return switch (random.nextInt(options.contains(Option.LOOKUP) ? 18 : 14)) {
       case 0, 1, 2 -> new Event.Fix(position, "qty", qty());
-      case 3 -> new Event.Fix(position, "id", id());
+      case 3, 10, 11 -> new Event.Fix(position, "id", id());
       case 4 -> new Event.Fix(position, "code", code());
       case 5 -> new Event.Fix(position, "store", store());
       case 6 -> new Event.Fix(position, "op", pick("", "D", "F"));
       case 7, 8 -> new Event.Discard(position);
       case 9 -> new Event.Store(random.nextInt(2, 4));
-      default -> errors();
+      case 12, 13 -> errors();
+      default ->
+          new Event.Name(
+              pick("5", "6", "01", "x", "y"), random.nextInt(1, 7), random.nextInt(1, 3));
     };
   }
 
@@ -82,7 +88,7 @@ final class Histories {
     if (!extracts.isEmpty() && chance(50)) {
       for (Row row : extracts.get(random.nextInt(extracts.size()))) {
         if (chance(85)) {
-          rows.add(chance(85) ? row : row.with("qty", qty()));
+          rows.add(chance(75) ? row : chance(50) ? row.with("qty", qty()) : row.with("op", op()));
         }
       }
     } else {
@@ -99,12 +105,17 @@ final class Histories {
 
   private Row row(int seq) {
     String qty = chance(78) ? qty() : pick("77", "88", "two", "");
-    String op = chance(78) ? "" : pick("D", "F");
+    String op = chance(75) ? "" : op();
     return Row.parse(String.join(",", Integer.toString(seq), id(), qty, store(), code(), op));
   }
 
+  /** No mapping gives N a meaning, and many use no op at all. */
+  private String op() {
+    return pick("D", "D", "F", "F1", "F2", "N");
+  }
+
   private String id() {
-    return chance(90) ? Integer.toString(random.nextInt(1, 7)) : pick("01", "02", "x", "y", "");
+    return chance(82) ? Integer.toString(random.nextInt(1, 7)) : pick("01", "02", "x", "y", "");
   }
 
   private String qty() {

@@ -25,7 +25,8 @@ final class Judge {
     HELD
   }
 
-  record Verdict(Candidate row, Fate fate, Set<String> kinds) {}
+  /** Only a rejected row has kinds of reason, but a held or superseded one may be at fault too. */
+  record Verdict(Candidate row, Fate fate, Set<String> kinds, boolean atFault) {}
 
   private final Set<Option> options;
   private final Set<Integer> stores;
@@ -84,7 +85,8 @@ final class Judge {
         kinds.add("unique");
       }
       Fate fate = fate(row, bad);
-      verdicts.add(new Verdict(row, fate, fate == Fate.REJECTED ? kinds : Set.of()));
+      verdicts.add(
+          new Verdict(row, fate, fate == Fate.REJECTED ? kinds : Set.of(), !kinds.isEmpty()));
     }
     return verdicts;
   }
@@ -172,7 +174,11 @@ final class Judge {
     Row row = candidate.values();
     Set<String> kinds = new HashSet<>();
     boolean keyed = !options.contains(Option.KEYLESS);
-    number(row.id(), keyed, kinds);
+    if (row.id() != null && row.id().startsWith(Row.MISSED)) {
+      kinds.add("lookup");
+    } else {
+      number(row.id(), keyed, kinds);
+    }
     if (keyed && keyClashes(candidate)) {
       kinds.add("unique");
     }

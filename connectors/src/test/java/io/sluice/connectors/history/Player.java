@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class Player {
   private final Product product;
   private final History history;
+  private final Rules rules;
   private final Model model;
   private final Map<Integer, Long> productIds = new HashMap<>();
   private Event.Errors errors = Event.Errors.DEFAULT;
+  private int day = 1;
 
   /**
    * How far a history went.
@@ -27,7 +29,8 @@ final class Player {
   private Player(Product product, History history) {
     this.product = product;
     this.history = history;
-    this.model = new Model(history.options());
+    this.rules = new Rules(history.options());
+    this.model = new Model(rules);
   }
 
   static Result play(Product product, History history) {
@@ -54,11 +57,16 @@ final class Player {
     if (event instanceof Event.Errors changed) {
       errors = changed;
     } else if (event instanceof Event.Store store) {
-      model.addStore(store.id());
+      rules.stores().add(store.id());
       product.addStore(store.id());
+    } else if (event instanceof Event.Name name) {
+      rules.add(name);
+      product.add(name);
+    } else if (event instanceof Event.Day next) {
+      day = next.day();
     } else if (event instanceof Event.Run run) {
       // The product goes first, so that it also meets the runs that the rules leave open.
-      compare(product.run(run.rows(), errors), model.run(run.rows(), errors));
+      compare(product.run(run.rows(), day, errors), model.run(run.rows(), day, errors));
     } else if (event instanceof Event.Replay) {
       compare(product.replay(errors), model.replay(errors));
     } else if (event instanceof Event.Fix fix) {

@@ -17,6 +17,9 @@ record Row(
 
   static final List<String> COLUMNS = List.of("seq", "id", "qty", "store", "code", "op");
 
+  /** Comes before an id for which a lookup has found nothing. */
+  static final String MISSED = "?";
+
   static Row parse(String line) {
     String[] fields = line.split(",", -1);
     return of(column -> fields[COLUMNS.indexOf(column)]);
