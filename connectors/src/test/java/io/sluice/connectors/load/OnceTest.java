@@ -65,6 +65,17 @@ class OnceTest extends PositionCase {
   }
 
   @Test
+  void aRepeatedHeaderAmongTheLoadedRowsHidesNoNewRow() {
+    sql("create table t (id int, v text)");
+    sluice.step("source: {file: a.csv, once: true}, target: t");
+    sluice.csv("id,v", "1,a", "id,v", "2,b");
+    sluice.run();
+    sluice.csv("id,v", "1,a", "id,v", "2,b", "3,c");
+    sluice.run();
+    assertRows("select id from t order by id", "1", "2", "3");
+  }
+
+  @Test
   void filesAreRememberedForTheirParameters() {
     sql("create table t (id int)");
     sluice.csv("id,region", "1,US", "2,EU");

@@ -3,6 +3,8 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.core.load.Phase;
+import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.database.CanonicalText;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.steward.ErrorRow;
@@ -144,6 +146,33 @@ abstract class PositionsContract extends PositionCase {
     assertStep(sluice.run(), "success");
     Files.copy(folder.resolve("mappings/m.yaml"), folder.resolve("mappings/old.yaml"));
     assertThatThrownBy(sluice::run).hasMessageContaining("old.yaml is still there");
+  }
+
+  @Test
+  void theRowsThatAnAbortedRunCommittedAreNotAppendedAgain() {
+    sql(
+        "create table src (id int)",
+        "create table t (id int check (id > 0))",
+        "insert into src values (0), (1), (1), (2), (3), (4)");
+    String chunked = ", target: t, order_by: [id], recovery: {strategy: resume, commit_every: 2}";
+    sluice.step("source: {table: src}, watermark: {column: id}" + chunked);
+    abortAfterFirstChunk();
+    assertStep(sluice.run(), "success read=4 inserted=4");
+    sql("insert into src values (4)");
+    assertStep(sluice.run(), "success read=1 inserted=1");
+    assertRows("select id from t order by id", "1", "1", "2", "3", "4", "4");
+    assertErrors("0 check");
+
+    sluice.csv("id", "5", "6", "7");
+    sluice.step("source: {file: a.csv, once: true}" + chunked);
+    abortAfterFirstChunk();
+    assertStops(sluice.run(), "only some rows", "--full");
+  }
+
+  private void abortAfterFirstChunk() {
+    sluice.before(Phase.APPLY, sluice::requestStop);
+    assertThatThrownBy(sluice::run).isInstanceOf(JobDeclinedException.class);
+    sluice.abort();
   }
 
   @Test

@@ -121,11 +121,13 @@ public record Batches(ErrorStack stack) {
     return session.exists(
         """
         %1$s s join %2$s r on r.run_id = s.run_id
-        where s.mapping = ? and s.step_name = ? and r.mode in ('run', 'replay')
+        where s.mapping = ? and r.mode in ('run', 'replay')
+          and (s.step_name = ? or s.step_name in (select former_name from %3$s n where n.mapping = s.mapping and kind = 'STEP' and present_name = ?))
           and rows_inserted + rows_updated + rows_unchanged + rows_deleted > 0
           and not exists (select 1 from %1$s own where own.run_id = ? and own.step_name = s.step_name and own.started_at >= s.started_at)"""
-            .formatted(database.work("step_log"), database.work("run_log")),
+            .formatted(database.work("step_log"), database.work("run_log"), database.work("renames")),
         stack.mapping(),
+        stack.step(),
         stack.step(),
         runId);
   }

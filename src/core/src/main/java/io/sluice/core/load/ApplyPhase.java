@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.core.check.Delta;
 import io.sluice.core.SluiceException;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
@@ -100,6 +101,12 @@ final class ApplyPhase {
   private Progress checkpoint(Session session) {
     Chunk chunk = nextChunk();
     Progress reached = new Progress(writeChunk(session, chunk), chunk.rows().last() + 1, true);
+    Watermarks.checkpoint(
+        session,
+        execution,
+        load,
+        judgement.delta(load).hasRow("s.sl_row", chunk.rows()),
+        unloaded(chunk.rows()));
     execution.state().put(session, Progress.PART, reached);
     execution.log().progress(session, reached.counts());
     return reached;
@@ -110,17 +117,20 @@ final class ApplyPhase {
     requireBalance(
         counts.rowsIn() == extract.counts().rowsIn() && counts.rowsOut() == counts.rowsIn(),
         counts);
-    Watermarks.commit(
-        session,
-        execution,
-        load,
-        extract,
-        "select sl_row from %s where %s"
-            .formatted(
-                judgement.delta(load).table(),
-                Verdict.isAny(Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED)));
+    Watermarks.commit(session, execution, load, extract, unloaded(Range.ALL));
     LoadedFiles.commit(session, execution, extract.files());
     return end(session, counts);
+  }
+
+  /** The query for the numbers of the rows that do not reach the target. */
+  private String unloaded(Range range) {
+    Delta delta = judgement.delta(load);
+    return "select sl_row from %s where %s"
+        .formatted(
+            delta.table(),
+            Sql.and(
+                range.equals(Range.ALL) ? Sql.TRUE : delta.within(range),
+                Verdict.isAny(Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED)));
   }
 
   /** Writes a chunk's share of target and error stack, and returns the counts so far. */

@@ -1,5 +1,7 @@
 package io.sluice.core.load;
 
+import java.util.stream.Stream;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
@@ -72,13 +74,12 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
         .first(
             """
             select r.run_id from %s r join %s s on s.run_id = r.run_id
-            where r.mapping = ? and r.mode = ? and s.step_name = ? and s.rows_inserted + s.rows_updated + s.rows_unchanged > 0
+            where r.mapping = ? and r.mode = ? and s.step_name in (%s) and s.rows_inserted + s.rows_updated + s.rows_unchanged > 0
             order by s.started_at desc limit 1"""
-                .formatted(database.work("run_log"), database.work("step_log")),
+                .formatted(database.work("run_log"), database.work("step_log"), Sql.list(names().stream().map(session.dialect().syntax()::text).toList())),
             row -> row.getString(1),
             mapping.name(),
-            RunRequest.Mode.RUN.label(),
-            step.name())
+            RunRequest.Mode.RUN.label())
         .map(runId -> RunDefinition.read(session, runId));
   }
 
@@ -93,9 +94,14 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
     return earlier.loadSteps().stream()
         .filter(
             other ->
-                other.name().equals(step.name()) && other.target().equalsIgnoreCase(step.target()))
+                names().contains(other.name()) && other.target().equalsIgnoreCase(step.target()))
         .findFirst()
         .map(other -> new KeyRecipe(earlier, other, lexicon));
+  }
+
+  private List<String> names() {
+    List<String> former = mapping.formerNames().steps().getOrDefault(step.name(), List.of());
+    return Stream.concat(Stream.of(step.name()), former.stream()).toList();
   }
 
   private boolean applies() {

@@ -70,6 +70,24 @@ public final class LoadedFiles {
         scope);
   }
 
+  /** The step's last run that added rows, if it committed only some and so remembered no file. */
+  static Optional<String> halfLoadedBy(Session session, Execution execution) {
+    return session.first(
+        """
+        select run_id from (
+          select s.run_id, s.status from %s s join %s r on r.run_id = s.run_id
+          where s.mapping = ? and s.step_name = ? and r.mode = 'run' and s.rows_inserted > 0 and s.run_id <> ?
+          order by s.started_at desc limit 1) latest
+        where status not in ('success', 'warning') and run_id not in (select run_id from %s where mapping = ? and step_name = ?)"""
+            .formatted(session.database().work("step_log"), session.database().work("run_log"), table(session)),
+        row -> row.getString(1),
+        execution.run().mapping(),
+        execution.step().name(),
+        execution.run().runId(),
+        execution.run().mapping(),
+        execution.step().name());
+  }
+
   private static String table(Session session) {
     return session.database().work("loaded_files");
   }

@@ -1,5 +1,6 @@
 package io.sluice.core.position;
 
+import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
@@ -114,6 +115,18 @@ public final class OnceFiles {
     FileComparison comparison =
         new FileComparison(history, rules, new RowsDigest.Reader(options, expectedNames));
     FileComparison.Outcome outcome = comparison.compare(settled.files());
+    if (rules.appends() && !rules.full() && !outcome.toRead().isEmpty()) {
+      execution
+          .database()
+          .read(session -> LoadedFiles.halfLoadedBy(session, execution))
+          .filter(runId -> !hasKey.test(outcome.toRead()))
+          .ifPresent(
+              runId -> {
+                throw SluiceException.failed(
+                    "once: run %s committed only some rows of its files, and the step has no key, so they would load twice. Resume that run; or remove its rows from the target and run once with --full"
+                        .formatted(runId));
+              });
+    }
     alreadyLoaded.putAll(outcome.alreadyLoaded());
     notes.addAll(outcome.notes());
     return new ChosenFiles(outcome.toRead(), outcome.onceLoaded(), settled.unsettled());

@@ -1,5 +1,6 @@
 package io.sluice.core.position;
 
+import java.util.List;
 import io.sluice.core.step.StepState;
 import org.jspecify.annotations.Nullable;
 
@@ -23,4 +24,10 @@ public record Window(
     Mark.Memory memory) {
 
   public static final StepState.Part<Window> PART = new StepState.Part<>("window", Window.class);
+
+  /** The same, once the positions that it makes obsolete are gone. */
+  public Window begun() {
+    Claim rest = new Claim(claim.scope(), claim.basis(), claim.earlier(), claim.mark(), List.of());
+    return new Window(rest, reached, from, query, loadedBelow, present, memory);
+  }
 }

@@ -170,7 +170,7 @@ public record Appends(Project project, Mapping mapping) {
     boolean repeats =
         step.strategy() != Strategy.INCREMENTAL_UPDATE
             && !step.clearTarget()
-            && files.stream().noneMatch(Source.File::once);
+            && !mapping.once().containsKey(step.name());
     return repeats ? files : List.of();
   }
 

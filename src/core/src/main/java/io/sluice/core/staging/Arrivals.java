@@ -88,6 +88,14 @@ public final class Arrivals {
 
   private long dropRepeats(Session session) {
     refuseSpelledOrder(session);
+    long repeats = findAndDrop(session);
+    if (load.resumes()) {
+      table(load).index(session, "sl_row");
+    }
+    return repeats;
+  }
+
+  private long findAndDrop(Session session) {
     Mark mark = window.claim().mark();
     // A kept extract lacks the repeats already.
     if (mark == null || load.run().request().reuse() != null) {

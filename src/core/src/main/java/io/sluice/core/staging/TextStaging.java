@@ -134,12 +134,7 @@ final class TextStaging {
   }
 
   private Checkpoint checkpoint() {
-    try {
-      return new Checkpoint(
-          rows, HexFormat.of().formatHex(((MessageDigest) digest.clone()).digest()));
-    } catch (CloneNotSupportedException e) {
-      throw new IllegalStateException("The runtime's SHA-256 cannot be copied", e);
-    }
+    return new Checkpoint(rows, HexFormat.of().formatHex(Digests.soFar(digest)));
   }
 
   private static RowEncoder.Values valuesOf(TextRows reader) {

@@ -1,5 +1,6 @@
 package io.sluice.core.staging;
 
+import java.util.Map;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -55,6 +56,56 @@ public final class Watermarks {
     } else if (watermarks.isPresent()) {
       watermarks.get().commit(execution.state().get(session, Window.PART), unloaded);
     }
+  }
+
+  /**
+   * Remembers the rows of a chunk that commits before the last. The mark stays, but if the run is
+   * given up, the next one does not append them again.
+   *
+   * @param inChunk the condition for them, on the rows in order as {@code s}
+   */
+  public static void checkpoint(
+      Session session, Execution execution, Load load, String inChunk, String unloaded) {
+    Optional<Window> window = execution.state().find(session, Window.PART);
+    if (window.isPresent() && !load.incremental()) {
+      Watermarks watermarks = new Watermarks(session, MarkColumn.of(load).orElseThrow());
+      Claim claim = window.get().claim();
+      watermarks.positions.removeObsolete(claim);
+      execution.state().put(session, Window.PART, window.get().begun());
+      watermarks.rememberChunk(window.get(), inChunk, unloaded);
+    }
+  }
+
+  private void rememberChunk(Window window, String inChunk, String unloaded) {
+    Claim claim = window.claim();
+    if (claim.mark() == null) {
+      positions.save(
+          claim.scope(), claim.basis(), new Mark(column.name(), null, null, window.memory()));
+    }
+    String chunk =
+        """
+        (select %s as sl_written, case when sl_unloaded is null then %s else %s end as sl_outcome from %s s
+        left join (select sl_row as sl_unloaded from (%s) judged) u on sl_unloaded = s.sl_row where %s)"""
+            .formatted(
+                StagedRows.arrival(load),
+                Arrivals.LOADED,
+                Arrivals.SET_ASIDE,
+                StagedRows.inOrder(load),
+                unloaded,
+                inChunk);
+    insert(
+        claim.scope(),
+        """
+        select sl_hash, case when sl_outcome = %s then sl_identity end as sl_loaded, %s as sl_mark, 1 as sl_rows
+        from %s c join %s a on a.sl_row = sl_written"""
+            .formatted(Arrivals.LOADED, column.asText("sl_value"), chunk, Arrivals.table(load)));
+    session.execute(
+        load.syntax()
+            .update(
+                Arrivals.table(load).toString(),
+                Map.of("sl_state", "s.sl_outcome"),
+                chunk,
+                "t.sl_row = s.sl_written"));
   }
 
   private void commit(Window window, String unloaded) {
