@@ -33,7 +33,9 @@ public final class RunCommand extends WaitingCommand {
       description = "Skip the steps before this one, and run it whatever its `when` says.")
   @Nullable String from;
 
-  @Option(names = "--full", description = "Ignore watermarks.")
+  @Option(
+      names = "--full",
+      description = "Start watermarks anew, and read files again where that doubles no row.")
   boolean full;
 
   @Option(

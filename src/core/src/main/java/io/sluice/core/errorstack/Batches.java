@@ -125,7 +125,8 @@ public record Batches(ErrorStack stack) {
           and (s.step_name = ? or s.step_name in (select former_name from %3$s n where n.mapping = s.mapping and kind = 'STEP' and present_name = ?))
           and rows_inserted + rows_updated + rows_unchanged + rows_deleted > 0
           and not exists (select 1 from %1$s own where own.run_id = ? and own.step_name = s.step_name and own.started_at >= s.started_at)"""
-            .formatted(database.work("step_log"), database.work("run_log"), database.work("renames")),
+            .formatted(
+                database.work("step_log"), database.work("run_log"), database.work("renames")),
         stack.mapping(),
         stack.step(),
         stack.step(),

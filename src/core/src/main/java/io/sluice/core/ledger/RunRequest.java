@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters every declared parameter, defaults filled in
  * @param from the step to start at
- * @param full whether watermarks are ignored
+ * @param full whether watermarks and {@code once} start anew
  * @param reuse the run whose kept extracts stand in for the sources
  */
 public record RunRequest(

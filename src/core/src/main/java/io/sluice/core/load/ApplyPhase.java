@@ -1,7 +1,7 @@
 package io.sluice.core.load;
 
-import io.sluice.core.check.Delta;
 import io.sluice.core.SluiceException;
+import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;

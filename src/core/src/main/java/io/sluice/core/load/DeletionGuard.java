@@ -1,7 +1,5 @@
 package io.sluice.core.load;
 
-import java.util.stream.Stream;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
@@ -13,10 +11,12 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.RunMappings;
 import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Refuses a {@code delete_missing} to which rows would seem missing that the source still has. */
 record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
@@ -76,7 +76,10 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
             select r.run_id from %s r join %s s on s.run_id = r.run_id
             where r.mapping = ? and r.mode = ? and s.step_name in (%s) and s.rows_inserted + s.rows_updated + s.rows_unchanged > 0
             order by s.started_at desc limit 1"""
-                .formatted(database.work("run_log"), database.work("step_log"), Sql.list(names().stream().map(session.dialect().syntax()::text).toList())),
+                .formatted(
+                    database.work("run_log"),
+                    database.work("step_log"),
+                    Sql.list(names().stream().map(session.dialect().syntax()::text).toList())),
             row -> row.getString(1),
             mapping.name(),
             RunRequest.Mode.RUN.label())

@@ -79,7 +79,10 @@ public final class LoadedFiles {
           where s.mapping = ? and s.step_name = ? and r.mode = 'run' and s.rows_inserted > 0 and s.run_id <> ?
           order by s.started_at desc limit 1) latest
         where status not in ('success', 'warning') and run_id not in (select run_id from %s where mapping = ? and step_name = ?)"""
-            .formatted(session.database().work("step_log"), session.database().work("run_log"), table(session)),
+            .formatted(
+                session.database().work("step_log"),
+                session.database().work("run_log"),
+                table(session)),
         row -> row.getString(1),
         execution.run().mapping(),
         execution.step().name(),

@@ -1,7 +1,7 @@
 package io.sluice.core.position;
 
-import java.util.List;
 import io.sluice.core.step.StepState;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

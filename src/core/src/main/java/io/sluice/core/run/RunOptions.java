@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param params values as text, by the parameter's name
  * @param from the step to start at
- * @param full whether watermarks are ignored
+ * @param full whether watermarks and {@code once} start anew
  * @param reuse the run whose kept extracts stand in for the sources
  */
 public record RunOptions(
