@@ -1,31 +1,48 @@
-// Starts the mapping "sales" twice at the gateway HOST:PORT: by its message, and as a plain process.
-const { Camunda8 } = require('@camunda8/sdk');
+// Starts the mapping "sales" twice, by its message and as a plain process, and waits for the second to end.
+// Arguments: rest or grpc, the engine's address for that, and the file that has its token.
 const { readFileSync } = require('node:fs');
+const { Camunda8 } = require('@camunda8/sdk');
 
-async function main(address, tokenFile) {
-  const zeebe = new Camunda8({
-    ZEEBE_GRPC_ADDRESS: `grpc://${address}`,
+const message = { name: 'sales-arrived', correlationKey: '', timeToLive: 0 };
+
+const transports = {
+  async rest(address, credentials, variables) {
+    const client = new Camunda8({ ...credentials, ZEEBE_REST_ADDRESS: address }).getCamundaRestClient();
+    await client.publishMessage({ ...message, variables: variables('message') });
+    return client.createProcessInstanceWithResult({
+      processDefinitionId: 'sales',
+      variables: variables('create-instance'),
+      requestTimeout: 60000,
+    });
+  },
+
+  async grpc(address, credentials, variables) {
+    const settings = { ...credentials, ZEEBE_GRPC_ADDRESS: address.replace('http:', 'grpc:') };
+    const client = new Camunda8(settings).getZeebeGrpcApiClient();
+    await client.publishMessage({ ...message, variables: variables('message') });
+    const result = await client.createProcessInstanceWithResult({
+      bpmnProcessId: 'sales',
+      variables: variables('create-instance'),
+      requestTimeout: 60000,
+    });
+    await client.close();
+    return result;
+  },
+};
+
+async function main(transport, address, tokenFile) {
+  const credentials = {
     CAMUNDA_AUTH_STRATEGY: 'BASIC',
     CAMUNDA_BASIC_AUTH_USERNAME: 'sluice',
     CAMUNDA_BASIC_AUTH_PASSWORD: readFileSync(tokenFile, 'utf8').trim(),
-  }).getZeebeGrpcApiClient();
-
-  await zeebe.publishMessage({
-    name: 'sales-arrived',
-    correlationKey: '',
-    timeToLive: 0,
-    variables: { params: { how: 'message' } },
-  });
-  const { variables } = await zeebe.createProcessInstanceWithResult({
-    bpmnProcessId: 'sales',
-    variables: { params: { how: 'create-instance' } },
-    requestTimeout: 60000,
-  });
+  };
+  const { variables } = await transports[transport](address, credentials, (how) => ({
+    params: { how: `${transport} ${how}` },
+  }));
   console.log(`Run ${variables.runId}: ${variables.status}, ${variables.steps.s.inserted} inserted`);
-  await zeebe.close();
 }
 
-main(process.argv[2], process.argv[3]).catch((error) => {
+main(...process.argv.slice(2)).catch((error) => {
   console.error(error);
   process.exit(1);
 });

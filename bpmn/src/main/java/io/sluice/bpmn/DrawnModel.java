@@ -1,38 +1,24 @@
 package io.sluice.bpmn;
 
+import static io.sluice.bpmn.ModelXml.ZEEBE;
+
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Origin;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.xml.parsers.DocumentBuilder;
-import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
-import javax.xml.transform.TransformerException;
-import javax.xml.transform.TransformerFactory;
-import javax.xml.transform.dom.DOMSource;
-import javax.xml.transform.stream.StreamResult;
-import org.w3c.dom.Document;
 import org.w3c.dom.Element;
-import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
-import org.xml.sax.helpers.DefaultHandler;
 
 /** One of a project's own {@code bpmn/*.bpmn} files. The file itself is only ever read. */
 final class DrawnModel {
-  private static final String BPMN = "http://www.omg.org/spec/BPMN/20100524/MODEL";
-  private static final String ZEEBE = "http://camunda.org/schema/zeebe/1.0";
-
   private static final Pattern FEEL_TEXT = Pattern.compile("^=\\s*\"([^\"]*)\"$");
 
   /** Camunda takes no larger request. */
@@ -40,13 +26,13 @@ final class DrawnModel {
 
   private final String name;
   private final String text;
-  private final Document document;
+  private final ModelXml xml;
   private boolean renamed;
 
-  private DrawnModel(String name, String text, Document document) {
+  private DrawnModel(String name, String text, ModelXml xml) {
     this.name = name;
     this.text = text;
-    this.document = document;
+    this.xml = xml;
   }
 
   /** In name order. */
@@ -79,10 +65,7 @@ final class DrawnModel {
             name + " is larger than the 4 MB that Camunda takes. Split the model.");
       }
       String text = Files.readString(file);
-      return new DrawnModel(
-          name,
-          text,
-          parser().parse(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8))));
+      return new DrawnModel(name, text, new ModelXml(text));
     } catch (SAXParseException e) {
       throw new Origin(name, e.getLineNumber())
           .invalid(
@@ -96,22 +79,13 @@ final class DrawnModel {
     }
   }
 
-  private static DocumentBuilder parser() throws ParserConfigurationException {
-    DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-    factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-    DocumentBuilder parser = factory.newDocumentBuilder();
-    // The default handler prints each fault as well as throwing it.
-    parser.setErrorHandler(new DefaultHandler());
-    return parser;
-  }
-
   /** Relative to the project folder. */
   String name() {
     return name;
   }
 
   List<String> processIds() {
-    return processes().map(process -> process.getAttribute("id")).toList();
+    return xml.processIds();
   }
 
   /** Whether that process has the task that begins a run, as a copy of a generated model does. */
@@ -131,7 +105,7 @@ final class DrawnModel {
 
   /** Whether a task of the file runs the step, or one that only FEEL can name. */
   boolean mayRun(String mapping, String step) {
-    return elements(document.getElementsByTagNameNS(ZEEBE, "ioMapping"))
+    return xml.elements(ZEEBE, "ioMapping").stream()
         .anyMatch(
             task ->
                 mayBe(input(task, Variables.MAPPING), mapping)
@@ -155,7 +129,7 @@ final class DrawnModel {
   }
 
   private static Optional<String> input(Element task, String variable) {
-    return elements(task.getElementsByTagNameNS(ZEEBE, "input"))
+    return ModelXml.within(task, ZEEBE, "input").stream()
         .filter(input -> input.getAttribute("target").equals(variable))
         .map(input -> input.getAttribute("source").strip())
         .findFirst();
@@ -173,43 +147,18 @@ final class DrawnModel {
   }
 
   private Stream<Element> extensions(String processId, String name) {
-    return processes()
+    return xml.processes()
         .filter(process -> process.getAttribute("id").equals(processId))
-        .flatMap(process -> elements(process.getElementsByTagNameNS(ZEEBE, name)));
+        .flatMap(process -> ModelXml.within(process, ZEEBE, name).stream());
   }
 
   /** Changes a process's id in what is deployed. */
   void rename(String processId, String newId) {
     renamed = true;
-    for (Element element : elements(document.getElementsByTagName("*")).toList()) {
-      for (String attribute : List.of("id", "processRef", "bpmnElement")) {
-        if (element.getAttribute(attribute).equals(processId)) {
-          element.setAttribute(attribute, newId);
-        }
-      }
-    }
+    xml.renameProcess(processId, newId);
   }
 
   Resource resource() {
-    if (!renamed) {
-      return new Resource(name, text);
-    }
-    try {
-      StringWriter xml = new StringWriter();
-      TransformerFactory.newDefaultInstance()
-          .newTransformer()
-          .transform(new DOMSource(document), new StreamResult(xml));
-      return new Resource(name, xml.toString());
-    } catch (TransformerException e) {
-      throw new IllegalStateException("Cannot write " + name + " again", e);
-    }
-  }
-
-  private Stream<Element> processes() {
-    return elements(document.getElementsByTagNameNS(BPMN, "process"));
-  }
-
-  private static Stream<Element> elements(NodeList nodes) {
-    return IntStream.range(0, nodes.getLength()).mapToObj(i -> (Element) nodes.item(i));
+    return renamed ? xml.as(name) : new Resource(name, text);
   }
 }

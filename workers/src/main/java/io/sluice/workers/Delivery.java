@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One delivery of a job.
  *
+ * @param type without the project's name
  * @param instanceKey of the process that has the task, which may be a called one
  */
 record Delivery(
@@ -31,9 +32,9 @@ record Delivery(
   /** How often the job has found its target busy. */
   static final String WAITS = "waits";
 
-  static Delivery of(ActivatedJob job) {
+  static Delivery of(String type, ActivatedJob job) {
     return new Delivery(
-        job.getType(),
+        type,
         job.getKey(),
         job.getProcessInstanceKey(),
         job.getRetries(),

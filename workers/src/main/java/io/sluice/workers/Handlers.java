@@ -37,11 +37,13 @@ final class Handlers {
 
   private final Workplace workplace;
   private final Failures failures;
+  private final OwnRuns ownRuns;
   private final Map<String, Function<Delivery, Answer>> byType = new LinkedHashMap<>();
 
   Handlers(Workplace workplace) {
     this.workplace = workplace;
     this.failures = new Failures(workplace);
+    this.ownRuns = new OwnRuns(workplace.project());
     RunJobs runs = new RunJobs(workplace);
     StepJobs steps = new StepJobs(workplace.project());
     byType.put(JobTypes.BEGIN, runs::begin);
@@ -117,6 +119,9 @@ final class Handlers {
     String runId = job.runId();
     if (!workplace.attendance().takesJobsOf(runId) && !hasEnded(job)) {
       return Answer.handBack("Left for a worker that serves every run", LEFT_FOR_OTHERS);
+    }
+    if (!workplace.attendance().embedded() && ownRuns.isForeign(job)) {
+      return Answer.handBack("Left for the project whose run it is", LEFT_FOR_OTHERS);
     }
     if (runId != null) {
       workplace.suspensions().wentOn(runId);

@@ -27,4 +27,9 @@ public record WorkerSettings(int maxJobs, Duration jobTimeout, Duration retryBac
           "job-timeout must be at least a second, and retry-backoff cannot be negative");
     }
   }
+
+  /** How long a busy cluster, or one that is still spreading a deployment, is waited for. */
+  public Duration patience() {
+    return jobTimeout.dividedBy(2);
+  }
 }

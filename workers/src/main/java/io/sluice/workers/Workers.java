@@ -1,8 +1,5 @@
 package io.sluice.workers;
 
-import io.camunda.client.api.CamundaFuture;
-import io.camunda.client.api.response.ActivateJobsResponse;
-import io.camunda.client.api.response.ActivatedJob;
 import io.sluice.bpmn.JobTypes;
 import io.sluice.core.SluiceException;
 import io.sluice.workers.gateway.Gateway;
@@ -12,9 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -32,8 +26,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class Workers implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Workers.class);
-  private static final String NAME = "sluice-" + ProcessHandle.current().pid();
-  private static final Duration LONG_POLL = Duration.ofSeconds(20);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
   private static final Duration AFTER_EMPTY_POLL = Duration.ofMillis(20);
   private static final Duration TIME_TO_FINISH = Duration.ofSeconds(2);
@@ -46,7 +38,7 @@ public final class Workers implements AutoCloseable {
   private final Handlers handlers;
   private final ActiveJobs active;
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("worker"));
-  private final Set<CamundaFuture<ActivateJobsResponse>> polls = ConcurrentHashMap.newKeySet();
+  private final Polls polls;
   private final AtomicReference<@Nullable Outage> outage = new AtomicReference<>();
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile boolean closed;
@@ -64,6 +56,7 @@ public final class Workers implements AutoCloseable {
     this.gateway = workplace.gateway();
     this.handlers = new Handlers(workplace);
     this.work = around.apply(handlers::answer);
+    this.polls = new Polls(workplace);
     this.active = new ActiveJobs(workplace.settings().maxJobs());
   }
 
@@ -88,11 +81,12 @@ public final class Workers implements AutoCloseable {
   public void close() {
     closed = true;
     active.close();
-    polls.forEach(poll -> poll.cancel(true));
+    polls.close();
     try {
       active.awaitNone(TIME_TO_FINISH);
       active.all().forEach(job -> job.cancellation().cancel());
       active.awaitNone(TIME_TO_HAND_BACK);
+      polls.awaitNone();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -103,16 +97,19 @@ public final class Workers implements AutoCloseable {
     try {
       while (active.awaitRoom()) {
         try {
-          List<ActivatedJob> jobs = activate(type);
+          workplace.ownership().require();
+          boolean found = polls.poll(type, outage.get() != null, this::take);
           outage.set(null);
-          jobs.forEach(job -> take(Delivery.of(job)));
-          if (jobs.isEmpty()) {
+          if (!found) {
             // A gateway without long polling answers at once.
             Thread.sleep(AFTER_EMPTY_POLL.toMillis());
           }
-        } catch (ExecutionException | RuntimeException e) {
+        } catch (RuntimeException e) {
           if (!closed) {
-            noteOutage(gateway.failure("ask for jobs", e));
+            noteOutage(
+                e instanceof SluiceException known
+                    ? known
+                    : SluiceException.failed("Cannot ask for jobs: " + e.getClass().getName(), e));
             Thread.sleep(AFTER_FAILURE.toMillis());
           }
         }
@@ -122,31 +119,11 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  private List<ActivatedJob> activate(String type) throws ExecutionException, InterruptedException {
-    CamundaFuture<ActivateJobsResponse> poll =
-        gateway
-            .client()
-            .newActivateJobsCommand()
-            .jobType(type)
-            .maxJobsToActivate(1)
-            .workerName(NAME)
-            .timeout(workplace.settings().jobTimeout())
-            .fetchVariables(Handlers.variablesOf(type))
-            .requestTimeout(LONG_POLL)
-            .send();
-    polls.add(poll);
-    try {
-      if (closed) {
-        poll.cancel(true);
-      }
-      return poll.get().getJobs();
-    } finally {
-      polls.remove(poll);
-    }
-  }
-
   private void noteOutage(SluiceException cause) {
-    if (outage.compareAndSet(null, new Outage(Instant.now(), cause))) {
+    Outage before =
+        outage.getAndUpdate(
+            known -> new Outage(known == null ? Instant.now() : known.since(), cause));
+    if (before == null) {
       log.warn("{}", cause.getMessage());
     }
   }

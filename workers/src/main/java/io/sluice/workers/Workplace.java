@@ -1,5 +1,6 @@
 package io.sluice.workers;
 
+import io.sluice.bpmn.Namespace;
 import io.sluice.core.project.Project;
 import io.sluice.workers.gateway.Gateway;
 
@@ -8,9 +9,14 @@ public record Workplace(
     Project project,
     Gateway gateway,
     Attendance attendance,
+    Ownership ownership,
     Suspensions suspensions,
     WorkerSettings settings,
     RunListener listener) {
+
+  public Namespace namespace() {
+    return new Namespace(project.folder());
+  }
 
   /**
    * Records the suspensions that waited for this connection. The outage may have begun just after a

@@ -80,11 +80,13 @@ class RedeliveryTest {
                 builder.workers(new WorkerSettings(0, Duration.ofSeconds(20), Duration.ZERO)));
     sluice.deploy();
     Gateway gateway = new Gateway(project.client());
+    Attendance attendance = new Attendance("test", true, true);
     Workplace workplace =
         new Workplace(
             project.project(),
             gateway,
-            new Attendance("test", true, true),
+            attendance,
+            new Ownership(project.project(), gateway, attendance, TestProject.QUICK),
             new Suspensions(project.project(), null),
             TestProject.QUICK,
             RunListener.NONE);

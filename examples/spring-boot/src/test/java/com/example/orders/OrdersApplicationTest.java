@@ -32,7 +32,6 @@ class OrdersApplicationTest {
                 "--camunda.client.rest-address=" + engine.restAddress(),
                 "--camunda.client.auth.username=sluice",
                 "--camunda.client.auth.password=" + engine.token(),
-                "--camunda.client.prefer-rest-over-grpc=false",
                 "--logging.level.root=warn")) {
       AuditTrail audit = application.getBean(Sluice.class).audit();
 

@@ -1,29 +1,36 @@
 package io.sluice.workers.gateway;
 
 import io.camunda.client.CamundaClient;
-import io.camunda.client.api.command.ClientHttpException;
 import io.camunda.client.api.command.FinalCommandStep;
 import io.camunda.client.api.search.enums.IncidentState;
+import io.camunda.client.api.search.request.FinalSearchRequestStep;
 import io.camunda.client.api.search.response.Incident;
-import io.grpc.Status;
 import io.sluice.core.SluiceException;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** Sends commands to the engine, and reads its refusals the same way over gRPC and REST. */
 public final class Gateway {
+  /** How long a cluster's search API may take to show a change. */
+  public static final Duration SEARCH_LAG = Duration.ofSeconds(15);
+
   /** What a job gets when its run is resumed: the default of a model. */
   private static final int RETRIES = 3;
 
-  /** How long a cluster's search API may take to show an incident. */
-  private static final Duration SEARCH_LAG = Duration.ofSeconds(15);
+  private static final Duration SEARCH_PAUSE = Duration.ofMillis(200);
+  private static final int MOST_INCIDENTS = 1_000;
 
-  private static final Duration SEARCH_PAUSE = Duration.ofMillis(500);
+  /** What the client and the starter take where no REST address is given. */
+  private static final Set<String> UNSET_REST_ADDRESSES =
+      Set.of("http://0.0.0.0:8080", "http://localhost:8088");
 
   private final CamundaClient client;
+  private final Admission admission;
 
   /** What the engine made of a command about a job, an incident or an instance. */
   public enum Verdict {
@@ -35,48 +42,69 @@ public final class Gateway {
 
   public Gateway(CamundaClient client) {
     this.client = client;
+    this.admission = new Admission(client.getConfiguration().getCredentialsProvider());
   }
 
   public CamundaClient client() {
     return client;
   }
 
+  /** Whether commands go over REST. Searches always do. */
+  public boolean prefersRest() {
+    return client.getConfiguration().preferRestOverGrpc();
+  }
+
+  /** False for a client that was given only a gRPC address. */
+  public boolean canSearch() {
+    return prefersRest()
+        || !UNSET_REST_ADDRESSES.contains(client.getConfiguration().getRestAddress().toString());
+  }
+
+  /** The tenant in which the client deploys and starts processes. */
+  public String tenant() {
+    return client.getConfiguration().getDefaultTenantId();
+  }
+
   /**
    * Sends a command and returns its response.
    *
    * @param action what it is for, as in "Cannot deploy sales.bpmn"
-   * @throws SluiceException TRANSIENT if the engine is away or busy, INVALID if it refuses
+   * @throws GatewayException TRANSIENT if the engine is away or busy, INVALID if it refuses
    */
   public <T> T call(String action, FinalCommandStep<T> command) {
-    try {
-      return command.send().join();
-    } catch (RuntimeException e) {
-      throw failure(action, e);
-    }
+    return exchange(action, () -> command.send().join());
+  }
+
+  /** As {@link #call}, for a caller that sends and waits by itself. */
+  public <T> T exchange(String action, Supplier<T> request) {
+    return exchange(action, prefersRest(), request);
   }
 
   /** As {@link #call}, for a command whose subject may be gone. */
   public Verdict send(String action, FinalCommandStep<?> command) {
     try {
-      command.send().join();
+      call(action, command);
       return Verdict.ACCEPTED;
-    } catch (RuntimeException e) {
-      return verdict(e).orElseThrow(() -> failure(action, e));
+    } catch (GatewayException e) {
+      return switch (e.reason()) {
+        case NOT_FOUND -> Verdict.NOT_FOUND;
+        case WRONG_STATE -> Verdict.WRONG_STATE;
+        default -> throw e;
+      };
     }
   }
 
-  /** The refusal that an exception of the client stands for, if it is about the subject's state. */
-  public static Optional<Verdict> verdict(Throwable exception) {
-    return switch (code(exception)) {
-      case NOT_FOUND -> Optional.of(Verdict.NOT_FOUND);
-      case FAILED_PRECONDITION -> Optional.of(Verdict.WRONG_STATE);
-      default -> Optional.empty();
-    };
-  }
-
-  /** Sets a job's deadline to this long from now. */
+  /** Sets a job's deadline to this long from now. For one that no worker has, WRONG_STATE. */
   public Verdict setTimeout(long jobKey, Duration timeout) {
-    return send("set a job's timeout", client.newUpdateTimeoutCommand(jobKey).timeout(timeout));
+    try {
+      return send("set a job's timeout", client.newUpdateTimeoutCommand(jobKey).timeout(timeout));
+    } catch (GatewayException e) {
+      // REST calls every refused update of a job an invalid argument.
+      if (e.reason() == Fault.Cause.BAD_REQUEST) {
+        return Verdict.WRONG_STATE;
+      }
+      throw e;
+    }
   }
 
   /** Only a root instance can be cancelled; for a called one the verdict is WRONG_STATE. */
@@ -84,12 +112,36 @@ public final class Gateway {
     return send("cancel the process instance", client.newCancelInstanceCommand(instanceKey));
   }
 
-  /** Asks by setting no variables: gRPC has no query, and the search API lags behind the engine. */
+  /**
+   * Asks by setting variables: gRPC has no query, and the search API lags behind the engine. REST
+   * refuses to set none, so it gets one that never changes.
+   */
   public boolean isGone(long instanceKey) {
     return send(
             "look for the process instance",
-            client.newSetVariablesCommand(instanceKey).variables("{}"))
+            client
+                .newSetVariablesCommand(instanceKey)
+                .variables(prefersRest() ? "{\"sluiceWatches\": true}" : "{}"))
         == Verdict.NOT_FOUND;
+  }
+
+  /**
+   * The open incidents of an instance and of all that it has called, as a cluster's search shows
+   * them; nothing if that does not show the instance.
+   */
+  public Optional<List<Incident>> incidentsWithin(long instanceKey) {
+    try {
+      return Optional.of(
+          openIncidents(
+              client
+                  .newIncidentsByProcessInstanceSearchRequest(instanceKey)
+                  .page(page -> page.limit(MOST_INCIDENTS))));
+    } catch (GatewayException e) {
+      if (e.isNotFound()) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   /**
@@ -104,14 +156,17 @@ public final class Gateway {
       if (!search || Instant.now().isAfter(deadline)) {
         return false;
       }
-      List<Incident> incidents =
-          call(
-                  "search for the run's incident over REST",
-                  client
-                      .newIncidentSearchRequest()
-                      .filter(filter -> filter.jobKey(jobKey).state(IncidentState.ACTIVE)))
-              .items();
-      if (incidents.stream().anyMatch(incident -> resolve(incident.getIncidentKey()))) {
+      if (!canSearch()) {
+        throw SluiceException.invalid(
+            "Only Camunda's REST API can find the incident of job %d. Set camunda.client.rest-address, or use Retry in Operate"
+                .formatted(jobKey));
+      }
+      if (openIncidents(
+              client
+                  .newIncidentSearchRequest()
+                  .filter(filter -> filter.jobKey(jobKey).state(IncidentState.ACTIVE)))
+          .stream()
+          .anyMatch(incident -> resolve(incident.getIncidentKey()))) {
         return true;
       }
       Pause.of(SEARCH_PAUSE);
@@ -119,29 +174,7 @@ public final class Gateway {
     return true;
   }
 
-  /** The fault in words that a user can act on. */
-  public SluiceException failure(String action, Throwable exception) {
-    String detail = detail(exception);
-    return switch (code(exception)) {
-      case UNAUTHENTICATED, PERMISSION_DENIED ->
-          new SluiceException(
-              SluiceException.Kind.INVALID,
-              "Cannot %s: Camunda refuses this client. Check camunda.client.auth and the client's permissions: %s"
-                  .formatted(action, detail),
-              exception);
-      case INVALID_ARGUMENT, NOT_FOUND, FAILED_PRECONDITION, ALREADY_EXISTS, UNIMPLEMENTED ->
-          new SluiceException(
-              SluiceException.Kind.INVALID, "Cannot %s: %s".formatted(action, detail), exception);
-      default ->
-          new SluiceException(
-              SluiceException.Kind.TRANSIENT,
-              "Cannot %s: Camunda at %s is unreachable or busy. Check that it is up, and camunda.client's addresses: %s"
-                  .formatted(action, address(), detail),
-              exception);
-    };
-  }
-
-  /** In the embedded engine a job's incident has the job's key. In a cluster no incident has. */
+  /** Over the embedded engine's gRPC a job's incident has the job's key. In a cluster none has. */
   private boolean offerWithoutSearch(long jobKey) {
     Verdict retries =
         send("raise a job's retries", client.newUpdateRetriesCommand(jobKey).retries(RETRIES));
@@ -156,37 +189,42 @@ public final class Gateway {
         == Verdict.ACCEPTED;
   }
 
-  private String address() {
-    var settings = client.getConfiguration();
-    var address =
-        settings.preferRestOverGrpc() ? settings.getRestAddress() : settings.getGrpcAddress();
-    return address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort());
+  private List<Incident> openIncidents(FinalSearchRequestStep<Incident> search) {
+    return exchange(
+            "search for incidents, which needs REST and the permission READ_PROCESS_INSTANCE",
+            /* overRest= */ true,
+            () -> search.send().join())
+        .items()
+        .stream()
+        .filter(incident -> incident.getState() == IncidentState.ACTIVE)
+        .toList();
   }
 
-  private static Status.Code code(Throwable exception) {
-    for (Throwable cause = exception; cause != null; cause = cause.getCause()) {
-      if (cause instanceof ClientHttpException http) {
-        return switch (http.code()) {
-          case 400 -> Status.Code.INVALID_ARGUMENT;
-          case 401, 403 -> Status.Code.PERMISSION_DENIED;
-          case 404 -> Status.Code.NOT_FOUND;
-          case 409 -> Status.Code.FAILED_PRECONDITION;
-          default -> Status.Code.UNAVAILABLE;
-        };
+  private <T> T exchange(String action, boolean overRest, Supplier<T> request) {
+    Optional<Fault> obstacle = admission.obstacle();
+    if (obstacle.isPresent()) {
+      throw new GatewayException(action, obstacle.get(), address(overRest), null);
+    }
+    try {
+      T response = request.get();
+      admission.granted();
+      return response;
+    } catch (RuntimeException e) {
+      Fault fault = Fault.of(e);
+      switch (fault.cause()) {
+        case UNAUTHENTICATED -> admission.refused(fault);
+        case NOT_FOUND, WRONG_STATE, BAD_REQUEST -> admission.granted();
+        default -> {}
       }
+      throw new GatewayException(action, fault, address(overRest), e);
     }
-    return Status.fromThrowable(exception).getCode();
   }
 
-  private static String detail(Throwable exception) {
-    Status status = Status.fromThrowable(exception);
-    if (status.getCause() == null) {
-      return Objects.requireNonNullElse(status.getDescription(), status.getCode().name());
-    }
-    Throwable root = exception;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+  private String address(boolean rest) {
+    var settings = client.getConfiguration();
+    URI address = rest ? settings.getRestAddress() : settings.getGrpcAddress();
+    return address.getHost()
+        + (address.getPort() < 0 ? "" : ":" + address.getPort())
+        + address.getPath();
   }
 }

@@ -84,6 +84,8 @@ public final class Camunda implements AutoCloseable {
           && !all.containsKey("camunda.client.rest-address")) {
         all.putIfAbsent("camunda.client.prefer-rest-over-grpc", "false");
       }
+      // A poll that the client gives up on still takes a job, which then waits for its timeout.
+      all.putIfAbsent("camunda.client.request-timeout-offset", "PT10S");
       AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
       try {
         context

@@ -2,7 +2,7 @@ package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Deployments;
 import io.sluice.bpmn.Resource;
-import io.sluice.core.mapping.ProjectFolder;
+import io.sluice.workers.Workplace;
 import io.sluice.workers.gateway.Gateway;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,24 +11,26 @@ import java.util.Map;
 
 /** Deploys models, and remembers which it has, so that a run does not send them again. */
 final class Deployer {
+  private final Workplace workplace;
   private final Gateway gateway;
-  private final ProjectFolder folder;
   private final Map<String, Sent> sentByName = new HashMap<>();
 
   private record Sent(Resource resource, List<Deployed> processes) {}
 
-  Deployer(Gateway gateway, ProjectFolder folder) {
-    this.gateway = gateway;
-    this.folder = folder;
+  Deployer(Workplace workplace) {
+    this.workplace = workplace;
+    this.gateway = workplace.gateway();
   }
 
   List<Deployed> deployAll() {
-    return deploy(Deployments.of(folder));
+    return deploy(Deployments.of(workplace.project().folder()));
   }
 
   synchronized List<Deployed> deploy(List<Resource> resources) {
+    workplace.ownership().require();
     List<Deployed> processes = new ArrayList<>();
-    for (Resource resource : resources) {
+    for (Resource plain : resources) {
+      Resource resource = workplace.namespace().scope(plain);
       Sent sent = sentByName.get(resource.name());
       if (sent == null || !sent.resource().equals(resource)) {
         sent = new Sent(resource, send(resource));

@@ -1,5 +1,7 @@
 package io.sluice.workers.runtime;
 
+import io.camunda.client.api.command.CommandWithTenantStep;
+import io.sluice.core.Digests;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells engines apart, since their instances and jobs may have the same keys.
@@ -17,8 +20,32 @@ import java.util.UUID;
  * @param former the ids that the state had before it was moved or copied
  */
 record EngineIdentity(String id, String folder, List<String> former) {
-  /** A work schema belongs to one cluster, whose workers may know it by different addresses. */
-  static final EngineIdentity CLUSTER = new EngineIdentity("cluster", "", List.of());
+  private static final String CLUSTER = "cluster";
+
+  /**
+   * A work schema belongs to one cluster, whose workers may know it by different addresses. Its
+   * tenants do not see each other's instances. A run that was recorded without its tenant belongs
+   * to whichever finds its instance.
+   */
+  static EngineIdentity ofCluster(String tenant) {
+    return tenant.equals(CommandWithTenantStep.DEFAULT_TENANT_IDENTIFIER)
+        ? new EngineIdentity(CLUSTER, "", List.of())
+        : new EngineIdentity(within(CLUSTER, tenant), "", List.of(CLUSTER));
+  }
+
+  /** A project takes the jobs only of runs that were started under its present name. */
+  EngineIdentity forProject(@Nullable String name) {
+    if (name == null) {
+      return this;
+    }
+    String part = "project " + name;
+    return new EngineIdentity(
+        within(id, part), folder, former.stream().map(old -> within(old, part)).toList());
+  }
+
+  private static String within(String id, String part) {
+    return id + "/" + Digests.shortHash(part, 16);
+  }
 
   /**
    * The id rests beside the engine's state, and is lost with it. A copy gets a new one, or it would

@@ -10,10 +10,13 @@ import io.sluice.core.database.Database;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.Workplace;
 import io.sluice.workers.gateway.Gateway;
+import io.sluice.workers.gateway.GatewayException;
+import io.sluice.workers.gateway.Patience;
 import java.util.List;
 import java.util.Map;
 
@@ -36,7 +39,7 @@ final class Launcher {
     List<Resource> models = Deployments.of(workplace.project().folder(), mapping);
     callsOtherRuns(mapping);
     return deployer.deploy(models).stream()
-        .filter(process -> process.processId().equals(processId))
+        .filter(process -> process.processId().equals(workplace.namespace().scoped(processId)))
         .findFirst()
         .orElseThrow()
         .key();
@@ -59,21 +62,45 @@ final class Launcher {
     launch(run, mapping, prepare(mapping, run.mode()));
   }
 
-  void launch(RunSummary run, Mapping mapping, long processKey) {
-    long instanceKey;
-    try {
-      instanceKey = create(run, processKey);
-    } catch (SluiceException e) {
-      if (e.getCause() == null || Gateway.verdict(e.getCause()).isEmpty()) {
-        throw e;
-      }
-      // Someone has deleted the process since it was deployed.
-      deployer.forget();
-      instanceKey = create(run, prepare(mapping, run.mode()));
-    }
-    long key = instanceKey;
+  /**
+   * Tries for a while if the cluster is busy, or the process has not reached all its partitions.
+   */
+  void launch(RunSummary run, Mapping mapping, long preparedKey) {
     Database database = workplace.project().database(run.connection());
-    database.write(session -> new RunControl(database, run.id()).adopt(session, key));
+    Patience patience = new Patience(workplace.settings().patience());
+    long processKey = preparedKey;
+    boolean deployedAgain = false;
+    while (true) {
+      try {
+        long instanceKey = create(run, processKey);
+        database.write(session -> new RunControl(database, run.id()).adopt(session, instanceKey));
+        return;
+      } catch (GatewayException e) {
+        boolean again =
+            (e.isNotFound() || e.kind() == SluiceException.Kind.TRANSIENT)
+                && patience.awaitNextTry();
+        // The answer may be all that was lost.
+        if (hasBegun(database, run)) {
+          return;
+        }
+        if (!again) {
+          throw e;
+        }
+        if (e.isNotFound() && !deployedAgain) {
+          // Or someone has deleted the process since it was deployed.
+          deployer.forget();
+          processKey = prepare(mapping, run.mode());
+          deployedAgain = true;
+        }
+      }
+    }
+  }
+
+  private static boolean hasBegun(Database database, RunSummary run) {
+    return database
+        .read(session -> OpenRun.find(session, run.id()))
+        .map(open -> open.instanceKey() != null)
+        .orElse(true);
   }
 
   private long create(RunSummary run, long processKey) {

@@ -80,7 +80,7 @@ final class Lifecycle {
       if (instanceKey != null
           && attendance.isInThisEngine(open)
           && (abortedHere || open.run().status() == Status.ABORTED)
-          && gateway.cancel(instanceKey) == Verdict.WRONG_STATE) {
+          && cancel(instanceKey) == Verdict.WRONG_STATE) {
         // Another model called it. Its next job leaves it by an error that the caller can catch.
         offerJobsAgain(open, /* underWay= */ false, new HashSet<>());
       }
@@ -105,11 +105,27 @@ final class Lifecycle {
       return true;
     }
     Long instanceKey = open.instanceKey();
-    if (instanceKey == null || !attendance.isInThisEngine(open) || !gateway.isGone(instanceKey)) {
+    if (instanceKey == null || !attendance.isInThisEngine(open) || !isGone(instanceKey)) {
       return false;
     }
     workers.active().cancel(open.id());
     tidy(ending, ending.abort("Its process instance was cancelled"));
+    return true;
+  }
+
+  /** In another cluster the key would be that of a stranger's instance. */
+  Verdict cancel(long instanceKey) {
+    workplace.ownership().require();
+    return gateway.cancel(instanceKey);
+  }
+
+  /** Another cluster, or one that hides the tenant from this client, finds no instance either. */
+  private boolean isGone(long instanceKey) {
+    workplace.ownership().require();
+    if (!gateway.isGone(instanceKey)) {
+      return false;
+    }
+    workplace.ownership().confirm();
     return true;
   }
 
@@ -177,14 +193,20 @@ final class Lifecycle {
     for (Long key : keys) {
       boolean search =
           !attendance.embedded() && key.equals(open.incidentJobKey()) && (suspended || underWay);
-      if (!gateway.offerAgain(key, search) && search && suspended) {
+      // A job has no incident if its worker died before raising it, or Operate has resolved it.
+      if (!gateway.offerAgain(key, search) && search && suspended && !isSearchable(open)) {
         throw new SluiceException(
             SluiceException.Kind.NEEDS_ATTENTION,
-            "Camunda's search shows no incident for job %d of run %s. Try again, or use Retry in Operate"
-                .formatted(key, open.id()),
+            "Camunda's search does not show run %s, so its incident cannot be found. Check that the client has the permission READ_PROCESS_INSTANCE and try again, or use Retry in Operate"
+                .formatted(open.id()),
             null);
       }
     }
+  }
+
+  private boolean isSearchable(OpenRun open) {
+    Long instanceKey = open.instanceKey();
+    return instanceKey != null && gateway.incidentsWithin(instanceKey).isPresent();
   }
 
   private void attend(RunSummary run) {

@@ -11,7 +11,6 @@ import io.sluice.workers.Attendance;
 import io.sluice.workers.Workers;
 import io.sluice.workers.Workplace;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 
 /** Carries on runs that stand still, with those that their drawn models have called. */
@@ -23,7 +22,7 @@ final class Resumption {
   private final Launcher launcher;
   private final Lifecycle lifecycle;
   private final EngineIdentity engine;
-  private final Incidents incidents;
+  private final IncidentWatch incidents;
 
   Resumption(
       Workplace workplace,
@@ -39,7 +38,7 @@ final class Resumption {
     this.launcher = launcher;
     this.lifecycle = lifecycle;
     this.engine = engine;
-    this.incidents = incidents;
+    this.incidents = new IncidentWatch(workplace, incidents);
   }
 
   /** Synchronized, so that no incident is noticed that is about to be resolved. */
@@ -50,13 +49,9 @@ final class Resumption {
     return open.run();
   }
 
-  /** Records an incident that no job of the run has raised, so that nobody waits for it in vain. */
+  /** See {@link IncidentWatch#suspendOnIncident}. */
   synchronized void suspendOnIncident(OpenRun open) {
-    if (open.run().status() == Status.RUNNING) {
-      incidentsOf(open).entrySet().stream()
-          .min(Map.Entry.comparingByKey())
-          .ifPresent(first -> controlOf(open).suspend(first.getKey(), first.getValue()));
-    }
+    incidents.suspendOnIncident(open);
   }
 
   /** Returns false for a run that turns out to be over. */
@@ -78,11 +73,11 @@ final class Resumption {
       if (open.instanceKey() == null) {
         launcher.launch(run);
       } else {
-        Set<Long> waiting = incidentsOf(open).keySet();
+        Set<Long> waiting = incidents.toResolve(open);
         lifecycle.offerJobsAgain(open, underWay, offered);
         waiting.stream()
             .filter(offered::add)
-            .forEach(key -> workplace.gateway().offerAgain(key, false));
+            .forEach(key -> workplace.gateway().offerAgain(key, !attendance.embedded()));
       }
     } catch (SluiceException e) {
       Long incident = open.incidentJobKey();
@@ -102,15 +97,10 @@ final class Resumption {
         || !engine.former().contains(open.engineId())
         || (instanceKey != null && workplace.gateway().isGone(instanceKey))) {
       throw SluiceException.invalid(
-          "Run %s was started on another engine, or .sluice/ has been deleted since. Resume it where it was started, or end it with `sluice abort %s`"
+          "Run %s was started on another engine, in another tenant or under another `project` name, or .sluice/ has been deleted since. Resume it as it was started, or end it with `sluice abort %s`"
               .formatted(open.id(), open.id()));
     }
     controlOf(open).moveTo(engine.id());
-  }
-
-  private Map<Long, String> incidentsOf(OpenRun open) {
-    Long instanceKey = open.instanceKey();
-    return instanceKey == null ? Map.of() : incidents.within(instanceKey);
   }
 
   private RunControl controlOf(OpenRun open) {

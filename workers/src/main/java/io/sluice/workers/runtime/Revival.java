@@ -169,7 +169,7 @@ final class Revival {
         });
     failedRuns.prepareEnd(database, run.id());
     if (new RunEnding(database, run.id()).fail()) {
-      workplace.gateway().cancel(Objects.requireNonNull(open.instanceKey()));
+      lifecycle.cancel(Objects.requireNonNull(open.instanceKey()));
       database.read(session -> FailedRun.find(session, run.id())).ifPresent(this::reopen);
     }
   }

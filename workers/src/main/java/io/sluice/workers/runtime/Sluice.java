@@ -11,6 +11,7 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.Attendance;
+import io.sluice.workers.Ownership;
 import io.sluice.workers.RunListener;
 import io.sluice.workers.Suspensions;
 import io.sluice.workers.WorkerSettings;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sluice implements AutoCloseable {
   private final Project project;
   private final Workers workers;
+  private final Ownership ownership;
   private final Deployer deployer;
   private final Lifecycle lifecycle;
   private final Resumption resumption;
@@ -53,7 +55,8 @@ public final class Sluice implements AutoCloseable {
   private Sluice(Workplace workplace, EngineIdentity engine, Incidents incidents, boolean serves) {
     project = workplace.project();
     workers = new Workers(workplace);
-    deployer = new Deployer(workplace.gateway(), project.folder());
+    ownership = workplace.ownership();
+    deployer = new Deployer(workplace);
     Launcher launcher = new Launcher(workplace, deployer);
     lifecycle = new Lifecycle(workplace, workers, launcher);
     resumption = new Resumption(workplace, workers, launcher, lifecycle, engine, incidents);
@@ -83,6 +86,14 @@ public final class Sluice implements AutoCloseable {
   public List<Deployed> deploy() {
     deployer.forget();
     return deployer.deployAll();
+  }
+
+  /**
+   * Makes this the project that the cluster serves under its name, whichever it has served so far.
+   * Stop the other's workers first.
+   */
+  public void takeOver() {
+    ownership.takeOver();
   }
 
   /**
@@ -243,19 +254,24 @@ public final class Sluice implements AutoCloseable {
      * it is.
      */
     public Sluice buildIdle() {
+      Gateway gateway = new Gateway(client);
       EngineIdentity engine =
-          stateFolder == null ? EngineIdentity.CLUSTER : EngineIdentity.ofEmbedded(stateFolder);
+          (stateFolder == null
+                  ? EngineIdentity.ofCluster(gateway.tenant())
+                  : EngineIdentity.ofEmbedded(stateFolder))
+              .forProject(project.folder().settings().project());
       Attendance attendance = new Attendance(engine.id(), stateFolder != null, serves);
       return new Sluice(
           new Workplace(
               project,
-              new Gateway(client),
+              gateway,
               attendance,
+              new Ownership(project, gateway, attendance, settings),
               new Suspensions(project, stateFolder),
               settings,
               listener),
           engine,
-          incidents,
+          stateFolder == null ? new ClusterIncidents(gateway) : incidents,
           serves);
     }
   }

@@ -1,5 +1,6 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * Looks after the runs that this process attends: it renews their heartbeats, aborts those whose
@@ -57,6 +59,9 @@ final class Sweeper {
           for (String connection : connections()) {
             chores.fork("Heartbeats on '%s'".formatted(connection), () -> beat(connection));
             chores.fork("Sweeping '%s'".formatted(connection), () -> sweep(connection));
+            chores.fork(
+                "Incidents on '%s'".formatted(connection),
+                () -> forEachRun(connection, this::lookForIncidents));
           }
         });
   }
@@ -87,17 +92,38 @@ final class Sweeper {
 
   private void sweep(String connection) {
     workplace.recordSuspensions(connection);
+    forEachRun(connection, this::settle);
+  }
+
+  private void settle(OpenRun open) {
     Instant longAgo = Instant.now().minus(ABANDONED);
+    Instant ended = open.run().endedAt();
+    boolean inOtherHands = ended != null && ended.isAfter(longAgo);
+    if (!inOtherHands
+        && !lifecycle.settleIfOver(open)
+        && open.instanceKey() == null
+        && open.run().startedAt().isBefore(longAgo)) {
+      launcher.launch(open.run());
+    }
+  }
+
+  private void lookForIncidents(OpenRun open) {
+    workplace.ownership().require();
+    resumption.suspendOnIncident(open);
+  }
+
+  /** A fault with one run holds up no other. */
+  private void forEachRun(String connection, Consumer<OpenRun> action) {
+    SluiceException first = null;
     for (OpenRun open : attended(connection)) {
-      Instant ended = open.run().endedAt();
-      boolean inOtherHands = ended != null && ended.isAfter(longAgo);
-      if (!inOtherHands
-          && !lifecycle.settleIfOver(open)
-          && open.instanceKey() == null
-          && open.run().startedAt().isBefore(longAgo)) {
-        launcher.launch(open.run());
+      try {
+        action.accept(open);
+      } catch (SluiceException e) {
+        first = first == null ? e : first;
       }
-      resumption.suspendOnIncident(open);
+    }
+    if (first != null) {
+      throw first;
     }
   }
 

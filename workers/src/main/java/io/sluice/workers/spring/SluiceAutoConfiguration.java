@@ -13,8 +13,6 @@ import java.time.Duration;
 import java.util.Optional;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.actuate.health.Health;
-import org.springframework.boot.actuate.health.HealthIndicator;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -22,6 +20,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
 /** Serves a project on the application's own Camunda client, as {@code sluice serve} would. */
@@ -59,13 +58,10 @@ public class SluiceAutoConfiguration {
   }
 
   @Bean
+  @Conditional(SluiceHealth.OnActuator.class)
   @ConditionalOnMissingBean(name = "sluiceHealthIndicator")
-  HealthIndicator sluiceHealthIndicator(Sluice sluice) {
-    return () ->
-        (sluice.isHealthy() ? Health.up() : Health.down())
-            .withDetail("activeJobs", sluice.activeJobs())
-            .withDetail("problems", sluice.problems())
-            .build();
+  SluiceHealth sluiceHealthIndicator(Sluice sluice) {
+    return new SluiceHealth(sluice);
   }
 
   /** A {@code java} node names a bean, or a bean's class. */

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * However a run is disturbed, it leaves what an undisturbed one leaves. {@code -Dsluice.faults=N}
- * sets how many faults must hit, and {@code -Dsluice.seed=S} the first seed.
+ * sets how many faults must hit, {@code -Dsluice.seed=S} the first seed, and {@code
+ * -Dsluice.transport=grpc} the transport.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It freezes processes with SIGSTOP")
 class FaultTest {

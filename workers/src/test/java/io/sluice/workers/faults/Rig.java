@@ -1,5 +1,6 @@
 package io.sluice.workers.faults;
 
+import io.camunda.client.CamundaClient;
 import io.sluice.connectors.testing.PostgresServer;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.project.Project;
@@ -7,8 +8,9 @@ import io.sluice.engine.AccessToken;
 import io.sluice.engine.EngineMain;
 import io.sluice.workers.WorkerSettings;
 import io.sluice.workers.gateway.Gateway;
-import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
+import io.sluice.workers.testing.TestCluster;
+import io.sluice.workers.testing.Transport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -31,7 +33,7 @@ final class Rig implements AutoCloseable {
   private final Map<Proxy, Child> workers = new LinkedHashMap<>();
   private final Child engine;
   private final Project project;
-  private final Camunda camunda;
+  private final CamundaClient client;
   private final Sluice sluice;
 
   Rig(Path folder) throws IOException {
@@ -63,13 +65,17 @@ final class Rig implements AutoCloseable {
               own.toString(),
               address,
               restAddress,
-              token));
+              token,
+              Transport.chosen().name()));
     }
     project = Project.open(home);
     project.prepared("dw");
-    camunda = Camunda.embedded(URI.create(address), URI.create(restAddress), token);
+    client =
+        new TestCluster(URI.create(address), URI.create(restAddress), token)
+            .client(Transport.chosen())
+            .build();
     sluice =
-        Sluice.builder(project, camunda.client())
+        Sluice.builder(project, client)
             .workers(new WorkerSettings(0, Duration.ofSeconds(1), Duration.ZERO))
             .build();
   }
@@ -95,7 +101,7 @@ final class Rig implements AutoCloseable {
   }
 
   Gateway gateway() {
-    return new Gateway(camunda.client());
+    return new Gateway(client);
   }
 
   Child workerBehind(Proxy proxy) {
@@ -111,7 +117,7 @@ final class Rig implements AutoCloseable {
 
   /** Waits until every process is up, and no worker has a job. */
   void awaitCalm() throws IOException {
-    Wait.forEngine(camunda.client());
+    Wait.forEngine(client);
     for (Child worker : workers.values()) {
       worker.ask();
     }
@@ -122,7 +128,7 @@ final class Rig implements AutoCloseable {
     try (server;
         engine;
         project;
-        camunda;
+        client;
         sluice) {
       for (Map.Entry<Proxy, Child> worker : workers.entrySet()) {
         worker.getValue().close();

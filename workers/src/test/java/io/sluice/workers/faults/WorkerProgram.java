@@ -1,9 +1,11 @@
 package io.sluice.workers.faults;
 
+import io.camunda.client.CamundaClient;
 import io.sluice.core.project.Project;
 import io.sluice.workers.WorkerSettings;
-import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
+import io.sluice.workers.testing.TestCluster;
+import io.sluice.workers.testing.Transport;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,18 +24,19 @@ public final class WorkerProgram {
 
   private WorkerProgram() {}
 
-  /** Takes the project's folder and the engine's two addresses and token. */
+  /** Takes the project's folder, the engine's two addresses and token, and the transport. */
   public static void main(String[] arguments) throws IOException {
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     try (Project project = Project.open(Path.of(arguments[0]));
-        Camunda camunda =
-            Camunda.embedded(URI.create(arguments[1]), URI.create(arguments[2]), arguments[3]);
-        Sluice sluice =
-            Sluice.builder(project, camunda.client()).serving().workers(SETTINGS).build()) {
+        CamundaClient client =
+            new TestCluster(URI.create(arguments[1]), URI.create(arguments[2]), arguments[3])
+                .client(Transport.valueOf(arguments[4]))
+                .build();
+        Sluice sluice = Sluice.builder(project, client).serving().workers(SETTINGS).build()) {
       project.database("dw");
       while (in.readLine() != null) {
-        Wait.forEngine(camunda.client());
+        Wait.forEngine(client);
         Wait.until("the worker is idle", () -> sluice.activeJobs() == 0);
         System.out.println("idle");
       }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BranchesAndCallsTest {
-  private final TestProject project = new TestProject(TestDatabase.postgresql());
+  private final TestProject project = TestProject.endToEnd(TestDatabase.postgresql());
 
   @BeforeEach
   void reset() {

@@ -273,7 +273,7 @@ class DrawnModelTest extends ModelCase {
     project
         .client()
         .newPublishMessageCommand()
-        .messageName("orders-approved")
+        .messageName(project.scoped("orders-approved"))
         .correlationKey(run.id())
         .execute();
   }

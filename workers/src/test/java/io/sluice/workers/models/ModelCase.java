@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ModelCase {
-  final TestProject project = new TestProject(TestDatabase.duckdb());
+  final TestProject project = TestProject.endToEnd(TestDatabase.duckdb());
 
   @BeforeEach
   void createTables() {
@@ -52,7 +52,7 @@ abstract class ModelCase {
     return project
         .client()
         .newCreateInstanceCommand()
-        .bpmnProcessId(processId)
+        .bpmnProcessId(project.scoped(processId))
         .latestVersion()
         .variables(variables)
         .withResult()

@@ -70,7 +70,7 @@ class ControlFlowTest {
     final TestProject project;
 
     Cases(TestDatabase database) {
-      project = new TestProject(database);
+      project = TestProject.endToEnd(database);
     }
 
     @BeforeEach

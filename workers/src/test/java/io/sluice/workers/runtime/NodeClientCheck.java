@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.engine.AccessToken;
 import io.sluice.workers.testing.TestProject;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,22 +30,33 @@ class NodeClientCheck {
           """);
       project.serve();
 
-      Process node =
-          new ProcessBuilder(
-                  "node",
-                  "node/start-runs.js",
-                  project.engine().address().getAuthority(),
-                  AccessToken.file(project.stateFolder()).toString())
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(node.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      assertThat(node(project, "rest", project.engine().restAddress()))
+          .contains("success, 1 inserted");
+      assertThat(node(project, "grpc", project.engine().address())).contains("success, 1 inserted");
 
-      assertThat(node.waitFor()).as(output).isZero();
-      assertThat(output).contains("success, 1 inserted");
       eventually(
           () ->
               assertThat(project.rows("select how from log order by 1"))
-                  .containsExactly("create-instance", "message"));
+                  .containsExactly(
+                      "grpc create-instance",
+                      "grpc message",
+                      "rest create-instance",
+                      "rest message"));
     }
+  }
+
+  private static String node(TestProject project, String transport, URI address) throws Exception {
+    Process node =
+        new ProcessBuilder(
+                "node",
+                "node/start-runs.js",
+                transport,
+                address.toString(),
+                AccessToken.file(project.stateFolder()).toString())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(node.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(node.waitFor()).as(output).isZero();
+    return output;
   }
 }

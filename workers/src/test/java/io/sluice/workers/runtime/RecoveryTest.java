@@ -49,7 +49,7 @@ class RecoveryTest {
   private static final WorkerSettings BRIEF =
       new WorkerSettings(8, Duration.ofSeconds(2), Duration.ofMillis(20));
 
-  private final TestProject project = new TestProject(TestDatabase.postgresql());
+  private final TestProject project = TestProject.endToEnd(TestDatabase.postgresql());
   private final TestDatabase database = project.database();
 
   @BeforeEach
@@ -172,6 +172,7 @@ class RecoveryTest {
       project.stopWorkers();
       gate.awaitWaiting(0);
     }
+    project.ageHeartbeats();
 
     assertThatThrownBy(() -> project.run("first"))
         .isInstanceOf(UnfinishedRunException.class)
@@ -231,12 +232,13 @@ class RecoveryTest {
   void resumeStartsARunWhoseStarterDiedAndOnlyOneInstanceRunsIt() {
     project.mapping("unstarted", GATED);
     RunSummary run = recordOnly("unstarted");
+    project.ageHeartbeats();
     project.sluice().deploy();
     long stray =
         project
             .client()
             .newCreateInstanceCommand()
-            .bpmnProcessId("unstarted")
+            .bpmnProcessId(project.scoped("unstarted"))
             .latestVersion()
             .variables(Map.of("runId", run.id(), "connection", "dw"))
             .execute()
@@ -260,6 +262,7 @@ class RecoveryTest {
 
   @Test
   void abortNeedsNothingOfTheEngineThatStartedTheRun() throws IOException {
+    String name = project.project().folder().settings().project();
     project.mapping(
         "orphan",
         """
@@ -269,13 +272,19 @@ class RecoveryTest {
         """);
     project.run("orphan");
     project.endProcess();
-    FileSystemUtils.deleteRecursively(project.stateFolder());
+    if (project.isOnCluster()) {
+      project.name(TestProject.uniqueName());
+    } else {
+      FileSystemUtils.deleteRecursively(project.stateFolder());
+    }
 
     assertThatThrownBy(() -> project.resume("orphan")).hasMessageContainingAll(".sluice/", "abort");
     RunResult aborted = project.sluice().abort("orphan");
 
     assertThat(aborted.status()).isEqualTo(Status.ABORTED);
     assertThat(aborted.committedRows()).isEqualTo(3);
+    project.endProcess();
+    project.name(name);
   }
 
   @Test
@@ -296,6 +305,7 @@ class RecoveryTest {
           });
     }
 
+    project.ageHeartbeats();
     assertThat(project.resume("outage").status()).isEqualTo(Status.SUCCESS);
     assertThat(log()).containsExactly("a", "b");
   }
@@ -347,20 +357,26 @@ class RecoveryTest {
     Database target = project.project().prepared("dw");
     RunOpening opening =
         RunOpening.of(target, project.project().folder().mapping(mapping), RunOptions.DEFAULT);
+    EngineIdentity engine =
+        (project.isOnCluster()
+                ? EngineIdentity.ofCluster(new Gateway(project.client()).tenant())
+                : EngineIdentity.ofEmbedded(project.stateFolder()))
+            .forProject(project.project().folder().settings().project());
     return project
         .sluice()
         .audit()
-        .get(
-            target.transaction(
-                session ->
-                    opening.record(
-                        session, EngineIdentity.ofEmbedded(project.stateFolder()).id())));
+        .get(target.transaction(session -> opening.record(session, engine.id())));
   }
 
   private void retryInOperate(RunSummary run) {
     long job = open(run).incidentJobKey();
+    var search = project.client().newIncidentSearchRequest().filter(filter -> filter.jobKey(job));
+    eventually(() -> assertThat(search.execute().items()).hasSize(1));
     project.client().newUpdateRetriesCommand(job).retries(1).execute();
-    project.client().newResolveIncidentCommand(job).execute();
+    project
+        .client()
+        .newResolveIncidentCommand(search.execute().items().get(0).getIncidentKey())
+        .execute();
   }
 
   private void awaitStatus(RunSummary run, Status status) {

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(90)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class TriggersTest {
-  private final TestProject project = new TestProject(TestDatabase.postgresql());
+  private final TestProject project = TestProject.endToEnd(TestDatabase.postgresql());
   private final List<String> incidents = new CopyOnWriteArrayList<>();
   private final List<Sluice> servers = new ArrayList<>();
 
@@ -49,13 +49,17 @@ class TriggersTest {
         };
     for (int i = 0; i < 2; i++) {
       servers.add(
-          Sluice.builder(project.project(), project.client()).serving().listener(listener).build());
+          Sluice.builder(project.project(), project.client())
+              .serving()
+              .workers(TestProject.QUICK)
+              .listener(listener)
+              .build());
     }
   }
 
   @AfterAll
   void close() {
-    servers.forEach(Sluice::close);
+    servers.parallelStream().forEach(Sluice::close);
     project.close();
   }
 
@@ -103,7 +107,7 @@ class TriggersTest {
     project
         .client()
         .newPublishMessageCommand()
-        .messageName("go")
+        .messageName(project.scoped("go"))
         .withoutCorrelationKey()
         .variables("{\"params\": {\"amount\": \"12345678901234567890.12\"}}")
         .execute();
@@ -137,7 +141,7 @@ class TriggersTest {
     project.mapping("edited", "steps: [{name: a, sql: select 1}]");
     long outdated =
         servers.get(0).deploy().stream()
-            .filter(process -> process.processId().equals("edited"))
+            .filter(process -> process.processId().equals(project.scoped("edited")))
             .findFirst()
             .orElseThrow()
             .key();
@@ -171,7 +175,7 @@ class TriggersTest {
     return project
         .client()
         .newCreateInstanceCommand()
-        .bpmnProcessId(processId)
+        .bpmnProcessId(project.scoped(processId))
         .latestVersion()
         .variables(variables)
         .withResult()

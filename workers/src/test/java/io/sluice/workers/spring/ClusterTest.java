@@ -11,7 +11,9 @@ import io.sluice.core.run.RunSummary;
 import io.sluice.workers.WorkerSettings;
 import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
+import io.sluice.workers.testing.TestCluster;
 import io.sluice.workers.testing.TestProject;
+import io.sluice.workers.testing.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,11 +29,14 @@ import org.junit.jupiter.api.Timeout;
 class ClusterTest {
   private static final int TARGETS = 5;
   private static final int RUNS = 20;
+  private static final Map<String, String> CLIENT =
+      TestCluster.local().properties(Transport.chosen());
 
   @Test
   void twentyRunsAtOnceOverFiveTargetsGiveExactRowsAndCounts() throws Exception {
     List<Process> workers = new ArrayList<>();
     try (TestProject project = new TestProject(TestDatabase.postgresql())) {
+      project.name(TestProject.uniqueName());
       for (int target = 0; target < TARGETS; target++) {
         project
             .database()
@@ -58,15 +63,7 @@ class ClusterTest {
         for (Path output : outputs) {
           workers.add(startWorker(project, output));
         }
-        try (Camunda camunda =
-                Camunda.cluster(
-                    Map.of(
-                        "camunda.client.grpc-address",
-                        project.engine().address().toString(),
-                        "camunda.client.auth.username",
-                        "sluice",
-                        "camunda.client.auth.password",
-                        project.engine().token()));
+        try (Camunda camunda = Camunda.cluster(CLIENT);
             Sluice starter =
                 Sluice.builder(project.project(), camunda.client())
                     .serving()
@@ -118,20 +115,19 @@ class ClusterTest {
   }
 
   private static Process startWorker(TestProject project, Path output) throws IOException {
-    return new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx256m",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-cp",
-            System.getProperty("java.class.path"),
-            WorkerApplication.class.getName(),
-            "--sluice.project=" + project.folder(),
-            "--camunda.client.grpc-address=" + project.engine().address(),
-            "--camunda.client.rest-address=" + project.engine().restAddress(),
-            "--camunda.client.auth.username=sluice",
-            "--camunda.client.auth.password=" + project.engine().token(),
-            "--camunda.client.prefer-rest-over-grpc=false")
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-cp",
+                System.getProperty("java.class.path"),
+                WorkerApplication.class.getName(),
+                "--sluice.project=" + project.folder()));
+    CLIENT.forEach((property, value) -> command.add("--" + property + "=" + value));
+    return new ProcessBuilder(command)
         .redirectErrorStream(true)
         .redirectOutput(output.toFile())
         .start();

@@ -39,8 +39,7 @@ class SluiceAutoConfigurationTest {
               "camunda.client.grpc-address=" + project.engine().address(),
               "camunda.client.rest-address=" + project.engine().restAddress(),
               "camunda.client.auth.username=sluice",
-              "camunda.client.auth.password=" + project.engine().token(),
-              "camunda.client.prefer-rest-over-grpc=false")
+              "camunda.client.auth.password=" + project.engine().token())
           .run(
               context -> {
                 Sluice sluice = context.getBean(Sluice.class);

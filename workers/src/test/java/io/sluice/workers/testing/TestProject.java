@@ -1,6 +1,7 @@
 package io.sluice.workers.testing;
 
 import io.camunda.client.CamundaClient;
+import io.sluice.bpmn.Namespace;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.RunOptions;
@@ -17,13 +18,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * A project folder on a test's database, with an embedded engine, a client and workers, each
- * started on first use. Its connection is {@code dw}. An engine takes a second to start, so let the
- * tests of a class share one project, each with a mapping of its own.
+ * A project folder on a test's database, with a client, workers and, unless it is on a cluster, an
+ * embedded engine, each started on first use. Its connection is {@code dw}. An engine takes a
+ * second to start, so let the tests of a class share one project, each with a mapping of its own.
  */
 public final class TestProject implements AutoCloseable {
   /** Notices a cancelled job, and retries, within moments. */
@@ -32,20 +35,62 @@ public final class TestProject implements AutoCloseable {
 
   private final TestDatabase database;
   private final Path folder;
+  private final Supplier<CamundaClient> cluster;
   private Project project;
   private EmbeddedEngine engine;
-  private Camunda camunda;
+  private CamundaClient client;
   private Sluice sluice;
 
   /** Closing this closes the database. */
   public TestProject(TestDatabase database) {
+    this(database, null, null);
+  }
+
+  /**
+   * @param name its {@code project} in {@code sluice.yaml}, or null
+   * @param cluster makes a client for each process
+   */
+  public TestProject(TestDatabase database, String name, Supplier<CamundaClient> cluster) {
     this.database = database;
+    this.cluster = cluster;
     try {
       folder = Files.createTempDirectory("sluice-project");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    write("sluice.yaml", "connections:\n  dw: " + database.connectionYaml() + "\n");
+    name(name);
+  }
+
+  /**
+   * Over REST, a project with a name on a shared cluster. Over gRPC, as the command line runs one
+   * by default: with no name, on an embedded engine. A user's cluster is used over either.
+   */
+  public static TestProject endToEnd(TestDatabase database) {
+    return Transport.chosen() == Transport.GRPC && !TestCluster.isUsers()
+        ? new TestProject(database)
+        : new TestProject(
+            database, uniqueName(), () -> TestCluster.chosen().client(Transport.chosen()).build());
+  }
+
+  public static String uniqueName() {
+    return "sluice_test_" + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** Gives the project this name, or none, from its next process on. */
+  public void name(String name) {
+    write(
+        "sluice.yaml",
+        (name == null ? "" : "project: " + name + "\n")
+            + ("connections:\n  dw: " + database.connectionYaml() + "\n"));
+  }
+
+  /** The name by which the engine knows this process or message of the project. */
+  public String scoped(String name) {
+    return new Namespace(project().folder()).scoped(name);
+  }
+
+  public boolean isOnCluster() {
+    return cluster != null;
   }
 
   public Path folder() {
@@ -91,10 +136,14 @@ public final class TestProject implements AutoCloseable {
   }
 
   public CamundaClient client() {
-    if (camunda == null) {
-      camunda = Camunda.embedded(engine().address(), engine().restAddress(), engine().token());
+    if (client == null) {
+      client =
+          isOnCluster()
+              ? cluster.get()
+              : Camunda.embedded(engine().address(), engine().restAddress(), engine().token())
+                  .client();
     }
-    return camunda.client();
+    return client;
   }
 
   /** The runtime that was started last; at first, that of a one-off command. */
@@ -111,13 +160,11 @@ public final class TestProject implements AutoCloseable {
   /** Replaces the runtime by a new one. */
   public Sluice start(UnaryOperator<Sluice.Builder> options) {
     stopWorkers();
-    sluice =
-        options
-            .apply(
-                Sluice.builder(project(), client())
-                    .embedded(stateFolder(), engine::incidentsWithin)
-                    .workers(QUICK))
-            .build();
+    Sluice.Builder builder = Sluice.builder(project(), client()).workers(QUICK);
+    if (!isOnCluster()) {
+      builder.embedded(stateFolder(), engine::incidentsWithin);
+    }
+    sluice = options.apply(builder).build();
     return sluice;
   }
 
@@ -154,12 +201,20 @@ public final class TestProject implements AutoCloseable {
     }
   }
 
+  /** Saves the seconds for which a cluster's next process would listen for a heartbeat. */
+  public void ageHeartbeats() {
+    project()
+        .database("dw")
+        .write(
+            session -> session.execute("update sluice.open_runs set heartbeat_at = '2000-01-01'"));
+  }
+
   /** Ends everything that a process holds. The next use starts it again on the same state. */
   public void endProcess() {
     stopWorkers();
-    if (camunda != null) {
-      camunda.close();
-      camunda = null;
+    if (client != null) {
+      client.close();
+      client = null;
     }
     if (engine != null) {
       engine.close();

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** {@code sluice deploy}. */
 @Command(
@@ -18,11 +19,19 @@ import picocli.CommandLine.Command;
       "These are Sluice's own, each mapping's, and the project's bpmn/*.bpmn."
     })
 public final class DeployCommand implements SluiceCommand {
+  @Option(
+      names = "--take-over",
+      description = "Take the cluster from the project that has used it under this one's name.")
+  boolean takeOver;
+
   /** The key is text, because JavaScript would round it. */
   record Entry(String process, int version, String key, String resource) {}
 
   @Override
   public ExitStatus run(Context context) {
+    if (takeOver) {
+      context.host().runtime().takeOver();
+    }
     List<Entry> entries = new ArrayList<>();
     Table table = new Table("process", "version", "resource");
     for (Deployed model : context.host().runtime().deploy()) {

@@ -91,3 +91,10 @@ create table if not exists {renames} (
   former_name varchar(200) not null,
   present_name varchar(200) not null
 );
+
+-- What a cluster knows this work schema by, so that it can tell projects apart. claimed: the cluster has been told.
+create table if not exists {project_tokens} (
+  engine_id varchar(64) primary key,
+  token varchar(64) not null,
+  claimed boolean not null
+);

@@ -1,0 +1,102 @@
+package io.sluice.workers;
+
+import io.sluice.bpmn.Owner;
+import io.sluice.core.SluiceException;
+import io.sluice.core.project.Project;
+import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.OpenRun;
+import io.sluice.core.run.ProjectToken;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** This project as it presents itself to a cluster: by those of its work schemas that are up. */
+final class Claimant {
+  private final Project project;
+  private final Attendance attendance;
+  private final Map<String, ProjectToken> tokens = new HashMap<>();
+  private @Nullable SluiceException failure;
+
+  private Claimant(Project project, Attendance attendance) {
+    this.project = project;
+    this.attendance = attendance;
+  }
+
+  /** Makes a work schema only if the project has none yet. */
+  static Claimant of(Project project, Attendance attendance) {
+    Claimant claimant = new Claimant(project, attendance);
+    AuditTrail audit = new AuditTrail(project);
+    Set<String> targets = new LinkedHashSet<>(audit.connections(null));
+    if (targets.isEmpty()) {
+      targets.addAll(project.folder().settings().connections().keySet());
+    }
+    claimant.forEach(
+        targets, name -> audit.withWorkSchema(name).ifPresent(database -> claimant.add(name)));
+    if (claimant.failure == null) {
+      claimant.forEach(
+          targets,
+          name -> {
+            if (claimant.tokens.isEmpty()) {
+              claimant.add(name);
+            }
+          });
+    }
+    if (claimant.tokens.isEmpty()) {
+      throw claimant.failure != null
+          ? claimant.failure
+          : SluiceException.invalid(
+              "The project has no connection. Add one under 'connections' in sluice.yaml");
+    }
+    return claimant;
+  }
+
+  Owner owner() {
+    Map<String, String> fingerprints = new HashMap<>();
+    tokens.forEach((connection, token) -> fingerprints.put(connection, token.fingerprint()));
+    return new Owner(fingerprints, Set.copyOf(project.folder().mappingNames()));
+  }
+
+  /** Why a database was left out that the cluster might have known the project by. */
+  Optional<SluiceException> outage() {
+    return Optional.ofNullable(failure).filter(e -> e.kind() == SluiceException.Kind.TRANSIENT);
+  }
+
+  /** For a cluster that does not know the project: whether another does, and has runs of it. */
+  boolean hasRunsElsewhere() {
+    return tokens.entrySet().stream()
+        .filter(token -> token.getValue().claimed())
+        .flatMap(token -> project.database(token.getKey()).read(OpenRun::all).stream())
+        .anyMatch(
+            run ->
+                attendance.isInThisEngine(run)
+                    && run.instanceKey() != null
+                    && !run.run().status().hasEnded());
+  }
+
+  void markClaimed() {
+    tokens.forEach(
+        (connection, token) -> {
+          if (!token.claimed()) {
+            ProjectToken.markClaimed(project.database(connection), attendance.engineId());
+          }
+        });
+  }
+
+  private void add(String connection) {
+    tokens.put(connection, ProjectToken.of(project.prepared(connection), attendance.engineId()));
+  }
+
+  private void forEach(Set<String> connections, Consumer<String> action) {
+    for (String connection : connections) {
+      try {
+        action.accept(connection);
+      } catch (SluiceException e) {
+        failure = e;
+      }
+    }
+  }
+}
