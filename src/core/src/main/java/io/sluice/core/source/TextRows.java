@@ -31,6 +31,11 @@ public interface TextRows extends AutoCloseable {
    */
   @Nullable String converted(int reading);
 
+  /** Whether the row's file does not have the column at all. */
+  default boolean lacks(int column) {
+    return false;
+  }
+
   /** Why the row is malformed, with its whole text and without its line number; else null. */
   @Nullable String malformed();
 

@@ -2,6 +2,8 @@ package io.sluice.core.source;
 
 import io.sluice.core.database.Column;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Rows from outside the target's database: files, or another database. They arrive as text, and are
@@ -14,6 +16,11 @@ public interface TextSource {
    * Names are as the source has them, trimmed, and no two have the same {@link Names#normal} form.
    */
   List<Column> columns();
+
+  /** The columns that each file does not have, by its path. Empty for a database. */
+  default Map<String, Set<String>> lackedByFile() {
+    return Map.of();
+  }
 
   /**
    * Starts reading.

@@ -3,6 +3,7 @@ package io.sluice.core.staging;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
+import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
@@ -129,11 +130,18 @@ public final class StagedRows {
   static String select(Load load, String number, List<String> values, String from) {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
+    List<Integer> lost = input.absences().lost();
     Map<String, String> given = new HashMap<>(Map.of("sl_row", number));
     for (int i = 0; i < input.readings().size(); i++) {
-      given.put(Input.value(i), values.get(input.readings().get(i).column()));
+      int column = input.readings().get(i).column();
+      if (!lost.contains(column)) {
+        given.put(Input.value(i), values.get(column));
+      }
     }
     Conversions conversions = load.dialect().conversions();
+    given.put(
+        Absences.COLUMN,
+        conversions.literal(input.absences().marks(lost::contains), conversions.text()));
     List<String> selected =
         columns.stream()
             .filter(column -> isStored(load, column))
@@ -160,6 +168,7 @@ public final class StagedRows {
   private static boolean isStored(Load load, Column column) {
     return !load.plan().bare()
         || column.name().equals("sl_row")
+        || column.name().equals(Absences.COLUMN)
         || column.name().startsWith(Input.VALUE);
   }
 }

@@ -21,6 +21,7 @@ import io.sluice.core.step.Load;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Where one execution's input rows come from. */
@@ -69,6 +70,11 @@ public interface Supply {
   /** The columns against which a mapping is validated, before anything runs. */
   default SourceShape expectedShape(Session session, TableShape target) {
     return shape(session, target);
+  }
+
+  /** The columns of its shape that each of its files does not have, by path. */
+  default Map<String, Set<String>> lackedByFile(TableShape target) {
+    return Map.of();
   }
 
   /** Fills the table of {@link StagedRows}, and returns their number. */

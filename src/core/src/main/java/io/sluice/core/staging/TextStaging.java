@@ -5,6 +5,8 @@ import io.sluice.core.Json;
 import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
+import io.sluice.core.plan.Input;
+import io.sluice.core.source.Reading;
 import io.sluice.core.source.SpellingsSettledException;
 import io.sluice.core.source.TextRows;
 import io.sluice.core.source.TextSource;
@@ -63,7 +65,7 @@ final class TextStaging {
     rows = 0;
     digest.reset();
     digest.update(Json.write(load.plan().input()).getBytes(StandardCharsets.UTF_8));
-    return source.open(load.plan().input().readings(), surveyFirst);
+    return source.open(sourceReadings(), surveyFirst);
   }
 
   /** Passes over the committed rows, and says whether the source still starts with them. */
@@ -137,16 +139,32 @@ final class TextStaging {
     return new Checkpoint(rows, HexFormat.of().formatHex(Digests.soFar(digest)));
   }
 
-  private static RowEncoder.Values valuesOf(TextRows reader) {
+  /** The readings of the columns that the source has. */
+  private List<Reading> sourceReadings() {
+    Input input = load.plan().input();
+    return input.readings().stream()
+        .filter(reading -> !input.absences().lost().contains(reading.column()))
+        .toList();
+  }
+
+  private RowEncoder.Values valuesOf(TextRows reader) {
+    Input input = load.plan().input();
+    int width = input.columns().size() - input.absences().lost().size();
+    int[] inSource = input.readings().stream().mapToInt(sourceReadings()::indexOf).toArray();
     return new RowEncoder.Values() {
       @Override
       public @Nullable String arrived(int column) {
-        return reader.arrived(column);
+        return column < width ? reader.arrived(column) : null;
       }
 
       @Override
       public @Nullable String converted(int reading) {
-        return reader.converted(reading);
+        return inSource[reading] < 0 ? null : reader.converted(inSource[reading]);
+      }
+
+      @Override
+      public boolean lacks(int column) {
+        return column >= width || reader.lacks(column);
       }
     };
   }
