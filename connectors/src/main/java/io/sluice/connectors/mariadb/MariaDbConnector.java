@@ -1,5 +1,12 @@
 package io.sluice.connectors.mariadb;
 
+import io.sluice.core.SluiceException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import io.sluice.core.database.Database;
 import io.sluice.connectors.sql.Connections;
 import io.sluice.connectors.sql.StandardDialect;
 import io.sluice.core.database.Connector;
@@ -37,20 +44,38 @@ public final class MariaDbConnector implements Connector {
   @Override
   public Connection connect(String url, Properties credentials, Path projectFolder)
       throws SQLException {
-    Properties properties = new Properties();
-    properties.setProperty("connectTimeout", "5000");
-    properties.setProperty("allowMultiQueries", "true");
-    properties.setProperty("allowLocalInfile", "false");
-    properties.setProperty("useBulkStmtsForInserts", "true");
-    properties.putAll(credentials);
-    return Connections.setUpRemote(
-        new org.mariadb.jdbc.Driver().connect(url, properties), SESSION_SETUP);
+    Connection connection = logIn(url, credentials);
+    if (connection != null && !isMariaDb(connection)) {
+      try (connection) {
+        throw SluiceException.invalid(
+            "sluice.yaml: a target's connection leads to MySQL %s, which can be a source but not a target. Load PostgreSQL, DuckDB or MariaDB"
+                .formatted(connection.getMetaData().getDatabaseProductVersion()));
+      }
+    }
+    return Connections.setUpRemote(connection, SESSION_SETUP);
   }
 
   @Override
-  public Dialect dialect(Connection connection, String workSchema) {
+  public boolean isOwnProduct(String url, Properties credentials) {
+    try (Connection connection = logIn(url, credentials)) {
+      return connection == null || isMariaDb(connection);
+    } catch (SQLException e) {
+      // Whoever connects next reports it.
+      return true;
+    }
+  }
+
+  @Override
+  public String workSchema(Function<String, Database> opener, List<String> mappings) {
+    try (Database database = opener.apply(USUAL_WORK_SCHEMA)) {
+      return database.transaction(session -> new WorkSchemaChoice(session, mappings).name());
+    }
+  }
+
+  @Override
+  public Dialect dialect(Connection connection, String workSchema) throws SQLException {
     Syntax syntax = new MariaDbSyntax();
-    MariaDbConversions conversions = new MariaDbConversions(syntax);
+    MariaDbConversions conversions = new MariaDbConversions(syntax, lastTimestamp(connection));
     return new StandardDialect(
         "MariaDB",
         Set.of(Capability.SAVEPOINTS, Capability.DELETE_WITH_CHILDREN),
@@ -71,5 +96,29 @@ public final class MariaDbConnector implements Connector {
   @Override
   public FailureClassifier failures() {
     return new MariaDbFailures();
+  }
+
+private static @Nullable Connection logIn(String url, Properties credentials) throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("connectTimeout", "5000");
+    properties.setProperty("allowMultiQueries", "true");
+    properties.setProperty("allowLocalInfile", "false");
+    properties.setProperty("useBulkStmtsForInserts", "true");
+    properties.putAll(credentials);
+    return new org.mariadb.jdbc.Driver().connect(url, properties);
+  }
+
+  private static boolean isMariaDb(Connection connection) throws SQLException {
+    return connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getVersion().isMariaDBServer();
+  }
+
+  /** From 11.5 on, and only on 64 bits, a TIMESTAMP's seconds have no sign, and reach 2106. */
+  private static String lastTimestamp(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery("select left(coalesce(from_unixtime(4294967295), from_unixtime(2147483647)), 19)")) {
+      row.next();
+      return row.getString(1);
+    }
   }
 }

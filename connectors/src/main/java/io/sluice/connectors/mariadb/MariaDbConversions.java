@@ -45,9 +45,7 @@ final class MariaDbConversions extends StandardConversions {
 
   private final String lastTimestamp;
 
-  MariaDbConversions(Syntax syntax) {
-    this(syntax, "2038-01-19 03:14:07");
-  }
+  
 
   /**
    * Conversions for one server.

@@ -1,5 +1,6 @@
 package io.sluice.core.database;
 
+import java.util.function.Function;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,6 +10,8 @@ import java.util.ServiceLoader;
 
 /** How a kind of database plugs in. Found through {@link ServiceLoader}. */
 public interface Connector {
+ String USUAL_WORK_SCHEMA = "sluice";
+
 
   /** Sluice's own connectors, and those among the plugins. */
   static List<Connector> installed(ClassLoader plugins) {
@@ -36,6 +39,24 @@ public interface Connector {
   /** Streams a query of texts and whole numbers, within the connection's transaction. */
   default TextCursor cursor(Connection connection, String query) throws SQLException {
     return JdbcCursor.of(connection, query);
+  }
+
+  /**
+   * Whether the server at an address of this connector is its product. Another one, which only
+   * speaks the same protocol, is no target, and is read as any other JDBC database is.
+   */
+  default boolean isOwnProduct(String url, Properties credentials) {
+    return true;
+  }
+
+  /**
+   * The work schema of a project that names none.
+   *
+   * @param opener opens the project's database with a work schema; the caller closes it
+   * @param mappings the names of the project's mappings
+   */
+  default String workSchema(Function<String, Database> opener, List<String> mappings) {
+    return USUAL_WORK_SCHEMA;
   }
 
   /** The dialect of the database behind a connection. It may ask for the server's version. */

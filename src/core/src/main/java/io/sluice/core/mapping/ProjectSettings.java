@@ -7,16 +7,17 @@ import org.jspecify.annotations.Nullable;
  * What a user wrote in {@code sluice.yaml}, with environment variables filled in.
  *
  * @param project the name that keeps its processes apart from those of others on a cluster
+ * @param workSchema null leaves the name to each connection's database
  * @param camundaClient the starter's properties by full name, such as {@code
  *     camunda.client.grpc-address}; empty means the embedded engine
  */
 public record ProjectSettings(
     @Nullable String project,
     Map<String, ConnectionSettings> connections,
-    String workSchema,
+    @Nullable String workSchema,
     Map<String, String> camundaClient,
     ConsoleSettings console) {
-  public static final String DEFAULT_WORK_SCHEMA = "sluice";
+  
 
   public ProjectSettings {
     connections = Copies.ordered(connections);

@@ -28,10 +28,8 @@ final class SettingsReader {
     return new ProjectSettings(
         settings.optional("project", this::project),
         settings.or("connections", connections -> connections.byKey(this::connection), Map.of()),
-        settings.or(
-            "work_schema",
-            schema -> Names.identifier(expand(schema), "work schema", schema.origin()),
-            ProjectSettings.DEFAULT_WORK_SCHEMA),
+        settings.optional("work_schema",
+            schema -> Names.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
         settings.or("console", this::console, ConsoleSettings.NONE));
   }

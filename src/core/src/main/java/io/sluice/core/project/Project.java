@@ -108,11 +108,10 @@ public final class Project implements AutoCloseable {
                                 connectors.stream()
                                     .map(Connector::urlPrefix)
                                     .collect(Collectors.joining(" or ")))));
-    return new Database(
-        name,
-        connector,
-        new ConnectionSource(connector, settings.url(), settings.credentials(), folder.path()),
-        folder.settings().workSchema());
+    Function<String, Database> opener =
+        workSchema -> new Database(name, connector, new ConnectionSource(connector, settings.url(), settings.credentials(), folder.path()), workSchema);
+    String stated = folder.settings().workSchema();
+    return opener.apply(stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
   }
 
   private static URL[] jars(Path folder) {

@@ -31,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class DriverAccess implements ForeignAccess {
   private final ConnectionSettings settings;
   private final Driver driver;
+ private final boolean isMySql;
 
   DriverAccess(ConnectionSettings settings, ClassLoader plugins) {
     this.settings = settings;
     this.driver = driver(settings, plugins);
+ this.isMySql = MySqlReading.serves(settings.url());
   }
 
   @Override
@@ -44,7 +46,7 @@ final class DriverAccess implements ForeignAccess {
 
   @Override
   public Lexicon lexicon() {
-    return settings.url().startsWith("jdbc:mysql:") ? Lexicon.MYSQL : Lexicon.STANDARD;
+    return isMySql ? Lexicon.MYSQL : Lexicon.STANDARD;
   }
 
   @Override
@@ -75,7 +77,8 @@ final class DriverAccess implements ForeignAccess {
                   return "?";
                 });
     try (Connection connection = open()) {
-      List<Column> columns = describe(connection, sql, arguments);
+      List<Column> columns =
+          describe(connection, sql, arguments).stream().map(column -> isMySql ? MySqlReading.corrected(column) : column).toList();
       if (bound != null) {
         Column column = ForeignAccess.columnOf(bound, columns);
         String quote = connection.getMetaData().getIdentifierQuoteString().strip();
@@ -84,8 +87,11 @@ final class DriverAccess implements ForeignAccess {
         arguments.add(JdbcValues.value(bound.canonicalText(), ForeignAccess.kindOf(bound, column)));
       }
       List<TextReader> readers =
-          columns.stream().map(column -> JdbcValues.reader(column.type().kind())).toList();
-      String complete = sql;
+          columns.stream().map(Column::type).map(type -> isMySql ? MySqlReading.reader(type) : JdbcValues.reader(type.kind())).toList();
+      if (isMySql) {
+        arguments.replaceAll(MySqlReading::argument);
+      }
+      String complete = isMySql ? MySqlReading.over(sql, columns) : sql;
       return new Query(
           columns,
           open ->
@@ -99,7 +105,7 @@ final class DriverAccess implements ForeignAccess {
 
   @Override
   public Connection connect() throws SQLException {
-    return driver.connect(settings.url(), settings.credentials());
+    return isMySql ? MySqlReading.connect(driver, settings) : driver.connect(settings.url(), settings.credentials());
   }
 
   @Override

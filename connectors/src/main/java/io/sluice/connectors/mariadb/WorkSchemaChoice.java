@@ -1,0 +1,137 @@
+package io.sluice.connectors.mariadb;
+
+import io.sluice.core.database.TableName;
+import io.sluice.core.mapping.LoadStep;
+import java.util.List;
+import io.sluice.core.Digests;
+import io.sluice.core.database.TableShape;
+import io.sluice.core.SluiceException;
+import java.util.Optional;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.Connector;
+import io.sluice.core.mapping.MappingReader;
+
+/**
+ * Names the work schema of a project that names none. It is {@code DATABASE_sluice}, because all
+ * databases of a server would share {@code sluice}. A project that has its runs there keeps it.
+ * Those do not say which database they loaded, so that is judged by their targets, once.
+ *
+ * @param session has {@code sluice} as its work schema
+ */
+record WorkSchemaChoice(Session session, List<String> mappings) {
+  private static final String SHARED = Connector.USUAL_WORK_SCHEMA;
+  private static final String KEEPERS = "kept_by";
+  private static final int LONGEST_NAME = 64;
+  private static final int HASH_DIGITS = 8;
+
+  /** A table that a run in the shared schema has loaded, if that run was this database's. */
+  private record Target(TableName table, boolean wasWritten, boolean isNewer) {}
+
+  String name() {
+    String database = session.first("select database()", row -> row.getString(1)).orElse(null);
+    if (database == null || isKeeper(database)) {
+      return SHARED;
+    }
+    if (has(ownSchema(database), "run_log") || !has(SHARED, "step_log") || !ranInShared(database)) {
+      return ownSchema(database);
+    }
+    session.execute(
+        "create table if not exists %s (database_name varchar(64) primary key) collate %s"
+            .formatted(work(KEEPERS), MariaDbTypes.EXACT));
+    session.execute("insert ignore into " + work(KEEPERS) + " values (?)", database);
+    return SHARED;
+  }
+
+  private static String ownSchema(String database) {
+    String suffix = "_" + SHARED;
+    int room = LONGEST_NAME - suffix.length();
+    return database.length() <= room
+        ? database + suffix
+        : database.substring(0, room - HASH_DIGITS) + Digests.shortHash(database, HASH_DIGITS) + suffix;
+  }
+
+  private boolean ranInShared(String database) {
+    List<Target> targets = mappings.stream().flatMap(mapping -> targets(mapping, database).stream()).toList();
+    if (targets.isEmpty()) {
+      return false;
+    }
+    List<String> rivals = rivals(database, targets);
+    if (rivals.stream().anyMatch(this::isKeeper)) {
+      return false;
+    }
+    boolean fits =
+        targets.stream().anyMatch(target -> hasRows(target.table()))
+            || targets.stream().noneMatch(target -> target.wasWritten() || target.isNewer());
+    if (fits && rivals.isEmpty()) {
+      return true;
+    }
+    if (!fits && (!rivals.isEmpty() || targets.stream().allMatch(Target::isNewer))) {
+      return false;
+    }
+    throw undecided(database);
+  }
+
+  /** The targets of a mapping's last run, as this connection finds them. */
+  private List<Target> targets(String mapping, String database) {
+    Optional<String> text =
+        session.first(
+            "select mapping_text from %s where mapping = ? order by started_at desc limit 1".formatted(work("run_log")),
+            row -> row.getString(1),
+            mapping);
+    List<LoadStep> steps;
+    try {
+      steps = text.map(found -> MappingReader.read(mapping, found).loadSteps()).orElse(List.of());
+    } catch (SluiceException refusedNowadays) {
+      throw undecided(database);
+    }
+    return steps.stream()
+        .flatMap(step -> session.dialect().catalog().find(session, step.target()).stream())
+        .map(TableShape::name)
+        .map(
+            table ->
+                new Target(
+                    table,
+                    session.exists(
+                        work("step_log") + " where mapping = ? and rows_inserted + rows_updated + rows_unchanged > 0", mapping),
+                    session.exists(
+                        "information_schema.tables where table_schema = ? and table_name = ? and create_time > (select max(started_at) from %s where mapping = ?)"
+                            .formatted(work("run_log")),
+                        table.schema(),
+                        table.name(),
+                        mapping)))
+        .toList();
+  }
+
+  /** The other databases that have tables of these names with rows, and no work schema of theirs. */
+  private List<String> rivals(String database, List<Target> targets) {
+    List<String> names =
+        targets.stream().map(Target::table).filter(table -> table.schema().equals(database)).map(TableName::name).toList();
+    return session.list("show databases", row -> row.getString(1)).stream()
+        .filter(other -> !other.equals(database) && names.stream().allMatch(name -> has(other, name)))
+        .filter(other -> !has(ownSchema(other), "run_log"))
+        .filter(other -> names.stream().anyMatch(name -> hasRows(new TableName(other, name))))
+        .toList();
+  }
+
+  private SluiceException undecided(String database) {
+    return SluiceException.invalid(
+        "The work schema '%s' has runs of mappings that are named like this project's, and it is unclear whether they loaded '%s'. In sluice.yaml, write 'work_schema: %s' if they did, and 'work_schema: %s' if not"
+            .formatted(SHARED, database, SHARED, ownSchema(database)));
+  }
+
+  private boolean isKeeper(String database) {
+    return has(SHARED, KEEPERS) && session.exists(work(KEEPERS) + " where database_name = ?", database);
+  }
+
+  private boolean has(String schema, String table) {
+    return session.exists("information_schema.tables where table_schema = ? and table_name = ?", schema, table);
+  }
+
+  private boolean hasRows(TableName table) {
+    return session.exists(session.dialect().syntax().table(table));
+  }
+
+  private String work(String table) {
+    return session.database().work(table);
+  }
+}
