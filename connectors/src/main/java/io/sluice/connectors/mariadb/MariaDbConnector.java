@@ -1,15 +1,10 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.core.SluiceException;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.sql.ResultSet;
-import java.sql.Statement;
-import io.sluice.core.database.Database;
 import io.sluice.connectors.sql.Connections;
 import io.sluice.connectors.sql.StandardDialect;
+import io.sluice.core.SluiceException;
 import io.sluice.core.database.Connector;
+import io.sluice.core.database.Database;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
 import io.sluice.core.database.FailureClassifier;
@@ -18,9 +13,14 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TextCursor;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB, from version 10.11. A schema is what MariaDB calls a database. */
 public final class MariaDbConnector implements Connector {
@@ -98,7 +98,8 @@ public final class MariaDbConnector implements Connector {
     return new MariaDbFailures();
   }
 
-private static @Nullable Connection logIn(String url, Properties credentials) throws SQLException {
+  private static @Nullable Connection logIn(String url, Properties credentials)
+      throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("connectTimeout", "5000");
     properties.setProperty("allowMultiQueries", "true");
@@ -109,14 +110,19 @@ private static @Nullable Connection logIn(String url, Properties credentials) th
   }
 
   private static boolean isMariaDb(Connection connection) throws SQLException {
-    return connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getVersion().isMariaDBServer();
+    return connection
+        .unwrap(org.mariadb.jdbc.Connection.class)
+        .getContext()
+        .getVersion()
+        .isMariaDBServer();
   }
 
   /** From 11.5 on, and only on 64 bits, a TIMESTAMP's seconds have no sign, and reach 2106. */
   private static String lastTimestamp(Connection connection) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet row =
-            statement.executeQuery("select left(coalesce(from_unixtime(4294967295), from_unixtime(2147483647)), 19)")) {
+            statement.executeQuery(
+                "select left(coalesce(from_unixtime(4294967295), from_unixtime(2147483647)), 19)")) {
       row.next();
       return row.getString(1);
     }

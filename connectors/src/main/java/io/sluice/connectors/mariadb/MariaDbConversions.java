@@ -45,8 +45,6 @@ final class MariaDbConversions extends StandardConversions {
 
   private final String lastTimestamp;
 
-  
-
   /**
    * Conversions for one server.
    *

@@ -1,15 +1,15 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.core.database.TableName;
-import io.sluice.core.mapping.LoadStep;
-import java.util.List;
 import io.sluice.core.Digests;
-import io.sluice.core.database.TableShape;
 import io.sluice.core.SluiceException;
-import java.util.Optional;
-import io.sluice.core.database.Session;
 import io.sluice.core.database.Connector;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
+import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.MappingReader;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Names the work schema of a project that names none. It is {@code DATABASE_sluice}, because all
@@ -47,11 +47,14 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
     int room = LONGEST_NAME - suffix.length();
     return database.length() <= room
         ? database + suffix
-        : database.substring(0, room - HASH_DIGITS) + Digests.shortHash(database, HASH_DIGITS) + suffix;
+        : database.substring(0, room - HASH_DIGITS)
+            + Digests.shortHash(database, HASH_DIGITS)
+            + suffix;
   }
 
   private boolean ranInShared(String database) {
-    List<Target> targets = mappings.stream().flatMap(mapping -> targets(mapping, database).stream()).toList();
+    List<Target> targets =
+        mappings.stream().flatMap(mapping -> targets(mapping, database).stream()).toList();
     if (targets.isEmpty()) {
       return false;
     }
@@ -75,7 +78,8 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
   private List<Target> targets(String mapping, String database) {
     Optional<String> text =
         session.first(
-            "select mapping_text from %s where mapping = ? order by started_at desc limit 1".formatted(work("run_log")),
+            "select mapping_text from %s where mapping = ? order by started_at desc limit 1"
+                .formatted(work("run_log")),
             row -> row.getString(1),
             mapping);
     List<LoadStep> steps;
@@ -92,7 +96,9 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
                 new Target(
                     table,
                     session.exists(
-                        work("step_log") + " where mapping = ? and rows_inserted + rows_updated + rows_unchanged > 0", mapping),
+                        work("step_log")
+                            + " where mapping = ? and rows_inserted + rows_updated + rows_unchanged > 0",
+                        mapping),
                     session.exists(
                         "information_schema.tables where table_schema = ? and table_name = ? and create_time > (select max(started_at) from %s where mapping = ?)"
                             .formatted(work("run_log")),
@@ -102,12 +108,19 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
         .toList();
   }
 
-  /** The other databases that have tables of these names with rows, and no work schema of theirs. */
+  /**
+   * The other databases that have tables of these names with rows, and no work schema of theirs.
+   */
   private List<String> rivals(String database, List<Target> targets) {
     List<String> names =
-        targets.stream().map(Target::table).filter(table -> table.schema().equals(database)).map(TableName::name).toList();
+        targets.stream()
+            .map(Target::table)
+            .filter(table -> table.schema().equals(database))
+            .map(TableName::name)
+            .toList();
     return session.list("show databases", row -> row.getString(1)).stream()
-        .filter(other -> !other.equals(database) && names.stream().allMatch(name -> has(other, name)))
+        .filter(
+            other -> !other.equals(database) && names.stream().allMatch(name -> has(other, name)))
         .filter(other -> !has(ownSchema(other), "run_log"))
         .filter(other -> names.stream().anyMatch(name -> hasRows(new TableName(other, name))))
         .toList();
@@ -120,11 +133,13 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
   }
 
   private boolean isKeeper(String database) {
-    return has(SHARED, KEEPERS) && session.exists(work(KEEPERS) + " where database_name = ?", database);
+    return has(SHARED, KEEPERS)
+        && session.exists(work(KEEPERS) + " where database_name = ?", database);
   }
 
   private boolean has(String schema, String table) {
-    return session.exists("information_schema.tables where table_schema = ? and table_name = ?", schema, table);
+    return session.exists(
+        "information_schema.tables where table_schema = ? and table_name = ?", schema, table);
   }
 
   private boolean hasRows(TableName table) {

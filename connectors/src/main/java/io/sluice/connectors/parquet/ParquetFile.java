@@ -30,6 +30,12 @@ final class ParquetFile implements Closeable {
 
   /** A column, with its type as DuckDB names it. */
   record Field(String name, String type) {
+    /** Whether JSON would have its values as strings. */
+    boolean isString() {
+      return !type.matches(
+          "(?s)BOOLEAN|U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|FLOAT|DOUBLE|JSON|(DECIMAL|STRUCT|MAP).*|.*]");
+    }
+
     boolean isText() {
       return type.equals("VARCHAR");
     }

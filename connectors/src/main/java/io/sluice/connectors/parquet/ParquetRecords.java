@@ -111,6 +111,11 @@ final class ParquetRecords implements FileRecords {
   }
 
   @Override
+  public boolean isString(int field) {
+    return fields.get(field).isString();
+  }
+
+  @Override
   public @Nullable String malformed() {
     return fault == null
         ? null

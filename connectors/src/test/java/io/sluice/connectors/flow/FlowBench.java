@@ -46,7 +46,9 @@ final class FlowBench implements AutoCloseable {
     write(
         "sluice.yaml",
         "connections: {dw: %s, other: %s}"
-            .formatted(warehouse.connectionYaml(), other.connectionYaml()));
+            .formatted(
+                warehouse.connectionYaml().replace("}", ", mask_secret: " + "k".repeat(32) + "}"),
+                other.connectionYaml()));
     this.project =
         new Project(ProjectFolder.open(folder), name -> Optional.ofNullable(beans.get(name)));
   }

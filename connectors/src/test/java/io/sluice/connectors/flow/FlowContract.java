@@ -119,7 +119,7 @@ abstract class FlowContract {
     assertThat(
             bench.rows(
                 SOURCES
-                    + "t: {file: a.csv}\nu: {union: [a, t]}\nn: {from: u, sort: id, distinct: true}"))
+                    + "t: {file: a.csv, types: {id: text}}\nu: {union: [a, t]}\nn: {from: u, sort: id, distinct: true}"))
         .containsExactly("id|Shop Code|qty", "1|y|~", "2|x|5", "3|x|5", "4|z|1");
   }
 
@@ -129,7 +129,7 @@ abstract class FlowContract {
     bench.write("j.csv", "k,id,doc\n2,%s,[1]\n1,,[2]\n2,%s,[1]\n".formatted(id, id));
     String flow =
         """
-        f: {file: j.csv, types: {id: uuid, doc: json}}
+        f: {file: j.csv, types: {k: text, id: uuid, doc: json}}
         d: {from: f, sort: k, distinct: true}
         n: {from: d, sql: select * from input order by k desc}
         """;

@@ -1,13 +1,15 @@
 package io.sluice.connectors.load;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import java.util.Arrays;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.sluice.connectors.testing.TestDatabase;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Where a project on MariaDB keeps its work, on a server that has other databases too. */
 class MariaDbWorkSchemaTest extends LoadCase {
   private static final String TABLE = "create table chosen (id int)";
@@ -47,7 +49,8 @@ class MariaDbWorkSchemaTest extends LoadCase {
       other.execute(TABLE + "; insert into chosen values (1)");
       load(database, folder, "work_schema: sluice");
 
-      assertThatThrownBy(() -> load(other, otherFolder, "")).hasMessageContaining("work_schema: " + nameOf(other) + "_sluice");
+      assertThatThrownBy(() -> load(other, otherFolder, ""))
+          .hasMessageContaining("work_schema: " + nameOf(other) + "_sluice");
     }
   }
 
@@ -56,11 +59,17 @@ class MariaDbWorkSchemaTest extends LoadCase {
     sql("create table t (at timestamp null)");
     sluice.csv("at", "2038-01-19 03:14:07", "2100-01-01", "2106-02-07 06:28:16");
     sluice.step(FILE_TO_T);
-    int[] version = Stream.of(database.rows("select version()").get(0).split("[.]", 3)).limit(2).mapToInt(Integer::parseInt).toArray();
+    int[] version =
+        Stream.of(database.rows("select version()").get(0).split("[.]", 3))
+            .limit(2)
+            .mapToInt(Integer::parseInt)
+            .toArray();
 
     assertStep(
         sluice.run(),
-        Arrays.compare(version, new int[] {11, 5}) >= 0 ? "warning read=3 inserted=2 rejected=1" : "warning read=3 inserted=1 rejected=2");
+        Arrays.compare(version, new int[] {11, 5}) >= 0
+            ? "warning read=3 inserted=2 rejected=1"
+            : "warning read=3 inserted=1 rejected=2");
   }
 
   /** Runs a load in a new process of a project, and gives the work schema that it used. */

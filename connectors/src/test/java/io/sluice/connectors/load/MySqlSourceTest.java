@@ -1,21 +1,24 @@
 package io.sluice.connectors.load;
 
 import static io.sluice.connectors.load.LoadCase.assertStep;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.connectors.testing.MySqlServer;
+import io.sluice.connectors.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import io.sluice.connectors.testing.TestDatabase;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Files;
-import io.sluice.connectors.testing.MySqlServer;
 
-/** Real MySQL. The system property {@code sluice.test.mysql.driver} names the jar of Connector/J. */
+/**
+ * Real MySQL. The system property {@code sluice.test.mysql.driver} names the jar of Connector/J.
+ */
 class MySqlSourceTest {
   private static MySqlServer server;
 
@@ -62,7 +65,8 @@ class MySqlSourceTest {
               "(1,5,t,18446744073709551615,18446744073709551615,2024,1.2345678,0.1234567890123456,12.50,"
                   + "\"2024-03-31 02:30:00.5+00\",\"2024-03-10 02:30:00\",1582-10-10,08:30:00,"
                   + "\"{\"\"é\"\": \"\"😀\"\"}\",\"\\\\x00ff\",é😀)");
-      assertThat(sluice.errors()).map(row -> row.values().get("day") + " " + row.values().get("span"))
+      assertThat(sluice.errors())
+          .map(row -> row.values().get("day") + " " + row.values().get("span"))
           .containsExactly("0000-00-00 00:00:00", "2024-01-01 30:00:00");
     }
   }
@@ -71,7 +75,8 @@ class MySqlSourceTest {
   @ValueSource(strings = {"mariadb", "mysql"})
   void aWatermarkGoesOnInUtc(String driver) throws IOException {
     TestDatabase shop = server.database("shop");
-    shop.execute("drop table if exists log; create table log (id int, at timestamp); insert into log values (1, '2024-01-01 09:00')");
+    shop.execute(
+        "drop table if exists log; create table log (id int, at timestamp); insert into log values (1, '2024-01-01 09:00')");
     try (TestDatabase target = TestDatabase.duckdb();
         LoadFixture sluice = new LoadFixture(target, folder, "other: " + connection(driver))) {
       target.execute("create table t (id int, \"at\" timestamp)");
@@ -80,21 +85,24 @@ class MySqlSourceTest {
       shop.execute("insert into log values (2, '2024-01-01 09:01')");
       sluice.run();
 
-      assertThat(target.rows("select * from t order by id")).containsExactly("1|2024-01-01 09:00:00", "2|2024-01-01 09:01:00");
+      assertThat(target.rows("select * from t order by id"))
+          .containsExactly("1|2024-01-01 09:00:00", "2|2024-01-01 09:01:00");
     }
   }
 
   @Test
   void isRefusedAsATarget() {
     try (LoadFixture sluice = new LoadFixture(server.database("shop"), folder)) {
-      assertThatThrownBy(() -> sluice.project().database("dw")).hasMessageContainingAll("MySQL", "not a target");
+      assertThatThrownBy(() -> sluice.project().database("dw"))
+          .hasMessageContainingAll("MySQL", "not a target");
     }
   }
 
   private String connection(String driver) throws IOException {
     if (driver.equals("mysql")) {
       Path jar = Path.of(System.getProperty("sluice.test.mysql.driver"));
-      Files.copy(jar, Files.createDirectories(folder.resolve("plugins")).resolve(jar.getFileName()));
+      Files.copy(
+          jar, Files.createDirectories(folder.resolve("plugins")).resolve(jar.getFileName()));
     }
     return server.database("shop").connectionYaml().replace("mariadb", driver);
   }

@@ -1,20 +1,21 @@
 package io.sluice.connectors.load;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.connectors.testing.PgBouncer;
+import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.Resources;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.DatabaseException;
+import io.sluice.core.database.Locks;
+import io.sluice.core.database.Session;
+import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.load.Phase;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.time.Duration;
-import io.sluice.core.database.Locks;
-import io.sluice.connectors.testing.TestDatabase;
-import io.sluice.core.database.Database;
-import io.sluice.core.ledger.WorkSchema;
-import io.sluice.core.database.Session;
-import io.sluice.core.Resources;
-import java.io.IOException;
-import io.sluice.core.load.Phase;
-import io.sluice.core.database.DatabaseException;
-import io.sluice.connectors.testing.PgBouncer;
 
 /** PostgreSQL with what stands around it in production: change capture and a pooler. */
 class PostgresSurroundingsTest extends LoadCase {
@@ -25,7 +26,9 @@ class PostgresSurroundingsTest extends LoadCase {
 
   @Test
   void worksUnderAPublicationOfAllTables() {
-    sql("create table t (id int primary key, n int check (n < 10))", "create publication everything for all tables");
+    sql(
+        "create table t (id int primary key, n int check (n < 10))",
+        "create publication everything for all tables");
     sluice.csv("id,n", "1,1", "2,77");
     sluice.step(UPSERT + ", recovery: {strategy: resume, commit_every: 1}");
     sluice.before(

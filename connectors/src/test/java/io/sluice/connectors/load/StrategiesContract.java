@@ -121,7 +121,8 @@ abstract class StrategiesContract extends LoadCase {
         "4,1,,1",
         "4,2,8,2",
         "5,1,8,1");
-    sluice.step(UPSERT + ", duplicates: last, order_by: [at]");
+    sluice.step(
+        "source: {file: a.csv, types: {at: integer}}, target: t, strategy: incremental_update, duplicates: last, order_by: [at]");
 
     assertStep(sluice.run(), "warning read=10 inserted=3 rejected=5 superseded=2");
     assertRows("select * from t order by id", "1|2|~", "2|1|7", "4|1|~");

@@ -59,7 +59,9 @@ public final class MariaDbServer {
   private void drop(String name, List<String> before) {
     StringBuilder script = new StringBuilder("set foreign_key_checks = 0");
     for (String schema : administration().rows("show databases")) {
-      if (schema.equals(name) || schema.equals(name + "_sluice") || !(before.contains(schema) || schema.startsWith(TEST_PREFIX))) {
+      if (schema.equals(name)
+          || schema.equals(name + "_sluice")
+          || !(before.contains(schema) || schema.startsWith(TEST_PREFIX))) {
         script.append("; drop database `").append(schema.replace("`", "``")).append('`');
       }
     }

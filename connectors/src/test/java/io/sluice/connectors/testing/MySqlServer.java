@@ -1,13 +1,13 @@
 package io.sluice.connectors.testing;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.nio.file.Path;
 import org.opentest4j.TestAbortedException;
 
 /**
- * A MySQL server on loopback, whose clock is nine hours ahead of UTC. Debian has none, so the system
- * property {@code sluice.test.mysql} names the folder of {@code mysqld}.
+ * A MySQL server on loopback, whose clock is nine hours ahead of UTC. Debian has none, so the
+ * system property {@code sluice.test.mysql} names the folder of {@code mysqld}.
  */
 public final class MySqlServer implements AutoCloseable {
   private final int port = Machine.freePort();
@@ -25,7 +25,13 @@ public final class MySqlServer implements AutoCloseable {
     process =
         Machine.start(
             folder,
-            command(binaries, "--bind-address=" + Machine.LOOPBACK, "--port=" + port, "--socket=" + folder.resolve("socket"), "--mysqlx=off", "--default-time-zone=+09:00"));
+            command(
+                binaries,
+                "--bind-address=" + Machine.LOOPBACK,
+                "--port=" + port,
+                "--socket=" + folder.resolve("socket"),
+                "--mysqlx=off",
+                "--default-time-zone=+09:00"));
     Machine.await(process, folder, database(""));
   }
 
@@ -44,7 +50,13 @@ public final class MySqlServer implements AutoCloseable {
   private List<String> command(String binaries, String... options) {
     List<String> command =
         new ArrayList<>(
-            List.of(Path.of(binaries, "mysqld").toString(), "--no-defaults", "--datadir=" + folder.resolve("data"), "--skip-log-bin", "--innodb-flush-method=nosync", "--performance-schema=off"));
+            List.of(
+                Path.of(binaries, "mysqld").toString(),
+                "--no-defaults",
+                "--datadir=" + folder.resolve("data"),
+                "--skip-log-bin",
+                "--innodb-flush-method=nosync",
+                "--performance-schema=off"));
     if (Machine.isRoot()) {
       command.add("--user=root");
     }

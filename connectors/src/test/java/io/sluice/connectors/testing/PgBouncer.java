@@ -1,10 +1,11 @@
 package io.sluice.connectors.testing;
 
-import java.net.URI;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
 /** PgBouncer in session mode, in front of one test's database. */
 public final class PgBouncer implements AutoCloseable {
   private final Path folder;
@@ -13,7 +14,8 @@ public final class PgBouncer implements AutoCloseable {
 
   public PgBouncer(TestDatabase database) throws IOException {
     Path program =
-        Machine.program("pgbouncer", List.of(Path.of("/usr/sbin"))).orElseThrow(() -> Machine.missing("PgBouncer", "pgbouncer"));
+        Machine.program("pgbouncer", List.of(Path.of("/usr/sbin")))
+            .orElseThrow(() -> Machine.missing("PgBouncer", "pgbouncer"));
     URI server = URI.create(database.url().substring("jdbc:".length()));
     int port = Machine.freePort();
     folder = Machine.temporaryFolder("pgbouncer");
@@ -31,11 +33,19 @@ public final class PgBouncer implements AutoCloseable {
         ignore_startup_parameters = extra_float_digits
         %5$s
         """
-            .formatted(Machine.LOOPBACK, server.getPort(), database.user(), port, Machine.isRoot() ? "user = nobody" : ""));
+            .formatted(
+                Machine.LOOPBACK,
+                server.getPort(),
+                database.user(),
+                port,
+                Machine.isRoot() ? "user = nobody" : ""));
     process = Machine.start(folder, List.of(program.toString(), "pgbouncer.ini"));
     pooled =
         new TestDatabase(
-            "jdbc:postgresql://%s:%s%s".formatted(Machine.LOOPBACK, port, server.getPath()), database.user(), "set time zone 'UTC'", () -> {});
+            "jdbc:postgresql://%s:%s%s".formatted(Machine.LOOPBACK, port, server.getPath()),
+            database.user(),
+            "set time zone 'UTC'",
+            () -> {});
     Machine.await(process, folder, pooled);
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.core.check;
 
+import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 
@@ -15,7 +16,10 @@ public record Asides(boolean replaced, boolean discarded) {
   /** That the mapped row {@code m} counts as filtered. */
   String isFiltered(Load load) {
     return Sql.or(
-        load.step().filter() == null ? Sql.FALSE : "m.sl_filtered",
+        // A flow may leave conditions of its own to the step.
+        load.step().filter() == null && !(load.step().source() instanceof Source.Flow)
+            ? Sql.FALSE
+            : "m.sl_filtered",
         discarded
             ? "m.sl_row in (select sl_row from %s)".formatted(Discards.table(load))
             : Sql.FALSE);

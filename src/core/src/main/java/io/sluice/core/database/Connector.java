@@ -1,17 +1,16 @@
 package io.sluice.core.database;
 
-import java.util.function.Function;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 
 /** How a kind of database plugs in. Found through {@link ServiceLoader}. */
 public interface Connector {
- String USUAL_WORK_SCHEMA = "sluice";
-
+  String USUAL_WORK_SCHEMA = "sluice";
 
   /** Sluice's own connectors, and those among the plugins. */
   static List<Connector> installed(ClassLoader plugins) {

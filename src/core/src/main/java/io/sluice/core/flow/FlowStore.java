@@ -2,24 +2,31 @@ package io.sluice.core.flow;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What flows keep in the work schema: a run's computed nodes, sequences, and the masks' secret. */
+/** What flows keep in the work schema: a run's computed nodes, and sequences. */
 record FlowStore(Session session) {
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   /**
    * A node as a run computed it.
    *
    * @param rows null where there was no file to read
+   * @param unmatched what to say of rows that found no match
    */
   record Computed(
-      @Nullable Relation rows, Map<String, String> filesReadOnce, List<String> unsettled) {}
+      @Nullable Relation rows,
+      Map<String, String> filesReadOnce,
+      List<String> unsettled,
+      List<String> unmatched) {
+    // Version 1 of the work schema stored none.
+    Computed {
+      unmatched = Objects.requireNonNullElse(unmatched, List.of());
+    }
+  }
 
   /** Also keeps the run's other jobs from computing the node until this transaction ends. */
   Optional<Computed> find(String runId, String node) {
@@ -71,25 +78,6 @@ record FlowStore(Session session) {
     } else {
       session.execute("insert into " + sequences + " values (?, ?, ?)", mapping, node, next);
     }
-  }
-
-  /** SQL that gives the secret of {@code key} masks, so that the secret stays out of logs. */
-  String maskSecret(boolean dryRun) {
-    String secrets = work("mask_secret");
-    session.dialect().locks().lock(session, "mask secret");
-    if (!session.exists(secrets)) {
-      if (dryRun) {
-        return session.dialect().syntax().text(newSecret());
-      }
-      session.execute("insert into " + secrets + " values (?)", newSecret());
-    }
-    return "(select min(secret) from " + secrets + ")";
-  }
-
-  static String newSecret() {
-    byte[] secret = new byte[32];
-    RANDOM.nextBytes(secret);
-    return HexFormat.of().formatHex(secret);
   }
 
   private String work(String table) {

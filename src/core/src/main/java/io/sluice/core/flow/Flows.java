@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mapping's flow, as its load steps see it. Each node is computed into a table of its own, once
@@ -43,6 +44,7 @@ public final class Flows {
   private final Mapping mapping;
   private final Parameters parameters;
   private final FlowGraph graph;
+  private @Nullable FlowPlan plan;
 
   /**
    * A node's computed rows.
@@ -51,12 +53,14 @@ public final class Flows {
    *     sl_row}, a bigint from 1 that gives their order
    * @param filesReadOnce what the step is to remember of each file, by path
    * @param unsettled the paths of files that were left out because they are still being written
+   * @param unmatched what to say of the rows that lookups missed and joins dropped
    */
   public record Output(
       String query,
       List<Column> columns,
       Map<String, String> filesReadOnce,
-      List<String> unsettled) {}
+      List<String> unsettled,
+      List<String> unmatched) {}
 
   /**
    * What {@code plan} shows of a node.
@@ -145,6 +149,7 @@ public final class Flows {
     Map<String, Relation> computed = new HashMap<>();
     Map<String, String> filesReadOnce = new LinkedHashMap<>();
     List<String> unsettled = new ArrayList<>();
+    List<String> unmatched = new ArrayList<>();
     for (FlowNode node : graph.upTo(source.node())) {
       FlowStore.Computed result =
           attempt.commit(session -> computeOnce(recipe(session, node, computed), run, choice));
@@ -154,11 +159,12 @@ public final class Flows {
       computed.put(node.name(), result.rows());
       filesReadOnce.putAll(result.filesReadOnce());
       unsettled.addAll(result.unsettled());
+      unmatched.addAll(result.unmatched());
       betweenNodes.run();
     }
     Relation rows = read(source, computed);
     String query = rows.fields("f").selections().at("f.sl_row", rows.as("f")).query();
-    return Optional.of(new Output(query, rows.columns(), filesReadOnce, unsettled));
+    return Optional.of(new Output(query, rows.columns(), filesReadOnce, unsettled, unmatched));
   }
 
   /**
@@ -181,7 +187,7 @@ public final class Flows {
     stale.forEach(node -> new FlowStore(session).forget(runId, node.name()));
   }
 
-  private static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
+  static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
     return step.source() instanceof Source.Flow source ? graph.upTo(source.node()) : List.of();
   }
 
@@ -201,14 +207,22 @@ public final class Flows {
   }
 
   private NodeRecipe recipe(Session session, FlowNode node, Map<String, Relation> known) {
+    if (plan == null) {
+      plan = new FlowPlan(session, mapping);
+    }
+    FlowNode remaining = plan.lookups().inFlow(node);
     List<Relation> inputs = node.inputs().stream().map(input -> read(input, known)).toList();
+    OrderedColumns ordered = OrderedColumns.of(session, remaining, inputs, plan, known);
     return new NodeRecipe(
-        project, mapping, new NodeScope(session, parameters, graph, node, inputs));
+        project,
+        mapping,
+        new NodeScope(session, parameters, graph, remaining, inputs, plan, ordered));
   }
 
   private Relation read(Source.Flow source, Map<String, Relation> known) {
     Relation rows = Objects.requireNonNull(known.get(source.node()));
-    if (graph.node(source.node()).operation() instanceof Operation.Route route) {
+    FlowNode node = Objects.requireNonNull(plan).lookups().inFlow(graph.node(source.node()));
+    if (node.operation() instanceof Operation.Route route) {
       List<String> groups = List.copyOf(route.groups().keySet());
       return rows.group(groups.indexOf(source.group()), groups.size());
     }

@@ -1,11 +1,13 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Operation;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -61,30 +63,66 @@ final class LookupNode {
 
   /** The fault of an input row that has more than one match. */
   SluiceException severalMatches() {
-    String key =
-        scope
-            .syntax()
-            .concat(
-                matches.entrySet().stream()
-                    .flatMap(
-                        match ->
-                            Stream.of(
-                                scope.syntax().text(" " + match.getKey().name() + "="),
-                                scope
-                                    .conversions()
-                                    .asText(match.getValue().sql(), match.getValue().type())))
-                    .toList());
     String example =
         scope
             .session()
             .first(
                 "select min(%s) from %s group by i.sl_row having count(*) > 1 order by i.sl_row limit 1"
-                    .formatted(key, joined()),
+                    .formatted(key(), joined()),
                 row -> row.getString(1))
             .orElse(" one input row");
     return SluiceException.failed(
         "Several rows of %s match%s. Remove the duplicates, or narrow the lookup with 'where' or more 'match' columns."
             .formatted(table.name(), example));
+  }
+
+  /** What to say of the rows with no match. Where the lookup is required, one is a fault. */
+  List<String> misses() {
+    // As in a step, a row with a null to match seeks nothing.
+    String missed =
+        joined()
+            + " where "
+            + eachMatch(
+                " and ",
+                (column, value) -> value.sql() + " is not null and " + column.sql() + " is null");
+    long count = scope.session().number("select count(*) from " + missed);
+    if (count == 0) {
+      return List.of();
+    }
+    String rows = Plurals.count(count, "row");
+    if (lookup.required()) {
+      throw SluiceException.failed(
+          "%s has no match for %s, such as%s. They cannot be rejected one by one, because %s needs the lookup's result for all rows. Add them to the table, and run again."
+              .formatted(
+                  table.name(),
+                  rows,
+                  scope
+                      .session()
+                      .first(
+                          "select min(%s) from %s".formatted(key(), missed),
+                          row -> row.getString(1))
+                      .orElseThrow(),
+                  scope.plan().lookups().obstacle(scope.node()).orElse("the flow")));
+    }
+    return List.of(
+        "The lookup %s missed %s, for which %s has no match."
+            .formatted(scope.node().name(), rows, table.name()));
+  }
+
+  /** SQL for an input row's match values, as a message shows them. */
+  private String key() {
+    return scope
+        .syntax()
+        .concat(
+            matches.entrySet().stream()
+                .flatMap(
+                    match ->
+                        Stream.of(
+                            scope.syntax().text(" " + match.getKey().name() + "="),
+                            scope
+                                .conversions()
+                                .asText(match.getValue().sql(), match.getValue().type())))
+                .toList());
   }
 
   /** What an input row would put into this column of the table. */

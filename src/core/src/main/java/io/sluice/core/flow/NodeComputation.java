@@ -48,7 +48,7 @@ final class NodeComputation implements NodeRecipe.Stored {
     Source.File file = recipe.file().orElse(null);
     if (file == null) {
       return new FlowStore.Computed(
-          recipe.feed().map(this::load).orElseGet(this::query), Map.of(), List.of());
+          recipe.feed().map(this::load).orElseGet(this::query), Map.of(), List.of(), unmatched());
     }
     ChosenFiles chosen = choice.among(session, recipe.matching(file), file);
     Relation rows =
@@ -56,7 +56,7 @@ final class NodeComputation implements NodeRecipe.Stored {
             ? null
             : SourceFiles.whileUnchanged(
                 chosen.files(), () -> load(SourceFeed.ofFiles(scope, chosen.files(), file)));
-    return new FlowStore.Computed(rows, chosen.hashes(), chosen.unsettled());
+    return new FlowStore.Computed(rows, chosen.hashes(), chosen.unsettled(), List.of());
   }
 
   @Override
@@ -65,8 +65,23 @@ final class NodeComputation implements NodeRecipe.Stored {
   }
 
   @Override
-  public String maskSecret() {
-    return store.maskSecret(dryRun);
+  public Relation keyMasks(KeyMasks masks) {
+    return masks.write(masksTable(), new MaskSecret(recipe.project(), session).get(dryRun));
+  }
+
+  private TableName masksTable() {
+    return tables.table(session.database(), "masks");
+  }
+
+  /** What to say of the rows that found no match. */
+  private List<String> unmatched() {
+    Operation operation = scope.node().operation();
+    if (operation instanceof Operation.Join join) {
+      return new JoinNode(scope, join).dropped();
+    }
+    return operation instanceof Operation.TableLookup lookup
+        ? new LookupNode(scope, lookup).misses()
+        : List.of();
   }
 
   private Relation load(Feed feed) {
@@ -91,6 +106,7 @@ final class NodeComputation implements NodeRecipe.Stored {
   }
 
   private Relation query() {
+    scope.ordered().check(scope);
     Select select = recipe.select(this);
     long count = workspace.createAs(session, table, select.query(), Durability.LOGGED);
     workspace.analyze(session, table);
@@ -102,6 +118,9 @@ final class NodeComputation implements NodeRecipe.Stored {
         && count != inputCount()) {
       throw SluiceException.failed(
           "Its expressions must give one value for each row. To add or combine rows, use a 'sql' or 'aggregate' node.");
+    }
+    if (operation instanceof Operation.Mask) {
+      workspace.drop(session, masksTable());
     }
     if (operation instanceof Operation.Sequence sequence && !dryRun) {
       store.advance(recipe.mapping().name(), scope.node().name(), firstValue(sequence) + count);

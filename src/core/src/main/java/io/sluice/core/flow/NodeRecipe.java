@@ -2,6 +2,8 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
@@ -23,7 +25,7 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
   interface Stored {
     long firstValue(Operation.Sequence sequence);
 
-    String maskSecret();
+    Relation keyMasks(KeyMasks masks);
   }
 
   /** The node's file options, if it reads files. */
@@ -90,7 +92,7 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
     } else if (operation instanceof Operation.Normalize normalize) {
       return rows.normalize(normalize);
     } else if (operation instanceof Operation.Mask mask) {
-      return rows.mask(mask, stored.maskSecret());
+      return rows.mask(mask, stored::keyMasks);
     } else if (operation instanceof Operation.Union) {
       return sets.union();
     } else if (operation instanceof Operation.Sort sort) {
@@ -110,10 +112,7 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
   /** A stand-in for the node's rows. Reads headers and catalogs alone. */
   Relation describe() {
     Optional<Feed> feed = file().map(this::headers).or(this::feed);
-    List<Column> columns =
-        feed.map(Feed::columns)
-            .orElseGet(
-                () -> select(new Undrawn(scope.syntax().text(""))).describe(scope.session()));
+    List<Column> columns = feed.map(Feed::columns).orElseGet(this::selected);
     Relation standIn = Relation.standIn(scope.conversions(), columns, file().isPresent());
     if (feed.isPresent()) {
       feedOrder()
@@ -121,6 +120,17 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
               order -> order.forEach(ordering -> standIn.fields("i").get(ordering.column())));
     }
     return standIn;
+  }
+
+  private List<Column> selected() {
+    try {
+      return select(new Undrawn(scope.conversions())).describe(scope.session());
+    } catch (DatabaseException e) {
+      throw e.kind() == SluiceException.Kind.TRANSIENT
+          ? e
+          : new SluiceException(
+              SluiceException.Kind.INVALID, e.getMessage() + scope.ordered().advice(), e);
+    }
   }
 
   private Feed headers(Source.File options) {
@@ -148,7 +158,12 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
     return SourceFeed.ofDatabase(scope, database.source(query, scope.parameters().values(), null));
   }
 
-  private record Undrawn(String maskSecret) implements Stored {
+  private record Undrawn(Conversions conversions) implements Stored {
+    @Override
+    public Relation keyMasks(KeyMasks masks) {
+      return Relation.standIn(conversions, masks.columns(), false);
+    }
+
     @Override
     public long firstValue(Operation.Sequence sequence) {
       return sequence.start();

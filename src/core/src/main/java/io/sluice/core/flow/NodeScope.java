@@ -11,8 +11,10 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.Names;
+import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
@@ -27,7 +29,13 @@ import java.util.stream.Collectors;
 
 /** What the SQL of one node is written with. */
 record NodeScope(
-    Session session, Parameters parameters, FlowGraph graph, FlowNode node, List<Relation> inputs) {
+    Session session,
+    Parameters parameters,
+    FlowGraph graph,
+    FlowNode node,
+    List<Relation> inputs,
+    FlowPlan plan,
+    OrderedColumns ordered) {
 
   /** The input's row numbers, among the user's own column names. */
   static final String POSITION = "sl$row";
@@ -52,7 +60,7 @@ record NodeScope(
   }
 
   RowOrder order() {
-    return new RowOrder(syntax(), conversions());
+    return new RowOrder(syntax(), conversions(), ordered);
   }
 
   Relation input() {
@@ -75,6 +83,23 @@ record NodeScope(
         : order().byValue(fields) + ", " + position;
   }
 
+  /**
+   * An expression over {@link #named} input, which orders untyped columns by the types they feed.
+   */
+  String overInput(String sql) {
+    Fields fields = input().fields("i");
+    SqlText filled = SqlText.of(expression(sql), syntax().lexicon());
+    return new OrderedValues(filled)
+        .replacing(
+            name ->
+                fields
+                    .find(name.name())
+                    .filter(field -> ordered.typed().containsKey(field.name()))
+                    .map(field -> new Field(field.name(), field.type(), "input." + name.text()))
+                    .map(field -> "(" + ordered.key(conversions(), field) + ")"))
+        .toString();
+  }
+
   Named named(Collection<String> userSql) {
     return named(input(), userSql, true);
   }
@@ -87,7 +112,15 @@ record NodeScope(
             .map(column -> syntax().quote(spellingOf(column.name(), spellings, relation)))
             .toList();
     List<String> items = new ArrayList<>();
-    names.forEach(name -> items.add("i." + Relation.physical(items.size()) + " as " + name));
+    // A whole query cannot be rewritten safely, so it gets the columns that it orders with their
+    // types.
+    boolean typed = node.operation() instanceof Operation.Query;
+    for (Field field : relation.fields("i").all()) {
+      items.add(
+          (typed ? ordered.key(conversions(), field) : field.sql())
+              + " as "
+              + names.get(items.size()));
+    }
     if (relation.fromFile()
         && spellings.containsKey("_file")
         && relation.fields("i").find("_file").isEmpty()) {

@@ -3,6 +3,7 @@ package io.sluice.core.flow;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.Operation;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,14 +18,13 @@ record RowNodes(NodeScope scope) {
     return input
         .fields()
         .selections()
-        .numbered(
-            input.position(), input.from() + " where " + scope.expression(filter.condition()));
+        .numbered(input.position(), input.from() + " where " + scope.overInput(filter.condition()));
   }
 
   Select expressions(Map<String, String> columns) {
     NodeScope.Named input = scope.named(columns.values());
     Selections output = input.fields().selections();
-    columns.forEach((name, sql) -> output.put(name, scope.expression(sql)));
+    columns.forEach((name, sql) -> output.put(name, scope.overInput(sql)));
     return output.at(input.position(), input.from());
   }
 
@@ -38,7 +38,7 @@ record RowNodes(NodeScope scope) {
             (group, condition) ->
                 flagged.add(
                     "sl$" + group,
-                    "case when " + scope.expression(condition) + " then 1 else 0 end"));
+                    "case when " + scope.overInput(condition) + " then 1 else 0 end"));
     return flagged.at(input.position(), input.from());
   }
 
@@ -78,31 +78,38 @@ record RowNodes(NodeScope scope) {
   /**
    * Hashes values with a secret.
    *
-   * @param secret SQL that gives the secret of {@code key} masks
+   * @param keyMasks gives the rows' {@code key} masks of some columns
    */
-  Select mask(Operation.Mask mask, String secret) {
+  Select mask(Operation.Mask mask, Function<KeyMasks, Relation> keyMasks) {
     Syntax syntax = scope.syntax();
     Conversions conversions = scope.conversions();
     Fields input = scope.input().fields("i");
     Selections output = input.selections();
+    List<Field> keyed = new ArrayList<>();
     mask.columns()
         .forEach(
             (name, masking) -> {
               Field field = input.get(name);
-              List<String> seed =
-                  masking == Operation.Masking.KEY
-                      ? List.of(secret, conversions.asText(field.sql(), field.type()), secret)
-                      : List.of(
-                          syntax.text(FlowStore.newSecret()),
-                          conversions.asText("i.sl_row", conversions.bigint()));
-              output.put(
-                  field.name(),
-                  "case when "
-                      + field.sql()
-                      + " is not null then "
-                      + syntax.hash(syntax.concat(seed))
-                      + " end");
+              if (masking == Operation.Masking.KEY) {
+                output.put(
+                    field.name(), "substr(m." + Relation.physical(keyed.size()) + ", 1, 32)");
+                keyed.add(field);
+              } else {
+                List<String> seed =
+                    List.of(
+                        syntax.text(MaskSecret.random()),
+                        conversions.asText("i.sl_row", conversions.bigint()));
+                output.put(
+                    field.name(),
+                    Sql.when(field.sql() + " is not null", syntax.hash(syntax.concat(seed))));
+              }
             });
-    return output.at("i.sl_row", scope.input().as("i"));
+    String masks =
+        keyed.isEmpty()
+            ? ""
+            : " join "
+                + keyMasks.apply(new KeyMasks(scope, keyed)).as("m")
+                + " on m.sl_row = i.sl_row";
+    return output.at("i.sl_row", scope.input().as("i") + masks);
   }
 }

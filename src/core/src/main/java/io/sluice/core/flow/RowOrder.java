@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Orders that leave no ties, so that no result depends on how rows happen to be stored. */
-record RowOrder(Syntax syntax, Conversions conversions) {
+record RowOrder(Syntax syntax, Conversions conversions, OrderedColumns ordered) {
   /** MariaDB sorts by the start of a text alone: 1,024 bytes, which is this many characters. */
   private static final int SORTED_CHARACTERS = 255;
 
@@ -17,7 +17,7 @@ record RowOrder(Syntax syntax, Conversions conversions) {
   List<String> by(List<Ordering> order, Fields fields) {
     List<String> keys = new ArrayList<>();
     for (Ordering ordering : order) {
-      String column = fields.get(ordering.column()).sql();
+      String column = ordered.key(conversions, fields.get(ordering.column()));
       keys.add("(" + column + " is null)");
       keys.add(ordering.descending() ? column + " desc" : column);
     }

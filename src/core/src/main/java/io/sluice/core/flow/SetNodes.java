@@ -110,7 +110,7 @@ record SetNodes(NodeScope scope) {
     NodeScope.Named input = scope.named(aggregate.columns().values());
     List<Field> keys = input.fields().get(aggregate.groupBy());
     Selections output = new Fields(keys).selections();
-    aggregate.columns().forEach((name, sql) -> output.add(name, scope.expression(sql)));
+    aggregate.columns().forEach((name, sql) -> output.add(name, scope.overInput(sql)));
     Select groups =
         output.at("1", input.from() + (keys.isEmpty() ? "" : " group by " + list(keys)));
     Relation grouped =

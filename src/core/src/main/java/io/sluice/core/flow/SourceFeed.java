@@ -2,6 +2,7 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.mapping.Source;
@@ -10,9 +11,11 @@ import io.sluice.core.source.Reading;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.TextRows;
 import io.sluice.core.source.TextSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +25,34 @@ final class SourceFeed implements Feed {
   private final TextSource source;
   private final List<Column> columns;
   private final List<Column> sent;
+  private final List<Reading> readings = new ArrayList<>();
+  private final Map<Integer, Respelling> respellings = new HashMap<>();
 
-  private SourceFeed(NodeScope scope, TextSource source, List<Column> columns) {
+  private SourceFeed(NodeScope scope, TextSource source, List<Column> columns, boolean fromFile) {
     this.source = source;
     this.columns = columns;
+    Conversions conversions = scope.conversions();
+    for (Column column : columns) {
+      int index = readings.size();
+      Reading reading = Reading.meantFor(index, column.type(), conversions, !fromFile);
+      if (column.type().holdsAnyText()
+          && (!fromFile || scope.plan().isUntyped(scope.node().name(), column.name()))) {
+        scope
+            .plan()
+            .fedType(scope.node().name(), column.name())
+            .flatMap(fed -> Respelling.of(index, fed, conversions, fromFile))
+            .ifPresent(respelling -> respellings.put(index, respelling));
+      }
+      Respelling respelling = respellings.get(index);
+      readings.add(respelling == null ? reading : respelling.reading());
+    }
     this.sent =
-        columns.stream()
-            .map(
-                column ->
-                    column.type().kind() == Kind.OTHER
-                        ? new Column(column.name(), scope.conversions().text())
-                        : column)
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                index ->
+                    columns.get(index).type().kind() == Kind.OTHER
+                        ? new Column(columns.get(index).name(), readings.get(index).type())
+                        : columns.get(index))
             .toList();
   }
 
@@ -43,29 +63,30 @@ final class SourceFeed implements Feed {
     options
         .types()
         .forEach((column, type) -> types.put(found.get(column).name(), scope.type(column, type)));
-    if (options.dateFormat() != null) {
-      requireTyped(types, Kind::hasDate, "date_format", "date");
-    }
-    if (",".equals(options.decimal())) {
-      requireTyped(types, Kind::isNumber, "decimal", "number");
-    }
-    return new SourceFeed(
-        scope,
-        source,
+    List<Column> columns =
         source.columns().stream()
             .map(
                 column ->
                     new Column(
                         column.name(),
                         types.getOrDefault(column.name(), scope.conversions().text())))
-            .toList());
+            .toList();
+    SourceFeed feed = new SourceFeed(scope, source, columns, /* fromFile= */ true);
+    if (options.dateFormat() != null) {
+      feed.requireTyped(Kind::hasDate, "date_format", "date");
+    }
+    if (",".equals(options.decimal())) {
+      feed.requireTyped(Kind::isNumber, "decimal", "number");
+    }
+    return feed;
   }
 
-  private static void requireTyped(
-      Map<String, SqlType> types, Predicate<Kind> kinds, String option, String what) {
-    if (types.values().stream().map(SqlType::kind).noneMatch(kinds)) {
+  private void requireTyped(Predicate<Kind> kinds, String option, String what) {
+    if (readings.stream()
+        .map(reading -> Objects.requireNonNullElse(reading.element(), reading).type().kind())
+        .noneMatch(kinds)) {
       throw SluiceException.invalid(
-          "'%s' would have no effect, because in a flow a file's columns are text. Name its %s columns under 'types'."
+          "'%1$s' would have no effect, because no column of the file is a %2$s or feeds one. Name its %2$s columns under 'types'."
               .formatted(option, what));
     }
   }
@@ -76,7 +97,8 @@ final class SourceFeed implements Feed {
         source,
         source.columns().stream()
             .map(column -> new Column(column.name(), scope.conversions().holding(column.type())))
-            .toList());
+            .toList(),
+        /* fromFile= */ false);
   }
 
   @Override
@@ -91,10 +113,7 @@ final class SourceFeed implements Feed {
 
   @Override
   public void send(Sink sink) {
-    List<Reading> readings =
-        IntStream.range(0, sent.size())
-            .mapToObj(index -> new Reading(index, sent.get(index).type()))
-            .toList();
+
     @Nullable String[] values = new String[sent.size()];
     try (TextRows rows = source.open(readings, /* surveyFirst= */ true)) {
       for (long row = 1; rows.next(); row++) {
@@ -106,7 +125,11 @@ final class SourceFeed implements Feed {
                   + ". Correct the line.");
         }
         for (int index = 0; index < values.length; index++) {
-          values[index] = rows.converted(index);
+          Respelling respelling = respellings.get(index);
+          values[index] =
+              respelling == null
+                  ? rows.converted(index)
+                  : respelling.apply(rows.arrived(index), rows.converted(index));
           String arrived = values[index] == null ? rows.arrived(index) : null;
           if (arrived != null
               && (!arrived.isBlank() || sent.get(index).type().kind() == Kind.TEXT)) {

@@ -32,6 +32,9 @@ final class CheckPhase {
     if (load.resumes() || !load.plan().order().isEmpty()) {
       execution.write(session -> prepare(session, execution, load, extract));
     }
+    if (!load.plan().transform().orderedAsText().isEmpty()) {
+      execution.write(session -> TextOrder.requireRealText(session, load));
+    }
     return new RiskIsolation(execution, load, extract.rows())
         .sparingBadRows(
             () -> execution.finish(session -> judge(session, execution, load, extract)));

@@ -24,4 +24,8 @@ public record FlowNode(
   public FlowNode {
     inputs = List.copyOf(inputs);
   }
+
+  public FlowNode withOperation(Operation other) {
+    return new FlowNode(name, kind, inputs, other, repeatable, deterministic, stage, origin);
+  }
 }

@@ -107,13 +107,21 @@ final class FlowNodeReader {
   }
 
   private static Operation lookup(Value value, boolean dynamic) {
-    Section lookup = value.section("table", "match", "where", "return", "dynamic");
+    Section lookup = value.section("table", "match", "where", "return", "dynamic", "required");
+    boolean isDynamic = dynamic || lookup.flag("dynamic");
+    if (isDynamic && lookup.flag("required")) {
+      throw lookup
+          .required("required")
+          .invalid(
+              "cannot go with 'dynamic', which expects rows that have no match yet. Remove one of them.");
+    }
     return new Operation.TableLookup(
         lookup.required("table").text(),
         StepReader.match(lookup),
         lookup.optional("where", Value::sql),
         Names.someColumns(lookup.required("return")),
-        dynamic || lookup.flag("dynamic"));
+        isDynamic,
+        lookup.flag("required"));
   }
 
   private static Operation rank(Section rank, List<String> groupBy) {

@@ -49,7 +49,8 @@ public sealed interface Operation {
       Map<String, String> match,
       @Nullable String where,
       List<String> returned,
-      boolean dynamic)
+      boolean dynamic,
+      boolean required)
       implements Operation {}
 
   /** One row for each group. */

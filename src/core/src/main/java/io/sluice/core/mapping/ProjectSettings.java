@@ -17,7 +17,6 @@ public record ProjectSettings(
     @Nullable String workSchema,
     Map<String, String> camundaClient,
     ConsoleSettings console) {
-  
 
   public ProjectSettings {
     connections = Copies.ordered(connections);

@@ -15,6 +15,8 @@ final class SettingsReader {
   private static final Pattern PROJECT = Pattern.compile("[A-Za-z][\\w-]{0,39}");
   private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[\\p{XDigit}:.]+]");
 
+  private static final int SHORTEST_MASK_SECRET = 32;
+
   private final Map<String, String> environment;
 
   SettingsReader(Map<String, String> environment) {
@@ -28,7 +30,8 @@ final class SettingsReader {
     return new ProjectSettings(
         settings.optional("project", this::project),
         settings.or("connections", connections -> connections.byKey(this::connection), Map.of()),
-        settings.optional("work_schema",
+        settings.optional(
+            "work_schema",
             schema -> Names.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
         settings.or("console", this::console, ConsoleSettings.NONE));
@@ -71,7 +74,7 @@ final class SettingsReader {
 
   private ConnectionSettings connection(Value value) {
     String name = Names.label(value.key(), "connection", value.origin());
-    Section connection = value.section("url", "user", "password");
+    Section connection = value.section("url", "user", "password", "mask_secret");
     String url = expand(connection.required("url")).strip();
     if (!url.startsWith("jdbc:")) {
       throw connection
@@ -85,7 +88,18 @@ final class SettingsReader {
         name,
         url,
         connection.optional("user", this::expand),
-        connection.optional("password", this::expand));
+        connection.optional("password", this::expand),
+        connection.optional("mask_secret", this::maskSecret));
+  }
+
+  private String maskSecret(Value value) {
+    String secret = expand(value).strip();
+    if (secret.length() < SHORTEST_MASK_SECRET) {
+      throw value.invalid(
+          "is short enough to be guessed. Give at least %d random characters, as from 'openssl rand -hex 32'."
+              .formatted(SHORTEST_MASK_SECRET));
+    }
+    return secret;
   }
 
   private Map<String, String> camundaClient(Value value) {

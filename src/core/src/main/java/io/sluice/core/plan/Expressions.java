@@ -3,6 +3,8 @@ package io.sluice.core.plan;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.Names;
+import io.sluice.core.sql.ColumnNames;
+import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.LinkedHashMap;
@@ -11,19 +13,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads users' expressions over input rows: which columns and lookups each one uses. */
 final class Expressions {
-  /** The name by which an expression, within a subquery say, can qualify input columns. */
-  static final String INPUT = "input";
 
   static final String FILE = "_file";
 
+  private static final String ORDERED = "sl_ordered";
+
   private final Planning planning;
   private final InputScope inputs;
+  private final InputOrder order;
   private final Map<String, String> exposed = new LinkedHashMap<>();
 
   /**
@@ -33,7 +37,8 @@ final class Expressions {
    */
   record Expression(String sql, Set<Integer> inputs, Set<LookupJoin> lookups) {}
 
-  Expressions(Planning planning, InputScope inputs) {
+  Expressions(Planning planning, InputScope inputs, InputOrder order) {
+    this.order = order;
     this.planning = planning;
     this.inputs = inputs;
   }
@@ -52,8 +57,48 @@ final class Expressions {
     String rewritten =
         planning
             .variants(sql, origin)
-            .choose(variant -> rewrite(variant.tokens(), origin, lookups, usedInputs, usedLookups));
+            .choose(
+                variant ->
+                    rewrite(
+                        withTypes(variant, usedInputs).tokens(),
+                        origin,
+                        lookups,
+                        usedInputs,
+                        usedLookups));
     return new Expression("(" + rewritten + ")", usedInputs, usedLookups);
+  }
+
+  InputOrder order() {
+    return order;
+  }
+
+  /** The values that an expression orders in place of their columns' text. */
+  Map<Integer, InputScope.Value> orderedIn(String sql, Origin origin) {
+    Map<Integer, InputScope.Value> values = new TreeMap<>();
+    for (String name : new OrderedValues(planning.written(sql, origin)).ordered()) {
+      inputs
+          .find(name)
+          .ifPresent(column -> order.valueOf(column).ifPresent(value -> values.put(column, value)));
+    }
+    return values;
+  }
+
+  private SqlText withTypes(SqlText sql, Set<Integer> usedInputs) {
+    return new OrderedValues(sql)
+        .replacing(
+            name ->
+                inputs
+                    .find(name.name())
+                    .flatMap(
+                        column ->
+                            order
+                                .valueOf(column)
+                                .map(
+                                    value -> {
+                                      usedInputs.add(column);
+                                      exposed.put(ORDERED + column, value.sql());
+                                      return ORDERED + column;
+                                    })));
   }
 
   /** Gives lookups' columns their names in the query, and notes what the expression uses. */
@@ -72,12 +117,12 @@ final class Expressions {
               ? Names.findAsSpelled(lookups, LookupJoin::alias, token.name())
               : Optional.empty();
       if (lookup.isPresent()) {
-        usedLookups.add(lookup.get());
+        usedLookups.addAll(lookup.get().chain());
         rewritten.append(lookup.get().column(tokens.get(position + 2).name(), origin));
         position += 3;
         continue;
       }
-      if (mayNameColumn(tokens, position)) {
+      if (ColumnNames.mayNameInput(tokens, position)) {
         expose(token).ifPresent(usedInputs::add);
       }
       rewritten.append(token.text());
@@ -111,7 +156,7 @@ final class Expressions {
   static Stream<String> namesIn(SqlText sql) {
     List<Token> tokens = sql.tokens();
     return IntStream.range(0, tokens.size())
-        .filter(position -> mayNameColumn(tokens, position))
+        .filter(position -> ColumnNames.mayNameInput(tokens, position))
         .mapToObj(position -> tokens.get(position).name());
   }
 
@@ -120,32 +165,7 @@ final class Expressions {
         && position + 2 < tokens.size()
         && tokens.get(position + 1).is(".")
         && tokens.get(position + 2).isName()
-        && !neighbour(tokens, position, -1).is(".")
-        && !neighbour(tokens, position + 2, 1).is("(");
-  }
-
-  /** Rules out functions, qualifiers, type names and other tables' columns. */
-  private static boolean mayNameColumn(List<Token> tokens, int position) {
-    Token before = neighbour(tokens, position, -1);
-    Token after = neighbour(tokens, position, 1);
-    boolean ofAnotherTable =
-        before.is(".")
-            && !(position >= 2 && tokens.get(position - 2).name().equalsIgnoreCase(INPUT));
-    return tokens.get(position).isName()
-        && !ofAnotherTable
-        && !before.is("::")
-        && !before.is("as")
-        && !after.is("(")
-        && !after.is(".")
-        && after.kind() != Token.Kind.STRING;
-  }
-
-  private static Token neighbour(List<Token> tokens, int position, int direction) {
-    for (int i = position + direction; i >= 0 && i < tokens.size(); i += direction) {
-      if (tokens.get(i).kind() != Token.Kind.SPACE) {
-        return tokens.get(i);
-      }
-    }
-    return new Token(Token.Kind.SPACE, "");
+        && !ColumnNames.neighbour(tokens, position, -1).is(".")
+        && !ColumnNames.neighbour(tokens, position + 2, 1).is("(");
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
@@ -106,7 +107,7 @@ final class InputScope {
   Value value(int column) {
     SqlType type = declared.getOrDefault(column, planning.conversions().text());
     return source.kind() == SourceShape.Kind.SAME_DATABASE
-        ? staged(column, type)
+        ? staged(new Reading(column, type))
         : fromText(column, type);
   }
 
@@ -115,7 +116,13 @@ final class InputScope {
    * {@link #value} is not.
    */
   Value as(int column, SqlType type) {
-    return declared.containsKey(column) ? convert(value(column), type) : fromText(column, type);
+    // Each database spells arrays in its own way.
+    boolean foreignArray =
+        source.kind() == SourceShape.Kind.OTHER_DATABASE
+            && planning.conversions().elementOf(type).isPresent();
+    return declared.containsKey(column) && !foreignArray
+        ? convert(value(column), type)
+        : fromText(column, type);
   }
 
   Value convert(Value from, SqlType to) {
@@ -153,31 +160,50 @@ final class InputScope {
   }
 
   private Value fromText(int column, SqlType type) {
+    Conversions conversions = planning.conversions();
+    Reading reading =
+        Reading.meantFor(
+            column, type, conversions, source.kind() == SourceShape.Kind.OTHER_DATABASE);
+    Value arrived = staged(reading);
+    if (arrived.type().equals(type)) {
+      return arrived;
+    }
     if (type.kind() != SqlType.Kind.OTHER) {
-      Value arrived = staged(column, planning.conversions().arrivingAs(type));
-      if (arrived.type().equals(type)) {
-        return arrived;
-      }
       Value fitted = convert(arrived, type);
       return new Value(fitted.sql(), type, Sql.or(arrived.unfit(), fitted.unfit()), true);
     }
     // Only the database can read its own types.
-    Value text = staged(column, planning.conversions().text());
-    String unlessBlank = "(" + Sql.when("trim(" + text.sql() + ") <> ''", text.sql()) + ")";
-    return convert(new Value(unlessBlank, text.type(), Sql.FALSE, false), type);
+    String given =
+        arrived.type().kind() == SqlType.Kind.TEXT
+            ? "(" + Sql.when("trim(" + arrived.sql() + ") <> ''", arrived.sql()) + ")"
+            : arrived.sql();
+    String value = conversions.convert(given, arrived.type(), type);
+    if (!reading.isVerbatim() && !reading.json()) {
+      // It also reads what it prints, such as money with the sign of its currency.
+      String kept = Input.keptText(readings.indexOf(reading));
+      String printed = conversions.convert(kept, conversions.text(), type);
+      value =
+          "coalesce(%s, %s)"
+              .formatted(
+                  value, Sql.when(conversions.asText(printed, type) + " = " + kept, printed));
+    }
+    return new Value(
+        value,
+        type,
+        Sql.and(Sql.or(arrived.unfit(), given + " is not null"), "(" + value + ") is null"),
+        true);
   }
 
-  private Value staged(int column, SqlType type) {
-    Reading reading = new Reading(column, type);
+  private Value staged(Reading reading) {
     if (!readings.contains(reading)) {
       readings.add(reading);
     }
     int index = readings.indexOf(reading);
     String unfit =
-        type.holdsAnyText()
+        reading.isVerbatim()
             ? Sql.FALSE
             : Sql.and(Input.value(index) + " is null", Input.keptText(index) + " <> ''");
-    return new Value(Input.value(index), type, unfit, false);
+    return new Value(Input.value(index), reading.type(), unfit, false);
   }
 
   /** A watermark must compare here as it does in the source, so its numbers cannot be text. */

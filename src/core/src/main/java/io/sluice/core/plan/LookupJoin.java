@@ -6,6 +6,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Origin;
+import io.sluice.core.source.Names;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One lookup, as a join that gives each input row at most one row. */
 final class LookupJoin {
@@ -33,10 +35,19 @@ final class LookupJoin {
   private final List<Integer> matchInputs = new ArrayList<>();
   private final List<String> matchValues = new ArrayList<>();
   private final List<String> matchGiven = new ArrayList<>();
+  private final Map<String, String> sought = new LinkedHashMap<>();
+  private final Set<LookupJoin> chain = new LinkedHashSet<>();
   private final Map<TableColumn, String> defaults = new HashMap<>();
   private final Set<TableColumn> used = new LinkedHashSet<>();
 
-  LookupJoin(Planning planning, InputScope inputs, String alias, Lookup lookup) {
+  /**
+   * Plans the lookup.
+   *
+   * @param earlier the lookups on whose results it may match, as one that a flow leaves to its step
+   *     does
+   */
+  LookupJoin(
+      Planning planning, InputScope inputs, String alias, Lookup lookup, List<LookupJoin> earlier) {
     this.planning = planning;
     this.alias = alias;
     this.lookup = lookup;
@@ -48,7 +59,7 @@ final class LookupJoin {
     if (narrowing != null) {
       planning.requireCondition(where.present().toString(), source(), whereOrigin, "where");
     }
-    lookup.match().forEach((column, input) -> match(inputs, column, input));
+    lookup.match().forEach((column, input) -> match(inputs, earlier, column, input));
     lookup.defaults().forEach(this::defaultTo);
   }
 
@@ -58,6 +69,11 @@ final class LookupJoin {
 
   List<Integer> inputs() {
     return matchInputs;
+  }
+
+  /** This lookup, after those on whose results it matches. */
+  List<LookupJoin> chain() {
+    return Stream.concat(chain.stream(), Stream.of(this)).toList();
   }
 
   /** The column that holds a value of the row found. */
@@ -150,10 +166,7 @@ final class LookupJoin {
 
   Rule rule(InputScope inputs) {
     Texts texts = planning.texts();
-    Map<String, String> sought = new LinkedHashMap<>();
-    for (int i = 0; i < matchColumns.size(); i++) {
-      sought.put(matchColumns.get(i), inputs.arrived(matchInputs.get(i)));
-    }
+
     String outcome =
         "case when %s = 0 then %s else %s end"
             .formatted(
@@ -174,13 +187,34 @@ final class LookupJoin {
         false);
   }
 
-  private void match(InputScope inputs, String lookupColumn, String inputColumn) {
+  private void match(
+      InputScope inputs, List<LookupJoin> earlier, String lookupColumn, String inputColumn) {
     Origin origin = lookup.origin().at("match", lookupColumn);
     TableColumn column = Planning.column(table, lookupColumn, origin, "match");
-    int input = inputs.require(inputColumn, origin, "match");
-    InputScope.Value value = inputs.as(input, column.type());
+    List<Token> parts =
+        earlier.isEmpty() ? List.of() : planning.written(inputColumn, origin).significant();
+    LookupJoin before =
+        parts.size() == 3 && parts.get(1).is(".")
+            ? Names.findAsSpelled(earlier, LookupJoin::alias, parts.get(0).name()).orElse(null)
+            : null;
+    InputScope.Value value;
+    if (before == null) {
+      int input = inputs.require(inputColumn, origin, "match");
+      value = inputs.as(input, column.type());
+      matchInputs.add(input);
+      sought.put(column.name(), inputs.arrived(input));
+    } else {
+      String found = before.column(parts.get(2).name(), origin);
+      SqlType type = Planning.column(before.table, parts.get(2).name(), origin, "match").type();
+      value =
+          inputs.convert(
+              new InputScope.Value(before.joined() + "." + found, type, Sql.FALSE, false),
+              column.type());
+      matchInputs.addAll(before.matchInputs);
+      sought.put(column.name(), planning.conversions().asText(found, type));
+      chain.addAll(before.chain());
+    }
     matchColumns.add(column.name());
-    matchInputs.add(input);
     matchValues.add("(" + value.sql() + ")");
     // A value that cannot be of the column's type is one that the table does not have.
     matchGiven.add(Sql.or("(" + value.sql() + ") is not null", value.unfit()));

@@ -2,13 +2,17 @@ package io.sluice.core.plan;
 
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Origin;
+import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
@@ -16,12 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves a load step against the catalog. It reads no rows. */
 public final class Planner {
   private final Planning planning;
   private final LoadStep step;
   private final TableShape target;
+  private final @Nullable FlowPlan flow;
 
   /** Checks all that does not depend on the source. A wrong mapping is INVALID. */
   public Planner(Session session, RunDefinition run, LoadStep step) {
@@ -32,8 +38,14 @@ public final class Planner {
   public Planner(
       Session session,
       RunDefinition run,
-      LoadStep step,
+      LoadStep written,
       Map<Long, Map<String, ParameterValue>> batches) {
+    this.target = table(session, written.target(), written.origin().at("target"));
+    this.flow =
+        written.source() instanceof Source.Flow
+            ? new FlowPlan(session, MappingReader.read(run.mapping(), run.mappingText()))
+            : null;
+    this.step = flow == null ? written : flow.completed(written, target);
     this.planning =
         new Planning(
             session,
@@ -41,8 +53,7 @@ public final class Planner {
             batches,
             step,
             table -> StandIns.rowsOf(session, run, table));
-    this.step = step;
-    this.target = table(session, step.target(), step.origin().at("target"));
+
     if (target.unwritable() != null) {
       throw step.origin().at("target").invalid(target.unwritable());
     }
@@ -96,14 +107,17 @@ public final class Planner {
   /** Plans the step. A target column that nothing fills is FAILED: the source may yet bring it. */
   public LoadPlan plan(SourceShape source) {
     InputScope inputs = new InputScope(planning, source);
-    Expressions expressions = new Expressions(planning, inputs);
+    InputOrder inputOrder = new InputOrder(planning, inputs, column -> isUntyped(inputs, column));
+    Expressions expressions = new Expressions(planning, inputs, inputOrder);
     List<Assignments.Assignment> assignments =
         Assignments.of(step, target, source, inputs, expressions);
     List<String> key = Assignments.key(step, target, assignments);
+    inputOrder.follow(assignments);
+    List<String> order =
+        step.orderBy().stream().map(ordering -> sortKey(ordering, inputs, inputOrder)).toList();
     Transform transform =
         new TransformPlanner(planning, target, inputs, expressions, key).plan(assignments);
-    List<String> order =
-        step.orderBy().stream().map(ordering -> sortKey(ordering, inputs, transform)).toList();
+
     List<Filled> keyColumns =
         key.stream().flatMap(column -> transform.find(column).stream()).toList();
     Keys keys = new KeyPlanner(planning, inputs, keyColumns).plan(target, transform, source);
@@ -129,24 +143,20 @@ public final class Planner {
         compared);
   }
 
-  /**
-   * A file's column sorts as the target column that takes it, or else with 9 before 10. Nulls go
-   * last.
-   */
-  private String sortKey(Ordering ordering, InputScope inputs, Transform transform) {
+  private boolean isUntyped(InputScope inputs, int column) {
+    if (flow != null && step.source() instanceof Source.Flow source) {
+      return inputs.value(column).type().kind() == SqlType.Kind.TEXT
+          && flow.isUntyped(source.node(), inputs.name(column));
+    }
+    return inputs.mayBeNumbersAsText(column);
+  }
+
+  /** Nulls go last. In text that feeds no column, numbers come first, with 9 before 10. */
+  private String sortKey(Ordering ordering, InputScope inputs, InputOrder inputOrder) {
     int column = inputs.require(ordering.column(), step.origin().at("order_by"), "order_by");
-    Optional<InputScope.Value> assigned =
-        transform.filled().stream()
-            .filter(
-                filled ->
-                    filled.direct()
-                        && filled.inputs().contains(column)
-                        && !inputs.typedColumns().contains(column))
-            .findFirst()
-            .map(filled -> inputs.as(column, filled.column().type()));
-    InputScope.Value value = assigned.orElseGet(() -> inputs.value(column));
+    InputScope.Value value = inputOrder.valueOf(column).orElseGet(() -> inputs.value(column));
     List<InputScope.Value> keys =
-        assigned.isEmpty() && inputs.mayBeNumbersAsText(column)
+        inputOrder.unfed().contains(column)
             ? List.of(inputs.convert(value, planning.type("decimal", step.origin())), value)
             : List.of(value);
     return Sql.list(

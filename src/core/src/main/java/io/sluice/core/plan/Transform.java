@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  *
  * @param rules those that it judges itself
  * @param trivial whether it is so cheap and certain that its result need not be stored
+ * @param orderedAsText the input columns that are ordered as text only for want of a type
  * @param carried further columns that the integration table needs
  */
 public record Transform(
@@ -22,7 +23,8 @@ public record Transform(
     List<Rule> rules,
     boolean trivial,
     List<Match> lookups,
-    List<String> carried) {
+    List<String> carried,
+    List<Integer> orderedAsText) {
   /**
    * How a lookup went.
    *
@@ -35,10 +37,11 @@ public record Transform(
     }
   }
 
-  // A plan that version 1 of the work schema stored lacks the last two.
+  // A plan that version 1 of the work schema stored lacks these.
   public Transform {
     lookups = Objects.requireNonNullElse(lookups, List.of());
     carried = Objects.requireNonNullElse(carried, List.of());
+    orderedAsText = Objects.requireNonNullElse(orderedAsText, List.of());
   }
 
   /** Whether mapped rows have {@link Filled#OMITTED}. */

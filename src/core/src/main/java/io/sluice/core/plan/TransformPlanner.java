@@ -6,11 +6,13 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
+import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Assignments.Assignment;
 import io.sluice.core.plan.Expressions.Expression;
 import io.sluice.core.plan.InputScope.Value;
 import io.sluice.core.plan.Layers.Layer;
 import io.sluice.core.plan.Layers.Risk;
+import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +44,7 @@ final class TransformPlanner {
   private final Rule malformed;
   private final List<Rule> rules = new ArrayList<>();
   private final Map<Integer, Rule> typeRules = new HashMap<>();
+  private final Map<Value, Rule> orderRules = new HashMap<>();
   private final Map<LookupJoin, Rule> lookupRules = new HashMap<>();
 
   /** The rules that leave it open whether a row is filtered, or whether it deletes. */
@@ -82,7 +85,9 @@ final class TransformPlanner {
   Transform plan(List<Assignment> assignments) {
     inputs.typedColumns().forEach(this::addTypeRule);
     step.lookups()
-        .forEach((alias, lookup) -> lookups.add(new LookupJoin(planning, inputs, alias, lookup)));
+        .forEach(
+            (alias, lookup) ->
+                lookups.add(new LookupJoin(planning, inputs, alias, lookup, ofFlow())));
     for (LookupJoin lookup : lookups) {
       lookupRules.put(lookup, add(lookup.rule(inputs)));
     }
@@ -94,6 +99,10 @@ final class TransformPlanner {
             kept(),
             "sl_delete",
             condition -> "(" + condition + " is true)");
+    // So that a column which takes such a value as it is finds its rule, and adds no second one.
+    assignments.stream()
+        .filter(assignment -> assignment.input().isEmpty())
+        .forEach(assignment -> orderRules(assignment.expression(), assignment.origin()));
     List<Filled> filled = assignments.stream().map(this::fill).toList();
 
     List<Rule> applied = applied(filled);
@@ -124,7 +133,13 @@ final class TransformPlanner {
     List<Transform.Match> matches =
         lookups.stream().map(lookup -> lookup.match(keyLookups.contains(lookup))).toList();
     return new Transform(
-        new Layers(alias(), layers, risks), filled, applied, trivial, matches, carried(matches));
+        new Layers(alias(), layers, risks),
+        filled,
+        applied,
+        trivial,
+        matches,
+        carried(matches),
+        expressions.order().unfed());
   }
 
   /** Misses are counted where they do not reject, and tell which rows a full extract lacks. */
@@ -141,18 +156,37 @@ final class TransformPlanner {
     Value value = inputs.value(column);
     convertsInSql |= value.convertsInSql();
     if (!value.unfit().equals(Sql.FALSE)) {
-      String name = inputs.name(column);
-      typeRules.put(
-          column,
-          add(
-              TypeRules.of(
-                  planning,
-                  name,
-                  List.of(name),
-                  value.type(),
-                  value.unfit(),
-                  inputs.arrived(column))));
+      typeRules.put(column, typeRule(column, value));
     }
+  }
+
+  private Rule typeRule(int column, Value value) {
+    String name = inputs.name(column);
+    return add(
+        TypeRules.of(
+            planning, name, List.of(name), value.type(), value.unfit(), inputs.arrived(column)));
+  }
+
+  /** That the values which an expression orders by another type fit that type. */
+  private List<Rule> orderRules(String sql, Origin origin) {
+    return expressions.orderedIn(sql, origin).entrySet().stream()
+        .filter(ordered -> !ordered.getValue().unfit().equals(Sql.FALSE))
+        .map(
+            ordered ->
+                orderRules.computeIfAbsent(
+                    ordered.getValue(), value -> typeRule(ordered.getKey(), value)))
+        .toList();
+  }
+
+  private SqlType typeOf(String sql, Expression expression, Origin origin, String option) {
+    return expressions
+        .order()
+        .advising(expression.inputs(), () -> planning.typeOf(sql, emptyInput(), origin, option));
+  }
+
+  /** The lookups so far, where a flow has left conditions and further lookups on their results. */
+  private List<LookupJoin> ofFlow() {
+    return step.source() instanceof Source.Flow ? List.copyOf(lookups) : List.of();
   }
 
   /** The column that says whether a condition decides for a row. A doubtful row is a bad one. */
@@ -166,9 +200,10 @@ final class TransformPlanner {
       return Sql.FALSE + " as " + column;
     }
     Origin origin = step.origin().at(option);
-    Expression condition = expressions.read(sql, origin, List.of());
-    planning.requireCondition(condition.sql(), emptyInput(), origin, option);
-    Set<Rule> doubts = spoilers(condition.inputs(), Set.of());
+    Expression condition = expressions.read(sql, origin, ofFlow());
+    typeOf("case when " + condition.sql() + " then 1 end", condition, origin, option);
+    Set<Rule> doubts = spoilers(condition.inputs(), condition.lookups());
+    doubts.addAll(orderRules(sql, origin));
     doubts.add(risk(option, List.of(), condition.inputs(), column));
     undecided.addAll(doubts);
     return "case when %s then %s else false end as %s"
@@ -202,10 +237,10 @@ final class TransformPlanner {
             .forEach(lookup -> lookup.refuseDefaultIn(column.name(), expression.sql()));
       }
       SqlType type =
-          planning.typeOf(
-              expression.sql(), emptyInput(), assignment.origin(), "columns: " + column.name());
+          typeOf(expression.sql(), expression, assignment.origin(), "columns: " + column.name());
       String result = "sl_e" + position;
       spoilers = spoilers(feeders, expression.lookups());
+      spoilers.addAll(orderRules(assignment.expression(), assignment.origin()));
       spoilers.add(risk(column.name(), List.of(column.name()), feeders, result));
       evaluated.add(
           Sql.when(Sql.and(needed(column), noneBroken(spoilers)), expression.sql())
@@ -217,7 +252,9 @@ final class TransformPlanner {
     String name = Filled.valueAt(position);
     converted.add(value.sql() + " as " + name);
     convertsInSql |= value.convertsInSql();
-    if (!value.unfit().equals(Sql.FALSE)) {
+    if (orderRules.containsKey(value)) {
+      spoilers.add(orderRules.get(value));
+    } else if (!value.unfit().equals(Sql.FALSE)) {
       // Where the conversion is costly, its result is at hand under the column's name.
       String unfit = value.unfit().replace("(" + value.sql() + ") is null", name + " is null");
       spoilers.add(
@@ -313,6 +350,6 @@ final class TransformPlanner {
   }
 
   private String alias() {
-    return planning.syntax().quote(Expressions.INPUT);
+    return planning.syntax().quote(ColumnNames.INPUT);
   }
 }

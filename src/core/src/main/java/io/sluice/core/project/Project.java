@@ -32,6 +32,7 @@ public final class Project implements AutoCloseable {
   private final Map<String, Database> databases = new ConcurrentHashMap<>();
   private final Set<String> prepared = ConcurrentHashMap.newKeySet();
   private final URLClassLoader plugins;
+  private final boolean standsAlone;
 
   /**
    * Connects to nothing yet.
@@ -39,6 +40,12 @@ public final class Project implements AutoCloseable {
    * @param beans finds the application's own object for a {@code java} node, by class or bean name
    */
   public Project(ProjectFolder folder, Function<String, Optional<Object>> beans) {
+    this(folder, beans, /* standsAlone= */ false);
+  }
+
+  private Project(
+      ProjectFolder folder, Function<String, Optional<Object>> beans, boolean standsAlone) {
+    this.standsAlone = standsAlone;
     this.folder = folder;
     this.beans = beans;
     this.plugins =
@@ -46,11 +53,20 @@ public final class Project implements AutoCloseable {
   }
 
   public static Project open(Path folder) {
-    return new Project(ProjectFolder.open(folder), name -> Optional.empty());
+    return new Project(
+        ProjectFolder.open(folder), name -> Optional.empty(), /* standsAlone= */ true);
   }
 
   public ProjectFolder folder() {
     return folder;
+  }
+
+  /**
+   * Whether all workers see what is written to the folder, and it lasts. Within an application, or
+   * on a cluster, each may have a copy of its own that is thrown away.
+   */
+  public boolean keepsFiles() {
+    return standsAlone && folder.settings().embeddedEngine();
   }
 
   /** Sluice's own classes and those in {@code plugins/*.jar}. */
@@ -109,9 +125,16 @@ public final class Project implements AutoCloseable {
                                     .map(Connector::urlPrefix)
                                     .collect(Collectors.joining(" or ")))));
     Function<String, Database> opener =
-        workSchema -> new Database(name, connector, new ConnectionSource(connector, settings.url(), settings.credentials(), folder.path()), workSchema);
+        workSchema ->
+            new Database(
+                name,
+                connector,
+                new ConnectionSource(
+                    connector, settings.url(), settings.credentials(), folder.path()),
+                workSchema);
     String stated = folder.settings().workSchema();
-    return opener.apply(stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
+    return opener.apply(
+        stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
   }
 
   private static URL[] jars(Path folder) {

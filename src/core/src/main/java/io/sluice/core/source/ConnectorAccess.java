@@ -79,10 +79,16 @@ final class ConnectorAccess implements ForeignAccess {
           Syntax syntax = session.dialect().syntax();
           Conversions conversions = session.dialect().conversions();
           String filled = new Parameters(parameters).nested(session, query);
-          List<Column> columns = session.dialect().catalog().describe(session, filled);
+          List<Column> described = session.dialect().catalog().describe(session, filled);
+          List<Column> columns =
+              described.stream()
+                  .map(each -> new Column(each.name(), portable(conversions, each.type())))
+                  .toList();
           String texts =
-              columns.stream()
-                  .map(each -> conversions.asText("q." + syntax.quote(each.name()), each.type()))
+              described.stream()
+                  .map(
+                      each ->
+                          portableText(conversions, "q." + syntax.quote(each.name()), each.type()))
                   .collect(Collectors.joining(", "));
           String sql = "select %s from (%s) q".formatted(texts, filled);
           if (bound != null) {
@@ -129,5 +135,15 @@ final class ConnectorAccess implements ForeignAccess {
       lexicon = database.dialect().syntax().lexicon();
       return database.read(work);
     }
+  }
+
+  /** A type whose text follows a locale leaves its database in the form in which it arrives. */
+  private static SqlType portable(Conversions conversions, SqlType type) {
+    return type.kind() == Kind.OTHER ? conversions.arrivingAs(type) : type;
+  }
+
+  private static String portableText(Conversions conversions, String value, SqlType type) {
+    SqlType portable = portable(conversions, type);
+    return conversions.asText(conversions.convert(value, type, portable), portable);
   }
 }

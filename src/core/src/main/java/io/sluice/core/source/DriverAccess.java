@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class DriverAccess implements ForeignAccess {
   private final ConnectionSettings settings;
   private final Driver driver;
- private final boolean isMySql;
+  private final boolean isMySql;
 
   DriverAccess(ConnectionSettings settings, ClassLoader plugins) {
     this.settings = settings;
     this.driver = driver(settings, plugins);
- this.isMySql = MySqlReading.serves(settings.url());
+    this.isMySql = MySqlReading.serves(settings.url());
   }
 
   @Override
@@ -78,7 +78,9 @@ final class DriverAccess implements ForeignAccess {
                 });
     try (Connection connection = open()) {
       List<Column> columns =
-          describe(connection, sql, arguments).stream().map(column -> isMySql ? MySqlReading.corrected(column) : column).toList();
+          describe(connection, sql, arguments).stream()
+              .map(column -> isMySql ? MySqlReading.corrected(column) : column)
+              .toList();
       if (bound != null) {
         Column column = ForeignAccess.columnOf(bound, columns);
         String quote = connection.getMetaData().getIdentifierQuoteString().strip();
@@ -87,7 +89,10 @@ final class DriverAccess implements ForeignAccess {
         arguments.add(JdbcValues.value(bound.canonicalText(), ForeignAccess.kindOf(bound, column)));
       }
       List<TextReader> readers =
-          columns.stream().map(Column::type).map(type -> isMySql ? MySqlReading.reader(type) : JdbcValues.reader(type.kind())).toList();
+          columns.stream()
+              .map(Column::type)
+              .map(type -> isMySql ? MySqlReading.reader(type) : JdbcValues.reader(type.kind()))
+              .toList();
       if (isMySql) {
         arguments.replaceAll(MySqlReading::argument);
       }
@@ -105,7 +110,9 @@ final class DriverAccess implements ForeignAccess {
 
   @Override
   public Connection connect() throws SQLException {
-    return isMySql ? MySqlReading.connect(driver, settings) : driver.connect(settings.url(), settings.credentials());
+    return isMySql
+        ? MySqlReading.connect(driver, settings)
+        : driver.connect(settings.url(), settings.credentials());
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,39 +17,49 @@ import org.jspecify.annotations.Nullable;
  * and any other through a JDBC driver among the plugins. No connection is held between calls.
  */
 public final class ForeignDatabase {
-  private final ForeignAccess access;
+  private final Supplier<ForeignAccess> choice;
+  private @Nullable ForeignAccess chosen;
 
   /** Only the rows whose column is null, or at least this value. */
   public record LowerBound(String column, String canonicalText) {}
 
   /** Connects to nothing yet. */
   public ForeignDatabase(ConnectionSettings settings, Path projectFolder, ClassLoader plugins) {
-    this.access =
-        Connector.installed(plugins).stream()
-            .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
-            .findFirst()
-            .<ForeignAccess>map(
-                connector -> new ConnectorAccess(connector, settings, projectFolder))
-            .orElseGet(() -> new DriverAccess(settings, plugins));
+    this.choice =
+        () ->
+            Connector.installed(plugins).stream()
+                .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
+                .filter(connector -> connector.isOwnProduct(settings.url(), settings.credentials()))
+                .findFirst()
+                .<ForeignAccess>map(
+                    connector -> new ConnectorAccess(connector, settings, projectFolder))
+                .orElseGet(() -> new DriverAccess(settings, plugins));
   }
 
   public Lexicon lexicon() {
-    return access.lexicon();
+    return access().lexicon();
   }
 
   /** Runs work that reads, unless it is a database that only a driver knows. */
   public <T> Optional<T> ask(Function<Session, Optional<T>> question) {
-    return access instanceof ConnectorAccess known ? known.read(question) : Optional.empty();
+    return access() instanceof ConnectorAccess known ? known.read(question) : Optional.empty();
   }
 
   /** A query for all of a table or view, by the name that a user wrote. */
   public String tableQuery(String writtenTableName) {
-    return access.tableQuery(writtenTableName);
+    return access().tableQuery(writtenTableName);
   }
 
   /** A query's rows. This reads its columns, so a fault in it is reported here. */
   public TextSource source(
       String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
-    return new ForeignSource(access, access.prepare(query, parameters, bound));
+    return new ForeignSource(access(), access().prepare(query, parameters, bound));
+  }
+
+  private ForeignAccess access() {
+    if (chosen == null) {
+      chosen = choice.get();
+    }
+    return chosen;
   }
 }

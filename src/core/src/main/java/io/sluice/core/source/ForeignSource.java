@@ -109,7 +109,7 @@ final class ForeignSource implements TextSource {
     @Override
     public @Nullable String converted(int reading) {
       Reading wanted = readings.get(reading);
-      return StoredValues.convert(values[wanted.column()], wanted.type());
+      return StoredValues.read(values[wanted.column()], wanted, "", null);
     }
 
     @Override

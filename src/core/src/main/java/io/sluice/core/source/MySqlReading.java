@@ -1,25 +1,25 @@
 package io.sluice.core.source;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import io.sluice.core.database.SqlType.Kind;
-import java.util.Set;
-import java.sql.Statement;
-import java.util.Properties;
-import java.sql.Connection;
 import io.sluice.core.database.CanonicalText;
-import io.sluice.core.mapping.ConnectionSettings;
-import java.sql.Driver;
 import io.sluice.core.database.Column;
-import org.jspecify.annotations.Nullable;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.sql.SQLException;
-import java.time.OffsetDateTime;
-import java.sql.ResultSet;
 import io.sluice.core.database.SqlType;
-import java.time.temporal.TemporalAccessor;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.source.ForeignAccess.TextReader;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads MySQL, through its own driver or MariaDB's. Left to themselves, the drivers make {@code
@@ -56,9 +56,12 @@ final class MySqlReading {
     SqlType type = column.type();
     String name = family(type);
     if (WHOLE_NUMBERS.contains(name) && !(name.equals("BIT") && type.kind() == Kind.BOOLEAN)) {
-      return new Column(column.name(), new SqlType(Kind.INTEGER, name, Long.SIZE, 0, name.equals("BIT")));
+      return new Column(
+          column.name(), new SqlType(Kind.INTEGER, name, Long.SIZE, 0, name.equals("BIT")));
     }
-    return name.equals("FLOAT") ? new Column(column.name(), new SqlType(Kind.FLOAT, name, Float.SIZE, 0, false)) : column;
+    return name.equals("FLOAT")
+        ? new Column(column.name(), new SqlType(Kind.FLOAT, name, Float.SIZE, 0, false))
+        : column;
   }
 
   /** The query with its columns in the forms that {@link #reader} takes. */
@@ -78,7 +81,6 @@ final class MySqlReading {
     return type.kind() == Kind.FLOAT ? column + " * 1e0" : column;
   }
 
-  
   static TextReader reader(SqlType type) {
     if (isTemporal(type)) {
       return (row, column) -> {
@@ -86,7 +88,9 @@ final class MySqlReading {
         return text != null && text.contains(".") ? text.replaceFirst("[.]?0*$", "") : text;
       };
     }
-    return WHOLE_NUMBERS.contains(family(type)) ? ResultSet::getString : JdbcValues.reader(type.kind());
+    return WHOLE_NUMBERS.contains(family(type))
+        ? ResultSet::getString
+        : JdbcValues.reader(type.kind());
   }
 
   /** A value to bind. A time goes as text in UTC, which no driver moves. */

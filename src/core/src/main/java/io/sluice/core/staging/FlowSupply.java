@@ -3,6 +3,7 @@ package io.sluice.core.staging;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.Flows;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Recovery;
@@ -77,7 +78,13 @@ final class FlowSupply implements Supply {
             "row_number() over (order by sl_source.sl_row)",
             values,
             "(" + computed.query() + ") sl_source");
-    return execution.commit(session -> StagedRows.table(load).fillUnanalyzed(session, query));
+    return execution.commit(
+        session -> {
+          computed
+              .unmatched()
+              .forEach(text -> execution.log().note(session, Note.count(text, text)));
+          return StagedRows.table(load).fillUnanalyzed(session, query);
+        });
   }
 
   @Override

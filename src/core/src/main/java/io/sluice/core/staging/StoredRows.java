@@ -89,8 +89,7 @@ final class StoredRows {
     Map<String, String> converted = new HashMap<>();
     for (int i = 0; i < input.readings().size() && !input.arrivesAsText(); i++) {
       converted.put(
-          Input.value(i),
-          conversions.convert(Input.value(i), conversions.text(), input.readings().get(i).type()));
+          Input.value(i), conversions.restore(Input.value(i), input.readings().get(i).type()));
     }
     List<String> columns =
         StagedRows.columns(load).stream()
@@ -128,8 +127,7 @@ final class StoredRows {
                 Reading reading = input.readings().get(index);
                 String text = arrived(reading.column());
                 return input.arrivesAsText()
-                    ? StoredValues.convert(
-                        text, reading.type(), names.get(reading.column()), spellings)
+                    ? StoredValues.read(text, reading, names.get(reading.column()), spellings)
                     : text;
               }
             });

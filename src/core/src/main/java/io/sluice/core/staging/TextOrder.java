@@ -7,18 +7,31 @@ import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Input;
 import io.sluice.core.source.Names;
+import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import java.util.List;
 import java.util.function.Function;
 
-/** Keeps {@code order_by} from sorting a file's dates as text, where an older row would win. */
+/** Keeps a step from ordering a file's numbers and dates as text, where 9 would beat 100. */
 public final class TextOrder {
   private static final List<String> YEAR_LAST =
       List.of("0.0.0000%", "0.00.0000%", "00.0.0000%", "00.00.0000%");
 
   private TextOrder() {}
 
+  public static void requireRealText(Session session, Load load) {
+    Input input = load.plan().input();
+    for (int column : load.plan().transform().orderedAsText()) {
+      UntypedValues.requireText(
+          session,
+          input.names().get(column),
+          input.arrived(column, load.dialect()),
+          StagedRows.asStaged(load) + " staged where sl_malformed is null and sl_error_id is null");
+    }
+  }
+
+  /** In {@code order_by}, one such date is enough to let an older row win. */
   public static void requireNoDates(Session session, Load load) {
     if (!(load.step().source() instanceof Source.File file)) {
       return;

@@ -7,6 +7,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
+import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.LoadStep;
@@ -27,7 +28,7 @@ public record StandInWrite(Load load, Judgement judgement) {
   public void leaveFor(Session session, Mapping mapping) {
     List<LoadStep> steps = mapping.loadSteps();
     int position = steps.indexOf(load.step());
-    if (steps.stream().skip(position + 1L).anyMatch(later -> reads(session, later))) {
+    if (steps.stream().skip(position + 1L).anyMatch(later -> reads(session, mapping, later))) {
       TableName name =
           StandIns.leftBy(load.database(), load.run(), position, load.plan().target().name());
       new WorkTable(name, load.dialect(), Workspace.Durability.LOGGED)
@@ -35,7 +36,15 @@ public record StandInWrite(Load load, Judgement judgement) {
     }
   }
 
-  private boolean reads(Session session, LoadStep later) {
+  private boolean reads(Session session, Mapping mapping, LoadStep written) {
+    LoadStep later =
+        session
+            .dialect()
+            .catalog()
+            .find(session, written.target())
+            .filter(target -> written.source() instanceof Source.Flow)
+            .map(target -> new FlowPlan(session, mapping).completed(written, target))
+            .orElse(written);
     List<String> named = new ArrayList<>(List.of(later.target()));
     later.lookups().values().forEach(lookup -> named.add(lookup.table()));
     later.checks().stream()

@@ -98,3 +98,6 @@ create table if not exists {project_tokens} (
   token varchar(64) not null,
   claimed boolean not null
 );
+
+-- Tells the secret of key masks from others. The secret itself leaves mask_secret when it is next used.
+create table if not exists {mask_fingerprint} (fingerprint varchar(64) not null);

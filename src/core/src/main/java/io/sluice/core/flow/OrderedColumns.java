@@ -1,0 +1,127 @@
+package io.sluice.core.flow;
+
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Operation;
+import io.sluice.core.mapping.Ordering;
+import io.sluice.core.source.UntypedValues;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.OrderedValues;
+import io.sluice.core.sql.SqlText;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The columns of a node's input that it orders, and that are text only for want of a type.
+ *
+ * @param typed the type to order them by, from the target columns that they feed, by their names
+ * @param unfed those that feed none
+ */
+record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
+
+  static OrderedColumns of(
+      Session session,
+      FlowNode node,
+      List<Relation> inputs,
+      FlowPlan plan,
+      Map<String, Relation> known) {
+    Conversions conversions = session.dialect().conversions();
+    Map<String, SqlType> typed = new LinkedHashMap<>();
+    Set<String> unfed = new LinkedHashSet<>();
+    for (String written : names(node.operation(), session.dialect().syntax().lexicon())) {
+      String input = node.inputs().get(0).node();
+      Optional<String> column =
+          inputs
+              .get(0)
+              .fields("i")
+              .find(written)
+              .map(Field::name)
+              .filter(name -> plan.isUntyped(input, name, known));
+      if (column.isPresent()) {
+        SqlType type = plan.fedType(input, column.get()).orElse(null);
+        if (type == null) {
+          unfed.add(column.get());
+        } else if (type.kind() == Kind.DECIMAL && node.operation() instanceof Operation.Query) {
+          // A query gets the typed values for all its uses, and must not add up rounded ones.
+          typed.put(column.get(), conversions.type(session, "decimal").orElseThrow());
+        } else if (type.kind() != Kind.TEXT && !conversions.isJson(type)) {
+          typed.put(column.get(), type);
+        }
+      }
+    }
+    return new OrderedColumns(typed, unfed);
+  }
+
+  /** The SQL by which a column is ordered. */
+  String key(Conversions conversions, Field field) {
+    SqlType type = typed.get(field.name());
+    return type == null || field.type().kind() != Kind.TEXT
+        ? field.sql()
+        : conversions.convert(field.sql(), field.type(), type);
+  }
+
+  /** Stops where the input's values would be put in a wrong order. */
+  void check(NodeScope scope) {
+    for (String name : unfed) {
+      UntypedValues.requireText(
+          scope.session(),
+          name,
+          scope.input().fields("i").get(name).sql(),
+          scope.input().as("i") + " where true");
+    }
+    // A sort loses no row: one that does not fit comes last, and its step rejects it.
+    if (!(scope.node().operation() instanceof Operation.Sort)) {
+      typed.forEach((name, type) -> refuseMisfit(scope, scope.input().fields("i").get(name), type));
+    }
+  }
+
+  /** What may help where the database refuses the node's SQL. */
+  String advice() {
+    List<String> names = Stream.concat(unfed.stream(), typed.keySet().stream()).toList();
+    return names.isEmpty() ? "" : " " + UntypedValues.remedy(names);
+  }
+
+  private void refuseMisfit(NodeScope scope, Field field, SqlType type) {
+    scope
+        .session()
+        .forEach(
+            "select %1$s from %2$s where trim(%1$s) <> '' and (%3$s) is null order by i.sl_row limit 1"
+                .formatted(field.sql(), scope.input().as("i"), key(scope.conversions(), field)),
+            row -> {
+              throw SluiceException.failed(
+                  "'%s' is ordered as %s, like the target column that it feeds, but has the value '%s'. Correct the value, name it under the file's 'null_text', or give the column another type under 'types'."
+                      .formatted(field.name(), type.sql(), row.getString(1)));
+            });
+  }
+
+  private static List<String> names(Operation operation, Lexicon lexicon) {
+    if (operation instanceof Operation.Sort sort) {
+      return sort.by().stream().map(Ordering::column).toList();
+    }
+    if (operation instanceof Operation.Rank rank) {
+      return rank.by().stream().map(Ordering::column).toList();
+    }
+    if (operation instanceof Operation.Query query) {
+      return new OrderedValues(SqlText.of(query.sql(), lexicon)).orderedByQuery();
+    }
+    Collection<String> expressions =
+        operation instanceof Operation.Filter filter
+            ? List.of(filter.condition())
+            : operation instanceof Operation.Route route
+                ? route.groups().values()
+                : operation.computed().values();
+    return expressions.stream()
+        .flatMap(sql -> new OrderedValues(SqlText.of(sql, lexicon)).ordered().stream())
+        .toList();
+  }
+}

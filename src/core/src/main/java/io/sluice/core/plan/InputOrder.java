@@ -1,0 +1,94 @@
+package io.sluice.core.plan;
+
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.source.UntypedValues;
+import io.sluice.core.sql.OrderedValues;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
+
+/**
+ * Has an input column that is text for want of a type ordered as the target column that it feeds,
+ * and notes those that feed none.
+ */
+final class InputOrder {
+  private final Planning planning;
+  private final InputScope inputs;
+  private final IntPredicate isUntyped;
+  private final Map<Integer, SqlType> fed = new HashMap<>();
+  private final Set<Integer> unfed = new TreeSet<>();
+  private final Set<Integer> ordered = new TreeSet<>();
+
+  InputOrder(Planning planning, InputScope inputs, IntPredicate isUntyped) {
+    this.planning = planning;
+    this.inputs = inputs;
+    this.isUntyped = isUntyped;
+  }
+
+  /** Learns which target columns the input columns feed. One that takes a column as it is wins. */
+  void follow(List<Assignments.Assignment> assignments) {
+    Map<Integer, SqlType> direct = new HashMap<>();
+    for (Assignments.Assignment assignment : assignments) {
+      SqlType type = assignment.column().type();
+      if (assignment.input().isPresent()) {
+        direct.merge(assignment.input().get(), type, UntypedValues::finer);
+      } else {
+        new OrderedValues(planning.written(assignment.expression(), assignment.origin()))
+            .handedOn().stream()
+                .flatMap(name -> inputs.find(name).stream())
+                .forEach(column -> fed.merge(column, type, UntypedValues::finer));
+      }
+    }
+    direct.forEach(
+        (column, type) ->
+            fed.merge(column, type, (indirect, own) -> own.kind() == Kind.TEXT ? indirect : own));
+  }
+
+  /** The value by which to order a column; empty where that is the column itself. */
+  Optional<InputScope.Value> valueOf(int column) {
+    if (!isUntyped.test(column)) {
+      return Optional.empty();
+    }
+    ordered.add(column);
+    SqlType type = fed.get(column);
+    if (inputs.typedColumns().contains(column)
+        && inputs.mayBeNumbersAsText(column)
+        && (type == null || type.kind() == Kind.TEXT)) {
+      type = planning.type("decimal", planning.step().origin());
+    }
+    if (type == null) {
+      unfed.add(column);
+    }
+    return Optional.ofNullable(type)
+        .filter(found -> found.kind() != Kind.TEXT && !planning.conversions().isJson(found))
+        .map(found -> inputs.as(column, found));
+  }
+
+  /** The columns that are ordered as text, which is right only if they hold real text. */
+  List<Integer> unfed() {
+    return List.copyOf(unfed);
+  }
+
+  /**
+   * Runs a check of SQL over these columns, whose fault may lie in the types they are ordered by.
+   */
+  <T> T advising(Set<Integer> columns, Supplier<T> check) {
+    try {
+      return check.get();
+    } catch (SluiceException e) {
+      List<Integer> suspects = columns.stream().filter(ordered::contains).toList();
+      if (suspects.isEmpty() || e.kind() != SluiceException.Kind.INVALID) {
+        throw e;
+      }
+      throw new SluiceException(
+          e.kind(), e.getMessage() + " " + UntypedValues.remedy(inputs.names(suspects)), e);
+    }
+  }
+}
