@@ -128,7 +128,10 @@ final class Step {
   private boolean isSuperseded(OpenRow row) {
     List<Arrival> again =
         input.rows().stream().filter(arrival -> bringsAgain(arrival, row)).toList();
-    if (model.isOvertaken(row) || (again.isEmpty() && isFullExtractFor(row.arrival().day()))) {
+    int day = row.arrival().day();
+    boolean filtersAlike = has(Option.FILTER) && (!has(Option.DAY) || day == input.day());
+    boolean isGone = again.isEmpty() || (has(Option.CLEAR_TARGET) && filtersAlike);
+    if (model.isOvertaken(row) || (isGone && isFullExtractFor(day))) {
       return true;
     }
     return !has(Option.SEMANTIC_KEY)

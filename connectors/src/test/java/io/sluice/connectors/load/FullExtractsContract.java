@@ -78,6 +78,18 @@ abstract class FullExtractsContract extends LoadCase {
     assertErrors();
   }
 
+  @Test
+  void aRowThatTheFilterNowDropsHasNoPlaceInAReplacedTarget() {
+    sql("create table t (id int primary key, n int check (n < 10))");
+    sluice.step(FILE_TO_T + ", clear_target: true, filter: \"state = 'on'\"");
+    sluice.csv("id,n,state", "1,77,on", "2,2,on");
+    sluice.run();
+    sluice.csv("id,n,state", "1,77,off", "2,2,on");
+
+    assertStep(sluice.run(), "success read=2 filtered=1 inserted=1 cleared=1");
+    assertErrors();
+  }
+
   private void runSince(int day) {
     Map<String, ParameterValue> since =
         Map.of("since", new ParameterValue("integer", Integer.toString(day)));

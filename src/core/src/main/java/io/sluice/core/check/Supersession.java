@@ -1,5 +1,6 @@
 package io.sluice.core.check;
 
+import io.sluice.core.sql.SqlText;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.BroughtKeys;
@@ -90,15 +91,24 @@ public final class Supersession {
     }
     // A row that is filtered, or waits in line, supersedes nothing, but it does bring its key
     // again.
-    String gone =
-        Sql.and(
-            "m.error_id is null",
+    String gone = Sql.and(Sql.or("m.error_id is null", isFilteredOut(session)),
             OpenSlice.applies(load)
                 ? "e.id in (select sl_error_id from %s)".formatted(new OpenSlice(load).table())
                 : Sql.TRUE);
     return "select e.id as error_id, by_row, heir_row from %s e left join (%s) m on m.error_id = e.id where %s"
         .formatted(
             open, matches, Sql.or(gone, load.hasSemanticKey() ? Sql.FALSE : "by_row is not null"));
+  }
+
+  /**
+   * A target that is replaced whole has no place for a row that the filter now drops, unless it is
+   * dropped only because the filter has other values than when the row was read.
+   */
+  private String isFilteredOut(Session session) {
+    String filter = load.step().filter();
+    return load.clears() && filter != null
+        ? new Batches(stack).readWith(session, SqlText.of(filter, load.syntax().lexicon()).parameters(), load.run().parameters())
+        : Sql.FALSE;
   }
 
   /** Open rows of different runs can share a key once one of them has got a new one. */
