@@ -1,6 +1,5 @@
 package io.sluice.core.check;
 
-import io.sluice.core.sql.SqlText;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.BroughtKeys;
@@ -8,6 +7,7 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.sql.SqlText;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Load;
@@ -91,7 +91,9 @@ public final class Supersession {
     }
     // A row that is filtered, or waits in line, supersedes nothing, but it does bring its key
     // again.
-    String gone = Sql.and(Sql.or("m.error_id is null", isFilteredOut(session)),
+    String gone =
+        Sql.and(
+            Sql.or("m.error_id is null", isFilteredOut(session)),
             OpenSlice.applies(load)
                 ? "e.id in (select sl_error_id from %s)".formatted(new OpenSlice(load).table())
                 : Sql.TRUE);
@@ -107,7 +109,11 @@ public final class Supersession {
   private String isFilteredOut(Session session) {
     String filter = load.step().filter();
     return load.clears() && filter != null
-        ? new Batches(stack).readWith(session, SqlText.of(filter, load.syntax().lexicon()).parameters(), load.run().parameters())
+        ? new Batches(stack)
+            .readWith(
+                session,
+                SqlText.of(filter, load.syntax().lexicon()).parameters(),
+                load.run().parameters())
         : Sql.FALSE;
   }
 
