@@ -131,6 +131,17 @@ class ChangingFileTest extends LoadCase {
     assertRows("select id, n from t where n > 0 order by id", "1|10.00", "2|2.00");
   }
 
+  @Test
+  void aFullExtractWhoseFilesAreStillArrivingDeletesNothing() throws IOException {
+    Path first = Files.writeString(meddled("1.csv"), "id,n\n1,1\n2,2\n3,3\n4,4\n");
+    sluice.step("source: {file: '*.meddled'}, target: t, " + FULL_EXTRACT);
+    beforeMove(
+        first, AT_THE_FOURTH_ROW, () -> Files.writeString(meddled("2.csv"), "id,n\n5,5\n6,6\n"));
+
+    assertThat(sluice.run().message()).contains("2.csv.meddled: the file arrived while");
+    assertStep(sluice.run(), "success read=6 updated=6");
+  }
+
   private Path fullExtract(String text) throws IOException {
     Path file = Files.writeString(meddled("a.csv"), text);
     sluice.step("source: {file: %s}, target: t, %s".formatted(file.getFileName(), FULL_EXTRACT));

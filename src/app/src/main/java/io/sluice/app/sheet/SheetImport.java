@@ -59,7 +59,7 @@ public final class SheetImport {
     this.source =
         new FileSource(
             List.of(new SourceFile(name, file)),
-            Source.File.of(name, encoding),
+            Source.File.exported(name, encoding),
             List.of(Headings.ID, Headings.ACTION, Headings.REASONS, Headings.REVISION));
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,11 @@ public record Conventions(
   public static final Conventions DEFAULT = new Conventions(null, false, 1950, null, null, null);
 
   /** For a file that Sluice wrote and a person edited: every row counts, shown or not. */
-  public static final Conventions OF_AN_EXPORT =
-      new Conventions(Quote.DOUBLE, false, DEFAULT.yearsFrom, Rows.READ, Rows.READ, null);
+  static Conventions ofExport(String path) {
+    return path.toLowerCase(Locale.ROOT).endsWith(".xlsx")
+        ? new Conventions(null, false, DEFAULT.yearsFrom, Rows.READ, Rows.READ, MergedCells.FILL)
+        : new Conventions(Quote.DOUBLE, false, DEFAULT.yearsFrom, null, Rows.READ, null);
+  }
 
   /** What encloses a field. */
   public enum Quote {

@@ -58,8 +58,8 @@ public sealed interface Source {
     }
 
     /** A file as {@code errors export} writes it. */
-    public static File of(String path, Charset encoding) {
-      return of(path, encoding, Conventions.OF_AN_EXPORT);
+    public static File exported(String path, Charset encoding) {
+      return of(path, encoding, Conventions.ofExport(path));
     }
 
     private static File of(String path, Charset encoding, Conventions conventions) {

@@ -25,6 +25,7 @@ final class DataRows implements Closeable {
   private final FileRecords records;
   private final @Nullable RepeatedHeader header;
   private final @Nullable TotalRows totals;
+  private long met;
 
   /**
    * Opens the file.
@@ -64,9 +65,24 @@ final class DataRows implements Closeable {
     return records;
   }
 
-  boolean next() throws IOException {
+  /** How many records it has met, data or not. */
+  long met() {
+    return met;
+  }
+
+  /**
+   * Moves to the next row of data, if there is one.
+   *
+   * @param loaded how many records at the top were dealt with in an earlier run, data or not
+   */
+  boolean next(long loaded) throws IOException {
     while (records.next()) {
-      if (header != null && header.is(records)) {
+      if (++met <= loaded) {
+        // The totals below must know those above.
+        if (totals != null) {
+          totals.is(records);
+        }
+      } else if (header != null && header.is(records)) {
         count("Repeated headers passed over");
       } else if (!passesOverHidden() && !passesOverTotal()) {
         refuseSwallowedRows(records.linesAsRows());

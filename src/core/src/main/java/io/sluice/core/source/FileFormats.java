@@ -28,11 +28,7 @@ final class FileFormats {
 
   /** Refuses an option that means nothing for any of the files, of which there is one at least. */
   static void checkOptions(List<SourceFile> files, Source.File options) {
-    // An export is of either kind, and its conventions are nobody's options.
-    Conventions conventions =
-        options.conventions().equals(Conventions.OF_AN_EXPORT)
-            ? Conventions.DEFAULT
-            : options.conventions();
+    Conventions conventions = options.conventions();
     Map<String, Boolean> isGiven =
         Map.of(
             "delimiter", options.delimiter() != null,

@@ -28,8 +28,8 @@ final class FileRows implements TextRows {
 
   private int nextFile;
 
-  /** Counts through all parts of a file, as {@link SourceFile#loadedRows} does. */
-  private long rowsMet;
+  /** The records in the earlier parts of the current file, such as its sheets. */
+  private long inEarlierParts;
 
   private @Nullable OpenFile current;
   private @Nullable String malformed;
@@ -66,6 +66,7 @@ final class FileRows implements TextRows {
   @Override
   public boolean next() {
     while (current == null || !current.next()) {
+      inEarlierParts += current == null ? 0 : current.rows.met();
       close();
       if (nextFile == files.size()) {
         return false;
@@ -73,7 +74,7 @@ final class FileRows implements TextRows {
       MatchedFile next = files.get(nextFile);
       if (nextFile > 0
           && !files.get(nextFile - 1).file().location().equals(next.file().location())) {
-        rowsMet = 0;
+        inEarlierParts = 0;
       }
       nextFile++;
       current = new OpenFile(next);
@@ -184,12 +185,10 @@ final class FileRows implements TextRows {
 
     boolean next() {
       try {
-        do {
-          if (!rows.next()) {
-            noteGuesses();
-            return false;
-          }
-        } while (++rowsMet <= file.file().loadedRows());
+        if (!rows.next(file.file().loadedRows() - inEarlierParts)) {
+          noteGuesses();
+          return false;
+        }
       } catch (IOException e) {
         throw file.file().unreadable(e);
       }

@@ -90,7 +90,7 @@ public final class FileSource implements TextSource {
     matched = List.copyOf(described);
   }
 
-  private Map<SourceFile, FileTable> describe(SourceFile file) {
+  Map<SourceFile, FileTable> describe(SourceFile file) {
     try {
       Map<SourceFile, FileTable> tables =
           FileFormats.of(file).describeParts(file, options, expectedNames);

@@ -14,7 +14,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
 
 /**
  * A hash of a file's first rows. Unlike one of its bytes, it stays the same when rows are added,
@@ -35,20 +34,15 @@ public record RowsDigest(long count, String hash) {
     public RowsDigest first(SourceFile file, long most) {
       MessageDigest digest = Digests.sha256();
       long count = 0;
-      try {
-        FileTable table =
-            FileFormats.of(file)
-                .describe(
-                    file,
-                    options,
-                    expectedNames.stream().map(Names::normal).collect(Collectors.toSet()));
+      for (FileTable table :
+          new FileSource(List.of(file), options, expectedNames).describe(file).values()) {
         try (FileRecords records = table.opener().open()) {
           for (; count < most && records.next(); count++) {
             digest.update(text(records, table.names()).getBytes(StandardCharsets.UTF_8));
           }
+        } catch (IOException e) {
+          throw file.unreadable(e);
         }
-      } catch (IOException e) {
-        throw file.unreadable(e);
       }
       return new RowsDigest(count, HexFormat.of().formatHex(digest.digest(), 0, 16));
     }

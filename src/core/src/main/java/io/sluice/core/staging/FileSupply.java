@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file, or those that match a glob. */
@@ -30,6 +32,7 @@ final class FileSupply implements Supply {
   private final Project project;
   private final LoadStep step;
   private final Source.File options;
+  private List<SourceFile> found = List.of();
   private @Nullable ChosenFiles chosen;
   private @Nullable TextSource source;
 
@@ -41,12 +44,12 @@ final class FileSupply implements Supply {
 
   @Override
   public Optional<Nothing> prepare(Execution execution) {
-    List<SourceFile> found = SourceFiles.matching(project.folder().path(), options.path());
+    found = SourceFiles.matching(project.folder().path(), options.path());
     if (found.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw noMatch();
     }
     OnceFiles once = OnceFiles.open(execution);
-    chosen = once.applies() ? chooseNew(execution, once, found) : ChosenFiles.among(found, options);
+    chosen = once.applies() ? chooseNew(execution, once) : ChosenFiles.among(found, options);
     return chosen.files().isEmpty()
         ? Optional.of(
             new Nothing(
@@ -63,7 +66,12 @@ final class FileSupply implements Supply {
 
   @Override
   public long stage(Execution execution, Load load) {
-    return whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
+    long rows =
+        whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
+    if (step.clearTarget() || step.deleteMissing()) {
+      refuseLatecomers();
+    }
+    return rows;
   }
 
   @Override
@@ -76,7 +84,18 @@ final class FileSupply implements Supply {
     return "file " + options.path();
   }
 
-  private ChosenFiles chooseNew(Execution execution, OnceFiles once, List<SourceFile> found) {
+  /** Some of a full extract's files are not one: the target would lose the others' rows. */
+  private void refuseLatecomers() {
+    Set<String> known = found.stream().map(SourceFile::path).collect(Collectors.toSet());
+    for (SourceFile file : SourceFiles.matching(project.folder().path(), options.path())) {
+      if (!known.contains(file.path())) {
+        throw file.fault(
+            "the file arrived while the others were being read, and the step needs all its files. Run again, and set `settle` to wait for a whole delivery.");
+      }
+    }
+  }
+
+  private ChosenFiles chooseNew(Execution execution, OnceFiles once) {
     TableShape target =
         execution.database().read(session -> Planner.table(session, step.target(), step.origin()));
     ChosenFiles fresh =
@@ -103,7 +122,9 @@ final class FileSupply implements Supply {
 
   private TextSource source(TableShape target) {
     if (source == null) {
-      source = new FileSource(files(), options, expectedNames(target));
+      source =
+          new FileSource(files(), options, expectedNames(target))
+              .filteredBy(Stream.ofNullable(step.filter()).toList());
     }
     return source;
   }
