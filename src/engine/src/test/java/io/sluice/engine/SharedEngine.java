@@ -9,7 +9,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** One engine for all the tests of a class. Its searches do not lag. */
 abstract class SharedEngine {
   static Connection engine;
-  private static EmbeddedEngine embedded;
+  static EmbeddedEngine embedded;
 
   @BeforeAll
   static void start(@TempDir Path state) {
