@@ -40,14 +40,18 @@ class LagTest {
     }
   }
 
-  /** As on a partition that the deployment has not reached: github.com/camunda/camunda/issues/5648. */
+  /**
+   * As on a partition that the deployment has not reached: github.com/camunda/camunda/issues/5648.
+   */
   @Test
   void aDeploymentIsAcknowledgedBeforeItCanBeStarted() {
-    try (var engine = EmbeddedEngine.start(folder, EngineOptions.defaults().withDeploymentLag(ENDLESS));
+    try (var engine =
+            EmbeddedEngine.start(folder, EngineOptions.defaults().withDeploymentLag(ENDLESS));
         var connection = new Connection(engine)) {
       connection.deploy(Models.twoJobs());
 
-      assertThatThrownBy(() -> connection.start("p", Map.of())).hasMessageContaining("not deployed");
+      assertThatThrownBy(() -> connection.start("p", Map.of()))
+          .hasMessageContaining("not deployed");
     }
 
     var brief = EngineOptions.defaults().withDeploymentLag(Duration.ofMillis(1));

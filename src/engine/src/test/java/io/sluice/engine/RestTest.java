@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.net.InetAddresses;
 import java.net.Socket;
 import java.net.http.HttpResponse;
 import java.util.Map;
@@ -17,8 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The REST API on the wire. Statuses and titles are those of github.com/camunda/camunda, in
- * zeebe/gateway-rest: its validators, RestErrorMapper and GlobalControllerExceptionHandler. What the
- * engine has not built is a 501, or a 400 that names the property.
+ * zeebe/gateway-rest: its validators, RestErrorMapper and GlobalControllerExceptionHandler. What
+ * the engine has not built is a 501, or a 400 that names the property.
  */
 class RestTest extends SharedEngine {
   private final PlainHttp http = new PlainHttp(embedded);
@@ -90,7 +91,9 @@ class RestTest extends SharedEngine {
   @Test
   void aCommandOfMoreThanFourMegabytesAndABrokenFormAreRefused() throws Exception {
     var broken =
-        http.request("POST /v2/documents", "--b\r\nContent-Disposition: form-data; name=file\r\n\r\ncut off")
+        http.request(
+                "POST /v2/documents",
+                "--b\r\nContent-Disposition: form-data; name=file\r\n\r\ncut off")
             .setHeader("Content-Type", "multipart/form-data; boundary=b");
 
     assertThat(http.send("POST /v2/messages/publication", " ".repeat(4_200_000)).statusCode())
@@ -103,7 +106,10 @@ class RestTest extends SharedEngine {
   void aClosedLongPollStillTakesAJob() throws Exception {
     engine.deploy(file(process("lost", task("unheard"), path("start", "unheard"))));
     String poll = "{\"type\": \"unheard\", \"timeout\": 3600000, \"maxJobsToActivate\": 1}";
-    try (Socket socket = new Socket("127.0.0.1", embedded.restAddress().getPort())) {
+    try (Socket socket =
+        new Socket(
+            InetAddresses.forString(embedded.restAddress().getHost()),
+            embedded.restAddress().getPort())) {
       String head =
           "POST /v2/jobs/activation HTTP/1.1\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
               .formatted(embedded.token(), poll.length());

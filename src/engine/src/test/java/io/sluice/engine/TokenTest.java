@@ -40,7 +40,8 @@ class TokenTest extends SharedEngine {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Bearer", "Bearer TOKEN0", "Basic TOKEN", "Basic ?", "Digest TOKEN", "TOKEN"})
+  @ValueSource(
+      strings = {"Bearer", "Bearer TOKEN0", "Basic TOKEN", "Basic ?", "Digest TOKEN", "TOKEN"})
   void onlyTheWholeTokenInItsPlaceCounts(String header) throws Exception {
     var request = new PlainHttp(embedded).request("GET /v2/topology", "");
     assertThat(PlainHttp.send(request).statusCode()).isEqualTo(200);

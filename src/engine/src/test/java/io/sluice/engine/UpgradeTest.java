@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** State of format 1, with an instance at each kind of wait. */
 class UpgradeTest {
-  private static final EngineOptions OPTIONS = EngineOptions.defaults().withSearchLag(Duration.ZERO);
+  private static final EngineOptions OPTIONS =
+      EngineOptions.defaults().withSearchLag(Duration.ZERO);
 
   @TempDir Path folder;
 
@@ -67,7 +68,10 @@ class UpgradeTest {
       List<Incident> incidents = client.newIncidentSearchRequest().execute().items();
       assertThat(incidents.get(0).getErrorMessage()).contains("The disk is full");
       client.newUpdateRetriesCommand(incidents.get(0).getJobKey()).retries(1).execute();
-      client.newSetVariablesCommand(incidents.get(1).getProcessInstanceKey()).variable("n", 1).execute();
+      client
+          .newSetVariablesCommand(incidents.get(1).getProcessInstanceKey())
+          .variable("n", 1)
+          .execute();
       incidents.forEach(it -> client.newResolveIncidentCommand(it.getIncidentKey()).execute());
       client.newPublishMessageCommand().messageName("go").correlationKey("k").execute();
 

@@ -73,6 +73,23 @@ class DeploymentContractTest extends Contract {
   }
 
   @OnBothTransports
+  void anOlderVersionIsStartedByItsNumberOrItsKey() {
+    long key =
+        deploy(process("p").startEvent().done()).getProcesses().get(0).getProcessDefinitionKey();
+    deploy(oneTask("p", "new"));
+
+    for (var command :
+        List.of(
+            client.newCreateInstanceCommand().bpmnProcessId(unique("p")).version(1),
+            client.newCreateInstanceCommand().processDefinitionKey(key))) {
+      assertThat(command.withResult().execute().getVersion()).isEqualTo(1);
+    }
+    assertRefused(
+        NOT_FOUND,
+        client.newCreateInstanceCommand().bpmnProcessId(unique("p")).version(3)::execute);
+  }
+
+  @OnBothTransports
   void aCallBindsToTheLatestVersionOrToItsOwnDeployment() {
     assertRefused(INVALID_ARGUMENT, () -> deploy(calling("bound", ZeebeBindingType.deployment)));
     deploy(
