@@ -50,7 +50,15 @@ public final class MariaDbServer {
   }
 
   public TestDatabase newDatabase() {
-    String name = TEST_PREFIX + databases.incrementAndGet();
+    return newDatabase(TEST_PREFIX + databases.incrementAndGet());
+  }
+
+  /** A database with this name on the server that the tests share. */
+  public static TestDatabase newSharedDatabase(String name) {
+    return shared().newDatabase(name);
+  }
+
+  private TestDatabase newDatabase(String name) {
     List<String> before = administration().rows("show databases");
     administration().execute("create database " + name + " collate utf8mb4_general_ci");
     return database(name, () -> drop(name, before));

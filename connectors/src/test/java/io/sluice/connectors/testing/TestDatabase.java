@@ -45,11 +45,16 @@ public final class TestDatabase implements AutoCloseable {
 
   public static TestDatabase duckdb() {
     Path folder = Machine.temporaryFolder("duckdb");
-    return new TestDatabase(
-        "jdbc:duckdb:" + folder.resolve("warehouse.duckdb"),
-        "",
-        "set TimeZone = 'UTC'",
-        () -> Machine.delete(folder));
+    return duckdb(folder.resolve("warehouse.duckdb"), () -> Machine.delete(folder));
+  }
+
+  /** A file that stays. */
+  public static TestDatabase duckdb(Path file) {
+    return duckdb(file, () -> {});
+  }
+
+  private static TestDatabase duckdb(Path file, Runnable drop) {
+    return new TestDatabase("jdbc:duckdb:" + file, "", "set TimeZone = 'UTC'", drop);
   }
 
   public String url() {

@@ -15,6 +15,7 @@ public final class Benchmarks {
     all.put("start-up", StartUpBenchmark::run);
     all.put("jobs", JobBenchmark::run);
     all.put("bad-rows", BadRowsBenchmark::run);
+    all.put("large-rows", LargeRowsBenchmark::run);
     all.put("recovery", RecoveryBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
     Collection<String> chosen = arguments.length == 0 ? all.keySet() : List.of(arguments);

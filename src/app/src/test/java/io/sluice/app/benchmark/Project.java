@@ -104,6 +104,14 @@ final class Project implements AutoCloseable {
     return time(arguments);
   }
 
+  /** The seconds of a cold command whose output is too large to read. */
+  double unread(String... arguments) {
+    stopServing();
+    long start = System.nanoTime();
+    assertThat(launcher.start(arguments).process().onExit().join().exitValue()).isZero();
+    return (System.nanoTime() - start) / 1e9;
+  }
+
   /** Starts a cold run, and ends it with SIGKILL once a condition holds. */
   void killWhen(String mapping, BooleanSupplier condition) {
     stopServing();

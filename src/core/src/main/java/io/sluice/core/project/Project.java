@@ -78,9 +78,14 @@ public final class Project implements AutoCloseable {
     return beans.apply(name);
   }
 
-  /** The database of a mapping's targets. */
+  /** The database of a mapping's targets. A work schema that it has is up to date. */
   public Database databaseOf(Mapping mapping) {
-    return database(folder.settings().connectionOf(mapping).name());
+    String connection = folder.settings().connectionOf(mapping).name();
+    Database database = database(connection);
+    if (!prepared.contains(connection) && WorkSchema.exists(database)) {
+      prepared.add(connection);
+    }
+    return database;
   }
 
   /** A database that Sluice can load, whether or not it has a work schema. */

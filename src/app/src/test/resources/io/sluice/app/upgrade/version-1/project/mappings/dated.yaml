@@ -1,0 +1,3 @@
+params: {day: {type: date}}
+steps:
+  - {name: dated, source: {file: dated.csv}, columns: {booked: ":day"}, target: dated}

@@ -1,0 +1,3 @@
+# Stopped when its rows were staged.
+steps:
+  - {name: staged, source: {file: drop/*.csv, once: true, if_missing: skip}, target: staged}
