@@ -27,6 +27,11 @@ final class MariaDbSyntax extends StandardSyntax {
   }
 
   @Override
+  public ColumnLimits columnLimits() {
+    return new ColumnLimits(1017, 4096);
+  }
+
+  @Override
   public String text(String value) {
     // A quoted string's backslashes depend on sql_mode.
     return value.indexOf('\\') < 0 && value.indexOf('\0') < 0
@@ -53,6 +58,12 @@ final class MariaDbSyntax extends StandardSyntax {
     return exact(
         "concat_ws(_utf8mb4'' collate %s, %s)"
             .formatted(MariaDbTypes.EXACT, parts.isEmpty() ? "''" : String.join(", ", parts)));
+  }
+
+  @Override
+  public String part(String text, String separator, int number) {
+    return "substring_index(substring_index(%1$s, %2$s, %3$d), %2$s, -1)"
+        .formatted(text, separator, number);
   }
 
   @Override

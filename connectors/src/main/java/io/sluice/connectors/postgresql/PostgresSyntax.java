@@ -6,6 +6,11 @@ import io.sluice.core.SluiceException;
 final class PostgresSyntax extends StandardSyntax {
 
   @Override
+  public ColumnLimits columnLimits() {
+    return new ColumnLimits(1600, 1664);
+  }
+
+  @Override
   public String text(String value) {
     if (value.indexOf('\0') >= 0) {
       throw SluiceException.failed("PostgreSQL cannot store the character U+0000. Remove it");

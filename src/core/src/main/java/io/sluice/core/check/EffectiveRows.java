@@ -12,6 +12,7 @@ import io.sluice.core.step.Load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Mapped rows as they would stand in the target, under its column names: an update keeps what it
@@ -36,12 +37,13 @@ record EffectiveRows(Load load, Asides asides) {
     List<String> columns =
         new ArrayList<>(List.of(aside() + " as sl_aside", action() + " as sl_action"));
     List<String> joins = new ArrayList<>();
+    Set<String> reads = plan.checks().reads();
     List<TableColumn> targetColumns = plan.target().columns();
     for (int position = 0; position < targetColumns.size(); position++) {
-      columns.add(
-          value(targetColumns.get(position), position)
-              + " as "
-              + load.syntax().quote(targetColumns.get(position).name()));
+      TableColumn column = targetColumns.get(position);
+      if (reads == null || reads.contains(column.name())) {
+        columns.add(value(column, position) + " as " + load.syntax().quote(column.name()));
+      }
     }
     if (asides.replaced()) {
       joins.add(
@@ -58,8 +60,11 @@ record EffectiveRows(Load load, Asides asides) {
               .join(OLD, key, Sql.TRUE, plan.keys().unique(), old, plan.keys().values(), mapped));
       columns.add(OLD + ".sl_rows as sl_target_rows");
     }
-    return "(select m.*, %s\nfrom %s m\n%s)"
-        .formatted(String.join(",\n  ", columns), mapped, String.join("\n", joins));
+    String query =
+        "select m.*, %s\nfrom %s m\n%s"
+            .formatted(String.join(",\n  ", columns), mapped, String.join("\n", joins));
+    // The old and the new values of a wide row together are more than a later join can carry.
+    return "(" + (reads == null ? query : load.syntax().evaluatedOnce(query)) + ")";
   }
 
   private String aside() {

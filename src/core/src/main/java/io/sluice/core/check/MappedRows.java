@@ -1,6 +1,7 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Layers;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
@@ -52,7 +53,10 @@ public record MappedRows(Load load) {
                 "sl_reasons"));
     columns.add(load.plan().keys().lineKey() + " as sl_line_key");
     columns.addAll(load.plan().transform().carried());
-    columns.addAll(load.plan().transform().written());
+    load.plan().transform().filled().forEach(filled -> columns.add(filled.selected()));
+    if (load.plan().transform().omits()) {
+      columns.add(Filled.OMITTED);
+    }
     return "select %s\nfrom %s transformed"
         .formatted(Sql.list(columns), transformed(refusals, range));
   }

@@ -20,6 +20,11 @@ public interface Syntax {
   /** Joins texts, leaving nulls out; empty when all are null. Takes any number of parts. */
   String concat(List<String> parts);
 
+  /** One of the parts between a text's separators, counted from 1. The text has that many. */
+  default String part(String text, String separator, int number) {
+    return "split_part(%s, %s, %d)".formatted(text, separator, number);
+  }
+
   /** The MD5 of a text's UTF-8 bytes, as 32 lower-case hexadecimal digits. */
   String hash(String text);
 
@@ -46,6 +51,15 @@ public interface Syntax {
   /** A sort key that tells all texts apart, where a column's usual collation does not. */
   default Optional<String> exactSortKey(String text) {
     return Optional.empty();
+  }
+
+  /** The most columns that a table can have, and that a query can select. */
+  record ColumnLimits(int table, int query) {
+    public static final ColumnLimits NONE = new ColumnLimits(Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
+
+  default ColumnLimits columnLimits() {
+    return ColumnLimits.NONE;
   }
 
   /** The lexical rules of this database's SQL, for reading what users wrote. */

@@ -2,6 +2,7 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
@@ -60,7 +61,8 @@ public final class Flows {
       List<Column> columns,
       Map<String, String> filesReadOnce,
       List<String> unsettled,
-      List<String> unmatched) {}
+      List<String> unmatched,
+      FileGaps gaps) {}
 
   /**
    * What {@code plan} shows of a node.
@@ -129,7 +131,7 @@ public final class Flows {
               () -> recipe(session, node, described).describe()));
     }
     requireOrder(session, source);
-    return read(source, described).columns();
+    return FileGaps.visible(read(source, described), session.dialect().syntax()).columns();
   }
 
   /**
@@ -162,9 +164,17 @@ public final class Flows {
       unmatched.addAll(result.unmatched());
       betweenNodes.run();
     }
-    Relation rows = read(source, computed);
-    String query = rows.fields("f").selections().at("f.sl_row", rows.as("f")).query();
-    return Optional.of(new Output(query, rows.columns(), filesReadOnce, unsettled, unmatched));
+    Database database = attempt.database();
+    Relation rows = FileGaps.visible(read(source, computed), database.dialect().syntax());
+    FileGaps gaps = FileGaps.read(database, graph, source.node(), computed);
+    return Optional.of(
+        new Output(
+            "select * from " + rows.as("f"),
+            rows.columns(),
+            filesReadOnce,
+            unsettled,
+            unmatched,
+            gaps));
   }
 
   /**
@@ -211,7 +221,15 @@ public final class Flows {
       plan = new FlowPlan(session, mapping);
     }
     FlowNode remaining = plan.lookups().inFlow(node);
-    List<Relation> inputs = node.inputs().stream().map(input -> read(input, known)).toList();
+    List<Relation> inputs =
+        node.inputs().stream()
+            .map(input -> read(input, known))
+            .map(
+                rows ->
+                    FileGaps.carries(node)
+                        ? rows
+                        : FileGaps.visible(rows, session.dialect().syntax()))
+            .toList();
     OrderedColumns ordered = OrderedColumns.of(session, remaining, inputs, plan, known);
     return new NodeRecipe(
         project,

@@ -78,7 +78,7 @@ final class SourceFeed implements Feed {
     if (",".equals(options.decimal())) {
       feed.requireTyped(Kind::isNumber, "decimal", "number");
     }
-    return feed;
+    return GappedFeed.of(feed, source.lackedByFile(), scope.conversions().text());
   }
 
   private void requireTyped(Predicate<Kind> kinds, String option, String what) {

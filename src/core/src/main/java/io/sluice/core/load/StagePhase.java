@@ -19,6 +19,7 @@ import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.Renames;
 import io.sluice.core.staging.Arrivals;
+import io.sluice.core.staging.ColumnDrift;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.KnownColumns;
 import io.sluice.core.staging.StackIntake;
@@ -95,7 +96,11 @@ final class StagePhase {
   private static Load plan(Session session, Execution execution, Supply supply) {
     OpenRowPlans openRows = OpenRowPlans.read(session, execution);
     Planner planner = openRows.planner(session);
-    SourceShape shape = supply.shape(session, planner.target());
+    SourceShape present = supply.shape(session, planner.target());
+    ColumnDrift drift =
+        new ColumnDrift(
+            session, execution.run(), execution.step(), planner.target(), supply, present);
+    SourceShape shape = drift.shapeWithOpenRows();
     LoadPlan plan = planner.plan(shape);
     DeletionGuard guard = new DeletionGuard(execution.mapping(), execution.step(), execution.run());
     guard.requireWholeInput(session.dialect().syntax().lexicon());
@@ -115,11 +120,12 @@ final class StagePhase {
       stack.index(session, "line_key");
     }
     if (!load.replays() && !load.isDryRun()) {
-      KnownColumns.remember(session, stack, shape);
+      KnownColumns.remember(session, stack, present);
     }
+    drift.notes().forEach(note -> execution.log().note(session, note));
     execution.state().put(session, StepState.PLAN, load.plan());
     openRows.planRekeying(session, shape);
-    execution.state().put(session, SOURCE_COLUMNS, KnownColumns.of(shape));
+    execution.state().put(session, SOURCE_COLUMNS, KnownColumns.of(present));
     return load;
   }
 

@@ -10,11 +10,13 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
+import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Renames;
 import io.sluice.core.position.Standing;
 import io.sluice.core.project.Project;
 import io.sluice.core.sql.ParameterValue;
+import io.sluice.core.staging.ColumnDrift;
 import io.sluice.core.staging.KeptSupply;
 import io.sluice.core.staging.Supply;
 import io.sluice.core.step.Load;
@@ -97,7 +99,10 @@ public final class Validation {
       return database.read(
           session -> {
             Planner planner = new Planner(session, run, step);
-            LoadPlan plan = planner.plan(supply.expectedShape(session, planner.target()));
+            SourceShape present = supply.expectedShape(session, planner.target());
+            LoadPlan plan =
+                planner.plan(
+                    new ColumnDrift(session, run, step, planner.target(), supply, present).shape());
             Load load = new Load(database, run, step, plan, new Scratch("i$_"));
             MarkColumn.of(load).ifPresent(MarkColumn::requireSuitable);
             return Explainer.explain(

@@ -95,4 +95,8 @@ public record LoadStep(
         keep,
         recovery);
   }
+
+  public List<String> optional() {
+    return List.of();
+  }
 }

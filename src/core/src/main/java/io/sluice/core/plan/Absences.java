@@ -1,8 +1,10 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.sql.Sql;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,6 +38,14 @@ public record Absences(List<Integer> possible, List<Integer> lost) {
   /** What a row has in {@link #COLUMN}. */
   public String marks(IntPredicate lacks) {
     return possible.stream().filter(lacks::test).map(Absences::mark).collect(Collectors.joining());
+  }
+
+  /** The same as SQL, given the condition for a row that lacks a column. */
+  public String marks(IntFunction<String> lacks, Syntax syntax) {
+    return syntax.concat(
+        possible.stream()
+            .map(column -> Sql.when(lacks.apply(column), syntax.text(mark(column))))
+            .toList());
   }
 
   /** That a staged row lacks a column. */

@@ -63,10 +63,7 @@ final class Assignments {
       Map.Entry<String, String> entry = written.get(column.name());
 
       Optional<Integer> namesake =
-          Optional.ofNullable(pairs.partners().get(column.name()))
-              .flatMap(inputs::find)
-              .filter(
-                  input -> column.isMandatory() || !source.lacking().contains(inputs.name(input)));
+          Optional.ofNullable(pairs.partners().get(column.name())).flatMap(inputs::find);
       if (entry != null) {
         Origin origin = step.origin().at("columns", entry.getKey());
         assignments.add(

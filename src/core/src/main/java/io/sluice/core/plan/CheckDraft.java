@@ -9,9 +9,11 @@ import io.sluice.core.plan.Layers.Layer;
 import io.sluice.core.plan.Layers.Risk;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The {@link Checks} of a step while they are planned, and the SQL that all kinds of them share.
@@ -29,6 +31,7 @@ final class CheckDraft {
   private final List<String> joins = new ArrayList<>();
   private final List<Risk> risks = new ArrayList<>();
   private final List<Rule> rowRules = new ArrayList<>();
+  private final Set<String> reads = new HashSet<>();
   private boolean complete = true;
 
   CheckDraft(
@@ -49,7 +52,17 @@ final class CheckDraft {
   Checks checks(
       String alias, List<Unique> uniques, List<SelfReference> selfReferences, Rule refused) {
     Layers layers = new Layers(alias, List.of(new Layer(added, joins, false)), risks);
-    return new Checks(layers, rowRules, uniques, selfReferences, refused, complete);
+    Checks checks =
+        new Checks(
+            layers,
+            rowRules,
+            uniques,
+            selfReferences,
+            refused,
+            complete,
+            new Widths(planning).isWide(target.columns().size()) ? reads : null);
+    new Widths(planning).requireRoomFor(inputs.complete(), transform, checks);
+    return checks;
   }
 
   void addColumn(String column) {
@@ -66,6 +79,12 @@ final class CheckDraft {
 
   void addRule(Rule rule) {
     rowRules.add(rule);
+  }
+
+  /** The SQL of a column as it would stand in the target. */
+  String read(String column) {
+    reads.add(column);
+    return syntax.quote(column);
   }
 
   /** Notes that the database may refuse a row that these checks pass. */
@@ -88,6 +107,9 @@ final class CheckDraft {
       List<String> columns,
       String description,
       boolean repeatsDatabase) {
+    if (kind != Rule.Kind.NOT_NULL) {
+      reads.addAll(columns);
+    }
     return new Rule(
         planning.nextRule(),
         kind,

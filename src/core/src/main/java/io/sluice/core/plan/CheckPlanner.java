@@ -88,10 +88,18 @@ final class CheckPlanner {
               .rule(Rule.Kind.NOT_NULL, filled.name(), columns, "is not null", !inKey)
               .where(
                   Sql.and(
-                      syntax.quote(filled.name()) + " is null",
+                      (isAlwaysWritten(filled) ? filled.value() : draft.read(filled.name()))
+                          + " is null",
                       inKey ? draft.judgedKey(columns) : draft.judged(columns)),
                   texts.literal(filled.name() + " must have a value")));
     }
+  }
+
+  private boolean isAlwaysWritten(Filled filled) {
+    return filled.omission() == Filled.Omission.NEVER
+        && !Planning.columnNames(
+                target, planning.step().insertOnly(), planning.step().origin(), "insert_only")
+            .contains(filled.name());
   }
 
   private void declared(DeclaredCheck check) {
@@ -206,7 +214,8 @@ final class CheckPlanner {
                   .map(column -> Sql.when(draft.judged(columns), column))
                   .toList(),
               reference.wanted()));
-      draft.addColumns(Sql.named(draft.quoted(parentColumns), reference.offered()));
+      draft.addColumns(
+          Sql.named(parentColumns.stream().map(draft::read).toList(), reference.offered()));
       selfReferences.add(reference);
       return;
     }

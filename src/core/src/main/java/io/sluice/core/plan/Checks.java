@@ -2,6 +2,8 @@ package io.sluice.core.plan;
 
 import io.sluice.core.sql.Sql;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is asked of a mapped row. The checks see the row as it would stand in the target, under the
@@ -11,6 +13,7 @@ import java.util.List;
  * @param rowRules the rules that one row breaks by itself
  * @param refused the rule for rows that the write was found to refuse
  * @param complete false where a constraint has been left to the database
+ * @param reads the only columns that they see of a wide target; null where they see all
  */
 public record Checks(
     Layers layers,
@@ -18,7 +21,8 @@ public record Checks(
     List<Unique> uniques,
     List<SelfReference> selfReferences,
     Rule refused,
-    boolean complete) {
+    boolean complete,
+    @Nullable Set<String> reads) {
 
   /** Whether rows may break a unique key of the target for a while, as they swap its values. */
   public boolean allowsSwaps() {

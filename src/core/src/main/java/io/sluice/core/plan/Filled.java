@@ -5,6 +5,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target column that the step fills.
@@ -14,6 +15,8 @@ import java.util.Objects;
  * @param inputs the input columns that feed it
  * @param direct whether it takes its one input as it is, conversion aside
  * @param spoiledBy the rules that leave it without a value, so that no other check judges it
+ * @param lateValue the SQL of its value, where the transform has no room for that and leaves it to
+ *     the last select
  */
 public record Filled(
     TableColumn column,
@@ -23,7 +26,8 @@ public record Filled(
     boolean direct,
     boolean looksUp,
     List<Integer> spoiledBy,
-    Omission omission) {
+    Omission omission,
+    @Nullable String lateValue) {
   /** The mapped rows' column with the marks of the target columns that a row leaves out. */
   public static final String OMITTED = "sl_omitted";
 
@@ -49,6 +53,11 @@ public record Filled(
 
   public String value() {
     return valueAt(position);
+  }
+
+  /** Its value, as the select over the transformed rows gives it. */
+  public String selected() {
+    return lateValue == null ? value() : lateValue + " as " + value();
   }
 
   public String name() {

@@ -25,9 +25,14 @@ import java.util.stream.IntStream;
  * @param arrivesAsText whether Sluice converts the values on their way in; otherwise the database
  *     copies them, and there is one reading for each column
  * @param readings at least one for each column
+ * @param packed whether the kept texts are {@link PackedTexts}
  */
 public record Input(
-    List<Column> columns, boolean arrivesAsText, List<Reading> readings, Absences absences) {
+    List<Column> columns,
+    boolean arrivesAsText,
+    List<Reading> readings,
+    Absences absences,
+    boolean packed) {
 
   /** A column that is null in a row that is well formed and whose values have all converted. */
   public static final String DOUBT = "sl_doubt";
@@ -50,8 +55,8 @@ public record Input(
     return VALUE + reading;
   }
 
-  public static String keptText(int reading) {
-    return KEPT_TEXT + reading;
+  public String keptText(int reading, Dialect dialect) {
+    return packed ? PackedTexts.unpack(reading, dialect.syntax()) : KEPT_TEXT + reading;
   }
 
   public boolean keepsText(int reading) {
@@ -75,9 +80,12 @@ public record Input(
     List<Column> staged = new ArrayList<>();
     for (int i = 0; i < readings.size(); i++) {
       staged.add(new Column(value(i), readings.get(i).type()));
-      if (keepsText(i)) {
-        staged.add(new Column(keptText(i), dialect.conversions().text()));
+      if (keepsText(i) && !packed) {
+        staged.add(new Column(KEPT_TEXT + i, dialect.conversions().text()));
       }
+    }
+    if (packed) {
+      staged.add(new Column(PackedTexts.COLUMN, dialect.conversions().text()));
     }
     if (absences.any()) {
       staged.add(new Column(Absences.COLUMN, dialect.conversions().text()));
@@ -89,7 +97,9 @@ public record Input(
   public String arrived(int column, Dialect dialect) {
     int reading = firstReading(column);
     String text = dialect.conversions().asText(value(reading), readings.get(reading).type());
-    return keepsText(reading) ? "coalesce(%s, %s)".formatted(keptText(reading), text) : text;
+    return keepsText(reading)
+        ? "coalesce(%s, %s)".formatted(keptText(reading, dialect), text)
+        : text;
   }
 
   /** The row as a JSON object of texts, without the columns that it lacks. */
@@ -107,7 +117,7 @@ public record Input(
                 texts.literal("\""));
         string =
             "case when %s is null and %s is not null then %s else %s end"
-                .formatted(keptText(reading), value(reading), plain, string);
+                .formatted(keptText(reading, dialect), value(reading), plain, string);
       }
       strings.put(columns.get(i).name(), string);
     }
@@ -147,7 +157,7 @@ public record Input(
           String present =
               Sql.or(
                   value(reading) + " is not null",
-                  keepsText(reading) ? keptText(reading) + " is not null" : Sql.FALSE);
+                  keepsText(reading) ? keptText(reading, dialect) + " is not null" : Sql.FALSE);
           parts.add(Sql.when(present, dialect.syntax().text(Fingerprints.marked(name))));
           parts.add(arrived(column, dialect));
         });

@@ -39,6 +39,7 @@ final class InputScope {
 
   InputScope(Planning planning, SourceShape source) {
     this.planning = planning;
+    new Widths(planning).requireRoomFor(source);
     this.source = source;
     this.absences = Absences.of(source);
     this.columns =
@@ -150,7 +151,11 @@ final class InputScope {
   /** The readings asked for so far. */
   Input soFar() {
     return new Input(
-        columns, source.kind() != SourceShape.Kind.SAME_DATABASE, List.copyOf(readings), absences);
+        columns,
+        source.kind() != SourceShape.Kind.SAME_DATABASE,
+        List.copyOf(readings),
+        absences,
+        new Widths(planning).isWide(columns.size()));
   }
 
   /** The readings asked for, and the text of every column that has none. */
@@ -180,7 +185,7 @@ final class InputScope {
     String value = conversions.convert(given, arrived.type(), type);
     if (!reading.isVerbatim() && !reading.json()) {
       // It also reads what it prints, such as money with the sign of its currency.
-      String kept = Input.keptText(readings.indexOf(reading));
+      String kept = soFar().keptText(readings.indexOf(reading), planning.dialect());
       String printed = conversions.convert(kept, conversions.text(), type);
       value =
           "coalesce(%s, %s)"
@@ -202,7 +207,9 @@ final class InputScope {
     String unfit =
         reading.isVerbatim()
             ? Sql.FALSE
-            : Sql.and(Input.value(index) + " is null", Input.keptText(index) + " <> ''");
+            : Sql.and(
+                Input.value(index) + " is null",
+                soFar().keptText(index, planning.dialect()) + " <> ''");
     return new Value(Input.value(index), reading.type(), unfit, false);
   }
 

@@ -250,13 +250,21 @@ final class TransformPlanner {
       text = planning.conversions().asText(result, type);
     }
     String name = Filled.valueAt(position);
-    converted.add(value.sql() + " as " + name);
+    boolean late =
+        !key.contains(column.name())
+            && new Widths(planning).isWide(Math.max(inputs.size(), step.columns().size()));
+    if (!late) {
+      converted.add(value.sql() + " as " + name);
+    }
     convertsInSql |= value.convertsInSql();
     if (orderRules.containsKey(value)) {
       spoilers.add(orderRules.get(value));
     } else if (!value.unfit().equals(Sql.FALSE)) {
       // Where the conversion is costly, its result is at hand under the column's name.
-      String unfit = value.unfit().replace("(" + value.sql() + ") is null", name + " is null");
+      String unfit =
+          late
+              ? value.unfit()
+              : value.unfit().replace("(" + value.sql() + ") is null", name + " is null");
       spoilers.add(
           add(
               TypeRules.of(
@@ -270,7 +278,8 @@ final class TransformPlanner {
         assignment.input().isPresent(),
         looksUp,
         spoilers.stream().map(Rule::number).toList(),
-        omissions.add(assignment, position, feeders, value.sql()));
+        omissions.add(assignment, position, feeders, value.sql()),
+        late ? value.sql() : null);
   }
 
   /** The rows for which a column's expression is evaluated. */

@@ -93,6 +93,11 @@ final class FileRows implements TextRows {
   }
 
   @Override
+  public boolean lacks(int column) {
+    return current != null && current.fields[column] < 0;
+  }
+
+  @Override
   public @Nullable String malformed() {
     return malformed;
   }

@@ -7,10 +7,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of some files, one file after the other, matched by header. Not thread-safe. */
@@ -20,7 +23,7 @@ public final class FileSource implements TextSource {
   private final List<SourceFile> files;
   private final Source.File options;
   private final Set<String> expectedNames;
-  private final Set<String> namesToKeepApart;
+  private final Set<String> namesToKeepApart = new HashSet<>();
 
   private final Map<List<Reading>, Map<MatchedFile, Spellings>> settled = new HashMap<>();
   private List<MatchedFile> matched = List.of();
@@ -40,7 +43,6 @@ public final class FileSource implements TextSource {
         expectedNames.stream()
             .flatMap(name -> Stream.of(Names.normal(name), Names.bare(name)))
             .collect(Collectors.toUnmodifiableSet());
-    this.namesToKeepApart = expectedNames.stream().map(Names::normal).collect(Collectors.toSet());
   }
 
   /** Says which SQL will filter the rows. Where it names totals, they are left to it. */
@@ -55,6 +57,29 @@ public final class FileSource implements TextSource {
       matchHeaders();
     }
     return columns;
+  }
+
+  @Override
+  public Map<String, Set<String>> lackedByFile() {
+    List<Column> all = columns();
+    Map<String, Set<String>> lacked = new LinkedHashMap<>();
+    for (MatchedFile file : matched) {
+      lacked.put(
+          file.file().path(),
+          IntStream.range(0, all.size())
+              .filter(column -> file.field(column) < 0)
+              .mapToObj(column -> all.get(column).name())
+              .collect(Collectors.toSet()));
+    }
+    return lacked;
+  }
+
+  /**
+   * Keeps columns with these names apart, though files spell them with the same letters and digits.
+   */
+  public FileSource keepingApart(Collection<String> names) {
+    names.forEach(name -> namesToKeepApart.add(Names.normal(name)));
+    return this;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.sluice.core.staging;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
@@ -65,6 +66,11 @@ final class FileSupply implements Supply {
   }
 
   @Override
+  public Map<String, Set<String>> lackedByFile(TableShape target) {
+    return source(target).lackedByFile();
+  }
+
+  @Override
   public long stage(Execution execution, Load load) {
     long rows =
         whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
@@ -124,6 +130,7 @@ final class FileSupply implements Supply {
     if (source == null) {
       source =
           new FileSource(files(), options, expectedNames(target))
+              .keepingApart(target.columns().stream().map(TableColumn::name).toList())
               .filteredBy(Stream.ofNullable(step.filter()).toList());
     }
     return source;

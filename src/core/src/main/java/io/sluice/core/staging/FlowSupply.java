@@ -1,23 +1,34 @@
 package io.sluice.core.staging;
 
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.flow.FileGaps;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
 import io.sluice.core.source.ChosenFiles;
+import io.sluice.core.source.Names;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +64,9 @@ final class FlowSupply implements Supply {
         flows
             .compute(execution.attempt(), execution.run(), node, choice, betweenNodes)
             .orElse(null);
+    if (output != null && execution.step().strategy() == Strategy.INCREMENTAL_UPDATE) {
+      refuseUntracedGaps(output, execution.step());
+    }
     return output == null
         ? Optional.of(new Nothing(Status.SKIPPED, "The flow has no file to read for " + node))
         : Nothing.ifPartial(execution.step(), output.unsettled());
@@ -63,8 +77,23 @@ final class FlowSupply implements Supply {
     return new SourceShape(
         SourceShape.Kind.SAME_DATABASE,
         output == null ? flows.columns(session, node) : output.columns(),
-        Set.of(),
+        lacking(),
         (column, derived) -> Flows.feeds(mapping, node, column, derived));
+  }
+
+  @Override
+  public Map<String, Set<String>> lackedByFile(TableShape target) {
+    Map<String, Set<String>> lacked = new LinkedHashMap<>();
+    if (output != null) {
+      List<String> names = output.columns().stream().map(Column::name).toList();
+      output
+          .gaps()
+          .lackedByFile()
+          .forEach(
+              (file, columns) ->
+                  lacked.put(file, Set.copyOf(Names.pair(columns, names).partners().values())));
+    }
+    return lacked;
   }
 
   @Override
@@ -77,6 +106,7 @@ final class FlowSupply implements Supply {
             load,
             "row_number() over (order by sl_source.sl_row)",
             values,
+            column -> lacks(computed, column, load.syntax()),
             "(" + computed.query() + ") sl_source");
     return execution.commit(
         session -> {
@@ -100,5 +130,48 @@ final class FlowSupply implements Supply {
   @Override
   public String description() {
     return "flow " + node;
+  }
+
+  /** The output's columns that are worked out from one that a file lacks. */
+  private Set<String> lacking() {
+    Flows.Output computed = output;
+    return computed == null
+        ? Set.of()
+        : computed.columns().stream()
+            .map(Column::name)
+            .filter(name -> !gapsBehind(computed, name).isEmpty())
+            .collect(Collectors.toSet());
+  }
+
+  /** A value that the flow has worked out in spite of the gap stands. */
+  private String lacks(Flows.Output computed, int column, Syntax syntax) {
+    return Sql.and(
+        "c" + (column + 1) + " is null",
+        Sql.or(
+            gapsBehind(computed, computed.columns().get(column).name()).stream()
+                .map(gap -> FileGaps.lacks(gap, syntax))
+                .toList()));
+  }
+
+  private List<String> gapsBehind(Flows.Output computed, String column) {
+    return computed.gaps().traced().stream()
+        .filter(gap -> Flows.feeds(mapping, node, gap, column))
+        .toList();
+  }
+
+  private void refuseUntracedGaps(Flows.Output computed, LoadStep step) {
+    List<String> names = computed.columns().stream().map(Column::name).toList();
+    for (String gap : computed.gaps().untraced()) {
+      boolean named =
+          Names.bare(mapping.text()).contains(Names.bare(gap))
+              || Names.find(names, Function.identity(), gap).isPresent();
+      if (named
+          && names.stream().anyMatch(name -> Flows.feeds(mapping, node, gap, name))
+          && Names.find(step.optional(), Function.identity(), gap).isEmpty()) {
+        throw SluiceException.failed(
+            "Some of the flow's files lack '%1$s'. An aggregate, distinct, sql or java node takes that for null, which could overwrite the target's values. To allow it, add 'optional: [%1$s]' to the step's source"
+                .formatted(gap));
+      }
+    }
   }
 }

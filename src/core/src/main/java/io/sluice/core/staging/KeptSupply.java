@@ -5,6 +5,7 @@ import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.WorkSchema;
@@ -62,6 +63,21 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
 
   @Override
   public SourceShape shape(Session session, TableShape target) {
+    SourceShape shape = expectedShape(session, target);
+    return shape.alsoLacking(
+        StoredRows.lackedBy(
+            session, "select row_values from " + rows(session.database()), shape.names()));
+  }
+
+  /** What follows {@code from} for the kept rows. */
+  private String rows(Database database) {
+    Syntax syntax = database.dialect().syntax();
+    return "%s where run_id = %s and step_name = %s and kept_after = 'extract' and row_position > 0"
+        .formatted(database.work("kept_rows"), syntax.text(runId), syntax.text(step));
+  }
+
+  @Override
+  public SourceShape expectedShape(Session session, TableShape target) {
     return new SourceShape(
         kept.columns().kind(), kept.columns().columns(), Set.of(), (column, derived) -> ofFlow);
   }
@@ -72,11 +88,8 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
     String query =
         """
         select row_number() over (order by row_position), null, null, null, file_line, file_path, spellings, malformed, fingerprint, row_values
-        from %s where run_id = %s and step_name = %s and kept_after = 'extract' and row_position > 0"""
-            .formatted(
-                load.database().work("kept_rows"),
-                load.syntax().text(runId),
-                load.syntax().text(step));
+        from %s"""
+            .formatted(rows(load.database()));
     return execution.commit(
         session -> {
           StoredRows rows = new StoredRows(load, "kept");

@@ -1,8 +1,6 @@
 package io.sluice.core.staging;
 
-import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
-import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
@@ -14,14 +12,10 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.SourceShape;
-import io.sluice.core.source.Names;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** No new rows at all. It has the source's columns, and those that the open rows arrived with. */
 final class ReplaySupply implements Supply {
@@ -53,22 +47,6 @@ final class ReplaySupply implements Supply {
 
   @Override
   public SourceShape shape(Session session, TableShape target) {
-    ErrorStack stack = stack(session).orElseThrow();
-    Set<String> present = new HashSet<>();
-    session.stream(
-        "select row_values from %s where %s".formatted(stack.sql(session), ErrorState.IS_OPEN),
-        rows -> rows.forEach(row -> present.addAll(Json.readRow(row.get(0)).keySet())));
-    SourceShape shape = expectedShape(session, target);
-    Set<String> lacking =
-        shape.columns().stream()
-            .map(Column::name)
-            .filter(name -> Names.find(present, Function.identity(), name).isEmpty())
-            .collect(Collectors.toSet());
-    return new SourceShape(shape.kind(), shape.columns(), lacking, shape.feeds());
-  }
-
-  @Override
-  public SourceShape expectedShape(Session session, TableShape target) {
     Optional<SourceShape> remembered =
         stack(session)
             .map(stack -> KnownColumns.read(session, stack))

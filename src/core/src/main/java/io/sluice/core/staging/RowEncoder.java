@@ -3,6 +3,7 @@ package io.sluice.core.staging;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
+import io.sluice.core.plan.PackedTexts;
 import io.sluice.core.source.Reading;
 import io.sluice.core.step.Load;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ final class RowEncoder {
 
   private final @Nullable String[] row;
   private final Absences absences;
+  private final boolean packed;
+  private final @Nullable String[] keptTexts;
   private final int[] columns;
   private final SqlType[] types;
   private final boolean[] keepsText;
@@ -25,15 +28,15 @@ final class RowEncoder {
     @Nullable String converted(int reading);
 
     /** Whether the row does not have the column at all. */
-    default boolean lacks(int column) {
-      return false;
-    }
+    boolean lacks(int column);
   }
 
   RowEncoder(Load load) {
     Input input = load.plan().input();
     int readings = input.readings().size();
     absences = input.absences();
+    packed = input.packed();
+    keptTexts = new String[readings];
     row = new String[StagedRows.columns(load).size()];
     columns = input.readings().stream().mapToInt(Reading::column).toArray();
     types = input.readings().stream().map(Reading::type).toArray(SqlType[]::new);
@@ -54,11 +57,18 @@ final class RowEncoder {
       row[position++] = converted;
       if (keepsText[i]) {
         String kept = toKeep(i, values.arrived(columns[i]), converted);
-        row[position++] = kept;
+        if (packed) {
+          keptTexts[i] = kept;
+        } else {
+          row[position++] = kept;
+        }
         if (converted == null && kept != null) {
           row[StagedRows.DOUBT] = DOUBTFUL;
         }
       }
+    }
+    if (packed) {
+      row[position++] = PackedTexts.pack(keptTexts);
     }
     if (absences.any()) {
       row[position] = absences.marks(values::lacks);

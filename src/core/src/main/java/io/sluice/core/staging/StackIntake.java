@@ -100,6 +100,11 @@ public record StackIntake(Load load, ErrorStack stack) {
           if (own != null) {
             Map<String, @Nullable String> ownValues = Json.readRow(own);
             unused.forEach(name -> values.put(name, ownValues.get(name)));
+            // A print does not tell a null from a column that the row lacks.
+            values
+                .entrySet()
+                .removeIf(
+                    value -> value.getValue() == null && !ownValues.containsKey(value.getKey()));
           }
           return values;
         });
@@ -122,7 +127,9 @@ public record StackIntake(Load load, ErrorStack stack) {
             edited.table(),
             EditedRows.IS_FIXED,
             Sql.when(
-                "f.fingerprint <> " + input.fingerprint(load.dialect()),
+                input.absences().any()
+                    ? Sql.TRUE
+                    : "f.fingerprint <> " + input.fingerprint(load.dialect()),
                 input.json(load.dialect())));
   }
 }

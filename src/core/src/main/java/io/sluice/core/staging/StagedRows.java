@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** The table of input rows: each row's number and origin, then the values of its {@link Input}. */
 public final class StagedRows {
@@ -128,6 +129,12 @@ public final class StagedRows {
    * @param values the SQL of each input column
    */
   static String select(Load load, String number, List<String> values, String from) {
+    return select(load, number, values, column -> Sql.FALSE, from);
+  }
+
+  /** The same, given the condition for a row that lacks an input column which the source has. */
+  static String select(
+      Load load, String number, List<String> values, IntFunction<String> lacks, String from) {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
     List<Integer> lost = input.absences().lost();
@@ -141,7 +148,10 @@ public final class StagedRows {
     Conversions conversions = load.dialect().conversions();
     given.put(
         Absences.COLUMN,
-        conversions.literal(input.absences().marks(lost::contains), conversions.text()));
+        input
+            .absences()
+            .marks(
+                column -> lost.contains(column) ? Sql.TRUE : lacks.apply(column), load.syntax()));
     List<String> selected =
         columns.stream()
             .filter(column -> isStored(load, column))

@@ -14,8 +14,10 @@ import io.sluice.core.step.Load;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,8 @@ final class StoredRows {
   private final Load load;
   private final Input input;
   private final WorkTable table;
+  private Set<String> lastKeys = Set.of();
+  private List<String> lastNames = List.of();
 
   StoredRows(Load load, String purpose) {
     this.load = load;
@@ -99,6 +103,30 @@ final class StoredRows {
     return "select %s from %s".formatted(Sql.list(columns), table);
   }
 
+  /** The columns that some of the stored rows lack, given a query for their JSON. */
+  static Set<String> lackedBy(Session session, String query, List<String> columns) {
+    Set<Set<String>> layouts = new HashSet<>();
+    session.stream(
+        query,
+        rows -> rows.forEach(row -> layouts.add(Set.copyOf(Json.readRow(row.get(0)).keySet()))));
+    Set<String> lacked = new HashSet<>();
+    for (Set<String> keys : layouts) {
+      Map<String, String> found = Names.pair(columns, keys).partners();
+      columns.stream().filter(column -> !found.containsKey(column)).forEach(lacked::add);
+    }
+    return lacked;
+  }
+
+  /** Each input column's name in a stored row. Rows that follow each other mostly have the same. */
+  private List<String> namesIn(Set<String> keys) {
+    if (lastNames.isEmpty() || !keys.equals(lastKeys)) {
+      Map<String, String> found = Names.pair(input.names(), keys).partners();
+      lastKeys = Set.copyOf(keys);
+      lastNames = input.names().stream().map(name -> found.getOrDefault(name, name)).toList();
+    }
+    return lastNames;
+  }
+
   WorkTable table() {
     return table;
   }
@@ -106,20 +134,18 @@ final class StoredRows {
   private @Nullable String[] encode(
       RowEncoder encoder, List<@Nullable String> stored, Map<String, @Nullable String> values) {
     String spellings = stored.get(StagedRows.SPELLINGS);
-    List<String> names =
-        input.names().stream()
-            .map(
-                name ->
-                    values.containsKey(name)
-                        ? name
-                        : Names.find(values.keySet(), Function.identity(), name).orElse(name))
-            .toList();
+    List<String> names = namesIn(values.keySet());
     @Nullable String[] row =
         encoder.encode(
             new RowEncoder.Values() {
               @Override
               public @Nullable String arrived(int column) {
                 return values.get(names.get(column));
+              }
+
+              @Override
+              public boolean lacks(int column) {
+                return !values.containsKey(names.get(column));
               }
 
               @Override

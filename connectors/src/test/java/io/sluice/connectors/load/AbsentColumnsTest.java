@@ -1,0 +1,30 @@
+package io.sluice.connectors.load;
+
+import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+
+class AbsentColumnsTest {
+  @Nested
+  class OnDuckDb extends AbsentColumnsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
+  class OnPostgres extends AbsentColumnsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+  }
+
+  @Nested
+  class OnMariaDb extends AbsentColumnsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.sluice.connectors.load;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+class WideTablesTest {
+  @Nested
+  class OnDuckDb extends WideTablesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+
+    @Override
+    int width() {
+      return 999;
+    }
+  }
+
+  @Nested
+  class OnPostgres extends WideTablesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+
+    @Override
+    int width() {
+      return 1579;
+    }
+
+    @Test
+    void refusesAStepThatLeavesNoRoom() {
+      sql("create table t (c1 int)");
+      sluice.csv(each(i -> "c" + i) + ",a,b,c,d,e,f,g,h,i,j");
+      sluice.step(FILE_TO_T);
+      assertThatThrownBy(sluice::run).hasMessageContainingAll("too wide", "1600");
+    }
+  }
+
+  @Nested
+  class OnMariaDb extends WideTablesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+
+    @Override
+    int width() {
+      return 999;
+    }
+  }
+}
