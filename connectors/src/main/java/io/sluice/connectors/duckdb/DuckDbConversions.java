@@ -219,7 +219,7 @@ final class DuckDbConversions extends StandardConversions {
     return to.sql().endsWith("]") || to.sql().matches("(?s)(STRUCT|MAP)[(].*")
         ? either(
             "json_valid(%1$s) and regexp_matches(%1$s, '^\\s*[\\[{]')".formatted(text),
-            "try(" + cast("cast(" + text + " as json)", to) + ")",
+            "coalesce(try(%s), %s)".formatted(cast("cast(" + text + " as json)", to), own),
             own)
         : own;
   }

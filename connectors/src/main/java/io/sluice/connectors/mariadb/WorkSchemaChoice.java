@@ -1,5 +1,8 @@
 package io.sluice.connectors.mariadb;
 
+import io.sluice.core.database.DatabaseException;
+import java.util.Set;
+import java.util.EnumSet;
 import io.sluice.core.Digests;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Connector;
@@ -27,7 +30,11 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
   /** A table that a run in the shared schema has loaded, if that run was this database's. */
   private record Target(TableName table, boolean wasWritten, boolean isNewer) {}
 
-  String name() {
+  private enum Verdict {
+ RAN_HERE, RAN_ELSEWHERE, UNCLEAR
+ }
+
+ String name() {
     String database = session.first("select database()", row -> row.getString(1)).orElse(null);
     if (database == null || isKeeper(database)) {
       return SHARED;
@@ -53,42 +60,55 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
   }
 
   private boolean ranInShared(String database) {
-    List<Target> targets =
-        mappings.stream().flatMap(mapping -> targets(mapping, database).stream()).toList();
+    Set<Verdict> verdicts = EnumSet.noneOf(Verdict.class);
+    for (String mapping : session.list("select distinct mapping from " + work("run_log"), row -> row.getString(1))) {
+      verdicts.add(verdict(mapping, database));
+    }
+    if (verdicts.contains(Verdict.UNCLEAR) && !verdicts.contains(Verdict.RAN_HERE)) {
+      throw undecided(database);
+    }
+    return verdicts.contains(Verdict.RAN_HERE);
+  }
+
+  private Verdict verdict(String mapping, String database) {
+    List<Target> targets;
+    try {
+      // A mapping that the project lacks may have been renamed, or be another's on this database.
+      targets =
+          targets(mapping).stream()
+              .filter(target -> mappings.contains(mapping) || target.table().schema().equals(database))
+              .toList();
+    } catch (SluiceException e) {
+      if (e instanceof DatabaseException) {
+        throw e;
+      }
+      return mappings.contains(mapping) ? Verdict.UNCLEAR : Verdict.RAN_ELSEWHERE;
+    }
     if (targets.isEmpty()) {
-      return false;
+      return Verdict.RAN_ELSEWHERE;
     }
     List<String> rivals = rivals(database, targets);
     if (rivals.stream().anyMatch(this::isKeeper)) {
-      return false;
-    }
+ return Verdict.RAN_ELSEWHERE;
+ }
     boolean fits =
         targets.stream().anyMatch(target -> hasRows(target.table()))
             || targets.stream().noneMatch(target -> target.wasWritten() || target.isNewer());
     if (fits && rivals.isEmpty()) {
-      return true;
+      return Verdict.RAN_HERE;
     }
-    if (!fits && (!rivals.isEmpty() || targets.stream().allMatch(Target::isNewer))) {
-      return false;
-    }
-    throw undecided(database);
+    return !fits && (!rivals.isEmpty() || targets.stream().allMatch(Target::isNewer)) ? Verdict.RAN_ELSEWHERE : Verdict.UNCLEAR;
   }
 
   /** The targets of a mapping's last run, as this connection finds them. */
-  private List<Target> targets(String mapping, String database) {
+  private List<Target> targets(String mapping) {
     Optional<String> text =
         session.first(
             "select mapping_text from %s where mapping = ? order by started_at desc limit 1"
                 .formatted(work("run_log")),
             row -> row.getString(1),
             mapping);
-    List<LoadStep> steps;
-    try {
-      steps = text.map(found -> MappingReader.read(mapping, found).loadSteps()).orElse(List.of());
-    } catch (SluiceException refusedNowadays) {
-      throw undecided(database);
-    }
-    return steps.stream()
+    return MappingReader.read(mapping, text.orElseThrow()).loadSteps().stream()
         .flatMap(step -> session.dialect().catalog().find(session, step.target()).stream())
         .map(TableShape::name)
         .map(
@@ -128,7 +148,7 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
 
   private SluiceException undecided(String database) {
     return SluiceException.invalid(
-        "The work schema '%s' has runs of mappings that are named like this project's, and it is unclear whether they loaded '%s'. In sluice.yaml, write 'work_schema: %s' if they did, and 'work_schema: %s' if not"
+        "The work schema '%s' has runs, and it is unclear whether they loaded the database '%s'. In sluice.yaml, write 'work_schema: %s' if they did, and 'work_schema: %s' if not"
             .formatted(SHARED, database, SHARED, ownSchema(database)));
   }
 

@@ -277,6 +277,10 @@ final class PostgresConversions extends StandardConversions {
       return input(
           either(isJson, inputCheck.arrayFromJson(text, PostgresTypes.name(to)), text), to);
     }
+    TypeName name = TypeName.of(to.sql());
+    if (name.words().equals("time with time zone")) {
+      return input(cut(text, "^23:59:59", name.argument(0, PostgresTypes.MICROSECONDS)), to);
+    }
     String value = input(text, to);
     return CUTTING.contains(to.sql()) ? only(asText(value, to) + " = " + text, value) : value;
   }

@@ -10,7 +10,7 @@ final class PostgresTypes {
   static final SqlType BIGINT = of("bigint");
   static final SqlType NUMERIC = of("numeric");
   private static final String COLLATE = " collate ";
-  private static final int MICROSECONDS = 6;
+  static final int MICROSECONDS = 6;
 
   private PostgresTypes() {}
 

@@ -17,8 +17,8 @@ public final class Spelled {
 
   public static final String NOT_FINITE = "[-+]?[iI]nf(?:inity)?|NaN|nan";
 
-  /** The canonical texts of the floats that are not finite. */
-  public static final String EXTREME_FLOAT = "NaN|-?Infinity";
+  /** The canonical texts of the floats that not every database has. */
+  public static final String EXTREME_FLOAT = "NaN|-?Infinity|-0";
 
   private static final String YEAR = "(?:[1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])";
   private static final String FOURTH = "(?:0[48]|[2468][048]|[13579][26])";

@@ -43,6 +43,16 @@ class MariaDbWorkSchemaTest extends LoadCase {
   }
 
   @Test
+  void aDatabaseKeepsTheSharedOneWhateverItsMappingsAreNamedNow() {
+    sql(TABLE);
+    load(database, folder, "work_schema: sluice");
+
+    try (LoadFixture renamed = new LoadFixture(database, otherFolder)) {
+      assertThat(renamed.project().database("dw").workTable("runs").schema()).isEqualTo("sluice");
+    }
+  }
+
+  @Test
   void whereEitherOfTwoDatabasesMayHaveUsedTheSharedOneTheUserDecides() {
     try (TestDatabase other = TestDatabase.mariadb()) {
       sql(TABLE);

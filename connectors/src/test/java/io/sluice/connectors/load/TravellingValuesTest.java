@@ -24,7 +24,7 @@ class TravellingValuesTest {
       source.execute(
           """
           insert into src values
-            (1, 'NaN', '-Infinity', 'Infinity', 'NaN', -1234.5, 'infinity', '-infinity', '{{NaN,-0},{1,null}}', '{1234.5}', '1 mon -1 day', '{"\\\\"a\\\\""}'),
+            (1, 'NaN', '-Infinity', 'Infinity', 'NaN', -1234.5, 'infinity', '-infinity', '{{NaN,-0},{1,null}}', '{1234.5}', '1 mon -1 day', array['"a"'::jsonb]),
             (2, '-0', '-0', 'NaN', 1, 0, '0044-03-15 BC', '12345-01-01 08:00+00', '[0:1]={1,2}', '{}', null, null)""");
       target.execute(table.formatted("t") + "; insert into t (id, f) values (2, 0)");
 
@@ -61,7 +61,7 @@ class TravellingValuesTest {
 
       assertThat(load(source, target)).isEqualTo("warning");
       assertThat(target.rows("select id, concat(f), m from t order by id"))
-          .containsExactly("3|-0|0.00", "4|0|1234.50");
+          .containsExactly( "4|0|1234.50");
     }
   }
 

@@ -17,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public record Reading(
     int column, SqlType type, @Nullable String extremes, boolean json, @Nullable Reading element) {
 
-  public Reading(int column, SqlType type) {
+  /** The pattern that no text matches. */
+ private static final String NOTHING = "(?!)";
+
+ public Reading(int column, SqlType type) {
     this(column, type, null, false, null);
   }
 
@@ -32,7 +35,7 @@ public record Reading(
       return new Reading(column, conversions.text(), null, !fromDatabase, null);
     }
     if (arriving.kind() != SqlType.Kind.OTHER) {
-      String extremes = fromDatabase ? conversions.extremes(arriving).orElse(null) : null;
+      String extremes = fromDatabase ? conversions.extremes(arriving).orElse(NOTHING) : null;
       return new Reading(column, arriving, extremes, false, null);
     }
     Reading element =
@@ -71,6 +74,9 @@ public record Reading(
               ofElement.convert(value, false, quoted ? spelled : StoredValues::convert));
     }
     String converted = spelled.apply(text, type);
-    return converted == null && extremes != null && text.matches(extremes) ? text : converted;
+    if (extremes == null || (converted != null && !(type.kind() == SqlType.Kind.FLOAT && text.equals("-0")))) {
+      return converted;
+    }
+    return text.matches(extremes) ? text : null;
   }
 }
