@@ -1,18 +1,17 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.core.database.DatabaseException;
-import java.util.Set;
-import java.util.EnumSet;
 import io.sluice.core.Digests;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Connector;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.MappingReader;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Names the work schema of a project that names none. It is {@code DATABASE_sluice}, because all
@@ -31,10 +30,12 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
   private record Target(TableName table, boolean wasWritten, boolean isNewer) {}
 
   private enum Verdict {
- RAN_HERE, RAN_ELSEWHERE, UNCLEAR
- }
+    RAN_HERE,
+    RAN_ELSEWHERE,
+    UNCLEAR
+  }
 
- String name() {
+  String name() {
     String database = session.first("select database()", row -> row.getString(1)).orElse(null);
     if (database == null || isKeeper(database)) {
       return SHARED;
@@ -61,7 +62,8 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
 
   private boolean ranInShared(String database) {
     Set<Verdict> verdicts = EnumSet.noneOf(Verdict.class);
-    for (String mapping : session.list("select distinct mapping from " + work("run_log"), row -> row.getString(1))) {
+    for (String mapping :
+        session.list("select distinct mapping from " + work("run_log"), row -> row.getString(1))) {
       verdicts.add(verdict(mapping, database));
     }
     if (verdicts.contains(Verdict.UNCLEAR) && !verdicts.contains(Verdict.RAN_HERE)) {
@@ -76,7 +78,8 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
       // A mapping that the project lacks may have been renamed, or be another's on this database.
       targets =
           targets(mapping).stream()
-              .filter(target -> mappings.contains(mapping) || target.table().schema().equals(database))
+              .filter(
+                  target -> mappings.contains(mapping) || target.table().schema().equals(database))
               .toList();
     } catch (SluiceException e) {
       if (e instanceof DatabaseException) {
@@ -89,15 +92,17 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
     }
     List<String> rivals = rivals(database, targets);
     if (rivals.stream().anyMatch(this::isKeeper)) {
- return Verdict.RAN_ELSEWHERE;
- }
+      return Verdict.RAN_ELSEWHERE;
+    }
     boolean fits =
         targets.stream().anyMatch(target -> hasRows(target.table()))
             || targets.stream().noneMatch(target -> target.wasWritten() || target.isNewer());
     if (fits && rivals.isEmpty()) {
       return Verdict.RAN_HERE;
     }
-    return !fits && (!rivals.isEmpty() || targets.stream().allMatch(Target::isNewer)) ? Verdict.RAN_ELSEWHERE : Verdict.UNCLEAR;
+    return !fits && (!rivals.isEmpty() || targets.stream().allMatch(Target::isNewer))
+        ? Verdict.RAN_ELSEWHERE
+        : Verdict.UNCLEAR;
   }
 
   /** The targets of a mapping's last run, as this connection finds them. */

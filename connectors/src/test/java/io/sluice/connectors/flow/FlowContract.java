@@ -218,6 +218,8 @@ abstract class FlowContract {
     assertThat(run.rows("y")).containsExactly("v", "old");
 
     String runId = run.definition.runId();
+    bench.warehouse.execute(
+        "update " + bench.database().work("run_log") + " set status = 'success'");
     Leftovers.remove(bench.database(), runId);
     List<TableName> left =
         bench

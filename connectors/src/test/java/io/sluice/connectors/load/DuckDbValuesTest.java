@@ -34,18 +34,19 @@ class DuckDbValuesTest {
     }
 
     @Test
-void aParquetStringStaysAString() {
-  sql(
-      "copy (select '123' as s, 123 as n, date '2024-02-29' as d, ['a'] as l) to '%s'".formatted(folder.resolve("a.parquet")),
-      "create table t (s json, n json, d json, l json)");
-  sluice.step("source: {file: a.parquet}, target: t");
-  sluice.run();
+    void aParquetStringStaysAString() {
+      sql(
+          "copy (select '123' as s, 123 as n, date '2024-02-29' as d, ['a'] as l) to '%s'"
+              .formatted(folder.resolve("a.parquet")),
+          "create table t (s json, n json, d json, l json)");
+      sluice.step("source: {file: a.parquet}, target: t");
+      sluice.run();
 
-  assertRows("select concat_ws(' ', s, n, d, l) from t", "\"123\" 123 \"2024-02-29\" [\"a\"]");
-}
+      assertRows("select concat_ws(' ', s, n, d, l) from t", "\"123\" 123 \"2024-02-29\" [\"a\"]");
+    }
 
-@Test
-void aJsonArrayLoadsIntoAnArray() {
+    @Test
+    void aJsonArrayLoadsIntoAnArray() {
       sql("create table t (id int, tags text[], ns int[], days date[])");
       sluice.write(
           "a.jsonl",

@@ -72,17 +72,17 @@ class PostgresValuesTest {
     }
 
     @Test
-void ownTypesAreNeitherCutNorCarriedPastMidnight() {
-  sql("create table t (z time(0) with time zone, n name)");
-  sluice.csv("z,n", "23:59:59.9+02,a", "08:00+00," + "a".repeat(64));
-  sluice.step(FILE_TO_T);
+    void ownTypesAreNeitherCutNorCarriedPastMidnight() {
+      sql("create table t (z time(0) with time zone, n name)");
+      sluice.csv("z,n", "23:59:59.9+02,a", "08:00+00," + "a".repeat(64));
+      sluice.step(FILE_TO_T);
 
-  assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
-  assertRows("select z::text from t", "23:59:59+02");
-}
+      assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
+      assertRows("select z::text from t", "23:59:59+02");
+    }
 
-@Test
-void aNotANumberRecyclesWithinTheDatabase() {
+    @Test
+    void aNotANumberRecyclesWithinTheDatabase() {
       sql(
           "create table src (id int, n numeric); insert into src values (10, 'NaN')",
           "create table t (id int primary key check (id < 9), n numeric(9,2))");

@@ -61,7 +61,7 @@ class TravellingValuesTest {
 
       assertThat(load(source, target)).isEqualTo("warning");
       assertThat(target.rows("select id, concat(f), m from t order by id"))
-          .containsExactly( "4|0|1234.50");
+          .containsExactly("4|0|1234.50");
     }
   }
 

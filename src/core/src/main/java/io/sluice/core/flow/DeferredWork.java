@@ -67,6 +67,16 @@ record DeferredWork(
     return makesAny(namesIn(sql));
   }
 
+  /** In a subquery, a name may as well be another table's column, so it cannot be replaced. */
+  boolean canInline(Collection<String> expressions) {
+    return expressions.stream()
+        .noneMatch(
+            sql ->
+                isUsedBy(sql)
+                    && SqlText.of(sql, lexicon).tokens().stream()
+                        .anyMatch(token -> token.is("select")));
+  }
+
   /** The same SQL, over the step's input and lookups. */
   String inline(String sql) {
     List<Token> tokens = SqlText.of(sql, lexicon).nestable().tokens();

@@ -12,7 +12,6 @@ import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -114,13 +113,7 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
     if (operation instanceof Operation.Query query) {
       return new OrderedValues(SqlText.of(query.sql(), lexicon)).orderedByQuery();
     }
-    Collection<String> expressions =
-        operation instanceof Operation.Filter filter
-            ? List.of(filter.condition())
-            : operation instanceof Operation.Route route
-                ? route.groups().values()
-                : operation.computed().values();
-    return expressions.stream()
+    return operation.expressions().stream()
         .flatMap(sql -> new OrderedValues(SqlText.of(sql, lexicon)).ordered().stream())
         .toList();
   }

@@ -15,9 +15,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides which required lookups are {@linkplain DeferredWork left to the steps}. The others are
@@ -92,6 +94,8 @@ final class RequiredLookups {
     }
     if (before.isEmpty()) {
       return Optional.of(before);
+    } else if (!before.canInline(operation.expressions())) {
+      return Optional.empty();
     } else if (operation instanceof Operation.Expression
         || operation instanceof Operation.Procedure) {
       return afterExpressions(node, before);
@@ -153,8 +157,11 @@ final class RequiredLookups {
     step.lookups().values().forEach(lookup -> asInputs.addAll(lookup.match().values()));
     Optional.ofNullable(step.errors().semanticKey())
         .ifPresent(key -> asInputs.addAll(key.columns()));
+    List<String> expressions = new ArrayList<>(step.columns().values());
+    Stream.of(step.filter(), step.deleteWhen()).filter(Objects::nonNull).forEach(expressions::add);
     // A row that a step filters still stands for its key, and one that a flow filters does not.
     if (left.makesAny(asInputs)
+        || !left.canInline(expressions)
         || (step.deleteMissing() && !left.conditions().isEmpty())
         || step.lookups().keySet().stream().anyMatch(left.lookups()::containsKey)) {
       obstruct(left, "step '" + step.name() + "'");

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,14 @@ public sealed interface Operation {
       return procedure.columns();
     }
     return this instanceof Aggregate aggregate ? aggregate.columns() : Map.of();
+  }
+
+  /** Its SQL expressions and conditions over the input's rows. */
+  default Collection<String> expressions() {
+    if (this instanceof Filter filter) {
+      return List.of(filter.condition());
+    }
+    return this instanceof Route route ? route.groups().values() : computed().values();
   }
 
   /** Reads a file, table or query. */

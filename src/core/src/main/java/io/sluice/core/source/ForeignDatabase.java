@@ -25,15 +25,19 @@ public final class ForeignDatabase {
 
   /** Connects to nothing yet. */
   public ForeignDatabase(ConnectionSettings settings, Path projectFolder, ClassLoader plugins) {
+    Optional<Connector> known =
+        Connector.installed(plugins).stream()
+            .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
+            .findFirst();
     this.choice =
         () ->
-            Connector.installed(plugins).stream()
-                .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
+            known
                 .filter(connector -> connector.isOwnProduct(settings.url(), settings.credentials()))
-                .findFirst()
                 .<ForeignAccess>map(
                     connector -> new ConnectorAccess(connector, settings, projectFolder))
                 .orElseGet(() -> new DriverAccess(settings, plugins));
+    // A missing driver is reported at once. Only a server can tell which product it is.
+    this.chosen = known.isEmpty() ? choice.get() : null;
   }
 
   public Lexicon lexicon() {

@@ -18,9 +18,9 @@ public record Reading(
     int column, SqlType type, @Nullable String extremes, boolean json, @Nullable Reading element) {
 
   /** The pattern that no text matches. */
- private static final String NOTHING = "(?!)";
+  private static final String NOTHING = "(?!)";
 
- public Reading(int column, SqlType type) {
+  public Reading(int column, SqlType type) {
     this(column, type, null, false, null);
   }
 
@@ -74,7 +74,8 @@ public record Reading(
               ofElement.convert(value, false, quoted ? spelled : StoredValues::convert));
     }
     String converted = spelled.apply(text, type);
-    if (extremes == null || (converted != null && !(type.kind() == SqlType.Kind.FLOAT && text.equals("-0")))) {
+    if (extremes == null
+        || (converted != null && !(type.kind() == SqlType.Kind.FLOAT && text.equals("-0")))) {
       return converted;
     }
     return text.matches(extremes) ? text : null;
