@@ -65,6 +65,33 @@ class LateCommitsTest extends PositionCase {
   }
 
   @Test
+  void aLateChangeStoresNoRowInLineASecondTime() {
+    sql(
+        "create table src (seq int, id int, n int); create table t (id int primary key, n int check (n > 0))",
+        "insert into src values (2, 1, 2), (3, 2, 0), (4, 3, 4)");
+    sluice.step(
+        "source: {table: src}, target: t, strategy: incremental_update, order_by: [seq], errors: {semantic_key: auto}, watermark: {column: seq}");
+    sluice.run();
+    sql("insert into src values (5, 4, 5)");
+    sluice.run();
+    sql("insert into src values (1, 1, 1)");
+    sluice.run();
+
+    assertRows("select * from t order by id", "1|2", "3|4", "4|5");
+    assertErrors("3,2,0 check");
+  }
+
+  @Test
+  void aFutureTimeKeptAsTextHidesNoRow() {
+    sql("create table src (id text); create table t (like src)");
+    sql("insert into src values ('2024-01-01T09:00'), ('2204-01-01T09:00')");
+    sluice.step("source: {query: select * from src}, target: t, watermark: {column: id}");
+    sluice.run();
+    sql("insert into src values ('2024-01-02T09:00')");
+    assertStep(sluice.run(), "success read=1 inserted=1");
+  }
+
+  @Test
   void anAttachedPartitionAndARestoredDatabaseLoseNoRow() {
     sql(
         "create table src (id int) partition by range (id); create table t (id int)",

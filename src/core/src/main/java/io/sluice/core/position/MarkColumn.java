@@ -70,7 +70,8 @@ public record MarkColumn(Load load, Watermark option, String name, String staged
               "watermark: lookback does not suit '%s', which is %s. Give a duration for a date or timestamp, and a number for a number."
                   .formatted(name, type.sql()));
     }
-    if (option.zone() != null && !type.kind().hasDate()) {
+    if (option.zone() != null
+ && (!type.kind().hasDate() || type.kind() == SqlType.Kind.TIMESTAMP_WITH_ZONE)) {
       throw origin(load)
           .at("zone")
           .invalid(

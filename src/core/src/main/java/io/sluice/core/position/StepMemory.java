@@ -45,17 +45,17 @@ record StepMemory(Session session, String mapping, String step) {
     if (has("loaded_files")) {
       parts.add("files loaded once");
     }
-    if (hasErrorRows(ErrorState.IS_OPEN)) {
+    if (hasOpenRows()) {
       parts.add("open error rows");
     }
     return parts.isEmpty()
         ? Optional.empty()
-        : Optional.of(parts.stream().collect(Collectors.joining(" and ")));
+        : Optional.of(String.join(" and ", parts));
   }
 
   /** As written. Work schema version 1 has it only in the mapping of the step's last run. */
   Optional<String> target() {
-    return recorded("target")
+    return recordedTarget()
         .or(
             () ->
                 session
@@ -71,6 +71,7 @@ record StepMemory(Session session, String mapping, String step) {
   }
 
   void recordTarget(String target) {
+    session.dialect().locks().lock(session, "step target " + mapping + " " + step);
     if (session.execute(
             "update " + work("step_targets") + " set target = ?" + THIS_STEP, target, mapping, step)
         == 0) {
@@ -108,15 +109,15 @@ record StepMemory(Session session, String mapping, String step) {
     ErrorStack.find(session, mapping, heir.step).ifPresent(stack -> stack.changed(session));
   }
 
-  private boolean hasErrorRows(String condition) {
+  private boolean hasOpenRows() {
     return ErrorStack.find(session, mapping, step)
-        .filter(stack -> session.exists(stack.sql(session) + " where " + condition))
+        .filter(stack -> session.exists(stack.sql(session) + " where " + ErrorState.IS_OPEN))
         .isPresent();
   }
 
-  private Optional<String> recorded(String column) {
+  private Optional<String> recordedTarget() {
     return session.first(
-        "select " + column + " from " + work("step_targets") + THIS_STEP,
+        "select target from " + work("step_targets") + THIS_STEP,
         row -> row.getString(1),
         mapping,
         step);

@@ -1,5 +1,7 @@
 package io.sluice.core.staging;
 
+import java.time.ZoneOffset;
+import java.time.LocalDate;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -120,7 +122,7 @@ public final class Watermarks {
                     outcomes,
                     Sql.and(
                         "sl_loaded is not null",
-                        isFinite(),
+                        mayBeMark(),
                         present == null ? Sql.TRUE : "sl_value <= " + column.literal(present))));
     boolean seesCommits = window.memory().horizon() != null;
     String start = highest == null ? null : column.lookBack(highest, !seesCommits);
@@ -164,8 +166,11 @@ public final class Watermarks {
             && load.run().request().reuse() == null
             && session.exists(Arrivals.table(load).toString());
     String changed = "%s where sl_state = %s".formatted(Arrivals.table(load), Arrivals.CHANGED);
+    // Rows that wait in line replace no open row, so they must be known however late they are met.
+    boolean keepsSetAside = load.hasSemanticKey();
     if (replaces) {
-      session.execute("delete from " + remembered);
+      session.execute(
+          "delete from " + remembered + (keepsSetAside ? " and row_identity is not null" : ""));
     } else if (session.exists(changed)) {
       session.execute(
           "delete from %s and row_identity in (select sl_identity from %s)"
@@ -179,9 +184,8 @@ public final class Watermarks {
                 column.asText("sl_value"),
                 outcomes,
                 Sql.and(
-                    replaces
-                        ? Sql.TRUE
-                        : "sl_state not in (%s, %s)".formatted(Arrivals.LOADED, Arrivals.SET_ASIDE),
+                    replaces ? Sql.TRUE : "sl_state <> " + Arrivals.LOADED,
+                    replaces && !keepsSetAside ? Sql.TRUE : "sl_state <> " + Arrivals.SET_ASIDE,
                     from == null
                         ? Sql.TRUE
                         : Sql.or("sl_value is null", "sl_value >= " + column.literal(from)))));
@@ -221,9 +225,15 @@ public final class Watermarks {
             .formatted(load.database().work("watermark_rows"), load.thisStep(), scope, rows));
   }
 
-  /** NaN and the infinities are the only numbers and times whose text has an n. */
-  private String isFinite() {
+  private String mayBeMark() {
     SqlType.Kind kind = column.type().kind();
+    if (kind == SqlType.Kind.TEXT) {
+      // Times that begin with the year sort well as text, and may lie in the future like others.
+      return Sql.or(
+          "sl_value not like '____-__-__%'",
+          "sl_value < " + column.literal(LocalDate.now(ZoneOffset.MIN).toString()));
+    }
+    // NaN and the infinities are the only numbers and times whose text has an n.
     return kind.hasDate() || kind == SqlType.Kind.FLOAT || kind == SqlType.Kind.DECIMAL
         ? "lower(%s) not like '%%n%%'".formatted(column.asText("sl_value"))
         : Sql.TRUE;
