@@ -151,6 +151,15 @@ public final class Arrivals {
   private void compare(Session session) {
     WorkTable hashed = load.table("hashed");
     hashed.fill(session, hashed());
+    // A planner that takes the remembered rows for few would compare each with all that are staged.
+    load.dialect().workspace().analyze(session, load.database().workTable("watermark_rows"));
+    WorkTable seen = load.table("seen");
+    seen.fill(
+        session,
+        """
+        select fingerprint, sum(row_count) as met, sum(case when row_identity is not null then row_count end) as loaded
+        from %s and fingerprint in (select sl_hash from %s) group by fingerprint"""
+            .formatted(remembered(load, window), hashed));
     String below = window.loadedBelow();
     table(load)
         .fill(
@@ -159,9 +168,7 @@ public final class Arrivals {
             select sl_row, sl_hash, sl_identity, sl_value,
               case when sl_nth <= seen.loaded then %s when sl_nth <= seen.met then %s when %s then %s else %s end as sl_state
             from (select h.*, row_number() over (partition by sl_hash order by sl_row) as sl_nth from %s h) numbered
-            left join (
-              select fingerprint, sum(row_count) as met, sum(case when row_identity is not null then row_count end) as loaded
-              from %s and fingerprint in (select sl_hash from %s) group by fingerprint) seen on seen.fingerprint = sl_hash"""
+            left join %s seen on seen.fingerprint = sl_hash"""
                 .formatted(
                     LOADED,
                     SET_ASIDE,
@@ -169,8 +176,7 @@ public final class Arrivals {
                     BELOW,
                     NEW,
                     hashed,
-                    remembered(load, window),
-                    hashed));
+                    seen));
     hashed.drop(session);
   }
 
