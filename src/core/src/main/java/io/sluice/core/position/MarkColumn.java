@@ -71,7 +71,7 @@ public record MarkColumn(Load load, Watermark option, String name, String staged
                   .formatted(name, type.sql()));
     }
     if (option.zone() != null
- && (!type.kind().hasDate() || type.kind() == SqlType.Kind.TIMESTAMP_WITH_ZONE)) {
+        && (!type.kind().hasDate() || type.kind() == SqlType.Kind.TIMESTAMP_WITH_ZONE)) {
       throw origin(load)
           .at("zone")
           .invalid(

@@ -7,7 +7,6 @@ import io.sluice.core.mapping.FormerNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** All that the work schema keeps under a step's name, but for the audit trail. */
 record StepMemory(Session session, String mapping, String step) {
@@ -48,9 +47,7 @@ record StepMemory(Session session, String mapping, String step) {
     if (hasOpenRows()) {
       parts.add("open error rows");
     }
-    return parts.isEmpty()
-        ? Optional.empty()
-        : Optional.of(String.join(" and ", parts));
+    return parts.isEmpty() ? Optional.empty() : Optional.of(String.join(" and ", parts));
   }
 
   /** As written. Work schema version 1 has it only in the mapping of the step's last run. */

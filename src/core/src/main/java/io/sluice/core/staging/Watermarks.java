@@ -1,7 +1,5 @@
 package io.sluice.core.staging;
 
-import java.time.ZoneOffset;
-import java.time.LocalDate;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -13,6 +11,8 @@ import io.sluice.core.position.Window;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
