@@ -21,6 +21,7 @@ final class DelimitedRecords implements FileRecords {
   private final Layout layout;
   private final @Nullable Pattern delimiterIfQuotesAreInDoubt;
   private @Nullable String malformed;
+  private @Nullable String remedy;
 
   DelimitedRecords(SourceFile file, TextLines lines, Layout layout, boolean quotesInDoubt) {
     this.delimiterIfQuotesAreInDoubt =
@@ -47,13 +48,15 @@ final class DelimitedRecords implements FileRecords {
       parser.releaseSwallowedRows(layout.width());
     }
     String fault = fault();
-    malformed = fault == null ? null : fault + remedy() + ": " + lines.recordText();
+    remedy = fault == null || lines.recordHasNul() ? null : parser.remedy(layout.width());
+    String advice = remedy == null ? "" : " (" + remedy + " on the source may mend it)";
+    malformed = fault == null ? null : fault + advice + ": " + lines.recordText();
     return true;
   }
 
-  private String remedy() throws IOException {
-    String option = lines.recordHasNul() ? null : parser.remedy(layout.width());
-    return option == null ? "" : " (" + option + " on the source may mend it)";
+  @Override
+  public @Nullable String remedy() {
+    return remedy;
   }
 
   @Override

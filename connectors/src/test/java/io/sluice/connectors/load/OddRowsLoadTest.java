@@ -42,6 +42,29 @@ class OddRowsLoadTest extends LoadCase {
   }
 
   @Test
+  void aDryRunNamesTheOptionThatWouldMendARow() {
+    sluice.csv("shop,n", "\"\\\"Kim\\\", Bonn\",1", "b,2");
+    sluice.step(FILE_TO_T);
+
+    assertStep(sluice.dryRun(), "warning read=2 inserted=1 rejected=1");
+    assertThat(notes()).anyMatch(note -> note.startsWith("Malformed rows that `escape"));
+  }
+
+  @Test
+  void aFlowListsItsGuessesAndLeavesTotalsToItsFilter() {
+    sluice.csv("shop;n", "a;1,5", "b;2", "Total;3,5");
+    String steps = "steps: [{name: s, source: {flow: g}, target: t}]";
+    String flow =
+        "flow: {f: {file: a.csv, types: {n: 'decimal(9,2)'}}, g: {from: f, filter: \"%s\"}}\n";
+    sluice.define(flow.formatted("n > 0") + steps);
+    assertThat(sluice.run().message()).contains("a.csv, line 4", "total_rows");
+
+    sluice.define(flow.formatted("shop <> 'Total'") + steps);
+    assertStep(sluice.run(), "success read=2 inserted=2");
+    assertThat(notes()).hasSize(3).contains("a.csv: numbers in n have a decimal comma (`decimal`)");
+  }
+
+  @Test
   void aTotalStopsAStepUnlessItsFilterNamesIt() {
     sluice.csv("shop,n", "a,1", "b,2", "Total,3");
     sluice.step(FILE_TO_T);

@@ -2,6 +2,7 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.ledger.Note;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ interface Feed {
   List<Column> sent();
 
   void send(Sink sink);
+
+  /** What there is to say about the rows that were sent. */
+  default List<Note> notes() {
+    return List.of();
+  }
 
   /** Where a row came from, for a message. */
   String place(long row, @Nullable String file, long line);

@@ -2,6 +2,7 @@ package io.sluice.core.flow;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Note;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,16 +16,16 @@ record FlowStore(Session session) {
    * A node as a run computed it.
    *
    * @param rows null where there was no file to read
-   * @param unmatched what to say of rows that found no match
+   * @param notes what to say of its files, or of rows that found no match
    */
   record Computed(
       @Nullable Relation rows,
       Map<String, String> filesReadOnce,
       List<String> unsettled,
-      List<String> unmatched) {
+      List<Note> notes) {
     // Version 1 of the work schema stored none.
     Computed {
-      unmatched = Objects.requireNonNullElse(unmatched, List.of());
+      notes = Objects.requireNonNullElse(notes, List.of());
     }
   }
 

@@ -7,6 +7,7 @@ import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Attempt;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.Status;
@@ -54,14 +55,14 @@ public final class Flows {
    *     sl_row}, a bigint from 1 that gives their order
    * @param filesReadOnce what the step is to remember of each file, by path
    * @param unsettled the paths of files that were left out because they are still being written
-   * @param unmatched what to say of the rows that lookups missed and joins dropped
+   * @param notes what to say of the files, and of the rows that lookups missed and joins dropped
    */
   public record Output(
       String query,
       List<Column> columns,
       Map<String, String> filesReadOnce,
       List<String> unsettled,
-      List<String> unmatched,
+      List<Note> notes,
       FileGaps gaps) {}
 
   /**
@@ -151,7 +152,7 @@ public final class Flows {
     Map<String, Relation> computed = new HashMap<>();
     Map<String, String> filesReadOnce = new LinkedHashMap<>();
     List<String> unsettled = new ArrayList<>();
-    List<String> unmatched = new ArrayList<>();
+    List<Note> notes = new ArrayList<>();
     for (FlowNode node : graph.upTo(source.node())) {
       FlowStore.Computed result =
           attempt.commit(session -> computeOnce(recipe(session, node, computed), run, choice));
@@ -161,7 +162,7 @@ public final class Flows {
       computed.put(node.name(), result.rows());
       filesReadOnce.putAll(result.filesReadOnce());
       unsettled.addAll(result.unsettled());
-      unmatched.addAll(result.unmatched());
+      notes.addAll(result.notes());
       betweenNodes.run();
     }
     Database database = attempt.database();
@@ -173,7 +174,7 @@ public final class Flows {
             rows.columns(),
             filesReadOnce,
             unsettled,
-            unmatched,
+            notes,
             gaps));
   }
 

@@ -5,6 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.mapping.Operation;
@@ -12,6 +13,7 @@ import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.ChosenFiles;
 import io.sluice.core.source.SourceFiles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,15 +50,25 @@ final class NodeComputation implements NodeRecipe.Stored {
     Source.File file = recipe.file().orElse(null);
     if (file == null) {
       return new FlowStore.Computed(
-          recipe.feed().map(this::load).orElseGet(this::query), Map.of(), List.of(), unmatched());
+          recipe.feed().map(this::load).orElseGet(this::query),
+          Map.of(),
+          List.of(),
+          unmatched().stream().map(text -> Note.count(text, text)).toList());
     }
     ChosenFiles chosen = choice.among(session, recipe.matching(file), file);
+    List<Note> notes = new ArrayList<>();
     Relation rows =
         chosen.files().isEmpty()
             ? null
             : SourceFiles.whileUnchanged(
-                chosen.files(), () -> load(SourceFeed.ofFiles(scope, chosen.files(), file)));
-    return new FlowStore.Computed(rows, chosen.hashes(), chosen.unsettled(), List.of());
+                chosen.files(),
+                () -> {
+                  Feed feed = SourceFeed.ofFiles(scope, chosen.files(), file);
+                  Relation loaded = load(feed);
+                  notes.addAll(feed.notes());
+                  return loaded;
+                });
+    return new FlowStore.Computed(rows, chosen.hashes(), chosen.unsettled(), notes);
   }
 
   @Override

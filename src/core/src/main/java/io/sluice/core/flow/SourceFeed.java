@@ -5,6 +5,9 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.ledger.Note;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileSource;
 import io.sluice.core.source.Reading;
@@ -25,6 +28,7 @@ final class SourceFeed implements Feed {
   private final TextSource source;
   private final List<Column> columns;
   private final List<Column> sent;
+  private final List<Note> notes = new ArrayList<>();
   private final List<Reading> readings = new ArrayList<>();
   private final Map<Integer, Respelling> respellings = new HashMap<>();
 
@@ -57,7 +61,8 @@ final class SourceFeed implements Feed {
   }
 
   static Feed ofFiles(NodeScope scope, List<SourceFile> files, Source.File options) {
-    TextSource source = new FileSource(files, options, options.types().keySet());
+    TextSource source =
+        new FileSource(files, options, options.types().keySet()).filteredBy(conditions(scope));
     Fields found = Fields.of(source.columns(), Relation::physical);
     Map<String, SqlType> types = new HashMap<>();
     options
@@ -79,6 +84,23 @@ final class SourceFeed implements Feed {
       feed.requireTyped(Kind::isNumber, "decimal", "number");
     }
     return GappedFeed.of(feed, source.lackedByFile(), scope.conversions().text());
+  }
+
+  /** The conditions by which later nodes filter and route this one's rows. */
+  private static List<String> conditions(NodeScope scope) {
+    List<String> conditions = new ArrayList<>();
+    for (FlowNode node : scope.graph().nodes()) {
+      if (scope.graph().upTo(node.name()).stream()
+          .noneMatch(input -> input.name().equals(scope.node().name()))) {
+        continue;
+      }
+      if (node.operation() instanceof Operation.Filter filter) {
+        conditions.add(filter.condition());
+      } else if (node.operation() instanceof Operation.Route route) {
+        conditions.addAll(route.groups().values());
+      }
+    }
+    return conditions;
   }
 
   private void requireTyped(Predicate<Kind> kinds, String option, String what) {
@@ -138,7 +160,13 @@ final class SourceFeed implements Feed {
         }
         sink.add(values, rows.file(), rows.line());
       }
+      notes.addAll(rows.notes());
     }
+  }
+
+  @Override
+  public List<Note> notes() {
+    return notes;
   }
 
   @Override

@@ -86,6 +86,9 @@ final class DataRows implements Closeable {
         count("Repeated headers passed over");
       } else if (!passesOverHidden() && !passesOverTotal()) {
         refuseSwallowedRows(records.linesAsRows());
+        if (records.remedy() != null) {
+          count("Malformed rows that " + records.remedy() + " on the source may mend");
+        }
         return true;
       }
     }

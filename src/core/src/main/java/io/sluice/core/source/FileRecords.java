@@ -29,6 +29,11 @@ public interface FileRecords extends Closeable {
     return false;
   }
 
+  /** The option, as a mapping spells it, that may mend this row if it is malformed. */
+  default @Nullable String remedy() {
+    return null;
+  }
+
   /** Whether a spreadsheet does not show the row. */
   default boolean isHidden() {
     return false;

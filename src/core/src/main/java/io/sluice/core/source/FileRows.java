@@ -147,6 +147,7 @@ final class FileRows implements TextRows {
     private final Reading[] asJson =
         readings.stream().filter(Reading::json).toArray(Reading[]::new);
     private final Spelling[] spellingOfReading = new Spelling[wanted.length];
+    private final boolean[] isWhole = new boolean[wanted.length];
     private final boolean[] pointMayGroup = new boolean[wanted.length];
     private final boolean[] awaitsPoint = new boolean[wanted.length];
     private final Set<Integer> fieldsWithPoint = new HashSet<>();
@@ -166,6 +167,7 @@ final class FileRows implements TextRows {
       for (int i = 0; i < wanted.length; i++) {
         SqlType type = wanted[i].type();
         readAsNumber[wanted[i].column()] |= type.kind().isNumber();
+        isWhole[i] = type.kind() == SqlType.Kind.INTEGER;
         awaitsPoint[i] = type.kind().isNumber() && options.decimal() == null;
         pointMayGroup[i] = awaitsPoint[i] && NumberEvidence.pointMayGroup(habit, type);
       }
@@ -239,7 +241,10 @@ final class FileRows implements TextRows {
         String value =
             Values.convert(text, reading.type(), typed ? Spelling.STANDARD : spellingOfReading[i]);
         converted[i] = value;
-        boolean hasPoint = (pointMayGroup[i] || awaitsPoint[i]) && text.indexOf('.') >= 0;
+        // A whole number that has kept its length had no point.
+        boolean plainWhole = isWhole[i] && value != null && value.length() == text.length();
+        boolean hasPoint =
+            !plainWhole && (pointMayGroup[i] || awaitsPoint[i]) && text.indexOf('.') >= 0;
         if (hasPoint && awaitsPoint[i] && value != null && !typed) {
           awaitsPoint[i] = false;
           fieldsWithPoint.add(fields[reading.column()]);

@@ -1,5 +1,6 @@
 package io.sluice.core.source;
 
+import java.util.BitSet;
 import java.util.regex.Pattern;
 
 /** The words that spreadsheets and reports put before a total. */
@@ -14,10 +15,14 @@ final class TotalLabels {
   private static final Pattern IN_A_LITERAL =
       Pattern.compile("'([^']*\\P{L})?(%s)(\\P{L}[^']*)?'".formatted(WORD), FLAGS);
 
-  /** How each {@link #WORD} begins. */
-  private static final String[] STEMS = {
-    "tota", "gran", "sub", "sous", "sum", "gesa", "zwis", "ends", "insg", "erge", "итог", "合"
-  };
+  /** The first letters of each {@link #WORD}, as a table in which a look costs next to nothing. */
+  private static final BitSet STEMS = new BitSet();
+
+  static {
+    for (String stem : "tot gra sub sou sum ges zwi end ins erg ито 合计 合計".split(" ", -1)) {
+      STEMS.set(stem(stem, 0));
+    }
+  }
 
   private static final int LONGEST = 80;
 
@@ -31,7 +36,7 @@ final class TotalLabels {
   /** Whether a trimmed text starts or ends with such a word. This is asked of every row. */
   static boolean isIn(String text) {
     return text.length() <= LONGEST
-        && (hasStem(text, 0) || hasStem(text, text.lastIndexOf(' ') + 1))
+        && (STEMS.get(stem(text, 0)) || STEMS.get(stem(text, text.lastIndexOf(' ') + 1)))
         && AT_AN_END.matcher(text).matches();
   }
 
@@ -39,16 +44,12 @@ final class TotalLabels {
     return IN_A_LITERAL.matcher(sql).find();
   }
 
-  private static boolean hasStem(String text, int start) {
-    if (start == text.length() || text.charAt(start) < 'A') {
-      return false;
+  /** A hash of three letters, by the five bits in which upper and lower case agree. */
+  private static int stem(String text, int start) {
+    int hash = 0;
+    for (int i = start; i < start + 3; i++) {
+      hash = hash << 5 | (i < text.length() && text.charAt(i) >= 'A' ? text.charAt(i) & 31 : 0);
     }
-    char first = Character.toLowerCase(text.charAt(start));
-    for (String stem : STEMS) {
-      if (stem.charAt(0) == first && text.regionMatches(true, start, stem, 0, stem.length())) {
-        return true;
-      }
-    }
-    return false;
+    return hash;
   }
 }

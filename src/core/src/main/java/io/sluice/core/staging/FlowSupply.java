@@ -7,7 +7,6 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.FileGaps;
 import io.sluice.core.flow.Flows;
-import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
@@ -110,9 +109,7 @@ final class FlowSupply implements Supply {
             "(" + computed.query() + ") sl_source");
     return execution.commit(
         session -> {
-          computed
-              .unmatched()
-              .forEach(text -> execution.log().note(session, Note.count(text, text)));
+          computed.notes().forEach(note -> execution.log().note(session, note));
           return StagedRows.table(load).fillUnanalyzed(session, query);
         });
   }
