@@ -6,6 +6,7 @@ import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.workers.Workplace;
 import io.sluice.workers.gateway.Gateway;
+import io.sluice.workers.gateway.GatewayException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -61,7 +62,13 @@ final class IncidentWatch {
 
   /** The keys of the run's incidents, for a caller that is about to resolve them. */
   Set<Long> toResolve(OpenRun open) {
-    NavigableMap<Long, String> found = incidentsOf(open);
+    NavigableMap<Long, String> found;
+    try {
+      found = incidentsOf(open);
+    } catch (GatewayException e) {
+      // An interrupted run needs no search. A suspended one's own search will name the cause.
+      return Set.of();
+    }
     doubtfulByRun.remove(open.id());
     if (!found.isEmpty()) {
       open.passIncidents(databaseOf(open), found.lastKey());

@@ -73,11 +73,10 @@ final class Resumption {
       if (open.instanceKey() == null) {
         launcher.launch(run);
       } else {
-        Set<Long> waiting = incidents.toResolve(open);
-        lifecycle.offerJobsAgain(open, underWay, offered);
-        waiting.stream()
+        incidents.toResolve(open).stream()
             .filter(offered::add)
             .forEach(key -> workplace.gateway().offerAgain(key, !attendance.embedded()));
+        lifecycle.offerJobsAgain(open, underWay, offered);
       }
     } catch (SluiceException e) {
       Long incident = open.incidentJobKey();

@@ -76,12 +76,13 @@ class BranchesAndCallsTest {
             .startEvent()
             .callActivity(
                 "run", Template.runMapping(Map.of("Mapping", "inner", "Run id", "innerRun")))
+            .callActivity("a", Template.sqlStep("outer", "a"))
             .endEvent()
             .done());
 
     RunResult stuck = project.run("outer");
     assertThat(stuck.status()).isEqualTo(Status.SUSPENDED);
-    assertThat(stuck.run().message()).contains("later");
+    assertThat(stuck.run().message()).contains("inner", "Step 'a' failed");
     project.endProcess();
     project.database().execute("create table later as select 'once' as what");
 

@@ -70,7 +70,7 @@ class TriggersTest {
         "timed",
         """
         triggers: {schedule: "%d %d %d * * *", timezone: Asia/Kathmandu}
-        steps: [{name: a, sql: select pg_sleep(1)}]
+        steps: [{name: a, sql: select 1}]
         """
             .formatted(first.getSecond(), first.getMinute(), first.getHour()));
 
