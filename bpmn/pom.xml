@@ -54,6 +54,7 @@
         <targetPath>io/sluice/bpmn</targetPath>
         <includes>
           <include>*.bpmn</include>
+          <include>*.form</include>
           <include>templates/*.json</include>
         </includes>
       </resource>

@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.core.mapping.Strategy;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,10 +20,12 @@ import java.util.stream.Stream;
  * request a new version when one of them has changed.
  */
 public final class Deployments {
+  private final Path folder;
   private final List<DrawnModel> drawn;
   private final Map<String, DrawnModel> byProcessId = new HashMap<>();
 
   private Deployments(ProjectFolder project) {
+    folder = project.path();
     drawn = DrawnModel.allIn(project.path());
     for (DrawnModel model : drawn) {
       for (String processId : model.processIds()) {
@@ -32,7 +35,7 @@ public final class Deployments {
               "%s and %s both have the process id '%s'. Change one of the ids, or remove one file."
                   .formatted(other.name(), model.name(), processId));
         }
-        if (shippedIds().contains(processId)) {
+        if (shippedIds().contains(processId) || processId.equals(ProcessIds.REVIEW)) {
           throw SluiceException.invalid(
               "%s has the process id '%s', which is one of Sluice's own. Change the id."
                   .formatted(model.name(), processId));
@@ -60,7 +63,7 @@ public final class Deployments {
             .map(step -> ProcessIds.of(step.strategy()))
             .distinct()
             .toList();
-    return inOrder(strategies, List.of(), models.generatedFor(mapping));
+    return inOrder(strategies, List.of(), models.neededBy(mapping).toList());
   }
 
   /**
@@ -120,7 +123,7 @@ public final class Deployments {
       resources.add(Resource.shipped(id + ".bpmn", id.substring(id.indexOf('.') + 1) + ".bpmn"));
     }
     drawn.forEach(model -> resources.add(model.resource()));
-    resources.addAll(generated);
+    resources.addAll(generated.stream().distinct().toList());
     return List.copyOf(resources);
   }
 
@@ -134,7 +137,19 @@ public final class Deployments {
 
   private List<Resource> all(Stream<Mapping> mappings) {
     return inOrder(
-        shippedIds(), drawn, mappings.flatMap(mapping -> generatedFor(mapping).stream()).toList());
+        shippedIds(),
+        drawn,
+        Stream.concat(Forms.allIn(folder).stream(), mappings.flatMap(this::neededBy)).toList());
+  }
+
+  private Stream<Resource> neededBy(Mapping mapping) {
+    return Stream.concat(
+        mapping.hasReviews() ? Stream.of(Forms.ofReview(), reviewModel()) : Stream.empty(),
+        generatedFor(mapping).stream());
+  }
+
+  static Resource reviewModel() {
+    return Resource.shipped(ProcessIds.REVIEW + ".bpmn", "review.bpmn");
   }
 
   private List<Resource> generatedFor(Mapping mapping) {

@@ -23,5 +23,10 @@ public final class Headers {
   /** On {@link JobTypes#THROW}: the code to throw. */
   public static final String ERROR_CODE = "errorCode";
 
+  /** On {@link JobTypes#REVIEW}: {@link #OPEN} before the user task, and {@code close} after it. */
+  public static final String REVIEW = "review";
+
+  public static final String OPEN = "open";
+
   private Headers() {}
 }

@@ -23,6 +23,9 @@ public final class JobTypes {
   /** Throws a BPMN error with variables, which an error end event cannot do. */
   public static final String THROW = "sluice:throw";
 
+  /** Opens a steward's review, or takes its decision. */
+  public static final String REVIEW = "sluice:review";
+
   public static final String STAGE = "sluice:stage";
   public static final String RECYCLE = "sluice:recycle";
   public static final String CHECK = "sluice:check";

@@ -7,6 +7,7 @@ import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a mapping into laid-out BPMN. The same mapping always gives the same bytes. */
@@ -78,7 +79,14 @@ public final class MappingCompiler {
       model.startByMessage(
           Feel.requireWritable(message, mapping.origin().at("triggers", "message")));
     }
-    model.begin("Begin the run").output(SKIP_TO, Variables.FROM);
+    var begin = model.begin("Begin the run").output(SKIP_TO, Variables.FROM);
+    if (!mapping.documents().isEmpty()) {
+      begin.input(
+          Variables.DOCUMENTS,
+          mapping.documents().stream()
+              .map(name -> "%s: `%s`".formatted(Feel.string(name), name))
+              .collect(Collectors.joining(", ", "{", "}")));
+    }
     if (mapping.pre() != null) {
       model.pre(mapping.pre());
     }

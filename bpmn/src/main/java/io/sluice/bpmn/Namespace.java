@@ -13,9 +13,9 @@ import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
 
 /**
- * Keeps a project's processes, job types and messages apart from those of others on a cluster.
- * Models are written with plain names; under {@code project: dev} each gets {@code dev.} before it
- * as it is deployed. A project without a name deploys them as they are.
+ * Keeps a project's processes, job types, messages and forms apart from those of others on a
+ * cluster. Models are written with plain names; under {@code project: dev} each gets {@code dev.}
+ * before it as it is deployed. A project without a name deploys them as they are.
  */
 public record Namespace(ProjectFolder folder) {
   private static final String OWN_PROCESS = "sluice.";
@@ -28,8 +28,11 @@ public record Namespace(ProjectFolder folder) {
 
   /** The resource as it is deployed. */
   public Resource scope(Resource resource) {
-    if (project() == null || !resource.name().endsWith(".bpmn")) {
+    if (project() == null) {
       return resource;
+    }
+    if (resource.name().endsWith(".form")) {
+      return Forms.withId(resource, scoped(Forms.idOf(resource)));
     }
     ModelXml xml = parse(resource);
     // Longest first, so that no process is renamed twice where one id is another's with the prefix.
@@ -41,6 +44,9 @@ public record Namespace(ProjectFolder folder) {
     }
     for (Element task : xml.elements(ModelXml.ZEEBE, "taskDefinition")) {
       prefix(task, "type", type -> type.startsWith(OWN_JOB), startsWith(OWN_JOB));
+    }
+    for (Element form : xml.elements(ModelXml.ZEEBE, "formDefinition")) {
+      prefix(form, "formId", id -> Forms.isOwn(folder.path(), id), "false");
     }
     if (resource.name().startsWith("bpmn/")) {
       scopeDrawnCalls(xml);

@@ -10,6 +10,9 @@ public final class ProcessIds {
   /** What the two templates for single steps call. */
   public static final String STEP = "sluice.step";
 
+  /** What runs a load step that has {@code errors.review}. */
+  public static final String REVIEW = "sluice.review";
+
   private ProcessIds() {}
 
   /** The process that runs a mapping: its name, unless that starts with a digit, as no id may. */

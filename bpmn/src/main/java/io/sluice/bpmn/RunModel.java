@@ -144,12 +144,19 @@ final class RunModel {
   private Node stepTask(Step step, String id) {
     String name = Feel.string(step.name());
     if (step instanceof LoadStep load) {
-      return track
-          .task(CALL_ACTIVITY, id, "Load " + step.name())
-          .calls(ProcessIds.of(load.strategy()), /* withAllVariables= */ false)
-          .input(RUN_ID, RUN_ID)
-          .input(CONNECTION, CONNECTION)
-          .input(Variables.STEP, name);
+      boolean reviewed = load.errors().review() != null;
+      Node call =
+          track
+              .task(CALL_ACTIVITY, id, (reviewed ? "Load and review " : "Load ") + step.name())
+              .calls(
+                  reviewed ? ProcessIds.REVIEW : ProcessIds.of(load.strategy()),
+                  /* withAllVariables= */ false)
+              .input(RUN_ID, RUN_ID)
+              .input(CONNECTION, CONNECTION)
+              .input(Variables.STEP, name);
+      return reviewed
+          ? call.input(Variables.STRATEGY, Feel.string(load.strategy().keyword()))
+          : call;
     }
     return track
         .task(SERVICE_TASK, id, "Run SQL " + step.name())

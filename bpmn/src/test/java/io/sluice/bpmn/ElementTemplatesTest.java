@@ -56,6 +56,14 @@ class ElementTemplatesTest {
     }
   }
 
+  @Test
+  void theUploadExampleHasTheCurrentTemplate() {
+    Resource template = ElementTemplates.all().get(0);
+
+    assertThat(Path.of("../examples/upload/.camunda/element-templates/sluice-run-mapping.json"))
+        .hasContent(template.text());
+  }
+
   private static List<JsonNode> templates() throws IOException {
     List<JsonNode> templates = new ArrayList<>();
     for (Resource template : ElementTemplates.all()) {

@@ -15,6 +15,7 @@ import io.camunda.zeebe.model.bpmn.validation.zeebe.ZeebeDesignTimeValidators;
 import io.sluice.core.load.Phase;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.MappingReader;
+import io.sluice.core.mapping.ProjectFolder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,10 @@ class ModelsTest {
 
   static Stream<Named<Resource>> models() throws IOException {
     List<Resource> models = new ArrayList<>(Deployments.shipped());
+    models.add(Deployments.reviewModel());
+    models.add(
+        MappingCompiler.compile(
+            ProjectFolder.open(Path.of("../examples/upload")).mapping("prices")));
     for (Mapping mapping : Samples.all()) {
       models.add(MappingCompiler.compile(mapping));
       models.add(MappingCompiler.compileReplay(mapping));
@@ -45,6 +50,10 @@ class ModelsTest {
     }
     Path example = Path.of("../examples/approval/bpmn/approve-orders.bpmn");
     models.add(new Resource("approve-orders.bpmn", Files.readString(example)));
+    models.add(
+        new Resource(
+            "upload-prices.bpmn",
+            Files.readString(Path.of("../examples/upload/bpmn/upload-prices.bpmn"))));
     return models.stream().map(model -> Named.of(model.name(), model));
   }
 

@@ -70,9 +70,14 @@ record Delivery(
     return variables.get(variable) instanceof Integer number ? number : 0;
   }
 
-  /** The variable {@code params}, with each value as text. */
+  /** The variable {@code params} and the documents' references, with each value as text. */
   Map<String, String> params() {
-    Object params = variables.get(Variables.PARAMS);
+    Map<String, String> params = new LinkedHashMap<>(texts(variables.get(Variables.DOCUMENTS)));
+    params.putAll(texts(variables.get(Variables.PARAMS)));
+    return params;
+  }
+
+  private static Map<String, String> texts(@Nullable Object params) {
     if (params == null) {
       return Map.of();
     }

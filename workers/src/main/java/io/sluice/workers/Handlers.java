@@ -45,7 +45,7 @@ final class Handlers {
     this.failures = new Failures(workplace);
     this.ownRuns = new OwnRuns(workplace.project());
     RunJobs runs = new RunJobs(workplace);
-    StepJobs steps = new StepJobs(workplace.project());
+    StepJobs steps = new StepJobs(workplace.project(), new CamundaDocuments(workplace.gateway()));
     byType.put(JobTypes.BEGIN, runs::begin);
     byType.put(JobTypes.BEGIN_STEP, runs::beginStep);
     byType.put(JobTypes.END, runs::end);
@@ -53,6 +53,7 @@ final class Handlers {
     byType.put(JobTypes.SQL, steps::sql);
     byType.put(JobTypes.STATUS, steps::status);
     byType.put(JobTypes.SUSPEND, steps::suspend);
+    byType.put(JobTypes.REVIEW, new ReviewJobs(workplace.project())::answer);
     Map.of(
             JobTypes.STAGE,
             Phase.STAGE,
@@ -80,7 +81,13 @@ final class Handlers {
     List<String> more =
         switch (type) {
           case JobTypes.BEGIN, JobTypes.BEGIN_STEP ->
-              List.of(Variables.PARAMS, Variables.MODE, Variables.FROM, Variables.CALLER_RUN_ID);
+              List.of(
+                  Variables.PARAMS,
+                  Variables.MODE,
+                  Variables.FROM,
+                  Variables.CALLER_RUN_ID,
+                  Variables.DOCUMENTS);
+          case JobTypes.REVIEW -> List.of(Variables.DECISION, Variables.DECIDED_BY);
           case JobTypes.THROW -> List.of(Variables.STATUS, Variables.STEPS, Variables.RESULT);
           case JobTypes.STAGE, JobTypes.SQL -> List.of(Variables.UNDECIDED);
           default -> List.of();

@@ -13,6 +13,7 @@ import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Step;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.Appends;
 import io.sluice.core.resume.FailedRuns;
@@ -102,11 +103,11 @@ final class RunJobs {
             });
     Map<String, @Nullable Object> variables = identity(run);
     variables.put(Variables.OWN_RUN, joined.isEmpty());
+    Step found = new AuditTrail(project).mapping(run).step(step);
     variables.put(
-        Variables.STRATEGY,
-        new AuditTrail(project).mapping(run).step(step) instanceof LoadStep load
-            ? load.strategy().keyword()
-            : "sql");
+        Variables.STRATEGY, found instanceof LoadStep load ? load.strategy().keyword() : "sql");
+    variables.put(
+        Variables.REVIEWED, found instanceof LoadStep load && load.errors().review() != null);
     return Answer.complete(variables);
   }
 

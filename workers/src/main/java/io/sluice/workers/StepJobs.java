@@ -20,6 +20,7 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
+import io.sluice.core.source.DocumentStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +32,9 @@ final class StepJobs {
   private final Project project;
   private final LoadPhases phases;
 
-  StepJobs(Project project) {
+  StepJobs(Project project, DocumentStore documents) {
     this.project = project;
-    this.phases = new LoadPhases(project);
+    this.phases = new LoadPhases(project, documents);
   }
 
   Answer sql(Delivery job) {

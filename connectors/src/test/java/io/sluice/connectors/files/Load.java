@@ -95,7 +95,8 @@ final class Load {
             Source.IfMissing.ERROR,
             false,
             null,
-            new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells));
+            new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells),
+            false);
     return new FileSource(SourceFiles.matching(folder, glob), options, types.keySet())
         .filteredBy(conditions);
   }

@@ -75,6 +75,16 @@ public final class Gateway {
     return exchange(action, () -> command.send().join());
   }
 
+  /** As {@link #call}, for what only the REST API has. */
+  public <T> T callOverRest(String action, FinalCommandStep<T> command) {
+    if (!canSearch()) {
+      throw SluiceException.invalid(
+          "Cannot %s: only Camunda's REST API can. Set camunda.client.rest-address"
+              .formatted(action));
+    }
+    return exchange(action, /* overRest= */ true, () -> command.send().join());
+  }
+
   /** As {@link #call}, for a caller that sends and waits by itself. */
   public <T> T exchange(String action, Supplier<T> request) {
     return exchange(action, prefersRest(), request);

@@ -60,6 +60,22 @@ final class Launcher {
   void launch(RunSummary run) {
     Mapping mapping = new AuditTrail(workplace.project()).mapping(run);
     launch(run, mapping, prepare(mapping, run.mode()));
+    restoreLatest(mapping);
+  }
+
+  /**
+   * Messages and other clients start the latest version, which must be the file's and not an old
+   * run's.
+   */
+  private void restoreLatest(Mapping launched) {
+    try {
+      Mapping file = workplace.project().folder().mapping(launched.name());
+      if (!file.text().equals(launched.text())) {
+        prepare(file, RunRequest.Mode.RUN);
+      }
+    } catch (SluiceException e) {
+      // The run is launched. An instance of its model refuses to begin another, and says to deploy.
+    }
   }
 
   /**

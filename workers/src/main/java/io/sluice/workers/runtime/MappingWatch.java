@@ -15,6 +15,7 @@ import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
+import io.sluice.core.run.RunSummary;
 import io.sluice.core.run.ScheduleMark;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
@@ -60,6 +61,7 @@ final class MappingWatch {
 
   private Set<String> filesAtLastLook = Set.of();
   private final Set<String> firedFiles = new HashSet<>();
+  private final Set<String> waitedFor = new HashSet<>();
 
   MappingWatch(Workplace workplace, Launcher launcher, String name) {
     this.workplace = workplace;
@@ -139,7 +141,7 @@ final class MappingWatch {
             }
             return Optional.empty();
           }
-          if (isSuspended(session)) {
+          if (isHeldUp(session)) {
             return Optional.empty();
           }
           mark.set(spelling, now);
@@ -155,7 +157,7 @@ final class MappingWatch {
         (session, firings) -> {
           List<String> fresh =
               causes.stream().filter(cause -> firings.runOf(cause).isEmpty()).toList();
-          waits.set(isSuspended(session));
+          waits.set(isHeldUp(session));
           Optional<String> runId =
               fresh.isEmpty() || waits.get() ? Optional.empty() : open(session, current);
           runId.ifPresent(id -> fresh.forEach(cause -> firings.record(cause, id)));
@@ -191,15 +193,30 @@ final class MappingWatch {
         : Optional.of(opening.record(session, workplace.attendance().engineId()));
   }
 
-  private boolean isSuspended(Session session) {
-    return OpenRun.all(session).stream()
-        .map(OpenRun::run)
-        .anyMatch(
+  /**
+   * A run that was suspended is waited for until it has ended, so that newer rows come after its
+   * own.
+   */
+  private boolean isHeldUp(Session session) {
+    List<RunSummary> open =
+        OpenRun.all(session).stream()
+            .map(OpenRun::run)
+            .filter(
+                run ->
+                    run.mapping().equals(name) && !run.mode().isDry() && !run.status().hasEnded())
+            .toList();
+    waitedFor.retainAll(open.stream().map(RunSummary::id).toList());
+    open.stream()
+        .filter(
             run ->
-                run.mapping().equals(name)
-                    && !run.mode().isDry()
-                    && (run.status() == Status.SUSPENDED
-                        || workplace.suspensions().unrecorded(run.id()).isPresent()));
+                run.status() == Status.SUSPENDED
+                    || workplace.suspensions().unrecorded(run.id()).isPresent())
+        .filter(run -> waitedFor.add(run.id()))
+        .forEach(
+            run ->
+                log.warn(
+                    "The trigger of '{}' waits for run {}, which is suspended", name, run.id()));
+    return !waitedFor.isEmpty();
   }
 
   private static String spellingOf(Mapping mapping) {

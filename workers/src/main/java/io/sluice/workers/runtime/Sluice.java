@@ -5,6 +5,9 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.FailedRuns;
+import io.sluice.core.review.Decision;
+import io.sluice.core.review.OpenReview;
+import io.sluice.core.review.Reviews;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
@@ -47,6 +50,7 @@ public final class Sluice implements AutoCloseable {
   private final Lifecycle lifecycle;
   private final Resumption resumption;
   private final Revival revival;
+  private final ReviewTasks reviewTasks;
   private final Waiter waiter;
   private final Chores chores = new Chores();
   private final Runnable background;
@@ -61,6 +65,7 @@ public final class Sluice implements AutoCloseable {
     lifecycle = new Lifecycle(workplace, workers, launcher);
     resumption = new Resumption(workplace, workers, launcher, lifecycle, engine, incidents);
     revival = new Revival(workplace, lifecycle);
+    reviewTasks = new ReviewTasks(workplace);
     waiter = new Waiter(workplace, workers);
     background =
         () -> {
@@ -131,7 +136,25 @@ public final class Sluice implements AutoCloseable {
    * which not.
    */
   public RunSummary resume(String mappingOrRunId) {
-    return resumption.resume(revival.ready(mappingOrRunId));
+    RunSummary run = resumption.resume(revival.ready(mappingOrRunId));
+    reviewTasks.catchUp(run);
+    return run;
+  }
+
+  /** The stewards' tasks that runs wait for. */
+  public Reviews reviews() {
+    return new Reviews(project);
+  }
+
+  /**
+   * Completes a review's user task, and returns its run for {@link #await}.
+   *
+   * @param user the name under which discards are recorded
+   */
+  public RunSummary complete(OpenReview review, Decision decision, String user) {
+    RunSummary run = resumption.resume(lifecycle.unfinished(review.run().id(), "review"));
+    reviewTasks.complete(review, decision, user);
+    return run;
   }
 
   /**
@@ -150,7 +173,15 @@ public final class Sluice implements AutoCloseable {
   public RunResult abort(String mappingOrRunId) {
     return new FailedRuns(project)
         .giveUp(mappingOrRunId)
-        .orElseGet(() -> lifecycle.abort(mappingOrRunId));
+        .orElseGet(() -> abortOpen(mappingOrRunId));
+  }
+
+  private RunResult abortOpen(String mappingOrRunId) {
+    RunSummary run = lifecycle.unfinished(mappingOrRunId, "abort").run();
+    List<OpenReview> waiting = reviews().of(run);
+    RunResult result = lifecycle.abort(run.id());
+    waiting.forEach(reviewTasks::release);
+    return result;
   }
 
   public AuditTrail audit() {

@@ -18,6 +18,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -34,6 +36,9 @@ public class SluiceAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
   Project sluiceProject(SluiceProperties properties, ListableBeanFactory beans) {
+    // MariaDB's driver logs every refusal as a warning, with the values of its row.
+    LoggingSystem.get(getClass().getClassLoader())
+        .setLogLevel("org.mariadb.jdbc.message.server.ErrorPacket", LogLevel.OFF);
     return new Project(
         ProjectFolder.open(Path.of(properties.project())), name -> bean(beans, name));
   }

@@ -8,6 +8,7 @@ import io.sluice.app.design.ValidateCommand;
 import io.sluice.app.run.AbortCommand;
 import io.sluice.app.run.ReplayCommand;
 import io.sluice.app.run.ResumeCommand;
+import io.sluice.app.run.ReviewsCommand;
 import io.sluice.app.run.RunCommand;
 import io.sluice.app.run.RunsCommand;
 import io.sluice.app.run.StopCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       AbortCommand.class,
       RunsCommand.class,
       ErrorsCommand.class,
+      ReviewsCommand.class,
       TraceCommand.class,
       PurgeCommand.class,
       BpmnCommand.class,

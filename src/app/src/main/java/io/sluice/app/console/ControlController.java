@@ -3,6 +3,7 @@ package io.sluice.app.console;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Spelling;
+import io.sluice.core.review.Decision;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.runtime.Sluice;
@@ -77,6 +78,23 @@ class ControlController {
   @PostMapping("/runs/{id}/abort")
   RunSummary abort(@PathVariable String id, Principal user) {
     return logged(user, "aborted", sluice.abort(id).run());
+  }
+
+  @PostMapping("/runs/{id}/reviews/{step}/replay")
+  RunSummary replay(@PathVariable String id, @PathVariable String step, Principal user) {
+    return complete(id, step, Decision.REPLAY, user);
+  }
+
+  @PostMapping("/runs/{id}/reviews/{step}/discard")
+  RunSummary discard(@PathVariable String id, @PathVariable String step, Principal user) {
+    return complete(id, step, Decision.DISCARD, user);
+  }
+
+  private RunSummary complete(String id, String step, Decision decision, Principal user) {
+    return logged(
+        user,
+        "reviewed",
+        sluice.complete(sluice.reviews().one(id, step), decision, user.getName()));
   }
 
   private static RunSummary logged(Principal user, String verb, RunSummary run) {

@@ -9,6 +9,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.review.ReviewPhases;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
 import java.util.ArrayList;
@@ -91,7 +92,9 @@ record RunDiagram(String xml, Map<String, String> path) {
   private static List<JobRecord> lastTry(List<JobRecord> jobs, String step) {
     List<JobRecord> phases = new ArrayList<>();
     for (JobRecord job : jobs) {
-      if (isOf(job, step) && !job.phase().equals("suspend")) {
+      if (isOf(job, step)
+          && !job.phase().equals("suspend")
+          && !job.phase().equals(ReviewPhases.PHASE)) {
         if (!phases.isEmpty() && phases.get(phases.size() - 1).phase().equals(DROP)) {
           phases.clear();
         }

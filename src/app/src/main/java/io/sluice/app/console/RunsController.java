@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.FailedRuns;
+import io.sluice.core.review.Reviews;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
@@ -27,12 +28,14 @@ class RunsController {
 
   private final AuditTrail trail;
   private final FailedRuns failedRuns;
+  private final Reviews reviews;
 
   record JobJson(String step, String phase, String state) {}
 
   RunsController(Project project) {
     this.trail = new AuditTrail(project);
     this.failedRuns = new FailedRuns(project);
+    this.reviews = new Reviews(project);
   }
 
   @GetMapping
@@ -53,6 +56,7 @@ class RunsController {
     RunSummary run = trail.get(id);
     Map<String, @Nullable Object> json = withSteps(run);
     json.put("resumable", run.status() == Status.SUSPENDED || failedRuns.isResumable(run));
+    json.put("reviews", reviews.of(run));
     json.put("reasons", trail.topReasons(run, MOST_REASONS));
     json.put("jobs", trail.jobs(run).stream().map(RunsController::json).toList());
     json.put("definition", MappingJson.of(trail.mapping(run)));

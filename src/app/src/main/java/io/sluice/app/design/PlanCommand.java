@@ -7,7 +7,9 @@ import io.sluice.app.command.Preflight;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.load.StepExplanation;
+import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Review;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.workers.runtime.Mappings;
 import java.util.List;
@@ -28,7 +30,11 @@ public final class PlanCommand implements SluiceCommand {
 
   /** A step has either {@code sql} or {@code load}. */
   record PlannedStep(
-      String name, @Nullable String when, @Nullable String sql, @Nullable StepExplanation load) {}
+      String name,
+      @Nullable String when,
+      @Nullable String sql,
+      @Nullable StepExplanation load,
+      @Nullable Review review) {}
 
   record Plan(String mapping, List<Flows.Label> flow, List<PlannedStep> steps) {}
 
@@ -47,7 +53,8 @@ public final class PlanCommand implements SluiceCommand {
                         step.name(),
                         step.when(),
                         step instanceof SqlStep sql ? sql.sql() : null,
-                        loads.get(step.name())))
+                        loads.get(step.name()),
+                        step instanceof LoadStep load ? load.errors().review() : null))
             .toList();
     Plan plan = new Plan(name, Flows.labels(mapping), steps);
     context.output().document(plan);

@@ -31,6 +31,9 @@ final class PlanText {
       if (step.load() != null) {
         load(heading, step.load());
       }
+      if (step.review() != null) {
+        output.line("\nIf it rejects rows, the run waits for a steward's review.");
+      }
     }
     for (Post post : mapping.post()) {
       sql(

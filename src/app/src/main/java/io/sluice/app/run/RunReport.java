@@ -11,6 +11,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.FailedRuns;
+import io.sluice.core.review.OpenReview;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.ReasonCount;
 import io.sluice.core.run.RunResult;
@@ -187,7 +188,12 @@ public final class RunReport {
   private Optional<String> nextCommands() {
     String mapping = run.mapping();
     if (run.status() == Status.SUSPENDED) {
-      return Optional.of(waysOn(run));
+      // Its message names the ways on.
+      return Optional.of(
+          OpenReview.isMessage(run.message())
+              ? "See the bad rows with `sluice errors list %s --run %s`."
+                  .formatted(mapping, run.id())
+              : waysOn(run));
     }
     boolean dry = run.mode().isDry();
     String unchanged = dry ? "Nothing was changed. " : "";

@@ -6,6 +6,9 @@ import io.sluice.app.host.Host;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.StepResult;
+import io.sluice.core.review.Decision;
+import io.sluice.core.review.OpenReview;
+import io.sluice.core.review.Reviews;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Starts or resumes a run and waits for it, with a line of progress on a terminal. */
 public final class Runner {
@@ -34,6 +38,11 @@ public final class Runner {
 
   RunResult resume(String mappingOrRun) {
     return follow(() -> Preflight.of(() -> carryOn(mappingOrRun)));
+  }
+
+  RunResult complete(String mappingOrRun, @Nullable String step, Decision decision, String user) {
+    OpenReview review = new Reviews(host.project()).one(mappingOrRun, step);
+    return follow(() -> host.runtime().complete(review, decision, user));
   }
 
   private RunSummary carryOn(String mappingOrRun) {

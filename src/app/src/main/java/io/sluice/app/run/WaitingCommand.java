@@ -4,6 +4,7 @@ import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.core.run.RunResult;
+import java.util.function.Function;
 
 /** A command that waits for a run, and whose exit status is the run's. */
 abstract class WaitingCommand implements SluiceCommand {
@@ -11,7 +12,11 @@ abstract class WaitingCommand implements SluiceCommand {
 
   @Override
   public final ExitStatus run(Context context) {
-    RunResult result = await(new Runner(context.host(), context.output()));
+    return report(context, this::await);
+  }
+
+  static ExitStatus report(Context context, Function<Runner, RunResult> wait) {
+    RunResult result = wait.apply(new Runner(context.host(), context.output()));
     RunReport report = new RunReport(context.project(), result);
     report.show(context.output());
     return report.exitStatus();

@@ -6,6 +6,7 @@ import io.sluice.app.command.Output;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.app.host.Host;
 import io.sluice.core.SluiceException;
+import io.sluice.core.project.Project;
 import io.sluice.core.run.RunResult;
 import io.sluice.engine.AccessToken;
 import io.sluice.engine.EngineOptions;
@@ -39,11 +40,6 @@ public final class ServeCommand implements SluiceCommand {
   private static final String READY = "Sluice is ready";
   private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
   private static final int HIGHEST_PORT = 65_535;
-
-  /** A project's own port is one of these, which lie below those that systems hand out. */
-  private static final int FIRST_PORT = 18_000;
-
-  private static final int PORTS = 1_000;
 
   @Option(
       names = "--port",
@@ -117,8 +113,9 @@ public final class ServeCommand implements SluiceCommand {
     Host host = context.host();
     Sluice runtime = host.runtime();
     Output output = context.output();
-    int consolePort = port == null ? portOf(host.folder()) : port;
+    int consolePort = port == null ? portOf(host.project()) : port;
     try (WebServer web = WebServer.start(address, consolePort, List.of(host.project(), runtime))) {
+      host.project().servedAt(web.url());
       // Only now, so that a server that cannot listen has begun no run.
       runtime.startWorking();
       deploy(runtime);
@@ -181,8 +178,8 @@ public final class ServeCommand implements SluiceCommand {
   }
 
   /** The same port each time, so that a bookmark works; any free one if that is taken. */
-  private int portOf(Path project) {
-    int own = FIRST_PORT + Math.floorMod(project.toString().hashCode(), PORTS);
+  private int portOf(Project project) {
+    int own = project.consolePort();
     try (ServerSocket probe = new ServerSocket(own, 0, InetAddress.getByName(address))) {
       return probe.getLocalPort();
     } catch (IOException taken) {

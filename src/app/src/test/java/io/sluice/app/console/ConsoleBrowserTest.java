@@ -71,6 +71,37 @@ class ConsoleBrowserTest {
   }
 
   @Test
+  void aStewardCompletesAReviewAndResumesTheRunAfterItsError() throws Exception {
+    shop.database.execute("create table reviewed (n int)");
+    shop.shell
+        .write("reviewed.csv", "n\n1\ntwo\n")
+        .write(
+            "mappings/reviewed.yaml",
+            """
+            steps:
+              - {name: rows, source: {file: reviewed.csv}, target: reviewed, errors: {review: {candidate_groups: stewards}}}
+              - {name: total, sql: insert into reviewed_total select sum(n) from reviewed}
+            """);
+    shop.run("reviewed");
+
+    visit("");
+    browser.sees("#reviews", "stewards");
+    browser.photograph("reviews");
+    browser.press("1 bad row");
+    browser.seesExactly(1, ROWS);
+    visit("");
+    browser.press("Discard the rows");
+    browser.press("Discard them");
+    browser.sees(STATUS, "error");
+    shop.database.execute("create table reviewed_total (n int)");
+    browser.press("Resume");
+
+    browser.sees(STATUS, "success");
+    assertThat(browser.texts(".legend li")).containsExactlyInAnyOrder("1 inserted", "1 filtered");
+    assertThat(shop.database.rows("select n from reviewed_total")).containsExactly("1");
+  }
+
+  @Test
   void aStewardSeesAWarningFixesTheRowsReplaysAndSeesSuccess() throws IOException {
     shop.shell.write(
         "sales.csv",

@@ -47,7 +47,7 @@ public final class Leftovers {
   }
 
   static void deleteState(Session session, String runId) {
-    for (String table : List.of("leases", "step_state", "flow_nodes")) {
+    for (String table : List.of("leases", "step_state", "flow_nodes", "reviews")) {
       session.execute(
           "delete from %s where run_id = ?".formatted(session.database().work(table)), runId);
     }

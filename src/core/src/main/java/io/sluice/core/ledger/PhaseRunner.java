@@ -82,17 +82,23 @@ public final class PhaseRunner {
           job.key());
     }
     if (entry.runStatus() == Status.SUSPENDED) {
-      // A job on a parallel branch does not end another's incident.
+      // A job on a parallel branch does not end another's incident, or a review.
       session.execute(
           """
           update %s set status = 'running', message = null where run_id = ? and status = 'suspended'
             and not exists (
               select 1 from %s o join %s j on j.run_id = o.run_id and j.job_key = o.incident_job_key
-              where o.run_id = ? and j.job_key <> ? and j.ended_at is null)"""
-              .formatted(database.work("run_log"), database.work("open_runs"), jobs),
+              where o.run_id = ? and j.job_key <> ? and j.ended_at is null)
+          and not exists (select 1 from %s v where v.run_id = ?)"""
+              .formatted(
+                  database.work("run_log"),
+                  database.work("open_runs"),
+                  jobs,
+                  database.work("reviews")),
           job.runId(),
           job.runId(),
-          job.key());
+          job.key(),
+          job.runId());
     }
     return entry;
   }

@@ -17,6 +17,8 @@ import io.sluice.core.project.Project;
 import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunMappings;
 import io.sluice.core.run.RunState;
+import io.sluice.core.source.DocumentCopies;
+import io.sluice.core.source.DocumentStore;
 import io.sluice.core.step.Execution;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Performs the phases of load steps, one job at a time. It keeps nothing between jobs. */
 public final class LoadPhases {
   private final Project project;
+  private final DocumentStore store;
 
   /**
    * A job of a strategy model.
@@ -37,7 +40,12 @@ public final class LoadPhases {
   public record Call(String connection, String runId, String step, long execution, long jobKey) {}
 
   public LoadPhases(Project project) {
+    this(project, DocumentStore.NONE);
+  }
+
+  public LoadPhases(Project project, DocumentStore store) {
     this.project = project;
+    this.store = store;
   }
 
   /** Performs a phase exactly once, with the exceptions of {@link PhaseRunner#run}. */
@@ -86,10 +94,14 @@ public final class LoadPhases {
             PhaseResult.class,
             cancellation,
             attempt -> {
-              Execution execution =
-                  new Execution(project, attempt, run, mapping, step, call.execution());
-              started.set(execution);
-              return work.apply(execution, retake);
+              try (DocumentCopies documents =
+                  new DocumentCopies(store, call.runId(), cancellation)) {
+                Execution execution =
+                    new Execution(
+                        project, attempt, run, mapping, step, call.execution(), documents);
+                started.set(execution);
+                return work.apply(execution, retake);
+              }
             },
             (session, message) ->
                 recordFailure(

@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param max null means no limit
  * @param semanticKey null means that a newer row supersedes an open one instead of waiting
+ * @param review null means that the run does not wait for a steward
  */
 public record ErrorHandling(
     ErrorPolicy policy,
     @Nullable Limit max,
     boolean recycle,
     boolean autoTrace,
-    @Nullable SemanticKey semanticKey) {}
+    @Nullable SemanticKey semanticKey,
+    @Nullable Review review) {}

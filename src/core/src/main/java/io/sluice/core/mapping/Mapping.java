@@ -48,6 +48,15 @@ public record Mapping(
                 this.name, name, Spelling.suggest(name, steps.stream().map(Step::name).toList())));
   }
 
+  /** The variables that hold the references of its documents. Each is a parameter too. */
+  public List<String> documents() {
+    return DocumentParameters.sourcesOf(steps).map(Source.File::path).distinct().toList();
+  }
+
+  public boolean hasReviews() {
+    return loadSteps().stream().anyMatch(step -> step.errors().review() != null);
+  }
+
   public List<LoadStep> loadSteps() {
     return steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
   }

@@ -39,7 +39,7 @@ public final class MappingReader {
         text,
         mapping.origin(),
         mapping.optional("connection", Value::text),
-        params,
+        DocumentParameters.addedTo(params, steps, mapping.origin()),
         mapping.optional("pre", MappingReader::pre),
         flow,
         steps,

@@ -48,10 +48,20 @@ final class SettingsReader {
   }
 
   private ConsoleSettings console(Value value) {
-    Section console = value.section("users", "hosts");
+    Section console = value.section("users", "hosts", "url");
     return new ConsoleSettings(
         console.or("users", users -> users.byKey(this::password), Map.of()),
-        console.or("hosts", hosts -> hosts.items().stream().map(this::host).toList(), List.of()));
+        console.or("hosts", hosts -> hosts.items().stream().map(this::host).toList(), List.of()),
+        console.optional("url", this::consoleUrl));
+  }
+
+  private String consoleUrl(Value value) {
+    String url = expand(value).strip();
+    if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
+      throw value.invalid(
+          "must be the console's address, such as https://sluice.example.com/, with no login or query.");
+    }
+    return url.endsWith("/") ? url : url + "/";
   }
 
   private String password(Value value) {

@@ -18,7 +18,8 @@ public sealed interface Source {
   /**
    * One file, or all that match a glob.
    *
-   * @param path a path or glob, relative to the project folder
+   * @param path a path or glob, relative to the project folder; for a Camunda document, the
+   *     variable that has its reference
    * @param delimiter one character; null means to find it out
    * @param names the columns of a file without a header, otherwise empty
    * @param skip lines to pass over at the top of each file
@@ -43,7 +44,8 @@ public sealed interface Source {
       IfMissing ifMissing,
       boolean once,
       @Nullable Duration settle,
-      Conventions conventions)
+      Conventions conventions,
+      boolean isDocument)
       implements Source {
 
     public File {
@@ -78,7 +80,8 @@ public sealed interface Source {
           IfMissing.ERROR,
           false,
           null,
-          conventions);
+          conventions,
+          false);
     }
   }
 

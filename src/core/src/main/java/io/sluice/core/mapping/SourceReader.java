@@ -35,7 +35,7 @@ final class SourceReader {
   private static final List<String> OF_GRIDS = List.of("header", "names", "total_rows");
   private static final List<String> OF_WORKBOOKS = List.of("sheet", "hidden_rows", "merged_cells");
 
-  private static final List<String> KINDS = List.of("file", "table", "query", "flow");
+  private static final List<String> KINDS = List.of("file", "table", "query", "flow", "document");
   private static final List<String> KEYS =
       Stream.of(KINDS, List.of("connection"), FILE_OPTIONS).flatMap(List::stream).toList();
 
@@ -48,13 +48,21 @@ final class SourceReader {
       source.allowOnly(List.of("flow"), "a 'flow' source");
       return reference(source.required("flow"));
     }
+    if (kind.equals("document")) {
+      source.refuse(List.of("connection", "settle"), "a 'document' source");
+      Value variable = source.required("document");
+      return file(
+          source,
+          Names.identifier(variable.text(), "variable", variable.origin()),
+          /* isDocument= */ true);
+    }
     return read(source, kind);
   }
 
   static Source read(Section source, String kind) {
     if (kind.equals("file")) {
       source.refuse(List.of("connection"), "a 'file' source");
-      return file(source);
+      return file(source, source.required("file").text(), /* isDocument= */ false);
     }
     source.refuse(FILE_OPTIONS, "a '" + kind + "' source, only to a 'file'");
     String connection = source.optional("connection", Value::text);
@@ -71,9 +79,10 @@ final class SourceReader {
         : new Source.Flow(text.substring(0, dot), text.substring(dot + 1));
   }
 
-  private static Source.File file(Section source) {
-    String path = source.required("file").text();
-    refuseOptionsOfOtherFormats(source, path);
+  private static Source.File file(Section source, String path, boolean isDocument) {
+    if (!isDocument) {
+      refuseOptionsOfOtherFormats(source, path);
+    }
     boolean header = source.or("header", Value::flag, true);
     List<String> names = source.or("names", Names::someColumns, List.of());
     if (!header && names.isEmpty()) {
@@ -103,7 +112,8 @@ final class SourceReader {
         source.keyword("if_missing", Source.IfMissing.ERROR),
         source.or("once", OnceReader::isOn, false),
         source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")),
-        conventions(source));
+        conventions(source),
+        isDocument);
   }
 
   private static void refuseOptionsOfOtherFormats(Section source, String path) {

@@ -91,7 +91,7 @@ final class StepReader {
         step.or(
             "errors",
             errors -> errors(errors, policy),
-            new ErrorHandling(policy, null, false, true, null)),
+            new ErrorHandling(policy, null, false, true, null, null)),
         step.or("keep", StepReader::keep, Keep.NOTHING),
         step.or("recovery", StepReader::recovery, Recovery.RESTART));
   }
@@ -173,18 +173,30 @@ final class StepReader {
   }
 
   private static ErrorHandling errors(Value value, ErrorPolicy defaultPolicy) {
-    Section errors = value.section("policy", "max", "recycle", "auto_trace", "semantic_key");
+    Section errors =
+        value.section("policy", "max", "recycle", "auto_trace", "semantic_key", "review");
     ErrorPolicy policy = errors.keyword("policy", defaultPolicy);
     if (policy.loadsValidRows()) {
       errors.refuse(
           List.of("auto_trace"), "'policy: " + policy.keyword() + "', only to 'fail_fast'");
+    }
+    Review review = errors.has("review") ? Review.read(errors.required("review")) : null;
+    if (review != null
+        && policy != ErrorPolicy.LOAD_AND_WARN
+        && policy != ErrorPolicy.LOAD_AND_PASS) {
+      throw errors
+          .required("review")
+          .invalid(
+              "needs the policy load_and_warn or load_and_pass: under %s a bad row ends the step."
+                  .formatted(policy.keyword()));
     }
     return new ErrorHandling(
         policy,
         errors.optional("max", Value::limit),
         errors.flag("recycle"),
         errors.or("auto_trace", Value::flag, true),
-        errors.optional("semantic_key", StepReader::semanticKey));
+        errors.optional("semantic_key", StepReader::semanticKey),
+        review);
   }
 
   private static SemanticKey semanticKey(Value value) {

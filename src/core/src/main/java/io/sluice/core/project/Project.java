@@ -18,20 +18,26 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A project at work: its folder, its databases and its plugins. Safe for many threads. */
 public final class Project implements AutoCloseable {
+  private static final int FIRST_PORT = 18_000;
+  private static final int PORTS = 1_000;
+
   private final ProjectFolder folder;
   private final Function<String, Optional<Object>> beans;
   private final Map<String, Database> databases = new ConcurrentHashMap<>();
   private final Set<String> prepared = ConcurrentHashMap.newKeySet();
   private final URLClassLoader plugins;
+  private volatile @Nullable String servedAt;
   private final boolean standsAlone;
 
   /**
@@ -76,6 +82,26 @@ public final class Project implements AutoCloseable {
 
   public Optional<Object> bean(String name) {
     return beans.apply(name);
+  }
+
+  /**
+   * The port that {@code serve} tries first: the same each time, and below those that systems hand
+   * out.
+   */
+  public int consolePort() {
+    return FIRST_PORT + Math.floorMod(folder.path().toString().hashCode(), PORTS);
+  }
+
+  /** Notes where this process serves the console. */
+  public void servedAt(String url) {
+    servedAt = url;
+  }
+
+  /** The console's address for links, with a slash at the end. */
+  public String consoleUrl() {
+    return Objects.requireNonNullElse(
+        folder.settings().console().url(),
+        Objects.requireNonNullElse(servedAt, "http://127.0.0.1:%s/".formatted(consolePort())));
   }
 
   /** The database of a mapping's targets. A work schema that it has is up to date. */

@@ -20,7 +20,7 @@ import io.sluice.core.plan.Rule;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.RunResult;
-import io.sluice.core.source.SourceFile;
+import io.sluice.core.source.DocumentReference;
 import io.sluice.core.source.SourceFiles;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
@@ -55,19 +55,19 @@ public record Appends(Project project, Mapping mapping) {
     for (FailedRun failed :
         database.read(session -> FailedRun.ofMapping(session, mapping.name()))) {
       for (FailedRun.Append append : failed.state().appends()) {
-        Optional<SourceFile> repeated =
+        Optional<Content> repeated =
             stepsFrom(request.from())
                 .filter(
                     step ->
                         isSameStep(step, append) && takesSameRows(step, failed.request(), request))
                 .filter(step -> wouldDouble(step, request))
-                .flatMap(this::filesOf)
-                .filter(file -> append.contents().contains(file.contentHash()))
+                .flatMap(step -> contentsOf(step, request))
+                .filter(content -> append.contents().contains(content.hash()))
                 .findFirst();
         if (repeated.isPresent()) {
           return Optional.of(
               "Run %1$s of '%2$s' failed after it had added the rows of %3$s to %4$s. That table has no key, so a new run would add them twice, and nothing was started. Carry that run on with `sluice resume %1$s`, or give it up with `sluice abort %1$s`"
-                  .formatted(failed.id(), mapping.name(), repeated.get().path(), append.target()));
+                  .formatted(failed.id(), mapping.name(), repeated.get().name(), append.target()));
         }
       }
     }
@@ -75,21 +75,21 @@ public record Appends(Project project, Mapping mapping) {
   }
 
   /** What a run has appended. Only a run that fails pays for reading its files once more. */
-  List<FailedRun.Append> of(RunResult result) {
+  List<FailedRun.Append> of(RunResult result, RunRequest request) {
     return mapping.loadSteps().stream()
         .filter(
             step ->
                 result.run().mode() == RunRequest.Mode.RUN
                     && result.step(step.name()).counts().of(Count.INSERTED) > 0)
-        .map(step -> new FailedRun.Append(step.name(), step.target(), contentsOf(step)))
+        .map(step -> new FailedRun.Append(step.name(), step.target(), hashesOf(step, request)))
         .filter(append -> !append.contents().isEmpty())
         .toList();
   }
 
-  private Set<String> contentsOf(LoadStep step) {
+  private Set<String> hashesOf(LoadStep step, RunRequest request) {
     Set<String> contents = new HashSet<>();
     try {
-      filesOf(step).forEach(file -> contents.add(file.contentHash()));
+      contentsOf(step, request).forEach(content -> contents.add(content.hash()));
     } catch (SluiceException unreadable) {
       // The run must end all the same, and the next one fails on this file before it appends any.
     }
@@ -155,9 +155,22 @@ public record Appends(Project project, Mapping mapping) {
             || step.checks().stream().anyMatch(declared -> declared.name().equals(check.name())));
   }
 
-  private Stream<SourceFile> filesOf(LoadStep step) {
+  private record Content(String name, String hash) {}
+
+  private Stream<Content> contentsOf(LoadStep step, RunRequest request) {
     return sourcesOf(step).stream()
-        .flatMap(file -> SourceFiles.matching(project.folder().path(), file.path()).stream());
+        .flatMap(
+            source ->
+                source.isDocument()
+                    ? DocumentReference.listOf(source.path(), request).stream()
+                        .map(
+                            document ->
+                                new Content(
+                                    document.fileName(),
+                                    Objects.requireNonNullElse(
+                                        document.contentHash(), document.id())))
+                    : SourceFiles.matching(project.folder().path(), source.path()).stream()
+                        .map(file -> new Content(file.path(), file.contentHash())));
   }
 
   /** The files whose rows the step adds each time that it runs. */

@@ -5,13 +5,14 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.ledger.Leftovers;
+import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
-import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunEnding;
+import io.sluice.core.run.RunMappings;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunState;
@@ -40,8 +41,9 @@ public record FailedRuns(Project project) {
         .filter(result -> !result.run().mode().isDry() && !result.status().hasEnded())
         .ifPresent(
             result -> {
-              Mapping mapping = new AuditTrail(project).mapping(result.run());
-              List<FailedRun.Append> appends = new Appends(project, mapping).of(result);
+              RunDefinition run = database.read(session -> RunDefinition.read(session, runId));
+              List<FailedRun.Append> appends =
+                  new Appends(project, RunMappings.of(run)).of(result, run.request());
               database.write(session -> keep(session, runId, appends));
             });
   }

@@ -66,8 +66,7 @@ public record RunControl(Database database, String runId) {
   public boolean suspend(long jobKey, String reason) {
     return database.transaction(
         session -> {
-          boolean suspended =
-              update(session, "status = 'suspended', stop_requested = false, message = ?", reason);
+          boolean suspended = suspend(session, reason);
           session.execute(
               "update %s set incident_job_key = ? where run_id = ?"
                   .formatted(database.work("open_runs")),
@@ -77,11 +76,23 @@ public record RunControl(Database database, String runId) {
         });
   }
 
+  /** Records the run as suspended, unless it has ended. */
+  public boolean suspend(Session session, String reason) {
+    return update(session, "status = 'suspended', stop_requested = false, message = ?", reason);
+  }
+
+  /** Records the run as running, unless it waits for a review. */
+  public void goOn(Session session) {
+    if (!session.exists(database.work("reviews") + " where run_id = ?", runId)) {
+      update(session, "status = 'running', stop_requested = false, message = null");
+    }
+  }
+
   /** Records the run as running, and lets a step that suspended it be tried again. */
   public void resume() {
     database.write(
         session -> {
-          update(session, "status = 'running', stop_requested = false, message = null");
+          goOn(session);
           // The worker may have died before it raised the incident whose Retry would settle this
           // job.
           session.execute(

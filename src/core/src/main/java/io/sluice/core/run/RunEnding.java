@@ -11,6 +11,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.source.DocumentCopies;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,9 @@ public record RunEnding(Database database, String runId) {
             FailedRun.giveWayTo(session, RunDefinition.read(session, runId));
           }
           Mapping mapping = records.mapping();
+          if (!mapping.documents().isEmpty()) {
+            DocumentCopies.removeAll(runId);
+          }
           StepLog.unrecorded(session, runId, mapping.name(), mapping.steps())
               .forEach(step -> step.skip(session));
           session.execute(

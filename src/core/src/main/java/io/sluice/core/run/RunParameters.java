@@ -11,6 +11,7 @@ import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.source.DocumentReference;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.SqlText;
@@ -77,6 +78,11 @@ public final class RunParameters {
                 values.putIfAbsent(name, new ParameterValue(declared.type(), null)));
     for (String name : mapping.params().keySet()) {
       if (needed.contains(name) && Objects.requireNonNull(values.get(name)).text() == null) {
+        if (mapping.documents().contains(name)) {
+          throw SluiceException.invalid(
+              "Mapping '%1$s' reads the document in the variable '%2$s', which is not set. Start its process with that variable, give a template the parameters {%2$s: %2$s}, or give the reference with --param %2$s=JSON"
+                  .formatted(mapping.name(), name));
+        }
         throw SluiceException.invalid(
             "Mapping '%s' needs the parameter '%s', which has no default. Give it with --param %s=VALUE, or in the variable 'params'"
                 .formatted(mapping.name(), name, name));
@@ -119,6 +125,9 @@ public final class RunParameters {
                 throw SluiceException.invalid(
                     "The parameter '%s' may have at most %d characters, and no NUL"
                         .formatted(name, LONGEST_VALUE));
+              }
+              if (mapping.documents().contains(name)) {
+                var unused = DocumentReference.listOf(name, text);
               }
               String canonical =
                   canonical(database, text, type)

@@ -3,6 +3,7 @@ package io.sluice.core.run;
 import io.sluice.core.Digests;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.step.StepState;
@@ -99,7 +100,12 @@ public record RunState(Session session, String runId) {
         .ifPresent(
             retake -> {
               new OpenRows(session, step).addReplayTo(retake);
-              state().remove(session, part("retake", step.step(), Retake.class));
+              if (step.read(session).orElseThrow().status() == Status.ERROR) {
+                // Another try must not load the source again.
+                retake(step, Retake.Kind.OPEN_ROWS);
+              } else {
+                state().remove(session, part("retake", step.step(), Retake.class));
+              }
             });
   }
 

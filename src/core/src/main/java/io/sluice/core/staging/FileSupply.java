@@ -12,6 +12,7 @@ import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.ChosenFiles;
+import io.sluice.core.source.DocumentReference;
 import io.sluice.core.source.FileSource;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
@@ -45,18 +46,19 @@ final class FileSupply implements Supply {
 
   @Override
   public Optional<Nothing> prepare(Execution execution) {
-    found = SourceFiles.matching(project.folder().path(), options.path());
+    found =
+        options.isDocument()
+            ? execution
+                .documents()
+                .fetch(DocumentReference.listOf(options.path(), execution.run().request()))
+            : SourceFiles.matching(project.folder().path(), options.path());
     if (found.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw noMatch();
     }
     OnceFiles once = OnceFiles.open(execution);
     chosen = once.applies() ? chooseNew(execution, once) : ChosenFiles.among(found, options);
     return chosen.files().isEmpty()
-        ? Optional.of(
-            new Nothing(
-                Status.SKIPPED,
-                (found.isEmpty() ? "No file matches " : "No new, settled file matches ")
-                    + options.path()))
+        ? Optional.of(new Nothing(Status.SKIPPED, nothingToRead(found.isEmpty())))
         : Nothing.ifPartial(step, chosen.unsettled());
   }
 
@@ -74,7 +76,7 @@ final class FileSupply implements Supply {
   public long stage(Execution execution, Load load) {
     long rows =
         whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
-    if (step.clearTarget() || step.deleteMissing()) {
+    if (!options.isDocument() && (step.clearTarget() || step.deleteMissing())) {
       refuseLatecomers();
     }
     return rows;
@@ -87,7 +89,13 @@ final class FileSupply implements Supply {
 
   @Override
   public String description() {
-    return "file " + options.path();
+    return (options.isDocument() ? "document " : "file ") + options.path();
+  }
+
+  private String nothingToRead(boolean noneAtAll) {
+    return options.isDocument()
+        ? "The variable '%s' has no %sdocument".formatted(options.path(), noneAtAll ? "" : "new ")
+        : (noneAtAll ? "No file matches " : "No new, settled file matches ") + options.path();
   }
 
   /** Some of a full extract's files are not one: the target would lose the others' rows. */
@@ -145,6 +153,11 @@ final class FileSupply implements Supply {
   }
 
   private List<SourceFile> files() {
+    if (chosen == null && options.isDocument()) {
+      throw SluiceException.failed(
+          "The columns of the document '%s' are known only once a run has fetched it"
+              .formatted(options.path()));
+    }
     List<SourceFile> files =
         chosen != null
             ? chosen.files()
@@ -157,6 +170,10 @@ final class FileSupply implements Supply {
   }
 
   private SluiceException noMatch() {
+    if (options.isDocument()) {
+      return SluiceException.failed(
+          nothingToRead(true) + ". 'if_missing: skip' skips the step instead");
+    }
     return SluiceException.failed(
         options.ifMissing() == Source.IfMissing.SKIP
             ? "No file matches %s, so the step is skipped".formatted(options.path())

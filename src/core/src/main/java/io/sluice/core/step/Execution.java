@@ -11,6 +11,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.project.Project;
+import io.sluice.core.source.DocumentCopies;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -21,7 +22,13 @@ import java.util.function.Function;
  * @param key the process instance of the strategy
  */
 public record Execution(
-    Project project, Attempt attempt, RunDefinition run, Mapping mapping, LoadStep step, long key) {
+    Project project,
+    Attempt attempt,
+    RunDefinition run,
+    Mapping mapping,
+    LoadStep step,
+    long key,
+    DocumentCopies documents) {
 
   /** A crash or failover of the database has emptied the tables that it does not log. */
   public static final class StagingLostException extends RuntimeException {

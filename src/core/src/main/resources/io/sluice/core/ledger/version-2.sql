@@ -101,3 +101,12 @@ create table if not exists {project_tokens} (
 
 -- Tells the secret of key masks from others. The secret itself leaves mask_secret when it is next used.
 create table if not exists {mask_fingerprint} (fingerprint varchar(64) not null);
+
+-- The stewards' tasks that runs wait for. instance_key is the process instance that has the task.
+create table if not exists {reviews} (
+  run_id varchar(64) not null,
+  step_name varchar(200) not null,
+  instance_key bigint not null,
+  opened_at timestamp not null,
+  primary key (run_id, step_name)
+);

@@ -40,7 +40,7 @@ class MappingReaderTest {
     assertThat(step.source()).isEqualTo(Source.File.of("a.csv"));
     assertThat(step.strategy()).isEqualTo(Strategy.CONTROL_APPEND);
     assertThat(step.errors())
-        .isEqualTo(new ErrorHandling(ErrorPolicy.LOAD_AND_WARN, null, false, true, null));
+        .isEqualTo(new ErrorHandling(ErrorPolicy.LOAD_AND_WARN, null, false, true, null, null));
     assertThat(step.maxDelete()).hasToString("50%");
     assertThat(step.recovery()).isEqualTo(Recovery.RESTART);
     assertThat(step("source: {file: a.csv}, strategy: append").errors().policy())
@@ -72,7 +72,8 @@ class MappingReaderTest {
                 true,
                 Duration.ofSeconds(30),
                 new Conventions(
-                    Conventions.Quote.NONE, true, 1930, null, Conventions.Rows.SKIP, null)));
+                    Conventions.Quote.NONE, true, 1930, null, Conventions.Rows.SKIP, null),
+                false));
     assertThat(sales.lookups().get("product").defaults()).containsExactly(entry("id", "-1"));
     assertThat(sales.orderBy()).containsExactly(new Ordering("id", true));
     assertThat(sales.errors())
@@ -82,7 +83,8 @@ class MappingReaderTest {
                 Limit.percent(new BigDecimal("2.5")),
                 true,
                 true,
-                SemanticKey.AUTO));
+                SemanticKey.AUTO,
+                null));
     assertThat(sales.keep())
         .isEqualTo(
             new Keep(

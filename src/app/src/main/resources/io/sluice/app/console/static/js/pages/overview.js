@@ -7,6 +7,7 @@ import { errorsLink, mappingLink, runLink } from "../links.js";
 import { poll } from "../poll.js";
 import { startButton } from "../run/actions.js";
 import { runsChart, runsTable } from "../run/history.js";
+import { reviewsCard } from "../run/reviews.js";
 import { badge, card, empty, notice, table, trail } from "../widgets.js";
 
 const quiet = (text) => h("span", { class: "quiet" }, text);
@@ -33,11 +34,12 @@ export function overviewPage({ root, signal }) {
   trail(["Mappings"]);
   return poll(signal, {
     // Where a database is down, the mappings say so, and are still worth showing.
-    load: () => Promise.all([get("mappings"), get("runs", { limit: 20 }).catch(() => [])]),
+    load: () => Promise.all([get("mappings"), get("runs", { limit: 20 }).catch(() => []), get("reviews").catch(() => [])]),
     pause: ([, runs]) => (runs.some((run) => run.status === "running") ? 1000 : 5000),
-    draw: ([mappings, runs]) =>
+    draw: ([mappings, runs, reviews]) =>
       show(root,
         h("h1", {}, "Mappings"),
+        reviewsCard(reviews),
         h("section", { class: "card" },
           mappings.length > 0
             ? table(COLUMNS, mappings)

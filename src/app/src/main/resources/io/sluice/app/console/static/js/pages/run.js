@@ -8,6 +8,7 @@ import { poll } from "../poll.js";
 import { steerButtons } from "../run/actions.js";
 import { diagramCard } from "../run/diagram.js";
 import { flowCard } from "../run/flow.js";
+import { reviewsCard } from "../run/reviews.js";
 import { stepsCard } from "../run/steps.js";
 import { badge, notice, trail } from "../widgets.js";
 
@@ -47,7 +48,7 @@ export function runPage({ root, name, signal }) {
     pause: (run) => (hasEnded(run) ? null : 700),
     draw: (run) => {
       trail(["Mappings", homeLink], [run.mapping, mappingLink(run.mapping)], [modeName(run)]);
-      show(top, heading(run), run.message && notice(run.status, run.message), badRows(run), stepsCard(run));
+      show(top, heading(run), reviewsCard(run.reviews) || (run.message && notice(run.status, run.message)), badRows(run), stepsCard(run));
       show(bottom, flowCard(run.definition.flow));
       updateDiagram(run);
     },

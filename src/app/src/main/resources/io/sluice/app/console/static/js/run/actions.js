@@ -56,7 +56,7 @@ export function steerButtons(run) {
   return [
     run.status === "running"
       ? button("Stop", () => steer("stop", "The run stops at its next commit."))
-      : button("Resume", () => steer("resume", "The run goes on."), { class: "primary" }),
+      : run.reviews.length === 0 && button("Resume", () => steer("resume", "The run goes on."), { class: "primary" }),
     button("Abort", abort, { class: "danger" }),
   ];
 }

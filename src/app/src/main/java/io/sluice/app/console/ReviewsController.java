@@ -1,0 +1,30 @@
+package io.sluice.app.console;
+
+import io.sluice.core.project.Project;
+import io.sluice.core.review.OpenReview;
+import io.sluice.core.review.Reviews;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/**
+ * Lists the reviews that runs wait for. Completing one needs an engine: see {@link
+ * ControlController}.
+ */
+@RestController
+@RequestMapping("/api/reviews")
+class ReviewsController {
+  private final Reviews reviews;
+
+  ReviewsController(Project project) {
+    this.reviews = new Reviews(project);
+  }
+
+  @GetMapping
+  List<OpenReview> reviews(@RequestParam(required = false) @Nullable String mapping) {
+    return reviews.list(mapping);
+  }
+}

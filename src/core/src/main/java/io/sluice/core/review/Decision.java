@@ -1,0 +1,9 @@
+package io.sluice.core.review;
+
+import io.sluice.core.mapping.Keyword;
+
+/** What a steward decides about the rows of a review that are still open. */
+public enum Decision implements Keyword {
+  REPLAY,
+  DISCARD
+}
