@@ -1,5 +1,8 @@
 package io.sluice.connectors.load;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.api.Assumptions;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -22,7 +25,7 @@ class PostgresValuesTest {
   }
 
   @Nested
-  class ValuesCases extends ValuesContract {
+  class ValuesCases extends ArraysContract {
     @Override
     TestDatabase newDatabase() {
       return TestDatabase.postgresql();
@@ -33,26 +36,33 @@ class PostgresValuesTest {
       return "timestamp(0)";
     }
 
-    @Test
-    void aJsonArrayLoadsIntoAnArray() {
-      sql("create table t (id int, tags text[], ns int[], days date[])");
-      sluice.write(
-          "a.jsonl",
-          """
-      {"id":1,"tags":["a\\u00e9\\n","b,c","NULL",null],"ns":[1,null,"3"],"days":["2024-02-29"]}
-      {"id":2,"tags":[],"ns":[1.5]}
-      {"id":3,"days":["03/04/2024"]}
+
+    @ParameterizedTest
+@ValueSource(strings = {"C", "de_DE.UTF-8"})
+void moneyDoesNotDependOnTheLocale(String locale) {
+  try {
+    sql("alter database %s set lc_monetary = '%s'".formatted(database.rows("select current_database()").get(0), locale));
+  } catch (IllegalStateException e) {
+    Assumptions.abort("The server lacks the locale " + locale);
+  }
+  sql("create table t (id int, m money, list money[])", "create table u (m numeric(9,2), same money)");
+  sluice.csv("id,m,list", "1,1234.5,{7.25}");
+  sluice.define(
+      """
+      flow: {f: {file: a.csv}}
+      steps:
+        - {name: file, source: {file: a.csv}, target: t}
+        - {name: text, source: {flow: f}, target: t}
+        - {name: onward, source: {table: t}, columns: {same: "m::numeric"}, target: u}
       """);
-      sluice.step("source: {file: a.jsonl}, target: t");
+  sluice.run();
 
-      assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
-      assertRows(
-          "select tags[1], tags[2], tags[3], tags[4], ns[2], ns[3], days[1] from t",
-          "aé\n|b,c|NULL|~|~|3|2024-02-29");
-    }
+  assertRows("select m::numeric, list[1]::numeric, count(*) from t group by 1, 2", "1234.50|7.25|2");
+  assertRows("select distinct m, same::numeric from u", "1234.50|1234.50");
+}
 
-    @Test
-    void moneyReadsTheFilesSpelling() {
+@Test
+void moneyReadsTheFilesSpelling() {
       sql(
           "create domain price as money",
           "create table t (id int, m money, p price, list price[])");
