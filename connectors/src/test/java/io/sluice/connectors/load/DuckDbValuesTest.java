@@ -44,6 +44,5 @@ class DuckDbValuesTest {
 
       assertRows("select concat_ws(' ', s, n, d, l) from t", "\"123\" 123 \"2024-02-29\" [\"a\"]");
     }
-
   }
 }

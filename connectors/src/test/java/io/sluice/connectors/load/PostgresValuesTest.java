@@ -1,11 +1,11 @@
 package io.sluice.connectors.load;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Assumptions;
 import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresValuesTest {
   @Nested
@@ -36,33 +36,37 @@ class PostgresValuesTest {
       return "timestamp(0)";
     }
 
-
     @ParameterizedTest
-@ValueSource(strings = {"C", "de_DE.UTF-8"})
-void moneyDoesNotDependOnTheLocale(String locale) {
-  try {
-    sql("alter database %s set lc_monetary = '%s'".formatted(database.rows("select current_database()").get(0), locale));
-  } catch (IllegalStateException e) {
-    Assumptions.abort("The server lacks the locale " + locale);
-  }
-  sql("create table t (id int, m money, list money[])", "create table u (m numeric(9,2), same money)");
-  sluice.csv("id,m,list", "1,1234.5,{7.25}");
-  sluice.define(
-      """
+    @ValueSource(strings = {"C", "de_DE.UTF-8"})
+    void moneyDoesNotDependOnTheLocale(String locale) {
+      try {
+        sql(
+            "alter database %s set lc_monetary = '%s'"
+                .formatted(database.rows("select current_database()").get(0), locale));
+      } catch (IllegalStateException e) {
+        Assumptions.abort("The server lacks the locale " + locale);
+      }
+      sql(
+          "create table t (id int, m money, list money[])",
+          "create table u (m numeric(9,2), same money)");
+      sluice.csv("id,m,list", "1,1234.5,{7.25}");
+      sluice.define(
+          """
       flow: {f: {file: a.csv}}
       steps:
         - {name: file, source: {file: a.csv}, target: t}
         - {name: text, source: {flow: f}, target: t}
         - {name: onward, source: {table: t}, columns: {same: "m::numeric"}, target: u}
       """);
-  sluice.run();
+      sluice.run();
 
-  assertRows("select m::numeric, list[1]::numeric, count(*) from t group by 1, 2", "1234.50|7.25|2");
-  assertRows("select distinct m, same::numeric from u", "1234.50|1234.50");
-}
+      assertRows(
+          "select m::numeric, list[1]::numeric, count(*) from t group by 1, 2", "1234.50|7.25|2");
+      assertRows("select distinct m, same::numeric from u", "1234.50|1234.50");
+    }
 
-@Test
-void moneyReadsTheFilesSpelling() {
+    @Test
+    void moneyReadsTheFilesSpelling() {
       sql(
           "create domain price as money",
           "create table t (id int, m money, p price, list price[])");
