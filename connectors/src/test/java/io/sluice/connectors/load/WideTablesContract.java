@@ -21,9 +21,7 @@ abstract class WideTablesContract extends LoadCase {
                     i ->
                         "c"
                             + i
-                            + (i % 10 == 0
-                                ? " date"
-                                : i == 1 ? " int check (c1 < 10)" : " smallint not null"))));
+                            + typeOf(i))));
     sluice.csv(
         "id," + each(i -> "c" + i),
         row(1, "1"),
@@ -48,8 +46,18 @@ abstract class WideTablesContract extends LoadCase {
         "3|3|2024-03-31|3");
   }
 
-  private String row(int id, String first) {
-    return id + "," + each(i -> i == 1 ? first : i % 10 == 0 ? "31.03.2024" : String.valueOf(id));
+  /** Most are text, because a statement with a thousand conversions takes seconds to plan. */
+private static String typeOf(int column) {
+  return switch (column % 100) {
+    case 1 -> column == 1 ? " int check (c1 < 10)" : " int";
+    case 10 -> " date";
+    case 11 -> " smallint not null";
+    default -> " text";
+  };
+}
+
+private String row(int id, String first) {
+    return id + "," + each(i -> i == 1 ? first : i % 100 == 10 ? "31.03.2024" : String.valueOf(id));
   }
 
   String each(IntFunction<String> column) {

@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import java.util.HashMap;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
@@ -27,6 +28,7 @@ final class InputScope {
   private final Absences absences;
   private final Map<Integer, SqlType> declared = new LinkedHashMap<>();
   private final List<Reading> readings = new ArrayList<>();
+private final Map<Reading, Integer> positions = new HashMap<>();
 
   /**
    * An input value as some type.
@@ -200,10 +202,8 @@ final class InputScope {
   }
 
   private Value staged(Reading reading) {
-    if (!readings.contains(reading)) {
-      readings.add(reading);
-    }
-    int index = readings.indexOf(reading);
+    int index = positions.computeIfAbsent(reading, key -> readings.size());
+if (index == readings.size()) { readings.add(reading); }
     String unfit =
         reading.isVerbatim()
             ? Sql.FALSE
