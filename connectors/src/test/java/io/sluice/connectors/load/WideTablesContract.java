@@ -14,14 +14,7 @@ abstract class WideTablesContract extends LoadCase {
 
   @Test
   void upsertsAndRecyclesTheRowsOfAWideTable() {
-    sql(
-        "create table t (id int primary key, %s)"
-            .formatted(
-                each(
-                    i ->
-                        "c"
-                            + i
-                            + typeOf(i))));
+    sql("create table t (id int primary key, %s)".formatted(each(i -> "c" + i + typeOf(i))));
     sluice.csv(
         "id," + each(i -> "c" + i),
         row(1, "1"),
@@ -47,16 +40,16 @@ abstract class WideTablesContract extends LoadCase {
   }
 
   /** Most are text, because a statement with a thousand conversions takes seconds to plan. */
-private static String typeOf(int column) {
-  return switch (column % 100) {
-    case 1 -> column == 1 ? " int check (c1 < 10)" : " int";
-    case 10 -> " date";
-    case 11 -> " smallint not null";
-    default -> " text";
-  };
-}
+  private static String typeOf(int column) {
+    return switch (column % 100) {
+      case 1 -> column == 1 ? " int check (c1 < 10)" : " int";
+      case 10 -> " date";
+      case 11 -> " smallint not null";
+      default -> " text";
+    };
+  }
 
-private String row(int id, String first) {
+  private String row(int id, String first) {
     return id + "," + each(i -> i == 1 ? first : i % 100 == 10 ? "31.03.2024" : String.valueOf(id));
   }
 

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A step that loads one table. Table and column names are as typed.
  *
+ * @param optional the source's columns that may come and go
  * @param filter a SQL condition on input rows
  * @param lookups by the alias that expressions use
  * @param columns SQL expressions by target column
@@ -21,6 +22,7 @@ public record LoadStep(
     OnFailure onFailure,
     Origin origin,
     Source source,
+    List<String> optional,
     @Nullable String filter,
     Map<String, Lookup> lookups,
     Map<String, String> columns,
@@ -46,6 +48,7 @@ public record LoadStep(
     implements Step {
 
   public LoadStep {
+    optional = List.copyOf(optional);
     lookups = Copies.ordered(lookups);
     columns = Copies.ordered(columns);
     key = List.copyOf(key);
@@ -72,6 +75,7 @@ public record LoadStep(
         onFailure,
         origin,
         source,
+        optional,
         filter,
         lookups,
         columns,
@@ -94,9 +98,5 @@ public record LoadStep(
         errors,
         keep,
         recovery);
-  }
-
-  public List<String> optional() {
-    return List.of();
   }
 }

@@ -37,7 +37,9 @@ final class SourceReader {
 
   private static final List<String> KINDS = List.of("file", "table", "query", "flow", "document");
   private static final List<String> KEYS =
-      Stream.of(KINDS, List.of("connection"), FILE_OPTIONS).flatMap(List::stream).toList();
+      Stream.of(KINDS, List.of("connection", "optional"), FILE_OPTIONS)
+          .flatMap(List::stream)
+          .toList();
 
   private SourceReader() {}
 
@@ -45,7 +47,7 @@ final class SourceReader {
     Section source = value.section(KEYS);
     String kind = source.oneOf(KINDS);
     if (kind.equals("flow")) {
-      source.allowOnly(List.of("flow"), "a 'flow' source");
+      source.allowOnly(List.of("flow", "optional"), "a 'flow' source");
       return reference(source.required("flow"));
     }
     if (kind.equals("document")) {
@@ -57,6 +59,10 @@ final class SourceReader {
           /* isDocument= */ true);
     }
     return read(source, kind);
+  }
+
+  static List<String> optional(Value value) {
+    return value.section(KEYS).or("optional", Names::columns, List.of());
   }
 
   static Source read(Section source, String kind) {

@@ -66,6 +66,7 @@ final class StepReader {
         onFailure,
         step.origin(),
         SourceReader.stepSource(step.required("source")),
+        SourceReader.optional(step.required("source")),
         step.optional("filter", Value::sql),
         step.or("lookups", lookups -> Names.byColumn(lookups, StepReader::lookup), Map.of()),
         step.or("columns", columns -> Names.byColumn(columns, Value::sql), Map.of()),

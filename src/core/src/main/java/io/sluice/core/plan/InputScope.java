@@ -1,6 +1,5 @@
 package io.sluice.core.plan;
 
-import java.util.HashMap;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
@@ -13,6 +12,7 @@ import io.sluice.core.source.Reading;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class InputScope {
   private final Absences absences;
   private final Map<Integer, SqlType> declared = new LinkedHashMap<>();
   private final List<Reading> readings = new ArrayList<>();
-private final Map<Reading, Integer> positions = new HashMap<>();
+  private final Map<Reading, Integer> positions = new HashMap<>();
 
   /**
    * An input value as some type.
@@ -203,7 +203,9 @@ private final Map<Reading, Integer> positions = new HashMap<>();
 
   private Value staged(Reading reading) {
     int index = positions.computeIfAbsent(reading, key -> readings.size());
-if (index == readings.size()) { readings.add(reading); }
+    if (index == readings.size()) {
+      readings.add(reading);
+    }
     String unfit =
         reading.isVerbatim()
             ? Sql.FALSE
