@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Sends commands to the engine, and reads its refusals the same way over gRPC and REST. */
@@ -19,15 +18,16 @@ public final class Gateway {
   /** How long a cluster's search API may take to show a change. */
   public static final Duration SEARCH_LAG = Duration.ofSeconds(15);
 
+  /** What the client has where it was given no REST address. */
+  public static final URI NO_REST_ADDRESS = URI.create("http://0.0.0.0:8080");
+
   /** What a job gets when its run is resumed: the default of a model. */
   private static final int RETRIES = 3;
 
   private static final Duration SEARCH_PAUSE = Duration.ofMillis(200);
   private static final int MOST_INCIDENTS = 1_000;
 
-  /** What the client and the starter take where no REST address is given. */
-  private static final Set<String> UNSET_REST_ADDRESSES =
-      Set.of("http://0.0.0.0:8080", "http://localhost:8088");
+  private static final URI STARTERS_REST_ADDRESS = URI.create("http://localhost:8088");
 
   private final CamundaClient client;
   private final Admission admission;
@@ -54,10 +54,13 @@ public final class Gateway {
     return client.getConfiguration().preferRestOverGrpc();
   }
 
-  /** False for a client that was given only a gRPC address. */
+  /** False for a client that was given only a gRPC address, and would search some other server. */
   public boolean canSearch() {
-    return prefersRest()
-        || !UNSET_REST_ADDRESSES.contains(client.getConfiguration().getRestAddress().toString());
+    URI rest = client.getConfiguration().getRestAddress();
+    boolean strayDefault =
+        rest.equals(STARTERS_REST_ADDRESS)
+            && !rest.getHost().equals(client.getConfiguration().getGrpcAddress().getHost());
+    return prefersRest() || !(rest.equals(NO_REST_ADDRESS) || strayDefault);
   }
 
   /** The tenant in which the client deploys and starts processes. */

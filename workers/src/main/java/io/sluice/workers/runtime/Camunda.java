@@ -7,11 +7,13 @@ import io.grpc.Metadata;
 import io.grpc.stub.MetadataUtils;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.ProjectSettings;
+import io.sluice.workers.gateway.Gateway;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.logging.DeferredLogs;
@@ -77,15 +79,27 @@ public final class Camunda implements AutoCloseable {
 
   /** A class of its own, so that the embedded engine's client loads nothing of Spring. */
   private static final class Starter {
+    /** Spring also takes {@code restAddress} and {@code rest_address}. */
+    private static boolean has(Map<String, Object> properties, String name) {
+      ConfigurationPropertyName wanted = ConfigurationPropertyName.of("camunda.client." + name);
+      return properties.keySet().stream()
+          .anyMatch(key -> ConfigurationPropertyName.adapt(key, '.').equals(wanted));
+    }
+
     static Camunda connect(Map<String, String> properties) {
       Map<String, Object> all = new LinkedHashMap<>(properties);
       // The starter prefers REST, and would look for it on this machine.
-      if (all.containsKey("camunda.client.grpc-address")
-          && !all.containsKey("camunda.client.rest-address")) {
-        all.putIfAbsent("camunda.client.prefer-rest-over-grpc", "false");
+      if (has(all, "grpc-address")
+          && !has(all, "rest-address")
+          && !"true".equals(all.get("camunda.client.prefer-rest-over-grpc"))
+          && !"saas".equals(all.get("camunda.client.mode"))) {
+        all.put("camunda.client.prefer-rest-over-grpc", "false");
+        all.put("camunda.client.rest-address", Gateway.NO_REST_ADDRESS.toString());
       }
       // A poll that the client gives up on still takes a job, which then waits for its timeout.
-      all.putIfAbsent("camunda.client.request-timeout-offset", "PT10S");
+      if (!has(all, "request-timeout-offset")) {
+        all.put("camunda.client.request-timeout-offset", "PT10S");
+      }
       AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
       try {
         context

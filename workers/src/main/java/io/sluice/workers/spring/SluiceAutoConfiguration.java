@@ -22,8 +22,8 @@ import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 
 /** Serves a project on the application's own Camunda client, as {@code sluice serve} would. */
 @AutoConfiguration(after = CamundaAutoConfiguration.class)
@@ -31,6 +31,7 @@ import org.springframework.context.annotation.Configuration;
     name = {"sluice.enabled", "camunda.client.enabled"},
     matchIfMissing = true)
 @EnableConfigurationProperties(SluiceProperties.class)
+@Import(SluiceHealth.class)
 public class SluiceAutoConfiguration {
 
   @Bean
@@ -60,13 +61,6 @@ public class SluiceAutoConfiguration {
   @Bean
   SmartLifecycle sluiceLifecycle(Sluice sluice) {
     return new SluiceLifecycle(sluice);
-  }
-
-  @Bean
-  @Conditional(SluiceHealth.OnActuator.class)
-  @ConditionalOnMissingBean(name = "sluiceHealthIndicator")
-  SluiceHealth sluiceHealthIndicator(Sluice sluice) {
-    return new SluiceHealth(sluice);
   }
 
   /** A {@code java} node names a bean, or a bean's class. */

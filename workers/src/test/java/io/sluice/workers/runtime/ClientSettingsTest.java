@@ -39,12 +39,13 @@ class ClientSettingsTest {
   @Test
   void restIsUsedUnlessOnlyGrpcHasAnAddress() {
     Map<String, String> properties = TestCluster.local().properties(Transport.REST);
+    properties.put("camunda.client.restAddress", properties.remove("camunda.client.rest-address"));
     try (Camunda camunda = Camunda.cluster(properties)) {
       Gateway gateway = new Gateway(camunda.client());
       assertThat(gateway.prefersRest()).isTrue();
       assertThat(gateway.isGone(1)).isTrue();
     }
-    properties.remove("camunda.client.rest-address");
+    properties.remove("camunda.client.restAddress");
     try (Camunda camunda = Camunda.cluster(properties)) {
       Gateway gateway = new Gateway(camunda.client());
       assertThat(gateway.prefersRest()).isFalse();

@@ -131,7 +131,7 @@ class ControlFlowTest {
           .endsWith(
               """
               {"name":"b","status":"skipped","message":null,"read":0,"recycled":0,"filtered":0,"inserted":0,\
-              "updated":0,"unchanged":0,"deleted":0,"rejected":0,"held":0,"superseded":0,"cleared":0}]}""");
+              "updated":0,"unchanged":0,"deleted":0,"rejected":0,"held":0,"superseded":0,"cleared":0,"notes":[]}]}""");
     }
 
     @Test
