@@ -50,9 +50,7 @@ abstract class LateKeysContract extends LoadCase {
     sluice.step(UPSERT);
     sluice.csv("id,n", "-1,77");
     sluice.run();
-    sluice.csv(
-        Stream.concat(Stream.of("id,n"), IntStream.rangeClosed(1, 10_001).mapToObj(id -> id + ",2"))
-            .toArray(String[]::new));
+    writeManyRows();
     sluice.run();
     assertRows("select count(*) from " + work("brought_keys"), "1");
     sluice.fix("id=-1", "id=1", "n=1");
@@ -61,6 +59,11 @@ abstract class LateKeysContract extends LoadCase {
     assertThat(sluice.errors().get(0).reasons().get(0).message()).contains("may be newer");
     sluice.fix("id=1", "n=1");
     assertStep(sluice.replay(), "success recycled=1 updated=1");
+
+    writeManyRows("x,1");
+    sluice.run();
+    sluice.fix("id=x", "id=7");
+    assertStep(sluice.replay(), "success recycled=1 superseded=1");
   }
 
   @Test
@@ -71,5 +74,13 @@ abstract class LateKeysContract extends LoadCase {
 
     assertStep(sluice.run(), "warning read=6 inserted=2 rejected=3 superseded=1");
     assertErrors("2,3 malformed", "3,1 malformed", "3,77 check");
+  }
+
+  private void writeManyRows(String... first) {
+    Stream<String> many = IntStream.rangeClosed(1, 10_001).mapToObj(id -> id + ",2");
+    sluice.csv(
+        Stream.of(Stream.of("id,n"), Stream.of(first), many)
+            .flatMap(lines -> lines)
+            .toArray(String[]::new));
   }
 }

@@ -37,6 +37,10 @@ record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
       brought.prune(session, Long.MAX_VALUE);
       return;
     }
+    // Pruned first: where the same rows are bad every night, no key is then left to be updated.
+    if (chunk.last()) {
+      brought.prune(session, oldest(session, open));
+    }
     if (extract.read() + extract.recycled() <= ALWAYS_NOTED
         || session.exists(open + " and row_key is null")) {
       brought.add(
@@ -44,13 +48,14 @@ record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
           "select sl_key, max(sl_newer_than) as sl_newer_than from (%s) b where sl_key is not null and sl_newer_than >= %d group by sl_key"
               .formatted(
                   newRows(chunk, stored, lastId) + "\nunion all\n" + loadedOpenRows(session, chunk),
-                  session.number("select min(arrival) from " + open)));
+                  oldest(session, open)));
     } else {
       BroughtKeys.addUnknown(session, stack, lastId + stored);
     }
-    if (chunk.last()) {
-      brought.prune(session, session.number("select min(arrival) from " + open));
-    }
+  }
+
+  private static long oldest(Session session, String open) {
+    return session.number("select min(arrival) from " + open);
   }
 
   /** A row that waits in line behind older ones overtakes none of them. */

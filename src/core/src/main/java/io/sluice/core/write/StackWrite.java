@@ -106,7 +106,7 @@ public final class StackWrite {
     if (judgement.replaces()) {
       supersede(chunk);
     }
-    Batches batches = new Batches(stack);
+
     long open = 0;
     if (counts.of(Count.RECYCLED) > 0) {
       String recycled =
@@ -119,12 +119,10 @@ public final class StackWrite {
       long newlyBad = counts.of(Count.REJECTED) + counts.of(Count.HELD) - open;
       open += store(newlyBad(chunk), newlyBad, state(), reasons, judgement.replaces());
       if (newlyBad > 0) {
-        batches.add(session, extract.batch(), load.run().request().parameters());
+        new Batches(stack).add(session, extract.batch(), load.run().request().parameters());
       }
     }
-    if (chunk.last()) {
-      batches.prune(session);
-    }
+
     stack.changed(session);
     return open;
   }
