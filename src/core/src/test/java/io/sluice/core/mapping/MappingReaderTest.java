@@ -92,7 +92,7 @@ class MappingReaderTest {
                 Keep.Until.EXPIRY,
                 Duration.ofDays(7),
                 Keep.Detail.ERRORS));
-    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:58");
+    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:59");
     assertThat(mapping.loadSteps().get(1).watermark())
         .isEqualTo(
             new Watermark(

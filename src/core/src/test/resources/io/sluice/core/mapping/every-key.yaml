@@ -61,7 +61,7 @@ steps:
     keep: {after: [extract, hold], until: 7d, detail: errors}
     recovery: {strategy: resume, commit_every: 1000}
   - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true}
-  - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0"}, max_delete: 10}
+  - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0"}, max_delete: 10, errors: {review: {assignee: steward}}}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
 post:
