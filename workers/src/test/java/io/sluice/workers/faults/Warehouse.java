@@ -128,11 +128,12 @@ final class Warehouse {
     return read(session -> session.list(query, row -> row.getString(1)));
   }
 
+  /** Not the token by which the engine knows the project: that outlasts every state. */
   private List<String> tables(String... schemas) {
     return read(
         session ->
             session.list(
-                "select schemaname || '.' || quote_ident(tablename) from pg_tables where schemaname = any (?)",
+                "select schemaname || '.' || quote_ident(tablename) from pg_tables where schemaname = any (?) and tablename <> 'project_tokens'",
                 row -> row.getString(1),
                 (Object) schemas));
   }

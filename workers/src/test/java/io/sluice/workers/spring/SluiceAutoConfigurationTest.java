@@ -38,6 +38,7 @@ class SluiceAutoConfigurationTest {
               "sluice.project=" + project.folder(),
               "camunda.client.grpc-address=" + project.engine().address(),
               "camunda.client.rest-address=" + project.engine().restAddress(),
+              "camunda.client.auth.method=basic",
               "camunda.client.auth.username=sluice",
               "camunda.client.auth.password=" + project.engine().token())
           .run(
