@@ -12,6 +12,10 @@ abstract class WideTablesContract extends LoadCase {
   /** The columns of the widest table that is to load, beside its key. */
   abstract int width();
 
+  String text() {
+    return "text";
+  }
+
   @Test
   void upsertsAndRecyclesTheRowsOfAWideTable() {
     sql("create table t (id int primary key, %s)".formatted(each(i -> "c" + i + typeOf(i))));
@@ -40,12 +44,12 @@ abstract class WideTablesContract extends LoadCase {
   }
 
   /** Most are text, because a statement with a thousand conversions takes seconds to plan. */
-  private static String typeOf(int column) {
+  private String typeOf(int column) {
     return switch (column % 100) {
       case 1 -> column == 1 ? " int check (c1 < 10)" : " int";
       case 10 -> " date";
       case 11 -> " smallint not null";
-      default -> " text";
+      default -> " " + text();
     };
   }
 

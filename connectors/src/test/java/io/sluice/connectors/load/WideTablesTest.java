@@ -16,7 +16,7 @@ class WideTablesTest {
 
     @Override
     int width() {
-      return 999;
+      return 599;
     }
   }
 
@@ -48,9 +48,15 @@ class WideTablesTest {
       return TestDatabase.mariadb();
     }
 
+    /** InnoDB has no room in a row for so many texts of any length. */
+    @Override
+    String text() {
+      return "varchar(1)";
+    }
+
     @Override
     int width() {
-      return 999;
+      return 599;
     }
   }
 }
