@@ -76,7 +76,7 @@ class RunsController {
   private Map<String, @Nullable Object> withSteps(RunSummary run) {
     RunResult result = trail.result(run);
     Map<String, @Nullable Object> json = new LinkedHashMap<>(result.run().json());
-    json.put("steps", result.steps().stream().map(RunResult::json).toList());
+    json.putAll(result.json());
     return json;
   }
 

@@ -39,7 +39,7 @@ final class NodeComputation implements NodeRecipe.Stored {
     this.workspace = session.dialect().workspace();
     this.store = new FlowStore(session);
     this.dryRun = run.request().mode().isDry();
-    this.tables = Scratch.ofRun(run.runId()).within("flow node " + scope.node().name());
+    this.tables = SharedNodes.tablesOf(run.runId(), scope.node().name());
     this.table = tables.table(session.database(), "flow");
   }
 
