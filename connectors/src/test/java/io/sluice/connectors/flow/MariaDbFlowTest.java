@@ -1,7 +1,9 @@
 package io.sluice.connectors.flow;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 
+@Slow
 class MariaDbFlowTest extends FlowContract {
   @Override
   TestDatabase newDatabase() {

@@ -1,7 +1,9 @@
 package io.sluice.connectors.history;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 
+@Slow
 class MariaDbHistoryTest extends HistoryContract {
   @Override
   TestDatabase newDatabase() {

@@ -1,10 +1,12 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
 class AbsentColumnsTest {
   @Nested
+  @Slow
   class OnDuckDb extends AbsentColumnsContract {
     @Override
     TestDatabase newDatabase() {
@@ -21,6 +23,7 @@ class AbsentColumnsTest {
   }
 
   @Nested
+  @Slow
   class OnMariaDb extends AbsentColumnsContract {
     @Override
     TestDatabase newDatabase() {

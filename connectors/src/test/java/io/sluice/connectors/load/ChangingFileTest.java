@@ -3,6 +3,7 @@ package io.sluice.connectors.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that changes while it is read. The guard lies before any database, so one will do. */
+@Slow
 class ChangingFileTest extends LoadCase {
   private static final int BEFORE_THE_FIRST_PASS = 1;
   private static final int AT_THE_FOURTH_ROW = 5;

@@ -1,10 +1,12 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
 class FreedValuesTest {
   @Nested
+  @Slow
   class OnDuckDb extends FreedValuesContract {
     @Override
     TestDatabase newDatabase() {
@@ -21,6 +23,7 @@ class FreedValuesTest {
   }
 
   @Nested
+  @Slow
   class OnMariaDb extends FreedValuesContract {
     @Override
     TestDatabase newDatabase() {

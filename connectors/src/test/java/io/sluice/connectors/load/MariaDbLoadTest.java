@@ -2,10 +2,12 @@ package io.sluice.connectors.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class MariaDbLoadTest {
 
   @Nested

@@ -1,8 +1,10 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
+@Slow
 class MariaDbNightsTest {
   @Nested
   class OpenRowParameters extends OpenRowParametersContract {

@@ -1,9 +1,11 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class MariaDbValuesTest {
   @Nested
   class OrderingCases extends OrderingContract {

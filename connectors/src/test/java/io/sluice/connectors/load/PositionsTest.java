@@ -1,11 +1,13 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
 class PositionsTest {
 
   @Nested
+  @Slow
   class OnDuckDb extends PositionsContract {
     @Override
     TestDatabase newDatabase() {
@@ -22,6 +24,7 @@ class PositionsTest {
   }
 
   @Nested
+  @Slow
   class OnMariaDb extends PositionsContract {
     @Override
     TestDatabase newDatabase() {

@@ -1,10 +1,12 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
 class ReplacingTest {
   @Nested
+  @Slow
   class OnDuckDb extends ReplacingContract {
     @Override
     TestDatabase newDatabase() {
@@ -21,6 +23,7 @@ class ReplacingTest {
   }
 
   @Nested
+  @Slow
   class OnMariaDb extends ReplacingContract {
     @Override
     TestDatabase newDatabase() {

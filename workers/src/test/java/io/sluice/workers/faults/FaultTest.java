@@ -2,6 +2,7 @@ package io.sluice.workers.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * -Dsluice.transport=grpc} the transport.
  */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It freezes processes with SIGSTOP")
+@Slow
 class FaultTest {
   /** Each scenario costs two undisturbed runs, so the quick share keeps to a few. */
   private static final List<Scenario> QUICK_SHARE =

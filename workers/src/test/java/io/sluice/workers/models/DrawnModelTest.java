@@ -9,6 +9,7 @@ import io.camunda.zeebe.model.bpmn.Bpmn;
 import io.camunda.zeebe.model.bpmn.BpmnModelInstance;
 import io.sluice.bpmn.ErrorCodes;
 import io.sluice.bpmn.MappingCompiler;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Models that people draw: the three element templates, and the approval example. */
+@Slow
 class DrawnModelTest extends ModelCase {
   private static final String STEPS =
       """

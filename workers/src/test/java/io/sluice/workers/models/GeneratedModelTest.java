@@ -2,6 +2,7 @@ package io.sluice.workers.models;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The gateways and boundary events of generated models, with real loads between them. */
+@Slow
 class GeneratedModelTest extends ModelCase {
   private static final RunOptions DRY_RUN = RunOptions.DEFAULT.withMode(RunRequest.Mode.DRY_RUN);
 

@@ -3,6 +3,7 @@ package io.sluice.workers.runtime;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.RunOptions;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The database stays away. Each test waits out several tries to connect, so they run together. */
 @Timeout(90)
+@Slow
 class OutageTest {
   private final TestProject project = TestProject.endToEnd(TestDatabase.postgresql());
   private final TestDatabase database = project.database();

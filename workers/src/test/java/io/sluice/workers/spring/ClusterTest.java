@@ -3,6 +3,7 @@ package io.sluice.workers.spring;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.RunOptions;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** The engine in this process, and two worker processes that know it only as a cluster. */
 @Timeout(240)
+@Slow
 class ClusterTest {
   private static final int TARGETS = 5;
   private static final int RUNS = 20;

@@ -3,6 +3,7 @@ package io.sluice.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.app.testing.Shell;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.project.Project;
@@ -88,7 +89,10 @@ class CommandsTest {
 
     Shell.Result warning = shell.sluice("run", "m", "--param", "least=2", "--json");
     assertThat(warning.status()).isZero();
-    assertThat(warning.json().at("/steps/0"))
+    ObjectNode step = (ObjectNode) warning.json().at("/steps/0");
+    assertThat(step.remove("notes").get(0))
+        .hasToString("{\"kind\":\"guess\",\"text\":\"a.csv: the header is on line 1 (`skip`)\"}");
+    assertThat(step)
         .hasToString(
             "{'name':'s','status':'warning','message':null,'read':3,'recycled':0,'filtered':1,'inserted':1,'updated':0,'unchanged':0,'deleted':0,'rejected':1,'held':0,'superseded':0,'cleared':0}"
                 .replace('\'', '"'));

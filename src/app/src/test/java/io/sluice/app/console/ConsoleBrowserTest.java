@@ -6,6 +6,7 @@ import static org.openqa.selenium.Keys.ARROW_LEFT;
 import static org.openqa.selenium.Keys.ENTER;
 import static org.openqa.selenium.Keys.ESCAPE;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.steward.ErrorEditor;
 import io.sluice.core.steward.Selection;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the console as a steward would. Each test has a mapping of its own. */
+@Slow
 class ConsoleBrowserTest {
   private static final String ROWS = ".grid tbody tr";
   private static final String STATUS = ".title .badge";

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.host.Host;
 import io.sluice.app.testing.OnEveryDatabase;
 import io.sluice.app.testing.Shell;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * mappings suspended where their comments say. The files that those had read are gone.
  */
 @Timeout(180)
+@Slow
 class VersionOneTest {
   @TempDir Path folder;
 
