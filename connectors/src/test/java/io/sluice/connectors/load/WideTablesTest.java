@@ -2,10 +2,12 @@ package io.sluice.connectors.load;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class WideTablesTest {
   @Nested
   class OnDuckDb extends WideTablesContract {
