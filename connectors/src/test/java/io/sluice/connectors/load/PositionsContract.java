@@ -38,6 +38,20 @@ abstract class PositionsContract extends PositionCase {
   }
 
   @Test
+  void aRowThatTheFilterDropsForNowLoadsLater() {
+    sql(
+        "create table src (id int, region varchar(2))",
+        "create table t (id int)",
+        "insert into src values (2, 'US'), (1, 'EU')");
+    regionalStep("source: {table: src}, order_by: [id], watermark: {column: id}");
+    assertStep(runFor("EU"), "success read=2 filtered=1 inserted=1");
+
+    regionalStep("source: {table: src}, watermark: {column: id, per: []}");
+    assertStep(runFor("US"), "success read=1 inserted=1");
+    assertRows("select id from t order by id", "1", "2");
+  }
+
+  @Test
   void aRejectedRowMovesNoMarkAndIsStoredOnce() {
     sql(
         "create table src (id int, n int)",

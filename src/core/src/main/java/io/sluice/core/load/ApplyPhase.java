@@ -101,6 +101,7 @@ final class ApplyPhase {
   private Progress checkpoint(Session session) {
     Chunk chunk = nextChunk();
     Progress reached = new Progress(writeChunk(session, chunk), chunk.rows().last() + 1, true);
+    Watermarks.forgetFiltered(session, execution, load, judged(chunk.rows(), Verdict.FILTERED));
     Watermarks.checkpoint(
         session,
         execution,
@@ -117,6 +118,7 @@ final class ApplyPhase {
     requireBalance(
         counts.rowsIn() == extract.counts().rowsIn() && counts.rowsOut() == counts.rowsIn(),
         counts);
+    Watermarks.forgetFiltered(session, execution, load, judged(Range.ALL, Verdict.FILTERED));
     Watermarks.commit(session, execution, load, extract, unloaded(Range.ALL));
     LoadedFiles.commit(session, execution, extract.files());
     return end(session, counts);
@@ -124,13 +126,17 @@ final class ApplyPhase {
 
   /** The query for the numbers of the rows that do not reach the target. */
   private String unloaded(Range range) {
+    return judged(range, Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED);
+  }
+
+  private String judged(Range range, Verdict... verdicts) {
     Delta delta = judgement.delta(load);
     return "select sl_row from %s where %s"
         .formatted(
             delta.table(),
             Sql.and(
                 range.equals(Range.ALL) ? Sql.TRUE : delta.within(range),
-                Verdict.isAny(Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED)));
+                Verdict.isAny(verdicts)));
   }
 
   /** Writes a chunk's share of target and error stack, and returns the counts so far. */

@@ -6,6 +6,7 @@ import static io.sluice.core.database.CanonicalText.UTC;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.Watermark;
@@ -24,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,12 @@ public record MarkColumn(Load load, Watermark option, String name, String staged
     int reading = input.firstReading(input.names().indexOf(name));
     return new MarkColumn(
         load, option, name, Input.value(reading), input.readings().get(reading).type());
+  }
+
+  /** Whether a filtered row must be judged again when the same mark next lets it in. */
+  public boolean rereadsFiltered(Mapping mapping) {
+    return new Mentions(mapping, load.step())
+        .filterMayRelent(Objects.requireNonNullElse(option.per(), List.of()));
   }
 
   /** Refuses options that do not suit the column. */

@@ -12,11 +12,35 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the SQL of a step, and of the flow that it reads, refers to. It asks no database. */
 record Mentions(Mapping mapping, LoadStep step) {
+
+  /** The words by which SQL reads the clock, or another table. */
+  private static final Pattern BEYOND_THE_ROW =
+      Pattern.compile(
+          "select|now|today|yesterday|age|sysdate|cur(date|time)|local(time|timestamp)"
+              + "|(get_)?(current|utc)_\\w+|(clock|statement|transaction|unix)_timestamp",
+          Pattern.CASE_INSENSITIVE);
+
+  /**
+   * Whether the filter may let a row through in a later run that it drops in this one.
+   *
+   * @param fixed the parameters that have the same values in those runs
+   */
+  boolean filterMayRelent(List<String> fixed) {
+    return Stream.ofNullable(step.filter())
+        .flatMap(sql -> tokens(sql).stream())
+        .anyMatch(
+            token ->
+                token.kind() == Token.Kind.PARAMETER
+                    ? !fixed.contains(token.name())
+                    : BEYOND_THE_ROW.matcher(token.text().replace("'", "")).matches()
+                        || step.lookups().keySet().stream().anyMatch(token::is));
+  }
 
   /** Whether the name of a row's file bears on what is loaded. */
   boolean fileName() {

@@ -61,6 +61,26 @@ public final class Watermarks {
   }
 
   /**
+   * Keeps rows from being remembered that a filter such as {@code day < current_date} drops only
+   * for now. It goes before a {@link #checkpoint} and the {@link #commit}.
+   *
+   * @param filtered a query for the {@code sl_row} of the filtered rows
+   */
+  public static void forgetFiltered(
+      Session session, Execution execution, Load load, String filtered) {
+    if (MarkColumn.of(load).filter(column -> column.rereadsFiltered(execution.mapping())).isPresent()
+        && execution.state().find(session, Window.PART).isPresent()) {
+      session.execute(
+          "delete from %s where sl_row in (select %s from %s s where s.sl_row in (%s))"
+              .formatted(
+                  Arrivals.table(load),
+                  StagedRows.arrival(load),
+                  StagedRows.inOrder(load),
+                  filtered));
+    }
+  }
+
+  /**
    * Remembers the rows of a chunk that commits before the last. The mark stays, but if the run is
    * given up, the next one does not append them again.
    *
