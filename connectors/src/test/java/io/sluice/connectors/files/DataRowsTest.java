@@ -36,6 +36,7 @@ class DataRowsTest extends FileTestBase {
   @Test
   void aCtrlZAlsoEndsJsonLinesAndIsTextElsewhere() {
     assertThat(write("a.jsonl", "{\"a\": 1}\n\u001a").rows()).containsExactly("1");
+    assertThat(write("a.jsonl", "{\"a\": 1}\n\u001a\r\n").rows()).containsExactly("1");
     assertThat(csv("a,b\n1,x\u001a\n2,y\n").rows()).containsExactly("1|x\u001a", "2|y");
   }
 

@@ -52,6 +52,40 @@ abstract class PositionsContract extends PositionCase {
   }
 
   @Test
+  void aRecycledRowIsNotAppendedAgainWhenItsSourceMendsItToo() {
+    sql(
+        "create table src (id int, n int)",
+        "create table t (id int, n int check (n > 0))",
+        "insert into src values (1, 0), (2, 1)");
+    sluice.step("source: {table: src}, target: t, watermark: {column: id}");
+    sluice.run();
+    sluice.fix("id=1", "n=5");
+    assertStep(sluice.replay(), "success recycled=1 inserted=1");
+    assertStep(sluice.run(), "success");
+
+    sql("update src set n = 5 where id = 1");
+    assertStep(sluice.run(), "success");
+    assertRows("select * from t order by id", "1|5", "2|1");
+  }
+
+  @Test
+  void aKeyFromASequenceDoesNotTellACopyFromNewRows() {
+    sql("create table t (sk int primary key, n int)");
+    sluice.define(
+        """
+        flow: {f: {file: in/*.csv, once: true}, numbered: {from: f, sequence: {column: sk}}}
+        steps: [{name: s, source: {flow: numbered}, target: t}]""");
+    sluice.write("in/a.csv", "n\n1\n2\n");
+    sluice.run();
+    sluice.write("in/b.csv", "n\n1\n2\n");
+    assertStep(sluice.run(), "warning");
+
+    sluice.write("in/a.csv", "n\n7\n2\n");
+    assertStops(sluice.run(), "in/a.csv", "--full");
+    assertRows("select n from t order by n", "1", "2");
+  }
+
+  @Test
   void aRejectedRowMovesNoMarkAndIsStoredOnce() {
     sql(
         "create table src (id int, n int)",

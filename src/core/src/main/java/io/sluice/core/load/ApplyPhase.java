@@ -150,6 +150,13 @@ final class ApplyPhase {
     requireUnedited(session);
     requireBalance(
         stack.write(chunk, counts) == counts.of(Count.REJECTED) + counts.of(Count.HELD), counts);
+    if (extract.recycled() > 0) {
+      Watermarks.rememberRecycled(
+          session,
+          load,
+          judgement.delta(load).hasRow("s.sl_row", chunk.rows()),
+          unloaded(chunk.rows()));
+    }
     return progress.counts().plus(counts);
   }
 

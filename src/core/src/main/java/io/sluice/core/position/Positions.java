@@ -5,6 +5,8 @@ import io.sluice.core.database.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The stored positions of one step: one for each set of values that {@code per} keeps apart. */
@@ -39,6 +41,18 @@ public record Positions(Session session, String mapping, String step, Kind kind)
         mapping,
         step,
         kind.key);
+  }
+
+  /** By scope, the marks that remember all rows of their source. */
+  public Map<Integer, Mark> marksWithAllRows() {
+    Map<Integer, Mark> marks = new TreeMap<>();
+    for (Stored stored : all()) {
+      Mark mark = stored.mark();
+      if (mark != null && mark.memory().allRows()) {
+        marks.put(stored.scope(), mark);
+      }
+    }
+    return marks;
   }
 
   /** Removes the positions that a claim makes obsolete, with what they have read. */

@@ -131,9 +131,14 @@ public final class Arrivals {
           ? load.syntax().hash(load.plan().keys().sourceKey())
           : load.syntax().text("-");
     }
+    return identity(load, column.name(), identityColumns());
+  }
+
+  /** What a staged row of a step that appends is known by, when its other values change. */
+  static String identity(Load load, String markColumn, List<String> identityColumns) {
     Input input = load.plan().input();
-    List<String> names = new ArrayList<>(List.of(column.name()));
-    names.addAll(identityColumns());
+    List<String> names = new ArrayList<>(List.of(markColumn));
+    names.addAll(identityColumns);
     List<String> parts = new ArrayList<>();
     for (String name : names) {
       Optional<String> found = Names.find(input.names(), Function.identity(), name);

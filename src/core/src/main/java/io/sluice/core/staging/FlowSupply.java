@@ -8,7 +8,10 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.FileGaps;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Operation;
+import io.sluice.core.plan.Keys;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.mapping.Source;
@@ -29,6 +32,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A node of the mapping's flow. */
@@ -117,6 +121,23 @@ final class FlowSupply implements Supply {
   @Override
   public Map<String, String> filesReadOnce() {
     return Objects.requireNonNull(output).filesReadOnce();
+  }
+
+  /** A key that a sequence feeds is new each time a row is read, so it tells none apart. */
+  @Override
+  public boolean hasKey(Execution execution) {
+    Keys keys = keys(execution);
+    List<String> feeders =
+        Stream.concat(keys.feeders().direct().stream(), keys.feeders().indirect().stream())
+            .toList();
+    return !keys.isEmpty()
+        && new FlowGraph(mapping.flow())
+            .upTo(node.node()).stream()
+                .noneMatch(
+                    each ->
+                        each.operation() instanceof Operation.Sequence sequence
+                            && Names.find(feeders, Function.identity(), sequence.column())
+                                .isPresent());
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.project.Project;
@@ -87,12 +88,17 @@ public interface Supply {
 
   /** Whether the step tells these rows apart by a key. */
   default boolean hasKey(Execution execution) {
+    return !keys(execution).isEmpty();
+  }
+
+  /** The step's keys, as they are planned for these rows. */
+  default Keys keys(Execution execution) {
     return execution
         .database()
         .read(
             session -> {
               Planner planner = new Planner(session, execution.run(), execution.step());
-              return !planner.plan(shape(session, planner.target())).keys().isEmpty();
+              return planner.plan(shape(session, planner.target())).keys();
             });
   }
 

@@ -13,6 +13,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.Load;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -78,6 +79,44 @@ public final class Watermarks {
                   StagedRows.inOrder(load),
                   filtered));
     }
+  }
+
+  /**
+   * Records that rows which were once rejected have been recycled into the target. Where changed
+   * rows are read again, they would else be appended once more when the source mends them too.
+   *
+   * @param inChunk the condition for the rows being written, on the rows in order as {@code s}
+   */
+  public static void rememberRecycled(Session session, Load load, String inChunk, String unloaded) {
+    if (load.step().watermark() == null || load.incremental()) {
+      return;
+    }
+    new Positions(session, load.run().mapping(), load.step().name(), Positions.Kind.WATERMARK)
+        .marksWithAllRows()
+        .forEach(
+            (scope, mark) -> {
+              List<String> identity =
+                  Objects.requireNonNullElse(mark.memory().identity(), List.of());
+              String recycled =
+                  """
+                  (select %s as sl_hash, substr(%s, 1, 32) as sl_identity from %s s
+                  left join (select sl_row as sl_unloaded from (%s) judged) u on sl_unloaded = s.sl_row
+                  where sl_error_id is not null and sl_unloaded is null and %s)"""
+                      .formatted(
+                          StagedRows.fingerprint(load),
+                          Arrivals.identity(load, mark.column(), identity),
+                          StagedRows.inOrder(load),
+                          unloaded,
+                          inChunk);
+              session.execute(
+                  load.syntax()
+                      .update(
+                          load.database().work("watermark_rows"),
+                          Map.of("row_identity", "s.sl_identity"),
+                          recycled,
+                          "%s and scope = %d and fingerprint = s.sl_hash and row_identity is null"
+                              .formatted(load.isThisStep(), scope)));
+            });
   }
 
   /**
