@@ -47,7 +47,8 @@ final class JsonLines implements Closeable {
         return false;
       }
       text = lines.recordText();
-    } while (text.isBlank() || (text.length() == 1 && text.charAt(0) == TextLines.END_OF_FILE_MARK));
+    } while (text.isBlank()
+        || (text.length() == 1 && text.charAt(0) == TextLines.END_OF_FILE_MARK));
     members.clear();
     try (JsonParser parser = JSON.createParser(text)) {
       isObject = parser.nextToken() == JsonToken.START_OBJECT && readMembers(parser);

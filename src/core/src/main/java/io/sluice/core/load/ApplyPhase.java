@@ -135,8 +135,7 @@ final class ApplyPhase {
         .formatted(
             delta.table(),
             Sql.and(
-                range.equals(Range.ALL) ? Sql.TRUE : delta.within(range),
-                Verdict.isAny(verdicts)));
+                range.equals(Range.ALL) ? Sql.TRUE : delta.within(range), Verdict.isAny(verdicts)));
   }
 
   /** Writes a chunk's share of target and error stack, and returns the counts so far. */

@@ -69,7 +69,9 @@ public final class Watermarks {
    */
   public static void forgetFiltered(
       Session session, Execution execution, Load load, String filtered) {
-    if (MarkColumn.of(load).filter(column -> column.rereadsFiltered(execution.mapping())).isPresent()
+    if (MarkColumn.of(load)
+            .filter(column -> column.rereadsFiltered(execution.mapping()))
+            .isPresent()
         && execution.state().find(session, Window.PART).isPresent()) {
       session.execute(
           "delete from %s where sl_row in (select %s from %s s where s.sl_row in (%s))"
