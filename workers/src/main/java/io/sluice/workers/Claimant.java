@@ -4,7 +4,6 @@ import io.sluice.bpmn.Owner;
 import io.sluice.core.SluiceException;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
-import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.ProjectToken;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -65,16 +64,17 @@ final class Claimant {
     return Optional.ofNullable(failure).filter(e -> e.kind() == SluiceException.Kind.TRANSIENT);
   }
 
-  /** For a cluster that does not know the project: whether another does, and has runs of it. */
-  boolean hasRunsElsewhere() {
-    return tokens.entrySet().stream()
-        .filter(token -> token.getValue().claimed())
-        .flatMap(token -> project.database(token.getKey()).read(OpenRun::all).stream())
-        .anyMatch(
-            run ->
-                attendance.isInThisEngine(run)
-                    && run.instanceKey() != null
-                    && !run.run().status().hasEnded());
+  /** Whether some cluster has been told of the project. */
+  boolean hasClaimed() {
+    return tokens.values().stream().anyMatch(ProjectToken::claimed);
+  }
+
+  /** Becomes a stranger to the cluster that has known the project so far. */
+  void renewTokens() {
+    for (String connection : Set.copyOf(tokens.keySet())) {
+      ProjectToken.renew(project.database(connection), attendance.engineId());
+      add(connection);
+    }
   }
 
   void markClaimed() {

@@ -84,10 +84,13 @@ public final class Ownership {
     }
   }
 
-  /** Takes the names from whichever project has them. */
+  /** Takes the names from whichever project has them, and gives them up on any other cluster. */
   public synchronized void takeOver() {
     if (!attendance.embedded()) {
       Claimant claimant = Claimant.of(project, attendance);
+      if (read(LATEST).filter(claimant.owner()::isSameProject).isEmpty()) {
+        claimant.renewTokens();
+      }
       write(claimant.owner());
       claimant.markClaimed();
       failure = null;
@@ -109,13 +112,13 @@ public final class Ownership {
 
   /** Returns who has the names now. */
   private Owner claim(Claimant claimant) {
-    if (claimant.hasRunsElsewhere()) {
-      // Here their instances would not be found, and they would be taken for cancelled.
+    if (claimant.hasClaimed()) {
+      // If two clusters knew it, the workers of each would take the other's runs for cancelled.
       return awaitRead(LATEST)
           .orElseThrow(
               () ->
                   refusal(
-                      "This cluster has never heard of the project, which has unfinished runs on another. Check camunda.client's addresses. If that cluster is gone for good, `sluice deploy --take-over` moves the project here, and those runs are aborted"));
+                      "This cluster has never heard of the project, whose work schema belongs to another. Check camunda.client's addresses. To move the project here, or if this cluster was set up anew, stop its other workers and run `sluice deploy --take-over`, which aborts its unfinished runs"));
     }
     int version = write(claimant.owner());
     // Versions are given out in one place, so of two that claim at once the later can tell.
@@ -174,7 +177,7 @@ public final class Ownership {
   private SluiceException taken(Owner other) {
     String name = project.folder().settings().project();
     return refusal(
-        "Another project%s uses this cluster%s, so this one deploys nothing and takes no jobs. Give this one a name of its own in sluice.yaml, such as `project: %s`. If the other is gone, or was this one with another database or other mappings, run `sluice deploy --take-over`"
+        "Another project%s uses this cluster%s, so this one deploys nothing and takes no jobs. Give this one a name of its own in sluice.yaml, such as `project: %s`. If the other is gone, or was this one with another database or other mappings, or before it moved to another cluster, run `sluice deploy --take-over`"
             .formatted(
                 other.mappings().isEmpty()
                     ? ""

@@ -109,8 +109,8 @@ final class Lifecycle {
       return false;
     }
     workers.active().cancel(open.id());
-    tidy(ending, ending.abort("Its process instance was cancelled"));
-    return true;
+    boolean abortedHere = ending.abortIfStillOn(instanceKey, "Its process instance was cancelled");
+    return tidy(ending, abortedHere).status().hasEnded();
   }
 
   /** In another cluster the key would be that of a stranger's instance. */

@@ -22,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -98,6 +100,43 @@ class BadProxyTest {
 
     assertThat(project.await(run).status()).isEqualTo(Status.SUCCESS);
     assertThat(log()).containsExactly("row");
+  }
+
+  @Test
+  void aSlowAnswerAboutItsFormerInstanceDoesNotAbortAResumedRun() throws SQLException {
+    project.mapping(
+        "fails",
+        """
+        steps:
+          - {name: a, sql: select %1$s}
+          - {name: b, sql: "insert into log select what from later, (select %1$s) g"}
+        """
+            .formatted(Gate.PASS));
+    AtomicInteger looks = new AtomicInteger();
+    CompletableFuture<Fate> firstLook = new CompletableFuture<>();
+    proxy.decide(
+        path ->
+            path.endsWith("/variables") && looks.incrementAndGet() == 1
+                ? firstLook.join()
+                : Fate.PASS);
+    RunSummary run;
+    try (Gate gate = new Gate(project.database())) {
+      run = project.sluice().start("fails", RunOptions.DEFAULT);
+      gate.awaitWaiting(1);
+      eventually(() -> assertThat(looks).hasValue(1));
+    }
+    assertThat(project.await(run).status()).isEqualTo(Status.ERROR);
+    project.database().execute("create table later as select 'x' as what");
+
+    try (Gate gate = new Gate(project.database())) {
+      project.sluice().resume("fails");
+      gate.awaitWaiting(1);
+      firstLook.complete(Fate.PASS);
+      eventually(() -> assertThat(looks).hasValueGreaterThan(1));
+    }
+
+    assertThat(project.await(run).status()).isEqualTo(Status.SUCCESS);
+    assertThat(log()).containsExactly("x");
   }
 
   @Test

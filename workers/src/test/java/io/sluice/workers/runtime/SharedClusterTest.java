@@ -46,6 +46,9 @@ class SharedClusterTest {
   private static final String WAITS =
       "steps: {name: a, sql: select * from later, on_failure: suspend}";
 
+  private static final WorkerSettings IMPATIENT =
+      new WorkerSettings(0, Duration.ofSeconds(1), Duration.ZERO);
+
   private static EmbeddedEngine engine;
 
   private final List<TestProject> projects = new ArrayList<>();
@@ -170,29 +173,40 @@ class SharedClusterTest {
   @Test
   void runsAreNotAbortedBecauseAnotherClusterDoesNotKnowThem() {
     AtomicBoolean astray = new AtomicBoolean();
-    try (TestProject project =
-        new TestProject(
-            TestDatabase.duckdb(),
-            TestProject.uniqueName(),
-            () ->
-                (astray.get() ? TestCluster.of(engine) : TestCluster.local())
-                    .client(Transport.REST)
-                    .build())) {
-      project.mapping("waits", WAITS);
+    try (TestProject project = onTwoClusters(astray)) {
       RunSummary run = project.run("waits").run();
       project.endProcess();
 
       astray.set(true);
-      project.start(
-          builder -> builder.workers(new WorkerSettings(0, Duration.ofSeconds(1), Duration.ZERO)));
-      assertThatThrownBy(() -> project.run("waits"))
-          .hasMessageContaining("unfinished runs on another");
+      project.start(builder -> builder.workers(IMPATIENT));
+      assertThatThrownBy(() -> project.run("waits")).hasMessageContaining("belongs to another");
       assertThat(project.sluice().audit().get(run.id()).status()).isEqualTo(Status.SUSPENDED);
 
       project.sluice().takeOver();
       eventually(
           () -> assertThatCode(() -> project.sluice().resume("waits")).doesNotThrowAnyException());
       assertThat(project.sluice().audit().get(run.id()).status()).isEqualTo(Status.ABORTED);
+    }
+  }
+
+  @Test
+  void theClusterThatAProjectHasLeftAbortsNoneOfItsLaterRuns() {
+    AtomicBoolean onFormer = new AtomicBoolean(true);
+    try (TestProject project = onTwoClusters(onFormer)) {
+      project.sluice().deploy();
+      project.endProcess();
+
+      onFormer.set(false);
+      project.start(builder -> builder.workers(IMPATIENT));
+      assertThatThrownBy(() -> project.run("waits")).hasMessageContaining("belongs to another");
+      project.start(builder -> builder).takeOver();
+      RunSummary run = project.run("waits").run();
+      project.endProcess();
+
+      onFormer.set(true);
+      assertThatThrownBy(() -> project.run("waits"))
+          .hasMessageContaining("before it moved to another cluster");
+      assertThat(project.sluice().audit().get(run.id()).status()).isEqualTo(Status.SUSPENDED);
     }
   }
 
@@ -247,6 +261,20 @@ class SharedClusterTest {
 
     assertThat(project.await(sluice.audit().get(runId)).status()).isEqualTo(Status.SUCCESS);
     assertThat(log(project)).containsExactly("note", "row");
+  }
+
+  /** Each of its processes reaches this class's engine if the flag is set, or else another. */
+  private static TestProject onTwoClusters(AtomicBoolean here) {
+    TestProject project =
+        new TestProject(
+            TestDatabase.duckdb(),
+            TestProject.uniqueName(),
+            () ->
+                (here.get() ? TestCluster.of(engine) : TestCluster.local())
+                    .client(Transport.REST)
+                    .build());
+    project.mapping("waits", WAITS);
+    return project;
   }
 
   private TestProject project(String name, String says) {

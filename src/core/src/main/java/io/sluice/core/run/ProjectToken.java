@@ -31,6 +31,16 @@ public record ProjectToken(String fingerprint, boolean claimed) {
                 engineId));
   }
 
+  /** Replaces the token, so that no cluster knows the work schema any more. */
+  public static void renew(Database database, String engineId) {
+    database.write(
+        session ->
+            session.execute(
+                "update %s set token = ? where engine_id = ?".formatted(table(session)),
+                UUID.randomUUID().toString(),
+                engineId));
+  }
+
   private static ProjectToken create(Session session, String engineId) {
     session.dialect().locks().lock(session, "project token");
     if (find(session, engineId).isEmpty()) {

@@ -12,6 +12,7 @@ import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.source.DocumentCopies;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,17 @@ public record RunEnding(Database database, String runId) {
    */
   public boolean abort(String reason) {
     return database.transaction(session -> end(session, Status.ABORTED, reason));
+  }
+
+  /** As {@link #abort}, unless the run has another instance by now, because it was resumed. */
+  public boolean abortIfStillOn(long instanceKey, String reason) {
+    return database.transaction(
+        session ->
+            Leftovers.isAlive(session, runId)
+                && OpenRun.find(session, runId)
+                    .map(OpenRun::instanceKey)
+                    .equals(Optional.of(instanceKey))
+                && end(session, Status.ABORTED, reason));
   }
 
   /** Ends a suspended run in error. Returns false if it had ended already. */
