@@ -62,6 +62,9 @@ abstract class LateKeysContract extends LoadCase {
 
     writeManyRows("x,1");
     sluice.run();
+    assertRows("select count(*) from " + work("brought_keys"), "1");
+    writeManyRows();
+    sluice.run();
     sluice.fix("id=x", "id=7");
     assertStep(sluice.replay(), "success recycled=1 superseded=1");
   }

@@ -14,7 +14,8 @@ import io.sluice.core.step.Load;
 
 /**
  * Notes a chunk's keys among the {@link BroughtKeys}, while open rows may yet turn out to have
- * them. A large load pays for that only while some open row has no key at all.
+ * them. A large load pays for that only while a row that an earlier run left open has no key at
+ * all. Among the rows of one large load, a steward decides.
  */
 record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
   /** The keys of so few rows cost next to nothing. */
@@ -41,8 +42,10 @@ record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
     if (chunk.last()) {
       brought.prune(session, oldest(session, open));
     }
+    // A delete leaves no target row behind by which an older row could be doubted.
+    String earlier = load.step().deleteWhen() == null ? "batch < " + extract.batch() : Sql.TRUE;
     if (extract.read() + extract.recycled() <= ALWAYS_NOTED
-        || session.exists(open + " and row_key is null")) {
+        || session.exists(open + " and row_key is null and " + earlier)) {
       brought.add(
           session,
           "select sl_key, max(sl_newer_than) as sl_newer_than from (%s) b where sl_key is not null and sl_newer_than >= %d group by sl_key"
