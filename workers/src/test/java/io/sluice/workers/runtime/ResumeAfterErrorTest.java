@@ -121,6 +121,20 @@ class ResumeAfterErrorTest {
     }
 
     @Test
+    void aFileThatHasGrownIsNotAppendedAgainButALongerNewOneIs() {
+      mapping(APPEND_THEN_FAIL.formatted(""));
+      String failed = project.run(name).run().id();
+
+      project.write("a.csv", "n\n1\n2\n3\n");
+      assertThatThrownBy(() -> project.run(name))
+          .hasMessageContainingAll("a.csv", "sluice resume " + failed);
+
+      project.write("a.csv", "n\n4\n5\n6\n");
+      project.run(name);
+      assertThat(column("select n from t order by n")).containsExactly("1", "2", "4", "5", "6");
+    }
+
+    @Test
     void theSameFileIsNotAppendedAgainUntilTheRunIsGivenUp() {
       mapping(APPEND_THEN_FAIL.formatted(""));
       String failed = project.run(name).run().id();

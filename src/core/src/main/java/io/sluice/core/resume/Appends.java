@@ -21,11 +21,14 @@ import io.sluice.core.project.Project;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.source.DocumentReference;
+import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -62,7 +65,7 @@ public record Appends(Project project, Mapping mapping) {
                         isSameStep(step, append) && takesSameRows(step, failed.request(), request))
                 .filter(step -> wouldDouble(step, request))
                 .flatMap(step -> contentsOf(step, request))
-                .filter(content -> append.contents().contains(content.hash()))
+                .filter(content -> content.repeats(append))
                 .findFirst();
         if (repeated.isPresent()) {
           return Optional.of(
@@ -81,19 +84,25 @@ public record Appends(Project project, Mapping mapping) {
             step ->
                 result.run().mode() == RunRequest.Mode.RUN
                     && result.step(step.name()).counts().of(Count.INSERTED) > 0)
-        .map(step -> new FailedRun.Append(step.name(), step.target(), hashesOf(step, request)))
+        .map(step -> appendOf(step, request))
         .filter(append -> !append.contents().isEmpty())
         .toList();
   }
 
-  private Set<String> hashesOf(LoadStep step, RunRequest request) {
+  private FailedRun.Append appendOf(LoadStep step, RunRequest request) {
     Set<String> contents = new HashSet<>();
+    Map<String, Long> sizes = new HashMap<>();
     try {
-      contentsOf(step, request).forEach(content -> contents.add(content.hash()));
+      contentsOf(step, request)
+          .forEach(
+              content -> {
+                contents.add(content.hash());
+                content.file().ifPresent(file -> sizes.put(file.path(), file.stamp().size()));
+              });
     } catch (SluiceException unreadable) {
       // The run must end all the same, and the next one fails on this file before it appends any.
     }
-    return contents;
+    return new FailedRun.Append(step.name(), step.target(), contents, sizes);
   }
 
   private Stream<LoadStep> stepsFrom(@Nullable String from) {
@@ -155,7 +164,17 @@ public record Appends(Project project, Mapping mapping) {
             || step.checks().stream().anyMatch(declared -> declared.name().equals(check.name())));
   }
 
-  private record Content(String name, String hash) {}
+  /** A file or a document. */
+  private record Content(String name, String hash, Optional<SourceFile> file) {
+    /** Whether it was appended as it is, or has only grown since. */
+    boolean repeats(FailedRun.Append append) {
+      long before = append.sizes().getOrDefault(name, 0L);
+      return append.contents().contains(hash)
+          || file.filter(found -> before > 0 && before < found.stamp().size())
+              .filter(found -> append.contents().contains(found.hashOfFirst(before)))
+              .isPresent();
+    }
+  }
 
   private Stream<Content> contentsOf(LoadStep step, RunRequest request) {
     return sourcesOf(step).stream()
@@ -168,9 +187,9 @@ public record Appends(Project project, Mapping mapping) {
                                 new Content(
                                     document.fileName(),
                                     Objects.requireNonNullElse(
-                                        document.contentHash(), document.id())))
+                                        document.contentHash(), document.id()), Optional.empty()))
                     : SourceFiles.matching(project.folder().path(), source.path()).stream()
-                        .map(file -> new Content(file.path(), file.contentHash())));
+                        .map(file -> new Content(file.path(), file.contentHash(), Optional.of(file))));
   }
 
   /** The files whose rows the step adds each time that it runs. */

@@ -7,6 +7,7 @@ import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.SetAside;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,8 +23,13 @@ public record FailedRun(RunSummary run, RunRequest request, State state) {
    */
   public record State(String engineId, List<Append> appends, List<SqlTask> partlyRun) {}
 
-  /** The files whose rows a step has added to its target, by the hashes of their contents. */
-  public record Append(String step, String target, Set<String> contents) {}
+  /**
+   * The files whose rows a step has added to its target.
+   *
+   * @param contents their hashes
+   * @param sizes their bytes by their paths, which tell where a file that has grown used to end
+   */
+  public record Append(String step, String target, Set<String> contents, Map<String, Long> sizes) {}
 
   public String id() {
     return run.id();

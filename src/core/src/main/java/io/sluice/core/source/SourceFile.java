@@ -4,12 +4,10 @@ import io.sluice.core.Digests;
 import io.sluice.core.SluiceException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 
@@ -44,10 +42,21 @@ public record SourceFile(String path, Path location, FileStamp stamp, long loade
 
   /** The SHA-256 of the file's bytes, in hexadecimal. */
   public String contentHash() {
+    return hashOfFirst(Long.MAX_VALUE);
+  }
+
+  /** The {@link #contentHash} that the file would have if it ended after so many bytes. */
+  public String hashOfFirst(long count) {
     stamp.awaitTick();
     try (InputStream bytes = Files.newInputStream(location)) {
       MessageDigest digest = Digests.sha256();
-      new DigestInputStream(bytes, digest).transferTo(OutputStream.nullOutputStream());
+      byte[] buffer = new byte[1 << 16];
+      long left = count;
+      int read;
+      while ((read = bytes.read(buffer, 0, (int) Math.min(left, buffer.length))) > 0) {
+        digest.update(buffer, 0, read);
+        left -= read;
+      }
       return HexFormat.of().formatHex(digest.digest());
     } catch (IOException e) {
       throw unreadable(e);
