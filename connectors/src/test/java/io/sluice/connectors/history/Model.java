@@ -80,9 +80,7 @@ final class Model {
 
   /** How often a row like this one has been discarded. */
   long discards(Row arrived) {
-    return discarded.stream()
-        .filter(row -> rules.recognisesRows() && rules.areAlike(row, arrived))
-        .count();
+    return discarded.stream().filter(row -> rules.areAlike(row, arrived)).count();
   }
 
   /** Whether a newer row had brought the key that this one got only later. */
@@ -111,9 +109,7 @@ final class Model {
   /** The row with the latest fix that was made to one like it. */
   private Arrival withFix(Arrival row) {
     return fixed.entrySet().stream()
-        .filter(
-            fix ->
-                rules.recognisesRows() && rules.areAlike(fix.getValue().arrived(), row.arrived()))
+        .filter(fix -> rules.areAlike(fix.getValue().arrived(), row.arrived()))
         .max(
             Comparator.comparing((Map.Entry<Integer, Arrival> fix) -> fix.getValue().fixedAt())
                 .thenComparing(Map.Entry::getKey))

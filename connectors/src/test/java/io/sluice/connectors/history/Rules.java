@@ -69,7 +69,7 @@ final class Rules {
         && ("F".equals(op) || (Option.filtersByDay(options) && ("F" + row.day()).equals(op)));
   }
 
-  /** Rows of a keyless append are all different ones. */
+  /** No row of a keyless append takes the place of another. */
   boolean recognisesRows() {
     return !has(Option.KEYLESS) || has(Option.CLEAR_TARGET);
   }

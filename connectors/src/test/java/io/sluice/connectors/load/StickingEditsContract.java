@@ -48,6 +48,23 @@ abstract class StickingEditsContract extends LoadCase {
   }
 
   @Test
+  void editsStickInATableWithoutAKey() {
+    sql("create table t (id int, n int check (n < 10))");
+    sluice.step(FILE_TO_T);
+    sluice.csv("id,n,seen", "1,77,monday", "2,88,monday", "3,99,monday");
+    sluice.run();
+    sluice.fix("id=1", "n=7");
+    sluice.discard("id=2");
+    sluice.replay();
+    sql("delete from t");
+    sluice.csv("id,n,seen", "1,77,tuesday", "2,88,tuesday", "3,99,monday");
+
+    assertStep(sluice.run(), "warning read=3 filtered=1 inserted=1 rejected=1");
+    assertRows("select * from t", "1|7");
+    assertErrors("3,99,monday check", "3,99,monday check");
+  }
+
+  @Test
   void aDiscardedTwinLetsTheOtherLoad() {
     sql(SMALL);
     sluice.step(FILE_TO_T + ", clear_target: true, errors: {max: 9}");

@@ -27,7 +27,7 @@ final class Discards {
 
   /** Empty where no new row can have been discarded. */
   static Optional<Discards> of(Session session, Load load, ErrorStack stack) {
-    return load.recognisesRows()
+    return load.checksNewRows()
             && session.exists(stack.sql(session) + " where " + EditedRows.IS_DISCARDED)
         ? Optional.of(new Discards(load, stack))
         : Optional.empty();

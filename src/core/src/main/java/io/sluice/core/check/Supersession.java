@@ -61,7 +61,7 @@ public final class Supersession {
     }
     List<String> replaced = new ArrayList<>();
     boolean full = load.clears() || (load.deletesMissing() && extract.read() > 0);
-    if (load.recognisesRows() && (full || !load.hasSemanticKey())) {
+    if (load.replacesOpenRows() && (full || !load.hasSemanticKey())) {
       replaced.add(byNewRows(session, full));
     }
     BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());

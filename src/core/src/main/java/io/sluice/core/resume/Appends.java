@@ -187,9 +187,12 @@ public record Appends(Project project, Mapping mapping) {
                                 new Content(
                                     document.fileName(),
                                     Objects.requireNonNullElse(
-                                        document.contentHash(), document.id()), Optional.empty()))
+                                        document.contentHash(), document.id()),
+                                    Optional.empty()))
                     : SourceFiles.matching(project.folder().path(), source.path()).stream()
-                        .map(file -> new Content(file.path(), file.contentHash(), Optional.of(file))));
+                        .map(
+                            file ->
+                                new Content(file.path(), file.contentHash(), Optional.of(file))));
   }
 
   /** The files whose rows the step adds each time that it runs. */

@@ -69,7 +69,7 @@ public record StackIntake(Load load, ErrorStack stack) {
   }
 
   private boolean appliesFixes() {
-    return stack.hasFixes() && load.recognisesRows();
+    return stack.hasFixes() && load.checksNewRows();
   }
 
   private boolean recycles(Session session) {

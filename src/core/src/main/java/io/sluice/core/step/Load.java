@@ -90,11 +90,14 @@ public record Load(
     return step.duplicates() == Duplicates.LAST || hasSemanticKey();
   }
 
-  /** Whether a new row can be known for one that has come before, as a keyless append's cannot. */
-  public boolean recognisesRows() {
-    return step.strategy() != Strategy.APPEND
-        && !replays()
-        && (!plan.keys().isEmpty() || step.clearTarget());
+  /** Whether it reads new rows and checks them, so that earlier fixes and discards bear on them. */
+  public boolean checksNewRows() {
+    return step.strategy() != Strategy.APPEND && !replays();
+  }
+
+  /** Whether a new row can take an open one's place. A keyless append's is one more row. */
+  public boolean replacesOpenRows() {
+    return checksNewRows() && (!plan.keys().isEmpty() || step.clearTarget());
   }
 
   public Optional<ErrorStack> errorStack(Session session) {
