@@ -1,10 +1,17 @@
 package io.sluice.workers.runtime;
 
 import io.camunda.client.CamundaClient;
+import io.camunda.client.impl.CamundaClientBuilderImpl;
+import io.camunda.client.impl.CamundaClientImpl;
 import io.camunda.client.spring.configuration.CamundaAutoConfiguration;
 import io.camunda.client.spring.properties.CamundaClientPropertiesPostProcessor;
 import io.grpc.Metadata;
+import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.workers.gateway.Gateway;
@@ -12,6 +19,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
@@ -43,21 +51,41 @@ public final class Camunda implements AutoCloseable {
     String bearer = "Bearer " + token;
     Metadata headers = new Metadata();
     headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), bearer);
+    CamundaClientBuilderImpl settings = new CamundaClientBuilderImpl();
+    settings
+        .applyEnvironmentVariableOverrides(false)
+        .preferRestOverGrpc(false)
+        .grpcAddress(grpcAddress)
+        .restAddress(restAddress)
+        .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
+        .withChainHandlers(
+            (request, body, scope, chain, callback) -> {
+              request.setHeader("Authorization", bearer);
+              chain.proceed(request, body, scope, callback);
+            })
+        .defaultRequestTimeout(BOOT);
+    // gRPC's shared threads outlive their last channel, and hold a command's exit up for 0.3 s.
+    EventLoopGroup network =
+        new NioEventLoopGroup(1, new DefaultThreadFactory("sluice-client", true));
     CamundaClient client =
-        CamundaClient.newClientBuilder()
-            .applyEnvironmentVariableOverrides(false)
-            .preferRestOverGrpc(false)
-            .grpcAddress(grpcAddress)
-            .restAddress(restAddress)
-            .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
-            .withChainHandlers(
-                (request, body, scope, chain, callback) -> {
-                  request.setHeader("Authorization", bearer);
-                  chain.proceed(request, body, scope, callback);
-                })
-            .defaultRequestTimeout(BOOT)
-            .build();
-    return new Camunda(client, client::close);
+        new CamundaClientImpl(
+            settings,
+            NettyChannelBuilder.forAddress(grpcAddress.getHost(), grpcAddress.getPort())
+                .eventLoopGroup(network)
+                .channelType(NioSocketChannel.class)
+                .usePlaintext()
+                .maxInboundMessageSize(settings.getMaxMessageSize())
+                .maxInboundMetadataSize(settings.getMaxMetadataSize())
+                .build());
+    return new Camunda(
+        client,
+        () -> {
+          try {
+            client.close();
+          } finally {
+            network.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+          }
+        });
   }
 
   /**
