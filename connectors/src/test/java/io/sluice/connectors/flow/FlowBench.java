@@ -41,13 +41,17 @@ final class FlowBench implements AutoCloseable {
   private long jobs;
 
   FlowBench(TestDatabase warehouse, Path folder) throws IOException {
+    this(warehouse, folder, ", mask_secret: " + "k".repeat(32));
+  }
+
+  FlowBench(TestDatabase warehouse, Path folder, String moreOfConnection) throws IOException {
     this.warehouse = warehouse;
     this.folder = folder;
     write(
         "sluice.yaml",
         "connections: {dw: %s, other: %s}"
             .formatted(
-                warehouse.connectionYaml().replace("}", ", mask_secret: " + "k".repeat(32) + "}"),
+                warehouse.connectionYaml().replace("}", moreOfConnection + "}"),
                 other.connectionYaml()));
     this.project =
         new Project(ProjectFolder.open(folder), name -> Optional.ofNullable(beans.get(name)));

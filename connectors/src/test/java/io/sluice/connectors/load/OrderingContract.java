@@ -52,13 +52,72 @@ abstract class OrderingContract extends LoadCase {
   void numbersThatFeedNothingStopTheStepAndRealTextDoesNot() {
     sql("create table t (id int)");
     sluice.csv("id,a,b,name", "1,9,10,b", "2,100,n/a,a");
-    for (String ordering : List.of("filter: a > b", "order_by: [a]")) {
-      sluice.step(FILE_TO_T + ", " + ordering);
-      assertThat(sluice.run().message()).contains("'a'", "'types'");
-    }
+    sluice.step(FILE_TO_T + ", filter: a > b");
+    assertThat(sluice.run().message()).contains("'a'", "'types'");
     sluice.step(
         "source: {file: a.csv, types: {a: text}}, target: t, filter: \"a > '5' and name > 'a'\"");
     assertStep(sluice.run(), "success read=2 filtered=1 inserted=1");
+  }
+
+  @Test
+  void orderBySortsByValueWhatFeedsNothing() {
+    sql("create table t (id int primary key, n int)");
+    sluice.step(FILE_TO_T + ", strategy: incremental_update, duplicates: last, order_by: [v]");
+    sluice.csv(
+        "id;v;n",
+        "1;10,5;2",
+        "1;9,5;1",
+        "2;2024-03-01T09:00:00Z;2",
+        "2;2024-03-01T10:00:00+02:00;1",
+        "3;2024/10/01;2",
+        "3;2024/09/30;1");
+    assertStep(sluice.run(), "success read=6 inserted=3 superseded=3");
+    assertRows("select distinct n from t", "2");
+
+    sluice.csv("id,v,n", "1,10:15,4", "1,9:30,3");
+    assertThat(sluice.run().message()).contains("'v'", "'types'");
+  }
+
+  @Test
+  void numbersThatFunctionsMakeOfTextAreNotOrderedAsText() {
+    sql("create table t (id int, top int)");
+    sluice.csv("id,price,sold", "9,$9,2023-12-31", "100,$100,2024-01-01");
+    for (String filter : List.of("replace(price, '$', '') > '50'", "trim(coalesce(id, '0')) > '50'")) {
+      sluice.step(FILE_TO_T + ", filter: \"%s\"".formatted(filter));
+      assertThat(sluice.run().message()).as(filter).contains("spelling", "'types'");
+    }
+    for (String node :
+        List.of(
+            "aggregate: {top: 'max(substr(price, 2))'}",
+            "sql: 'select substr(price, 2) as top from input order by top desc limit 1'")) {
+      sluice.define(FLOW.formatted("g: {from: f, %s}".formatted(node), ""));
+      assertThat(sluice.run().message()).as(node).contains("'price'", "'types'");
+    }
+
+    sluice.step(FILE_TO_T + ", filter: \"substr(sold, 1, 4) >= '2024'\"");
+    sluice.run();
+    sluice.define(
+        FLOW.formatted(
+            "e: {from: f, expression: {n: 'substr(price, 2)'}}, g: {from: e, aggregate: {top: max(n)}}",
+            ""));
+    sluice.run();
+    assertRows("select coalesce(id, top) from t", "100", "100");
+  }
+
+  @Test
+  void aBareNameInASubqueryIsTheInputsUnlessATableThereHasIt() {
+    sql(
+        "create table t (id int, amount int, paid int)",
+        "create table bound (id int)",
+        "insert into bound values (1)");
+    sluice.csv("id,amount,paid", "1,100,20", "2,9,10", "3,100,20");
+    String filter = "id > (select max(id) from bound) and exists (select 1 from %s where amount > paid)";
+    sluice.step(FILE_TO_T + ", filter: \"%s\"".formatted(filter.formatted("bound")));
+    sluice.run();
+    assertRows("select id from t", "3");
+
+    sluice.step(FILE_TO_T + ", filter: \"%s\"".formatted(filter.formatted("(select 1 as n) q")));
+    assertThat(sluice.run().message()).contains("'amount'", "'types'");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.TestDatabase;
@@ -62,6 +63,14 @@ class TravellingValuesTest {
       assertThat(load(source, target)).isEqualTo("warning");
       assertThat(target.rows("select id, concat(f), m from t order by id"))
           .containsExactly("4|0|1234.50");
+
+      source.execute("delete from src where id <> 3");
+      for (String exact : List.of("int", "decimal(9,0)")) {
+        target.execute("drop table t");
+        target.execute("create table t (id int primary key, f %s)".formatted(exact));
+        assertThat(load(source, target)).isEqualTo("success");
+        assertThat(target.rows("select id, f from t")).containsExactly("3|0");
+      }
     }
   }
 

@@ -41,6 +41,22 @@ abstract class ValuesContract extends LoadCase {
   }
 
   @Test
+  void aFlowsFileCanCallAColumnOptional() {
+    sql("create table t (id int primary key, phone varchar(9))");
+    String mapping =
+        "flow: {f: {file: a.csv%s}, g: {from: f, sort: [id]}}\nsteps: {name: s, source: {flow: g}, target: t, strategy: incremental_update}";
+    sluice.define(mapping.formatted(""));
+    sluice.csv("id,phone", "1,5");
+    sluice.run();
+    sluice.csv("id,fax", "1,6", "2,7");
+    assertThat(sluice.run().message()).contains("'phone'", "'fax'");
+
+    sluice.define(mapping.formatted(", optional: [phone]"));
+    sluice.run();
+    assertRows("select * from t order by id", "1|5", "2|~");
+  }
+
+  @Test
   void roundingNeverLeavesTheDayOrTheYear9999() {
     sql("create table t (id int, whole %s, clock time)".formatted(wholeSeconds()));
     sluice.csv("id,whole,clock", "1,9999-12-31 23:59:59.997,23:59:59.9999999");

@@ -12,6 +12,12 @@ public interface Catalog {
    */
   Optional<TableShape> find(Session session, String written);
 
+  /** The names of the columns of what {@link #find} finds. */
+  default Optional<List<String>> columnNames(Session session, String written) {
+    return find(session, written)
+        .map(table -> table.columns().stream().map(TableColumn::name).toList());
+  }
+
   /** The columns that a query would give, without running it. */
   List<Column> describe(Session session, String query);
 

@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import java.util.stream.Stream;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -118,7 +119,20 @@ public final class FlowPlan {
         node.operation() instanceof Operation.Java
             ? node.inputs().stream().map(input -> new Place(input.node(), place.column())).toList()
             : sources(node, place.column());
-    return sources.stream().anyMatch(source -> isUntyped(source, known));
+    return Stream.concat(sources.stream(), reworked(node, place.column()))
+        .anyMatch(source -> isUntyped(source, known));
+  }
+
+  /** The input's columns of whose text a node makes that of one of its own. */
+  private Stream<Place> reworked(FlowNode node, String column) {
+    Operation operation = lookups.inFlow(node).operation();
+    Optional<List<String>> names =
+        operation instanceof Operation.Query query
+            ? written(new OrderedValues(SqlText.of(query.sql(), lexicon)).textsByAlias(), column)
+            : written(operation.computed(), column)
+                .map(sql -> new OrderedValues(SqlText.of(sql, lexicon)).textsGiven());
+    return names.orElse(List.of()).stream()
+        .flatMap(name -> node.inputs().stream().map(input -> new Place(input.node(), name)));
   }
 
   private void feed(String node, LoadStep step, TableShape target) {

@@ -14,7 +14,6 @@ import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.Names;
-import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
@@ -88,8 +87,7 @@ record NodeScope(
    */
   String overInput(String sql) {
     Fields fields = input().fields("i");
-    SqlText filled = SqlText.of(expression(sql), syntax().lexicon());
-    return new OrderedValues(filled)
+    return OrderedColumns.read(session, expression(sql))
         .replacing(
             name ->
                 fields

@@ -1,5 +1,9 @@
 package io.sluice.core.flow;
 
+import java.util.function.UnaryOperator;
+import java.util.ArrayList;
+import io.sluice.core.sql.ReworkedText;
+import io.sluice.core.source.OrderedText;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -9,7 +13,6 @@ import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.source.UntypedValues;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import java.util.LinkedHashMap;
@@ -25,8 +28,9 @@ import java.util.stream.Stream;
  *
  * @param typed the type to order them by, from the target columns that they feed, by their names
  * @param unfed those that feed none
+ * @param reworked the text that it makes of such columns, and orders
  */
-record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
+record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<OrderedText> reworked) {
 
   static OrderedColumns of(
       Session session,
@@ -37,7 +41,7 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
     Conversions conversions = session.dialect().conversions();
     Map<String, SqlType> typed = new LinkedHashMap<>();
     Set<String> unfed = new LinkedHashSet<>();
-    for (String written : names(node.operation(), session.dialect().syntax().lexicon())) {
+    for (String written : names(node.operation(), session)) {
       String input = node.inputs().get(0).node();
       Optional<String> column =
           inputs
@@ -58,7 +62,27 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
         }
       }
     }
-    return new OrderedColumns(typed, unfed);
+    List<OrderedText> reworked = new ArrayList<>();
+    for (ReworkedText text : reworkedIn(node.operation(), session)) {
+      Fields fields = inputs.get(0).fields("i");
+      if (text.columns().stream().allMatch(name -> fields.find(name).isPresent())) {
+        UnaryOperator<String> sqlOf =
+            name -> conversions.asText(fields.get(name).sql(), fields.get(name).type());
+        text.columns().stream()
+            .map(name -> fields.get(name).name())
+            .filter(name -> plan.isUntyped(node.inputs().get(0).node(), name, known))
+            .findFirst()
+            .map(name -> new OrderedText(name, text.values().apply(sqlOf), true))
+            .ifPresent(reworked::add);
+      }
+    }
+    return new OrderedColumns(typed, unfed, reworked);
+  }
+
+  static OrderedValues read(Session session, String sql) {
+    return new OrderedValues(
+        SqlText.of(sql, session.dialect().syntax().lexicon()),
+        table -> session.dialect().catalog().columnNames(session, table));
   }
 
   /** The SQL by which a column is ordered. */
@@ -71,13 +95,11 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
 
   /** Stops where the input's values would be put in a wrong order. */
   void check(NodeScope scope) {
-    for (String name : unfed) {
-      UntypedValues.requireText(
-          scope.session(),
-          name,
-          scope.input().fields("i").get(name).sql(),
-          scope.input().as("i") + " where true");
-    }
+    Stream.concat(
+            unfed.stream()
+                .map(name -> new OrderedText(name, scope.input().fields("i").get(name).sql())),
+            reworked.stream())
+        .forEach(text -> text.requireRealText(scope.session(), scope.input().as("i") + " where true"));
     // A sort loses no row: one that does not fit comes last, and its step rejects it.
     if (!(scope.node().operation() instanceof Operation.Sort)) {
       typed.forEach((name, type) -> refuseMisfit(scope, scope.input().fields("i").get(name), type));
@@ -103,7 +125,15 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
             });
   }
 
-  private static List<String> names(Operation operation, Lexicon lexicon) {
+  private static List<ReworkedText> reworkedIn(Operation operation, Session session) {
+    return operation instanceof Operation.Query query
+        ? read(session, query.sql()).reworkedByQuery()
+        : operation.expressions().stream()
+            .flatMap(sql -> read(session, sql).reworked().stream())
+            .toList();
+  }
+
+  private static List<String> names(Operation operation, Session session) {
     if (operation instanceof Operation.Sort sort) {
       return sort.by().stream().map(Ordering::column).toList();
     }
@@ -111,10 +141,10 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed) {
       return rank.by().stream().map(Ordering::column).toList();
     }
     if (operation instanceof Operation.Query query) {
-      return new OrderedValues(SqlText.of(query.sql(), lexicon)).orderedByQuery();
+      return read(session, query.sql()).orderedByQuery();
     }
     return operation.expressions().stream()
-        .flatMap(sql -> new OrderedValues(SqlText.of(sql, lexicon)).ordered().stream())
+        .flatMap(sql -> read(session, sql).ordered().stream())
         .toList();
   }
 }

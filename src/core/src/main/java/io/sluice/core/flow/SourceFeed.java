@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import java.util.Optional;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -39,11 +40,13 @@ final class SourceFeed implements Feed {
     for (Column column : columns) {
       int index = readings.size();
       Reading reading = Reading.meantFor(index, column.type(), conversions, !fromFile);
+      Optional<SqlType> fedType = scope.plan().fedType(scope.node().name(), column.name());
+      if (fedType.filter(fed -> fed.kind() == Kind.FLOAT).isEmpty()) {
+        reading = reading.takingNegativeZero();
+      }
       if (column.type().holdsAnyText()
           && (!fromFile || scope.plan().isUntyped(scope.node().name(), column.name()))) {
-        scope
-            .plan()
-            .fedType(scope.node().name(), column.name())
+        fedType
             .flatMap(fed -> Respelling.of(index, fed, conversions, fromFile))
             .ifPresent(respelling -> respellings.put(index, respelling));
       }

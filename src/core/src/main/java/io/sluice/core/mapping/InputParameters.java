@@ -18,7 +18,7 @@ public final class InputParameters {
         step.source() instanceof Source.Flow flow
             ? new FlowGraph(mapping.flow())
                 .upTo(flow.node()).stream().map(FlowNode::operation).toList()
-            : List.of(new Operation.Read(step.source(), List.of()));
+            : List.of(new Operation.Read(step.source(), List.of(), step.optional()));
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation.Java.class::isInstance)) {
       used.retainAll(

@@ -26,7 +26,7 @@ public final class MappingReader {
     FlowGraph graph = new FlowGraph(flow);
     Map<String, Parameter> params =
         mapping.or("params", value -> value.byKey(MappingReader::parameter), Map.of());
-    List<Step> steps = steps(mapping.required("steps"));
+    List<Step> steps = steps(mapping.required("steps"), graph);
     List<LoadStep> loads =
         steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
     loads.forEach(step -> StepRules.check(step, graph));
@@ -94,11 +94,11 @@ public final class MappingReader {
     return value.byKey(FlowNodeReader::read);
   }
 
-  private static List<Step> steps(Value value) {
+  private static List<Step> steps(Value value, FlowGraph graph) {
     if (value.items().size() > MAX_STEPS) {
       throw value.invalid("has more than " + MAX_STEPS + " entries. Split the mapping.");
     }
-    List<Step> steps = value.oneOrMore(StepReader::read);
+    List<Step> steps = value.oneOrMore(step -> StepReader.read(step, graph));
     Map<String, Step> byName = new HashMap<>();
     for (Step step : steps) {
       Step first = byName.putIfAbsent(step.name().toLowerCase(Locale.ROOT), step);

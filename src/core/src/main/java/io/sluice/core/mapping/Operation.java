@@ -26,8 +26,8 @@ public sealed interface Operation {
     return this instanceof Route route ? route.groups().values() : computed().values();
   }
 
-  /** Reads a file, table or query. */
-  record Read(Source source, List<Ordering> orderBy) implements Operation {}
+  /** Reads a file, table or query, of whose columns the {@code optional} ones may come and go. */
+  record Read(Source source, List<Ordering> orderBy, List<String> optional) implements Operation {}
 
   /** All rows of all inputs, by column name. */
   record Union() implements Operation {}

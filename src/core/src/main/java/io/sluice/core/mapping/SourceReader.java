@@ -61,8 +61,23 @@ final class SourceReader {
     return read(source, kind);
   }
 
-  static List<String> optional(Value value) {
-    return value.section(KEYS).or("optional", Names::columns, List.of());
+  /** The columns that a step's source calls optional, or a node whose rows reach it. */
+  static List<String> optional(Value value, FlowGraph graph) {
+    Section source = value.section(KEYS);
+    List<String> optional = source.or("optional", Names::columns, List.of());
+    String read = source.or("flow", flow -> reference(flow).node(), "");
+    Stream<String> ofNodes =
+        graph.nodes().stream()
+            .filter(node -> node.name().equals(read))
+            .flatMap(node -> graph.upTo(read).stream())
+            .flatMap(
+                node ->
+                    node.operation() instanceof Operation.Read rows
+                        ? rows.optional().stream()
+                        : Stream.empty());
+    return Stream.concat(optional.stream(), ofNodes)
+        .distinct()
+        .toList();
   }
 
   static Source read(Section source, String kind) {

@@ -45,7 +45,7 @@ final class StepReader {
 
   private StepReader() {}
 
-  static Step read(Value value) {
+  static Step read(Value value, FlowGraph graph) {
     Section step = value.section(KEYS);
     String name = Names.label(step.required("name").text(), "step", step.origin().at("name"));
     String when = step.optional("when", condition -> condition.text().strip());
@@ -66,7 +66,7 @@ final class StepReader {
         onFailure,
         step.origin(),
         SourceReader.stepSource(step.required("source")),
-        SourceReader.optional(step.required("source")),
+        SourceReader.optional(step.required("source"), graph),
         step.optional("filter", Value::sql),
         step.or("lookups", lookups -> Names.byColumn(lookups, StepReader::lookup), Map.of()),
         step.or("columns", columns -> Names.byColumn(columns, Value::sql), Map.of()),

@@ -75,7 +75,7 @@ final class Expressions {
   /** The values that an expression orders in place of their columns' text. */
   Map<Integer, InputScope.Value> orderedIn(String sql, Origin origin) {
     Map<Integer, InputScope.Value> values = new TreeMap<>();
-    for (String name : new OrderedValues(planning.written(sql, origin)).ordered()) {
+    for (String name : planning.orderedValues(planning.written(sql, origin)).ordered()) {
       inputs
           .find(name)
           .ifPresent(column -> order.valueOf(column).ifPresent(value -> values.put(column, value)));
@@ -84,7 +84,9 @@ final class Expressions {
   }
 
   private SqlText withTypes(SqlText sql, Set<Integer> usedInputs) {
-    return new OrderedValues(sql)
+    OrderedValues ordered = planning.orderedValues(sql);
+    ordered.reworked().forEach(order::note);
+    return ordered
         .replacing(
             name ->
                 inputs

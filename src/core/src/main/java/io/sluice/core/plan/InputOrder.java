@@ -1,5 +1,12 @@
 package io.sluice.core.plan;
 
+import java.util.function.UnaryOperator;
+import java.util.LinkedHashSet;
+import io.sluice.core.mapping.Origin;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Sql;
+import io.sluice.core.sql.ReworkedText;
+import io.sluice.core.source.OrderedText;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
@@ -23,7 +30,7 @@ final class InputOrder {
   private final InputScope inputs;
   private final IntPredicate isUntyped;
   private final Map<Integer, SqlType> fed = new HashMap<>();
-  private final Set<Integer> unfed = new TreeSet<>();
+  private final Set<OrderedText> asText = new LinkedHashSet<>();
   private final Set<Integer> ordered = new TreeSet<>();
 
   InputOrder(Planning planning, InputScope inputs, IntPredicate isUntyped) {
@@ -64,16 +71,53 @@ final class InputOrder {
       type = planning.type("decimal", planning.step().origin());
     }
     if (type == null) {
-      unfed.add(column);
+      asText.add(new OrderedText(inputs.name(column), inputs.arrived(column)));
     }
     return Optional.ofNullable(type)
         .filter(found -> found.kind() != Kind.TEXT && !planning.conversions().isJson(found))
         .map(found -> inputs.as(column, found));
   }
 
-  /** The columns that are ordered as text, which is right only if they hold real text. */
-  List<Integer> unfed() {
-    return List.copyOf(unfed);
+  /**
+   * The keys by which {@code order_by} sorts a column. Of a file's that feeds nothing, the numbers
+   * come first, then the dates that begin with the year, each by value, and then other text.
+   */
+  List<InputScope.Value> sortKeys(int column) {
+    if (!(planning.step().source() instanceof Source.File)
+        || !isUntyped.test(column)
+        || fed.containsKey(column)) {
+      return List.of(valueOf(column).orElseGet(() -> inputs.value(column)));
+    }
+    Origin origin = planning.step().origin();
+    InputScope.Value text = inputs.value(column);
+    InputScope.Value number = inputs.as(column, planning.type("decimal", origin));
+    InputScope.Value moment =
+        inputs.convert(
+            new InputScope.Value(
+                "replace(%s, '/', '-')".formatted(text.sql()), text.type(), Sql.FALSE, true),
+            planning.conversions().arrivingAs(planning.type("timestamptz", origin)));
+    String neither = "(%s) is null and (%s) is null".formatted(number.sql(), moment.sql());
+    asText.add(new OrderedText(inputs.name(column), "(" + Sql.when(neither, text.sql()) + ")"));
+    return List.of(number, moment, text);
+  }
+
+  /** Notes text that an expression orders, if it is made of input columns and one has no type. */
+  void note(ReworkedText text) {
+    List<Integer> columns =
+        text.columns().stream().flatMap(name -> inputs.find(name).stream()).toList();
+    if (columns.size() == text.columns().size()) {
+      UnaryOperator<String> sqlOf = name -> inputs.arrived(inputs.find(name).orElseThrow());
+      columns.stream()
+          .filter(isUntyped::test)
+          .findFirst()
+          .map(column -> new OrderedText(inputs.name(column), text.values().apply(sqlOf), true))
+          .ifPresent(asText::add);
+    }
+  }
+
+  /** What is ordered as text, which is right only if it is real text. */
+  List<OrderedText> asText() {
+    return List.copyOf(asText);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import java.util.HashSet;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
@@ -29,6 +30,9 @@ final class InputScope {
   private final Map<Integer, SqlType> declared = new LinkedHashMap<>();
   private final List<Reading> readings = new ArrayList<>();
   private final Map<Reading, Integer> positions = new HashMap<>();
+
+  /** Only for these does the sign of a zero count. */
+  private final Set<Integer> takenAsFloat = new HashSet<>();
 
   /**
    * An input value as some type.
@@ -119,6 +123,9 @@ final class InputScope {
    * {@link #value} is not.
    */
   Value as(int column, SqlType type) {
+    if (type.kind() == SqlType.Kind.FLOAT) {
+      takenAsFloat.add(column);
+    }
     // Each database spells arrays in its own way.
     boolean foreignArray =
         source.kind() == SourceShape.Kind.OTHER_DATABASE
@@ -155,7 +162,11 @@ final class InputScope {
     return new Input(
         columns,
         source.kind() != SourceShape.Kind.SAME_DATABASE,
-        List.copyOf(readings),
+        readings.stream()
+            .map(
+                reading ->
+                    takenAsFloat.contains(reading.column()) ? reading : reading.takingNegativeZero())
+            .toList(),
         absences,
         new Widths(planning).isWide(columns.size()));
   }

@@ -151,16 +151,11 @@ public final class Planner {
     return inputs.mayBeNumbersAsText(column);
   }
 
-  /** Nulls go last. In text that feeds no column, numbers come first, with 9 before 10. */
+  /** Nulls go last. */
   private String sortKey(Ordering ordering, InputScope inputs, InputOrder inputOrder) {
     int column = inputs.require(ordering.column(), step.origin().at("order_by"), "order_by");
-    InputScope.Value value = inputOrder.valueOf(column).orElseGet(() -> inputs.value(column));
-    List<InputScope.Value> keys =
-        inputOrder.unfed().contains(column)
-            ? List.of(inputs.convert(value, planning.type("decimal", step.origin())), value)
-            : List.of(value);
     return Sql.list(
-        keys.stream()
+        inputOrder.sortKeys(column).stream()
             .map(
                 key ->
                     "case when (%1$s) is null then 1 else 0 end, %1$s%2$s"

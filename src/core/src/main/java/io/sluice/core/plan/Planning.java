@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Dialect;
@@ -144,6 +145,10 @@ final class Planning {
 
   void requireCondition(String condition, String from, Origin origin, String option) {
     typeOf("case when (%s) then 1 end".formatted(condition), from, origin, option);
+  }
+
+  OrderedValues orderedValues(SqlText sql) {
+    return new OrderedValues(sql, table -> dialect().catalog().columnNames(session, table));
   }
 
   SqlType type(String written, Origin origin) {

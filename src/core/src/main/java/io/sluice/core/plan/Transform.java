@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.source.OrderedText;
 import io.sluice.core.sql.Sql;
 import java.util.Collection;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  *
  * @param rules those that it judges itself
  * @param trivial whether it is so cheap and certain that its result need not be stored
- * @param orderedAsText the input columns that are ordered as text only for want of a type
+ * @param orderedAsText what is ordered as text only for want of a type
  * @param carried further columns that the integration table needs
  */
 public record Transform(
@@ -24,7 +25,7 @@ public record Transform(
     boolean trivial,
     List<Match> lookups,
     List<String> carried,
-    List<Integer> orderedAsText) {
+    List<OrderedText> orderedAsText) {
   /**
    * How a lookup went.
    *

@@ -139,7 +139,7 @@ final class TransformPlanner {
         trivial,
         matches,
         carried(matches),
-        expressions.order().unfed());
+        expressions.order().asText());
   }
 
   /** Misses are counted where they do not reject, and tell which rows a full extract lacks. */

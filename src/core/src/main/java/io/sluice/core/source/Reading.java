@@ -46,6 +46,13 @@ public record Reading(
     return new Reading(column, conversions.text(), null, false, element);
   }
 
+  /** The same, but a float's {@code -0} is 0 where the database has no other. */
+  public Reading takingNegativeZero() {
+    return extremes == null || type.kind() != SqlType.Kind.FLOAT || "-0".matches(extremes)
+        ? this
+        : new Reading(column, type, extremes + "|-0", json, element);
+  }
+
   /** Whether its value is always the text that arrived. */
   public boolean isVerbatim() {
     return type.holdsAnyText() && !isNested();

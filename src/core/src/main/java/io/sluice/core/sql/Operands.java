@@ -1,5 +1,6 @@
 package io.sluice.core.sql;
 
+import java.util.Optional;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,20 @@ final class Operands {
 
   /** What these take off, a number or a date is read without anyway. */
   private static final Set<String> TRIMMING = words("trim ltrim rtrim btrim");
+
+  /** The functions that make text of text. */
+  private static final Set<String> REWORKING =
+      words(
+          "trim ltrim rtrim btrim upper lower replace translate regexp_replace regexp_extract regexp_substr"
+              + " substr substring left right split_part substring_index lpad rpad concat concat_ws");
+
+  /** The other functions that may stand within those. */
+  private static final Set<String> HELPING =
+      words("coalesce ifnull nullif length char_length position strpos instr locate");
+
+  private static final Set<String> WITHIN_CALLS = words("both leading trailing from for in null");
+  private static final Set<String> AFTER_FROM =
+      words("where group having qualify window order limit union intersect except");
 
   private final List<Token> tokens;
 
@@ -124,67 +139,141 @@ final class Operands {
     return IntStream.range(0, position).anyMatch(i -> partners[i] > position);
   }
 
-  boolean isInSubquery(int position) {
+  /** The outermost subquery around a position, within its brackets. */
+  Optional<Span> subqueryAround(int position) {
     return IntStream.range(0, position)
-        .anyMatch(i -> partners[i] > position && (is(i + 1, "select") || is(i + 1, "with")));
+        .filter(i -> partners[i] > position && (is(i + 1, "select") || is(i + 1, "with")))
+        .mapToObj(i -> new Span(i + 1, partners[i]))
+        .findFirst();
+  }
+
+  /** What the selects in a span read from, as written. What is no plain name is empty text. */
+  List<String> tablesIn(Span query) {
+    List<String> tables = new ArrayList<>();
+    for (int select = query.start(); select < query.end(); select++) {
+      boolean inFrom = false;
+      for (int i = select; is(select, "select") && !closes(i) && !isAny(i, AFTER_FROM); i = next(i)) {
+        inFrom |= is(i, "from");
+        if (inFrom && (is(i, "from") || is(i, "join") || is(i, ","))) {
+          tables.add(tableAt(i + 1));
+        }
+      }
+    }
+    return tables;
   }
 
   /** The columns and constant texts that can be an operand's value, as they are. */
   List<Leaf> leaves(Span operand) {
-    int start = operand.start();
-    if (operand.length() <= 0) {
-      return List.of();
-    }
-    Token first = tokens.get(start);
-    Token last = tokens.get(operand.end() - 1);
-    if (last.isName() && (operand.length() == 1 || (operand.length() == 3 && is(start + 1, ".")))) {
-      return List.of(new Leaf(operand, operand.length() == 1 ? null : first, last));
-    }
-    if (partners[start] == operand.end() - 1) {
-      return is(start + 1, "select")
-          ? List.of()
-          : leaves(first.is("case") ? results(operand) : arguments(start));
-    }
-    return is(start + 1, "(") && isOneCall(operand)
-        ? ofCall(operand, arguments(start + 1))
-        : List.of();
+    return leaves(List.of(operand));
   }
 
   List<Leaf> leaves(List<Span> operands) {
-    return operands.stream().flatMap(operand -> leaves(operand).stream()).toList();
+    return choices(operands).stream().flatMap(choice -> leaf(choice).stream()).toList();
   }
 
-  private List<Leaf> ofCall(Span call, List<Span> arguments) {
-    int name = call.start();
+  /** The parts of some operands that can be their values, such as the results of a case. */
+  List<Span> choices(List<Span> operands) {
+    return operands.stream()
+        .filter(operand -> operand.length() > 0)
+        .flatMap(operand -> choices(operand).stream())
+        .toList();
+  }
+
+  /** The column or constant text that is all of an operand, if blanks are left aside. */
+  Optional<Leaf> leaf(Span operand) {
+    int start = operand.start();
+    if (operand.length() <= 0) {
+      return Optional.empty();
+    }
+    Token last = tokens.get(operand.end() - 1);
+    if (last.isName() && (operand.length() == 1 || (operand.length() == 3 && is(start + 1, ".")))) {
+      return Optional.of(new Leaf(operand, operand.length() == 1 ? null : tokens.get(start), last));
+    }
+    if (!isOneCall(operand)) {
+      return Optional.empty();
+    }
+    List<Span> arguments = arguments(start + 1);
     Span first = arguments.get(0);
-    boolean blankIsNull =
-        is(name, "nullif")
-            && arguments.size() == 2
-            && tokens.get(call.end() - 2).text().equals("''");
-    if (blankIsNull || (isAny(name, TRIMMING) && arguments.size() == 1)) {
-      return leaves(first).stream()
-          .map(
-              leaf ->
-                  leaf.span().equals(first) ? new Leaf(call, leaf.qualifier(), leaf.token()) : leaf)
-          .toList();
+    if (blankIsNull(operand) || (isAny(start, TRIMMING) && arguments.size() == 1)) {
+      return leaf(first).map(leaf -> new Leaf(operand, leaf.qualifier(), leaf.token()));
     }
-    if (is(name, "cast")
-        && first.length() == 3
-        && tokens.get(first.start()).kind() == Token.Kind.STRING) {
-      boolean isText = is(first.end() - 1, "text") || is(first.end() - 1, "varchar");
-      return isText ? List.of(new Leaf(call, null, tokens.get(first.start()))) : List.of();
+    boolean isCastText =
+        is(start, "cast")
+            && first.length() == 3
+            && tokens.get(first.start()).kind() == Token.Kind.STRING
+            && (is(first.end() - 1, "text") || is(first.end() - 1, "varchar"));
+    return isCastText
+        ? Optional.of(new Leaf(operand, null, tokens.get(first.start())))
+        : Optional.empty();
+  }
+
+  /** Whether an operand makes text of other text, and does nothing else. */
+  boolean reworksText(Span operand) {
+    boolean givesText =
+        isOneCall(operand) && (isAny(operand.start(), REWORKING) || blankIsNull(operand));
+    for (int i = operand.start(); i < operand.end(); i = next(i)) {
+      givesText |= is(i, "|") && is(i + 1, "|");
     }
-    if (is(name, "nullif")) {
-      return leaves(first);
+    return givesText
+        && IntStream.range(operand.start(), operand.end())
+            .noneMatch(
+                i ->
+                    tokens.get(i).kind() == Token.Kind.PARAMETER
+                        || is(i, "::")
+                        || (tokens.get(i).isName()
+                            && is(i + 1, "(")
+                            && !isAny(i, REWORKING)
+                            && !isAny(i, HELPING)));
+  }
+
+  /** The columns that such an operand names. */
+  List<Leaf> columnsIn(Span operand) {
+    return IntStream.range(operand.start(), operand.end())
+        .filter(i -> !is(i + 1, "(") && !is(i + 1, ".") && !isAny(i, WITHIN_CALLS))
+        .filter(i -> tokens.get(i).isName())
+        .mapToObj(i -> leaf(new Span(is(i - 1, ".") ? Math.max(0, i - 2) : i, i + 1)))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private List<Span> choices(Span operand) {
+    int start = operand.start();
+    if (partners[start] == operand.end() - 1 && !is(start + 1, "select")) {
+      return choices(is(start, "case") ? results(operand) : arguments(start));
     }
-    if (is(name, "if")) {
-      return leaves(arguments.subList(1, arguments.size()));
+    if (isOneCall(operand)) {
+      List<Span> arguments = arguments(start + 1);
+      if (is(start, "nullif") && !blankIsNull(operand)) {
+        return choices(arguments.subList(0, 1));
+      }
+      if (is(start, "if") || isAny(start, CHOOSING)) {
+        return choices(arguments.subList(is(start, "if") ? 1 : 0, arguments.size()));
+      }
     }
-    return isAny(name, CHOOSING) ? leaves(arguments) : List.of();
+    return List.of(operand);
+  }
+
+  private boolean blankIsNull(Span call) {
+    return is(call.start(), "nullif")
+        && is(call.end() - 3, ",")
+        && tokens.get(call.end() - 2).text().equals("''");
+  }
+
+  private String tableAt(int start) {
+    int last = start;
+    while (is(last + 1, ".")) {
+      last += 2;
+    }
+    return last >= tokens.size() || !tokens.get(last).isName() || is(last + 1, "(")
+        ? ""
+        : new SqlText(tokens.subList(start, last + 1)).toString();
   }
 
   /** Whether nothing but {@code filter} and {@code over} follows the first call. */
   private boolean isOneCall(Span operand) {
+    if (!is(operand.start() + 1, "(")) {
+      return false;
+    }
     int end = next(operand.start() + 1);
     while (end < operand.end() && (is(end, "filter") || is(end, "over"))) {
       end = next(end + 1);

@@ -1,5 +1,8 @@
 package io.sluice.core.sql;
 
+import java.util.stream.Collectors;
+import java.util.function.UnaryOperator;
+import java.util.LinkedHashMap;
 import io.sluice.core.sql.Operands.Leaf;
 import io.sluice.core.sql.Operands.Span;
 import java.util.ArrayList;
@@ -14,7 +17,8 @@ import java.util.stream.Stream;
 
 /**
  * Finds the columns whose values users' SQL puts in order: by a comparison, a function such as
- * {@code max}, or {@code order by}. One that is cast or computed with first is not among them.
+ * {@code max}, or {@code order by}. One that is cast or computed with first is not among them, and
+ * one of which other text is made is {@linkplain ReworkedText reworked}.
  */
 public final class OrderedValues {
 
@@ -33,11 +37,25 @@ public final class OrderedValues {
   private final List<Token> all;
   private final List<Token> tokens;
   private final Operands operands;
+  private final Function<String, Optional<List<String>>> columnsOf;
+
+  /** Whose column a name is. */
+  private enum Owner {
+    INPUT,
+    ANOTHER_TABLE,
+    UNKNOWN
+  }
 
   public OrderedValues(SqlText sql) {
+    this(sql, table -> Optional.empty());
+  }
+
+  /** Given the names of a table's columns, it can also tell whose a bare name in a subquery is. */
+  public OrderedValues(SqlText sql, Function<String, Optional<List<String>>> columnsOf) {
     this.all = sql.tokens();
     this.tokens = sql.significant();
     this.operands = new Operands(tokens);
+    this.columnsOf = columnsOf;
   }
 
   /** The input columns that an expression orders. */
@@ -48,6 +66,34 @@ public final class OrderedValues {
   /** The input columns whose values an expression may give as they are. */
   public List<String> handedOn() {
     return names(operands.leaves(new Span(0, tokens.size())).stream().filter(this::isInput));
+  }
+
+  /** The columns whose text an expression may give, as it is or reworked. */
+  public List<String> textsGiven() {
+    return textsGiven(new Span(0, tokens.size()));
+  }
+
+  /** Where an expression orders reworked input columns, or names that may be those. */
+  public List<ReworkedText> reworked() {
+    return IntStream.range(0, tokens.size())
+        .mapToObj(i -> reworked(orderedAt(i), this::ownerOf))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** The same for a query, in which any name may be an input column's. */
+  public List<ReworkedText> reworkedByQuery() {
+    Map<String, List<Span>> named = named();
+    List<ReworkedText> found = new ArrayList<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      List<Span> ordered = new ArrayList<>(orderedAt(i));
+      if (knowsAliases(i)) {
+        names(operands.leaves(ordered).stream())
+            .forEach(name -> ordered.addAll(named.getOrDefault(Token.fold(name), List.of())));
+      }
+      reworked(ordered, leaf -> Owner.INPUT).ifPresent(found::add);
+    }
+    return found;
   }
 
   /**
@@ -70,6 +116,10 @@ public final class OrderedValues {
             .forEach(leaf -> replacements.put(leaf.span(), leaf.token().text()));
       }
     }
+    return replaced(new Span(0, tokens.size()), replacements);
+  }
+
+  private SqlText replaced(Span part, Map<Span, String> replacements) {
     List<Token> replaced = new ArrayList<>(all);
     int[] positions =
         IntStream.range(0, all.size()).filter(i -> all.get(i).kind() != Token.Kind.SPACE).toArray();
@@ -80,19 +130,19 @@ public final class OrderedValues {
           }
           replaced.set(positions[span.start()], new Token(Token.Kind.WORD, sql));
         });
-    return new SqlText(replaced);
+    return new SqlText(
+        part.length() == tokens.size()
+            ? replaced
+            : replaced.subList(positions[part.start()], positions[part.end() - 1] + 1));
   }
 
   /** The columns that a query orders, under the names that they have in what it reads. */
   public List<String> orderedByQuery() {
     Map<String, List<String>> aliases = aliases();
-    boolean nested = tokens.stream().filter(token -> token.is("select")).count() > 1;
     List<String> ordered = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
-      // A plain select's own names count only in its order by.
-      boolean knowsAliases = nested || (operands.is(i, "order") && !operands.isInBrackets(i));
       for (String name : names(operands.leaves(orderedAt(i)).stream())) {
-        List<String> sources = knowsAliases ? aliases.get(Token.fold(name)) : null;
+        List<String> sources = knowsAliases(i) ? aliases.get(Token.fold(name)) : null;
         ordered.addAll(sources == null ? List.of(name) : sources);
       }
     }
@@ -101,19 +151,84 @@ public final class OrderedValues {
 
   /** The columns that a query's selects name, in lower case, with those that each hands on. */
   public Map<String, List<String>> aliases() {
-    Map<String, List<String>> aliases = new HashMap<>();
+    return byAlias(values -> names(operands.leaves(values).stream()));
+  }
+
+  /** The same names, with the columns whose text each may give, as it is or reworked. */
+  public Map<String, List<String>> textsByAlias() {
+    return byAlias(values -> values.stream().flatMap(value -> textsGiven(value).stream()).toList());
+  }
+
+  private Map<String, List<String>> byAlias(Function<List<Span>, List<String>> columns) {
+    return named().entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> columns.apply(entry.getValue())));
+  }
+
+  private Map<String, List<Span>> named() {
+    Map<String, List<Span>> named = new HashMap<>();
     for (int i = 0; i < tokens.size(); i++) {
       for (Span item : operands.is(i, "select") ? selected(i) : List.<Span>of()) {
         Span value = withoutAlias(item);
         if (!value.equals(item)) {
-          aliases
+          named
               .computeIfAbsent(
                   Token.fold(tokens.get(item.end() - 1).name()), name -> new ArrayList<>())
-              .addAll(names(operands.leaves(value).stream()));
+              .add(value);
         }
       }
     }
-    return aliases;
+    return named;
+  }
+
+  /** A plain select's own names count only in its order by. */
+  private boolean knowsAliases(int position) {
+    return (operands.is(position, "order") && !operands.isInBrackets(position))
+        || tokens.stream().filter(token -> token.is("select")).count() > 1;
+  }
+
+  private List<String> textsGiven(Span value) {
+    return names(
+        operands.choices(List.of(value)).stream()
+            .flatMap(
+                choice ->
+                    operands.reworksText(choice)
+                        ? operands.columnsIn(choice).stream()
+                        : operands.leaf(choice).stream()));
+  }
+
+  private Optional<ReworkedText> reworked(List<Span> ordered, Function<Leaf, Owner> ownerOf) {
+    Map<Span, List<Leaf>> texts = new LinkedHashMap<>();
+    for (Span choice : operands.choices(ordered)) {
+      Leaf leaf = operands.leaf(choice).orElse(null);
+      if (leaf != null && leaf.token().isName()) {
+        if (ownerOf.apply(leaf) == Owner.UNKNOWN) {
+          texts.put(choice, List.of(leaf));
+        }
+      } else if (leaf != null || isString(choice)) {
+        texts.put(choice, List.of());
+      } else if (operands.reworksText(choice)) {
+        List<Leaf> columns = operands.columnsIn(choice);
+        if (columns.stream().map(ownerOf).noneMatch(Owner.ANOTHER_TABLE::equals)) {
+          texts.put(choice, columns);
+        }
+      }
+    }
+    List<String> columns = names(texts.values().stream().flatMap(List::stream));
+    return columns.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new ReworkedText(columns, sqlOf -> written(texts, sqlOf)));
+  }
+
+  private List<String> written(Map<Span, List<Leaf>> texts, UnaryOperator<String> sqlOf) {
+    Map<Span, String> replacements = new HashMap<>();
+    texts.values().stream()
+        .flatMap(List::stream)
+        .forEach(leaf -> replacements.put(leaf.span(), sqlOf.apply(leaf.token().name())));
+    return texts.keySet().stream().map(text -> "(" + replaced(text, replacements) + ")").toList();
+  }
+
+  private boolean isString(Span operand) {
+    return operand.length() == 1 && tokens.get(operand.start()).kind() == Token.Kind.STRING;
   }
 
   /** For each place that orders values, those that meet there. */
@@ -187,13 +302,32 @@ public final class OrderedValues {
     return afterValue ? new Span(item.start(), last) : item;
   }
 
-  /** In a subquery, a bare name may be a column of another table. */
   private boolean isInput(Leaf leaf) {
+    return leaf.token().isName() && ownerOf(leaf) == Owner.INPUT;
+  }
+
+  /** In a subquery, a bare name is the input's only if nothing in there has such a column. */
+  private Owner ownerOf(Leaf leaf) {
     Token qualifier = leaf.qualifier();
-    return leaf.token().isName()
-        && (qualifier == null
-            ? !operands.isInSubquery(leaf.span().start())
-            : qualifier.name().equalsIgnoreCase(ColumnNames.INPUT));
+    if (qualifier != null) {
+      return qualifier.name().equalsIgnoreCase(ColumnNames.INPUT)
+          ? Owner.INPUT
+          : Owner.ANOTHER_TABLE;
+    }
+    Span subquery = operands.subqueryAround(leaf.span().start()).orElse(null);
+    if (subquery == null) {
+      return Owner.INPUT;
+    }
+    List<Optional<List<String>>> tables =
+        operands.tablesIn(subquery).stream().map(columnsOf).toList();
+    Stream<String> taken =
+        Stream.concat(
+            named().keySet().stream(),
+            tables.stream().flatMap(Optional::stream).flatMap(List::stream));
+    if (taken.anyMatch(leaf.token().name()::equalsIgnoreCase)) {
+      return Owner.ANOTHER_TABLE;
+    }
+    return tables.stream().allMatch(Optional::isPresent) ? Owner.INPUT : Owner.UNKNOWN;
   }
 
   private static List<String> names(Stream<Leaf> leaves) {

@@ -7,7 +7,6 @@ import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Input;
 import io.sluice.core.source.Names;
-import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Load;
 import java.util.List;
@@ -21,14 +20,9 @@ public final class TextOrder {
   private TextOrder() {}
 
   public static void requireRealText(Session session, Load load) {
-    Input input = load.plan().input();
-    for (int column : load.plan().transform().orderedAsText()) {
-      UntypedValues.requireText(
-          session,
-          input.names().get(column),
-          input.arrived(column, load.dialect()),
-          StagedRows.asStaged(load) + " staged where sl_malformed is null and sl_error_id is null");
-    }
+    String rows =
+        StagedRows.asStaged(load) + " staged where sl_malformed is null and sl_error_id is null";
+    load.plan().transform().orderedAsText().forEach(text -> text.requireRealText(session, rows));
   }
 
   /** In {@code order_by}, one such date is enough to let an older row win. */
@@ -41,7 +35,7 @@ public final class TextOrder {
       if (Names.find(file.types().keySet(), Function.identity(), ordering.column()).isEmpty()) {
         Names.find(input.names(), Function.identity(), ordering.column())
             .map(input.names()::indexOf)
-            .filter(column -> isReadOnlyAsText(input, column))
+            .filter(column -> feedsNothing(load, column) || isReadOnlyAsText(input, column))
             .ifPresent(column -> requireNoDates(session, load, column));
       }
     }
@@ -54,6 +48,12 @@ public final class TextOrder {
       zeros = "replace(%s, '%s', '0')".formatted(zeros, digit);
     }
     return zeros;
+  }
+
+  private static boolean feedsNothing(Load load, int column) {
+    String name = load.plan().input().names().get(column);
+    return load.plan().transform().orderedAsText().stream()
+        .anyMatch(text -> !text.reworked() && text.column().equals(name));
   }
 
   private static boolean isReadOnlyAsText(Input input, int column) {
