@@ -3,8 +3,8 @@ package io.sluice.connectors.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.connectors.load.LoadFixture;
+import io.sluice.connectors.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,7 @@ class SharedMaskSecretTest {
         LoadFixture sluice =
             new LoadFixture(database, folder, "\ncamunda: {client: {mode: self-managed}}")) {
       database.execute("create table t (v text)");
-      sluice.define(
-          "flow:\n" + FLOW.indent(2) + "steps: {name: s, source: {flow: n}, target: t}");
+      sluice.define("flow:\n" + FLOW.indent(2) + "steps: {name: s, source: {flow: n}, target: t}");
 
       assertThat(sluice.run().message()).contains("all workers share", "'mask_secret'");
       assertThat(database.rows("select * from t")).isEmpty();

@@ -82,7 +82,8 @@ abstract class OrderingContract extends LoadCase {
   void numbersThatFunctionsMakeOfTextAreNotOrderedAsText() {
     sql("create table t (id int, top int)");
     sluice.csv("id,price,sold", "9,$9,2023-12-31", "100,$100,2024-01-01");
-    for (String filter : List.of("replace(price, '$', '') > '50'", "trim(coalesce(id, '0')) > '50'")) {
+    for (String filter :
+        List.of("replace(price, '$', '') > '50'", "trim(coalesce(id, '0')) > '50'")) {
       sluice.step(FILE_TO_T + ", filter: \"%s\"".formatted(filter));
       assertThat(sluice.run().message()).as(filter).contains("spelling", "'types'");
     }
@@ -111,7 +112,8 @@ abstract class OrderingContract extends LoadCase {
         "create table bound (id int)",
         "insert into bound values (1)");
     sluice.csv("id,amount,paid", "1,100,20", "2,9,10", "3,100,20");
-    String filter = "id > (select max(id) from bound) and exists (select 1 from %s where amount > paid)";
+    String filter =
+        "id > (select max(id) from bound) and exists (select 1 from %s where amount > paid)";
     sluice.step(FILE_TO_T + ", filter: \"%s\"".formatted(filter.formatted("bound")));
     sluice.run();
     assertRows("select id from t", "3");

@@ -1,10 +1,10 @@
 package io.sluice.connectors.load;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.TestDatabase;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,6 +1,5 @@
 package io.sluice.core.flow;
 
-import java.util.stream.Stream;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What follows for a flow from the steps that read it: which work is left to them, and which target

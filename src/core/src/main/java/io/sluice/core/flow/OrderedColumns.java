@@ -1,9 +1,5 @@
 package io.sluice.core.flow;
 
-import java.util.function.UnaryOperator;
-import java.util.ArrayList;
-import io.sluice.core.sql.ReworkedText;
-import io.sluice.core.source.OrderedText;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -12,15 +8,19 @@ import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
+import io.sluice.core.source.OrderedText;
 import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.OrderedValues;
+import io.sluice.core.sql.ReworkedText;
 import io.sluice.core.sql.SqlText;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -99,7 +99,8 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
             unfed.stream()
                 .map(name -> new OrderedText(name, scope.input().fields("i").get(name).sql())),
             reworked.stream())
-        .forEach(text -> text.requireRealText(scope.session(), scope.input().as("i") + " where true"));
+        .forEach(
+            text -> text.requireRealText(scope.session(), scope.input().as("i") + " where true"));
     // A sort loses no row: one that does not fit comes last, and its step rejects it.
     if (!(scope.node().operation() instanceof Operation.Sort)) {
       typed.forEach((name, type) -> refuseMisfit(scope, scope.input().fields("i").get(name), type));

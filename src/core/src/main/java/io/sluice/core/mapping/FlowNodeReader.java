@@ -26,7 +26,8 @@ final class FlowNodeReader {
 
   private static Map<String, List<String>> kinds() {
     Map<String, List<String>> kinds = new LinkedHashMap<>();
-    kinds.put("file", Stream.concat(SourceReader.FILE_OPTIONS.stream(), Stream.of("optional")).toList());
+    kinds.put(
+        "file", Stream.concat(SourceReader.FILE_OPTIONS.stream(), Stream.of("optional")).toList());
     kinds.put("table", List.of("connection", "order_by", "optional"));
     kinds.put("query", List.of("connection", "order_by", "optional"));
     kinds.put("union", List.of());
@@ -102,7 +103,9 @@ final class FlowNodeReader {
       case "java" -> new Operation.Java(value.text());
       default ->
           new Operation.Read(
-              SourceReader.read(node, kind), node.or("order_by", Names::order, List.of()), node.or("optional", Names::columns, List.of()));
+              SourceReader.read(node, kind),
+              node.or("order_by", Names::order, List.of()),
+              node.or("optional", Names::columns, List.of()));
     };
   }
 

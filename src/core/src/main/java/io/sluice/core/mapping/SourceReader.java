@@ -75,9 +75,7 @@ final class SourceReader {
                     node.operation() instanceof Operation.Read rows
                         ? rows.optional().stream()
                         : Stream.empty());
-    return Stream.concat(optional.stream(), ofNodes)
-        .distinct()
-        .toList();
+    return Stream.concat(optional.stream(), ofNodes).distinct().toList();
   }
 
   static Source read(Section source, String kind) {

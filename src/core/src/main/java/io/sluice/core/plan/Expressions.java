@@ -86,21 +86,20 @@ final class Expressions {
   private SqlText withTypes(SqlText sql, Set<Integer> usedInputs) {
     OrderedValues ordered = planning.orderedValues(sql);
     ordered.reworked().forEach(order::note);
-    return ordered
-        .replacing(
-            name ->
-                inputs
-                    .find(name.name())
-                    .flatMap(
-                        column ->
-                            order
-                                .valueOf(column)
-                                .map(
-                                    value -> {
-                                      usedInputs.add(column);
-                                      exposed.put(ORDERED + column, value.sql());
-                                      return ORDERED + column;
-                                    })));
+    return ordered.replacing(
+        name ->
+            inputs
+                .find(name.name())
+                .flatMap(
+                    column ->
+                        order
+                            .valueOf(column)
+                            .map(
+                                value -> {
+                                  usedInputs.add(column);
+                                  exposed.put(ORDERED + column, value.sql());
+                                  return ORDERED + column;
+                                })));
   }
 
   /** Gives lookups' columns their names in the query, and notes what the expression uses. */

@@ -1,18 +1,17 @@
 package io.sluice.core.plan;
 
-import java.util.function.UnaryOperator;
-import java.util.LinkedHashSet;
-import io.sluice.core.mapping.Origin;
-import io.sluice.core.mapping.Source;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.sql.ReworkedText;
-import io.sluice.core.source.OrderedText;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.mapping.Origin;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.source.OrderedText;
 import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.OrderedValues;
+import io.sluice.core.sql.ReworkedText;
+import io.sluice.core.sql.Sql;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Has an input column that is text for want of a type ordered as the target column that it feeds,

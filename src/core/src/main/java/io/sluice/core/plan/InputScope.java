@@ -1,6 +1,5 @@
 package io.sluice.core.plan;
 
-import java.util.HashSet;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
@@ -14,6 +13,7 @@ import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -165,7 +165,9 @@ final class InputScope {
         readings.stream()
             .map(
                 reading ->
-                    takenAsFloat.contains(reading.column()) ? reading : reading.takingNegativeZero())
+                    takenAsFloat.contains(reading.column())
+                        ? reading
+                        : reading.takingNegativeZero())
             .toList(),
         absences,
         new Widths(planning).isWide(columns.size()));

@@ -1,6 +1,5 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Dialect;
@@ -15,6 +14,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Spelling;
 import io.sluice.core.source.Names;
+import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;

@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
  *
  * @param column the name of the column that they come from
  * @param values the SQL for them
- * @param reworked whether the user's SQL makes them of the column, and may have given them one width
+ * @param reworked whether the user's SQL makes them of the column, and may have given them one
+ *     width
  */
 public record OrderedText(String column, List<String> values, boolean reworked) {
   private static final int SAMPLE = 10_000;
@@ -64,7 +65,8 @@ public record OrderedText(String column, List<String> values, boolean reworked) 
   private static boolean sortAsText(List<String> typed) {
     int width = typed.get(0).length();
     return typed.stream().allMatch(LARGEST_UNIT_FIRST.asMatchPredicate())
-        || typed.stream().allMatch(value -> value.length() == width && DIGITS.matcher(value).matches());
+        || typed.stream()
+            .allMatch(value -> value.length() == width && DIGITS.matcher(value).matches());
   }
 
   private static boolean isNumberOrDate(String value) {

@@ -3,7 +3,9 @@ package io.sluice.core.source;
 import io.sluice.core.database.SqlType;
 import java.util.Collection;
 
-/** The type by which a column that has none is ordered, and the advice where there is no such type. */
+/**
+ * The type by which a column that has none is ordered, and the advice where there is no such type.
+ */
 public final class UntypedValues {
   private UntypedValues() {}
 

@@ -1,11 +1,11 @@
 package io.sluice.core.sql;
 
-import java.util.Optional;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +152,9 @@ final class Operands {
     List<String> tables = new ArrayList<>();
     for (int select = query.start(); select < query.end(); select++) {
       boolean inFrom = false;
-      for (int i = select; is(select, "select") && !closes(i) && !isAny(i, AFTER_FROM); i = next(i)) {
+      for (int i = select;
+          is(select, "select") && !closes(i) && !isAny(i, AFTER_FROM);
+          i = next(i)) {
         inFrom |= is(i, "from");
         if (inFrom && (is(i, "from") || is(i, "join") || is(i, ","))) {
           tables.add(tableAt(i + 1));

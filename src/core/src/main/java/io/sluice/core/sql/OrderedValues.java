@@ -1,17 +1,17 @@
 package io.sluice.core.sql;
 
-import java.util.stream.Collectors;
-import java.util.function.UnaryOperator;
-import java.util.LinkedHashMap;
 import io.sluice.core.sql.Operands.Leaf;
 import io.sluice.core.sql.Operands.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
