@@ -49,6 +49,14 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
+      <!-- This plugin resolves dependencies anew, and takes these test libraries for needed ones. -->
+      <excludes>
+        <exclude>net.bytebuddy:*</exclude>
+        <exclude>org.apiguardian:*</exclude>
+        <exclude>org.assertj:*</exclude>
+        <exclude>org.junit.*:*</exclude>
+        <exclude>org.opentest4j:*</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

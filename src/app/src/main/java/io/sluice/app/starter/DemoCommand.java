@@ -57,13 +57,23 @@ public final class DemoCommand implements SluiceCommand {
 
         One row still waits, because its qty is 'two'. The project is yours to edit:
 
-          cd %s
+          cd %s%s
           sluice errors list sales                            # the row, and why
           sluice errors fix sales --where id=107 qty=2
           sluice replay sales
           sluice serve                                        # prints the console's address: open it in a browser"""
-            .formatted(folder));
+            .formatted(shellWord(folder.toString()), onPath()));
     return ExitStatus.OK;
+  }
+
+  /** The launcher names its folder if {@code sluice} is not on the path, or is another one. */
+  private static String onPath() {
+    String launcher = System.getProperty("sluice.launcher.folder");
+    return launcher == null ? "" : "\n  export PATH=%s:\"$PATH\"".formatted(shellWord(launcher));
+  }
+
+  private static String shellWord(String text) {
+    return text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 
   @Override
