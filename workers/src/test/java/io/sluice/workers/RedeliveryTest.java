@@ -1,5 +1,6 @@
 package io.sluice.workers;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** However a job is delivered again, a run leaves what it would have left. */
 @Timeout(120)
+@Slow
 class RedeliveryTest {
   private static final String MAPPING =
       """

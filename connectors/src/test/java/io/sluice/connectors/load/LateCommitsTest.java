@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.TestDatabase;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Watermarks on a PostgreSQL table, whose rows show when they were committed. */
+@Slow
 class LateCommitsTest extends PositionCase {
   private static final String BY_ID = "source: {table: src}, target: t, watermark: {column: id}";
 

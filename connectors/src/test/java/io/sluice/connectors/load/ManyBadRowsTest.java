@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** So many bad rows that PostgreSQL works them out on a second connection. */
 @Timeout(60)
+@Slow
 class ManyBadRowsTest extends LoadCase {
   private static final String STEP = "source: {table: src}, target: t, order_by: [id]";
   private static final long BAD = Relay.WORTH_IT;

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kills an engine that is busy, again and again. {@code -Dsluice.kills=N} sets how often. */
+@Tag("slow")
 class KillTest {
   @TempDir Path folder;
 

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import org.junit.jupiter.api.Tag;
 import static io.sluice.engine.Models.file;
 import static io.sluice.engine.Models.path;
 import static io.sluice.engine.Models.process;
@@ -17,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class StateTest {
   @TempDir Path folder;
 

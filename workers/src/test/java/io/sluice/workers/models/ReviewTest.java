@@ -1,5 +1,6 @@
 package io.sluice.workers.models;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The steward's user task of {@code errors.review}. */
+@Slow
 class ReviewTest extends ModelCase {
   private static final String MAPPING =
       """

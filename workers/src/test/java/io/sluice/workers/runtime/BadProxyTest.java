@@ -1,5 +1,6 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.Timeout;
  */
 @Timeout(90)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Slow
 class BadProxyTest {
   private static final String LOAD =
       "steps: [{name: s, source: {query: \"select 'row' as what from (select %s) g\"}, target: log}]"

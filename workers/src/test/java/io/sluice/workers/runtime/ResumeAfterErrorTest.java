@@ -1,5 +1,6 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -223,7 +224,8 @@ class ResumeAfterErrorTest {
   }
 
   @Nested
-  class OnPostgresql extends Cases {
+@Slow
+class OnPostgresql extends Cases {
     OnPostgresql() {
       super(TestDatabase.postgresql());
     }
@@ -261,7 +263,8 @@ class ResumeAfterErrorTest {
   }
 
   @Nested
-  class OnMariaDb extends Cases {
+@Slow
+class OnMariaDb extends Cases {
     OnMariaDb() {
       super(TestDatabase.mariadb());
     }

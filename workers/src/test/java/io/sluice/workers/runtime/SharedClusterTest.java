@@ -1,5 +1,6 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -41,6 +42,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * has a tenant to itself.
  */
 @Timeout(90)
+@Slow
 class SharedClusterTest {
   private static final Duration SEARCH_LAG = Duration.ofMillis(1500);
   private static final String WAITS =

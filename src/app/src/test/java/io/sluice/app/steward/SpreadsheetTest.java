@@ -1,5 +1,6 @@
 package io.sluice.app.steward;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.app.testing.SeededStacks.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class SpreadsheetTest extends StewardFixture {
   private static final List<String> AWKWARD =
       Arrays.asList(

@@ -1,5 +1,6 @@
 package io.sluice.app.steward;
 
+import io.sluice.connectors.testing.Slow;
 import static io.sluice.app.testing.SeededStacks.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
+@Slow
 class TemporaryStorageTest extends StewardFixture {
   private static final LocalDateTime NOON = LocalDateTime.of(2024, 1, 1, 12, 0);
 

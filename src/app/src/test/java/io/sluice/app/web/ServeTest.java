@@ -1,5 +1,6 @@
 package io.sluice.app.web;
 
+import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The server is a process of its own, so a command that was not forwarded could not open DuckDB.
  */
 @Timeout(120)
+@Slow
 class ServeTest {
   private static final String SETTINGS = "connections: {dw: {url: 'jdbc:duckdb:dw.duckdb'}}\n";
 
