@@ -1,9 +1,9 @@
 package io.sluice.workers;
 
-import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;

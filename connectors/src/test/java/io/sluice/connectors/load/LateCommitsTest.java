@@ -1,8 +1,8 @@
 package io.sluice.connectors.load;
 
-import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Commits;
 import java.sql.Connection;

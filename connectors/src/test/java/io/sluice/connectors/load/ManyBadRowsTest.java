@@ -1,9 +1,9 @@
 package io.sluice.connectors.load;
 
-import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;

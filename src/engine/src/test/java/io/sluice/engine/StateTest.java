@@ -1,6 +1,5 @@
 package io.sluice.engine;
 
-import org.junit.jupiter.api.Tag;
 import static io.sluice.engine.Models.file;
 import static io.sluice.engine.Models.path;
 import static io.sluice.engine.Models.process;
@@ -15,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

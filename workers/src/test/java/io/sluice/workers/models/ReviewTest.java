@@ -1,6 +1,5 @@
 package io.sluice.workers.models;
 
-import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import io.camunda.client.api.search.enums.UserTaskState;
 import io.camunda.client.api.search.response.UserTask;
 import io.camunda.zeebe.model.bpmn.Bpmn;
 import io.sluice.bpmn.ErrorCodes;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.RunRequest;

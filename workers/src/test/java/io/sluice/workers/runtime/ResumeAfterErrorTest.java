@@ -1,9 +1,9 @@
 package io.sluice.workers.runtime;
 
-import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.TableName;
 import io.sluice.core.ledger.Count;
@@ -224,8 +224,8 @@ class ResumeAfterErrorTest {
   }
 
   @Nested
-@Slow
-class OnPostgresql extends Cases {
+  @Slow
+  class OnPostgresql extends Cases {
     OnPostgresql() {
       super(TestDatabase.postgresql());
     }
@@ -263,8 +263,8 @@ class OnPostgresql extends Cases {
   }
 
   @Nested
-@Slow
-class OnMariaDb extends Cases {
+  @Slow
+  class OnMariaDb extends Cases {
     OnMariaDb() {
       super(TestDatabase.mariadb());
     }

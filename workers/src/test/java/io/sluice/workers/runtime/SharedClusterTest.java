@@ -1,12 +1,12 @@
 package io.sluice.workers.runtime;
 
-import io.sluice.connectors.testing.Slow;
 import static io.sluice.workers.testing.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.camunda.client.CamundaClient;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.Status;

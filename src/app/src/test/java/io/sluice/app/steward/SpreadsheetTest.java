@@ -1,10 +1,10 @@
 package io.sluice.app.steward;
 
-import io.sluice.connectors.testing.Slow;
 import static io.sluice.app.testing.SeededStacks.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.app.testing.OnEveryDatabase;
+import io.sluice.connectors.testing.Slow;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;

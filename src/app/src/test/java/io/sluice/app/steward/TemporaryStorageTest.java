@@ -1,11 +1,11 @@
 package io.sluice.app.steward;
 
-import io.sluice.connectors.testing.Slow;
 import static io.sluice.app.testing.SeededStacks.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.testing.OnEveryDatabase;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.Json;
 import io.sluice.core.ledger.Timestamps;
 import java.time.LocalDateTime;

@@ -1,11 +1,11 @@
 package io.sluice.app.web;
 
-import io.sluice.connectors.testing.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.Main;
 import io.sluice.app.testing.Shell;
+import io.sluice.connectors.testing.Slow;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
