@@ -1,8 +1,8 @@
 package io.sluice.bpmn;
 
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.mapping.Suggestions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +59,7 @@ final class Condition {
     if (text.length() > MAX_LENGTH) {
       throw names.fault("has more than " + MAX_LENGTH + " characters. Work it out in 'pre'.");
     }
-    type = check(Syntax.parse(text, names::fault), Set.of());
+    type = check(FeelSyntax.parse(text, names::fault), Set.of());
     if (type != ValueType.BOOLEAN && type != ValueType.UNKNOWN) {
       throw names.fault(
           "gives " + type.description() + ", not true or false. Compare it with something.");
@@ -122,11 +122,11 @@ final class Condition {
   }
 
   private ValueType check(Exp expression, Set<String> declared) {
-    List<String> path = Syntax.path(expression);
+    List<String> path = FeelSyntax.path(expression);
     if (!path.isEmpty()) {
       return read(path, ValueType.UNKNOWN, declared);
     }
-    List<Exp> operands = Syntax.operands(expression);
+    List<Exp> operands = FeelSyntax.operands(expression);
     if (expression instanceof Comparison) {
       compare(operands.get(0), operands.get(1), declared);
       return ValueType.BOOLEAN;
@@ -142,7 +142,7 @@ final class Condition {
       throw names.fault("calls Java, which Camunda does not allow. Work it out in 'pre'.");
     }
     Set<String> inner = new HashSet<>(declared);
-    inner.addAll(Syntax.declaredNames(expression));
+    inner.addAll(FeelSyntax.declaredNames(expression));
     if (expression instanceof Filter filter) {
       if (filter.filter() instanceof ConstString key) {
         throw names.fault(
@@ -155,7 +155,7 @@ final class Condition {
     List<ValueType> types = operands.stream().map(operand -> check(operand, inner)).toList();
     // A date stays a date when a duration is added to it, or taken from it.
     boolean sum = expression instanceof Addition || expression instanceof Subtraction;
-    if (sum && (types.get(0) == ValueType.NUMBER || Syntax.isDuration(operands.get(1)))) {
+    if (sum && (types.get(0) == ValueType.NUMBER || FeelSyntax.isDuration(operands.get(1)))) {
       return types.get(0);
     }
     return literalType(expression);
@@ -163,15 +163,15 @@ final class Condition {
 
   /** What the right side of {@code in} or {@code between} compares the left side with. */
   private static List<Exp> values(Exp test) {
-    return Syntax.isTest(test)
-        ? Syntax.operands(test).stream().flatMap(part -> values(part).stream()).toList()
+    return FeelSyntax.isTest(test)
+        ? FeelSyntax.operands(test).stream().flatMap(part -> values(part).stream()).toList()
         : List.of(test);
   }
 
   private ValueType call(String function, List<Exp> arguments, Set<String> declared) {
-    if (!declared.contains(function) && !Syntax.functionNames().contains(function)) {
+    if (!declared.contains(function) && !FeelSyntax.functionNames().contains(function)) {
       String nearest =
-          Spelling.suggest(function, Syntax.functionNames()).replaceFirst(" Valid: .*", "");
+          Suggestions.suggest(function, FeelSyntax.functionNames()).replaceFirst(" Valid: .*", "");
       throw names.fault("calls '" + function + "', which is no FEEL function. " + nearest);
     }
     for (int i = 0; i < arguments.size(); i++) {
@@ -202,19 +202,19 @@ final class Condition {
   }
 
   private void checkStatus(Exp reference, Exp value) {
-    List<String> path = Syntax.path(reference);
+    List<String> path = FeelSyntax.path(reference);
     if (path.size() == 3
         && path.get(0).equals("steps")
         && value instanceof ConstString status
         && !KnownNames.STATUSES.contains(status.value())) {
       throw names.fault(
           "expects the status '%s', which no step has. %s"
-              .formatted(status.value(), Spelling.suggest(status.value(), KnownNames.STATUSES)));
+              .formatted(status.value(), Suggestions.suggest(status.value(), KnownNames.STATUSES)));
     }
   }
 
   private ValueType against(Exp expression, ValueType wanted, Set<String> declared) {
-    List<String> path = Syntax.path(expression);
+    List<String> path = FeelSyntax.path(expression);
     return path.isEmpty() ? check(expression, declared) : read(path, wanted, declared);
   }
 

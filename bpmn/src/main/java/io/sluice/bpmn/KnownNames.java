@@ -4,8 +4,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Parameter;
-import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.mapping.Suggestions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -57,7 +57,7 @@ final class KnownNames {
     } else if (stepNames().contains(name)) {
       return "Did you mean 'steps." + name + "'?";
     }
-    return Spelling.suggest(name, List.of("steps", "params", "pre"));
+    return Suggestions.suggest(name, List.of("steps", "params", "pre"));
   }
 
   private ValueType ofStep(List<String> path) {
@@ -77,7 +77,7 @@ final class KnownNames {
     if (!FIELDS.contains(path.get(2))) {
       throw unknown(
           path,
-          "but a step has no '" + path.get(2) + "'. " + Spelling.suggest(path.get(2), FIELDS));
+          "but a step has no '" + path.get(2) + "'. " + Suggestions.suggest(path.get(2), FIELDS));
     }
     return within(path, 3, path.get(2).equals("status") ? ValueType.TEXT : ValueType.NUMBER);
   }
@@ -87,7 +87,7 @@ final class KnownNames {
         .filter(candidate -> candidate.startsWith(name + "-"))
         .findFirst()
         .map(candidate -> "FEEL reads a hyphen as a minus sign: write steps.`" + candidate + "`.")
-        .orElseGet(() -> Spelling.suggest(name, earlier));
+        .orElseGet(() -> Suggestions.suggest(name, earlier));
   }
 
   private ValueType ofParameter(List<String> path) {
@@ -96,7 +96,7 @@ final class KnownNames {
       throw unknown(
           path,
           "but the mapping has no parameter '%s'. %s"
-              .formatted(path.get(1), Spelling.suggest(path.get(1), mapping.params().keySet())));
+              .formatted(path.get(1), Suggestions.suggest(path.get(1), mapping.params().keySet())));
     }
     return within(path, 2, ValueType.ofSql(parameter.type()));
   }
@@ -124,7 +124,7 @@ final class KnownNames {
               .formatted(
                   type.description(),
                   path.get(length),
-                  parts.isEmpty() ? "Remove it." : Spelling.suggest(path.get(length), parts)));
+                  parts.isEmpty() ? "Remove it." : Suggestions.suggest(path.get(length), parts)));
     }
     return ValueType.UNKNOWN;
   }

@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 /** This project as it presents itself to a cluster: by those of its work schemas that are up. */
 final class Claimant {
   private final Project project;
-  private final Attendance attendance;
+  private final RunOwnership attendance;
   private final Map<String, ProjectToken> tokens = new HashMap<>();
   private @Nullable SluiceException failure;
 
-  private Claimant(Project project, Attendance attendance) {
+  private Claimant(Project project, RunOwnership attendance) {
     this.project = project;
     this.attendance = attendance;
   }
 
   /** Makes a work schema only if the project has none yet. */
-  static Claimant of(Project project, Attendance attendance) {
+  static Claimant of(Project project, RunOwnership attendance) {
     Claimant claimant = new Claimant(project, attendance);
     AuditTrail audit = new AuditTrail(project);
     Set<String> targets = new LinkedHashSet<>(audit.connections(null));

@@ -23,9 +23,9 @@ final class Failures {
   private static final int LONGEST_WAIT_IN_FIRST_WAITS = 30;
   private static final int LONGEST_CAUSE = 2_000;
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
 
-  Failures(Workplace workplace) {
+  Failures(WorkerContext workplace) {
     this.workplace = workplace;
   }
 
@@ -98,8 +98,8 @@ final class Failures {
           "%s. %s. %s; then resume this run"
               .formatted(
                   declined.getMessage(),
-                  Attendance.standstill(stalled.get()),
-                  Attendance.remedy(stalled.get())));
+                  RunOwnership.standstill(stalled.get()),
+                  RunOwnership.remedy(stalled.get())));
     }
     int waits = job.count(Delivery.WAITS) + 1;
     return Answer.handBack(

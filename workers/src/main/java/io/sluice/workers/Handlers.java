@@ -35,12 +35,12 @@ final class Handlers {
           Delivery.SUSPENDED_AT,
           Delivery.WAITS);
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Failures failures;
   private final OwnRuns ownRuns;
   private final Map<String, Function<Delivery, Answer>> byType = new LinkedHashMap<>();
 
-  Handlers(Workplace workplace) {
+  Handlers(WorkerContext workplace) {
     this.workplace = workplace;
     this.failures = new Failures(workplace);
     this.ownRuns = new OwnRuns(workplace.project());

@@ -31,7 +31,7 @@ public final class Ownership {
 
   private final Project project;
   private final Gateway gateway;
-  private final Attendance attendance;
+  private final RunOwnership attendance;
   private final Duration patience;
   private final Namespace namespace;
   private volatile boolean held;
@@ -39,7 +39,7 @@ public final class Ownership {
   private Instant nextLook = Instant.MIN;
 
   public Ownership(
-      Project project, Gateway gateway, Attendance attendance, WorkerSettings settings) {
+      Project project, Gateway gateway, RunOwnership attendance, WorkerSettings settings) {
     this.project = project;
     this.gateway = gateway;
     this.attendance = attendance;

@@ -25,7 +25,7 @@ final class Polls {
   private static final Duration BRIEF = Duration.ofMillis(100);
   private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(2);
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Gateway gateway;
   private final Duration length;
   private final Set<CamundaFuture<ActivateJobsResponse>> open = ConcurrentHashMap.newKeySet();
@@ -35,14 +35,14 @@ final class Polls {
 
   private volatile boolean closed;
 
-  Polls(Workplace workplace) {
+  Polls(WorkerContext workplace) {
     this.workplace = workplace;
     this.gateway = workplace.gateway();
     this.length = gateway.prefersRest() ? lengthOverRest(workplace) : OVER_GRPC;
   }
 
   /** Someone waits for a command to end, so its polls are shorter than a server's. */
-  private static Duration lengthOverRest(Workplace workplace) {
+  private static Duration lengthOverRest(WorkerContext workplace) {
     long serving =
         Math.min(workplace.settings().jobTimeout().toMillis() / 10, LONGEST_OVER_REST.toMillis());
     return Duration.ofMillis(workplace.attendance().everyRun() ? serving : serving / 2);

@@ -39,10 +39,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs that begin and end runs. */
 final class RunJobs {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Project project;
 
-  RunJobs(Workplace workplace) {
+  RunJobs(WorkerContext workplace) {
     this.workplace = workplace;
     this.project = workplace.project();
   }
@@ -124,7 +124,7 @@ final class RunJobs {
     Map<String, @Nullable Object> variables = new LinkedHashMap<>();
     variables.put(Variables.RUN_ID, result.run().id());
     variables.put(Variables.STATUS, result.status().label());
-    variables.put(Variables.STEPS, Results.byName(result));
+    variables.put(Variables.STEPS, JobVariables.byName(result));
     return Answer.complete(variables);
   }
 
@@ -224,7 +224,7 @@ final class RunJobs {
               variables.put(
                   Variables.FROM, new RunState(session, run.id()).from().orElse(request.from()));
               variables.put(
-                  Variables.STEPS, Results.byName(new RunRecords(session, run.id()).result()));
+                  Variables.STEPS, JobVariables.byName(new RunRecords(session, run.id()).result()));
               variables.put(
                   Variables.STATUS, new RunRecords(session, run.id()).statusSoFar().label());
               return Answer.complete(variables);

@@ -50,12 +50,12 @@ final class StepJobs {
                   job.cancellation());
     } catch (StepFailedException e) {
       return failed(
-          job, "The SQL of %s failed".formatted(task), Results.of(runId(job), Status.ERROR));
+          job, "The SQL of %s failed".formatted(task), JobVariables.of(runId(job), Status.ERROR));
     } catch (SqlJob.MayHaveRunException e) {
       return Answer.incident(e.getMessage()).with(Delivery.SUSPENDED_AT, e.attempt());
     }
     Map<String, @Nullable Object> variables =
-        standing(job, Results.of(runId(job), outcome.ran() ? Status.SUCCESS : Status.SKIPPED));
+        standing(job, JobVariables.of(runId(job), outcome.ran() ? Status.SUCCESS : Status.SKIPPED));
     if (task.isPre()) {
       variables.put(Variables.ROW, outcome.row());
     }
@@ -81,10 +81,10 @@ final class StepJobs {
         throw e;
       }
       StepResult step = recorded(job);
-      return failed(job, causeOf(job, step), Results.of(runId(job), step));
+      return failed(job, causeOf(job, step), JobVariables.of(runId(job), step));
     }
     if (phase == Phase.DROP) {
-      return Answer.complete(standing(job, Results.of(runId(job), result.step())));
+      return Answer.complete(standing(job, JobVariables.of(runId(job), result.step())));
     }
     if (result.outcome() == PhaseResult.Outcome.STAGING_LOST) {
       return Answer.error(
@@ -96,7 +96,7 @@ final class StepJobs {
     variables.put(Variables.AUTO_TRACE, result.autoTrace());
     variables.put(Variables.BAD_ROWS, result.badRows());
     variables.put(Variables.WITHIN_LIMITS, result.withinLimits());
-    variables.put(Variables.RESULT, Results.of(runId(job), result.step()));
+    variables.put(Variables.RESULT, JobVariables.of(runId(job), result.step()));
     return Answer.complete(variables);
   }
 

@@ -32,7 +32,7 @@ public final class Workers implements AutoCloseable {
   private static final Duration TIME_TO_HAND_BACK = Duration.ofSeconds(8);
   private static final int ANSWER_TRIES = 10;
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Gateway gateway;
   private final Function<Delivery, Answer> work;
   private final Handlers handlers;
@@ -46,12 +46,12 @@ public final class Workers implements AutoCloseable {
   /** The engine has given no jobs since then, for this reason. */
   public record Outage(Instant since, SluiceException cause) {}
 
-  public Workers(Workplace workplace) {
+  public Workers(WorkerContext workplace) {
     this(workplace, UnaryOperator.identity());
   }
 
   /** With something between the engine and the handlers, such as a second delivery. */
-  Workers(Workplace workplace, UnaryOperator<Function<Delivery, Answer>> around) {
+  Workers(WorkerContext workplace, UnaryOperator<Function<Delivery, Answer>> around) {
     this.workplace = workplace;
     this.gateway = workplace.gateway();
     this.handlers = new Handlers(workplace);

@@ -82,9 +82,9 @@ class RedeliveryTest {
                 builder.workers(new WorkerSettings(0, Duration.ofSeconds(20), Duration.ZERO)));
     sluice.deploy();
     Gateway gateway = new Gateway(project.client());
-    Attendance attendance = new Attendance("test", true, true);
-    Workplace workplace =
-        new Workplace(
+    RunOwnership attendance = new RunOwnership("test", true, true);
+    WorkerContext workplace =
+        new WorkerContext(
             project.project(),
             gateway,
             attendance,

@@ -1,7 +1,7 @@
 package io.sluice.connectors.jsonl;
 
 import io.sluice.connectors.jsonl.JsonLines.Member;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class JsonKeys {
   void add(List<Member> line) {
     for (Member member : line) {
       if (!bareByKey.containsKey(member.key())) {
-        String bare = Names.bare(member.key());
+        String bare = InputNames.bare(member.key());
         bareByKey.put(member.key(), bare);
         if (!bareNames.add(bare)) {
           shared.add(bare);
@@ -53,7 +53,7 @@ final class JsonKeys {
     Map<String, Integer> fieldsByKey = new HashMap<>();
     bareByKey.forEach(
         (key, bare) -> {
-          List<String> name = List.of(bare, keptApart.contains(bare) ? Names.normal(key) : "");
+          List<String> name = List.of(bare, keptApart.contains(bare) ? InputNames.normal(key) : "");
           if (fieldsByName.putIfAbsent(name, names.size()) == null) {
             names.add(key.strip());
           }

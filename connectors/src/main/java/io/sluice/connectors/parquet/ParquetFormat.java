@@ -6,7 +6,7 @@ import io.sluice.core.source.FileFormat;
 import io.sluice.core.source.FileTable;
 import io.sluice.core.source.FileTable.Habit;
 import io.sluice.core.source.Guess;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.SourceFile;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -70,7 +70,7 @@ public final class ParquetFormat implements FileFormat {
       String name = fields.get(field).name();
       String type = fields.get(field).type();
       boolean accepted =
-          Names.find(options.types().entrySet(), Map.Entry::getKey, name)
+          InputNames.find(options.types().entrySet(), Map.Entry::getKey, name)
               .filter(declared -> FLOAT.matcher(declared.getValue()).lookingAt())
               .isPresent();
       if (digits.get(field) > MOST_DIGITS && type.contains("DOUBLE") && !accepted) {

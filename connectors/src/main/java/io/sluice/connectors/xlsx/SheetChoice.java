@@ -3,7 +3,7 @@ package io.sluice.connectors.xlsx;
 import io.sluice.connectors.xlsx.Book.Sheet;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.Guess;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class SheetChoice {
 
   private SheetTop named(String name) throws IOException {
     return top(
-        Names.findAsSpelled(sheets, Sheet::name, name)
+        InputNames.findAsSpelled(sheets, Sheet::name, name)
             .orElseThrow(
                 () ->
                     file.fault(

@@ -3,7 +3,7 @@ package io.sluice.connectors.xlsx;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileLimits;
 import io.sluice.core.source.Header;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +67,7 @@ record SheetTop(Book.Sheet sheet, List<Header.Row> rows, int matches) {
   private Set<String> bareNames() {
     return header().cells().stream()
         .filter(cell -> !cell.isBlank())
-        .map(Names::bare)
+        .map(InputNames::bare)
         .collect(Collectors.toSet());
   }
 }

@@ -11,7 +11,7 @@ import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.Conventions;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileSource;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.Reading;
 import io.sluice.core.source.SourceFiles;
 import io.sluice.core.source.SpellingsSettledException;
@@ -112,7 +112,7 @@ final class Load {
     types.forEach(
         (name, type) -> {
           Column column =
-              Names.find(columns, Column::name, name)
+              InputNames.find(columns, Column::name, name)
                   .orElseThrow(() -> SluiceException.failed(glob + " lacks " + name));
           readings.add(new Reading(columns.indexOf(column), type));
         });

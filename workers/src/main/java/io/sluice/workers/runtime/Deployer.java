@@ -2,7 +2,7 @@ package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Deployments;
 import io.sluice.bpmn.Resource;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.gateway.Gateway;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,13 +11,13 @@ import java.util.Map;
 
 /** Deploys models, and remembers which it has, so that a run does not send them again. */
 final class Deployer {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Gateway gateway;
   private final Map<String, Sent> sentByName = new HashMap<>();
 
   private record Sent(Resource resource, List<Deployed> processes) {}
 
-  Deployer(Workplace workplace) {
+  Deployer(WorkerContext workplace) {
     this.workplace = workplace;
     this.gateway = workplace.gateway();
   }

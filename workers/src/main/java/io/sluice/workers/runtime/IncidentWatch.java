@@ -4,7 +4,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.GatewayException;
 import java.time.Instant;
@@ -20,13 +20,13 @@ import java.util.concurrent.ConcurrentHashMap;
  * failure, and those of whatever the model calls.
  */
 final class IncidentWatch {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Incidents incidents;
   private final Map<String, Sighting> doubtfulByRun = new ConcurrentHashMap<>();
 
   private record Sighting(Set<Long> keys, Instant since) {}
 
-  IncidentWatch(Workplace workplace, Incidents incidents) {
+  IncidentWatch(WorkerContext workplace, Incidents incidents) {
     this.workplace = workplace;
     this.incidents = incidents;
   }

@@ -13,7 +13,7 @@ import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.GatewayException;
 import io.sluice.workers.gateway.Patience;
@@ -22,11 +22,11 @@ import java.util.Map;
 
 /** Gives a recorded run its process instance, of the model that matches the run's own mapping. */
 final class Launcher {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Gateway gateway;
   private final Deployer deployer;
 
-  Launcher(Workplace workplace, Deployer deployer) {
+  Launcher(WorkerContext workplace, Deployer deployer) {
     this.workplace = workplace;
     this.gateway = workplace.gateway();
     this.deployer = deployer;

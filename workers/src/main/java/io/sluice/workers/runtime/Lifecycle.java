@@ -15,9 +15,9 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Attendance;
+import io.sluice.workers.RunOwnership;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
-import io.sluice.workers.Workplace;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import java.util.HashSet;
@@ -28,14 +28,14 @@ import java.util.Set;
 
 /** Starts and aborts runs. A kill between any two of its moves loses nothing. */
 final class Lifecycle {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Project project;
   private final Gateway gateway;
-  private final Attendance attendance;
+  private final RunOwnership attendance;
   private final Workers workers;
   private final Launcher launcher;
 
-  Lifecycle(Workplace workplace, Workers workers, Launcher launcher) {
+  Lifecycle(WorkerContext workplace, Workers workers, Launcher launcher) {
     this.workplace = workplace;
     this.project = workplace.project();
     this.gateway = workplace.gateway();
@@ -162,9 +162,9 @@ final class Lifecycle {
     throw new UnfinishedRunException(
         "%s%s, so nothing was started. %s"
             .formatted(
-                Attendance.standstill(other),
+                RunOwnership.standstill(other),
                 target.map(" while it was loading %s"::formatted).orElse(""),
-                Attendance.remedy(other)),
+                RunOwnership.remedy(other)),
         other.run());
   }
 

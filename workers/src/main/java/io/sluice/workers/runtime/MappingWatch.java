@@ -19,7 +19,7 @@ import io.sluice.core.run.RunSummary;
 import io.sluice.core.run.ScheduleMark;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ import org.slf4j.LoggerFactory;
 final class MappingWatch {
   private static final Logger log = LoggerFactory.getLogger(MappingWatch.class);
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Project project;
   private final Launcher launcher;
   private final String name;
@@ -63,7 +63,7 @@ final class MappingWatch {
   private final Set<String> firedFiles = new HashSet<>();
   private final Set<String> waitedFor = new HashSet<>();
 
-  MappingWatch(Workplace workplace, Launcher launcher, String name) {
+  MappingWatch(WorkerContext workplace, Launcher launcher, String name) {
     this.workplace = workplace;
     this.project = workplace.project();
     this.launcher = launcher;

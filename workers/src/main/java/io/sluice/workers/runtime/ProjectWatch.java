@@ -1,7 +1,7 @@
 package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Deployments;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -12,14 +12,15 @@ final class ProjectWatch {
   private static final Duration PAUSE = Duration.ofMillis(500);
   private static final String MAPPING = "Mapping ";
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Deployer deployer;
   private final Launcher launcher;
-  private final Chores chores;
+  private final BackgroundTasks chores;
   private final Map<String, MappingWatch> watches = new HashMap<>();
   private boolean deployed;
 
-  ProjectWatch(Workplace workplace, Deployer deployer, Launcher launcher, Chores chores) {
+  ProjectWatch(
+      WorkerContext workplace, Deployer deployer, Launcher launcher, BackgroundTasks chores) {
     this.workplace = workplace;
     this.deployer = deployer;
     this.launcher = launcher;

@@ -7,16 +7,16 @@ import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Attendance;
+import io.sluice.workers.RunOwnership;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
-import io.sluice.workers.Workplace;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Carries on runs that stand still, with those that their drawn models have called. */
 final class Resumption {
-  private final Workplace workplace;
-  private final Attendance attendance;
+  private final WorkerContext workplace;
+  private final RunOwnership attendance;
   private final AuditTrail audit;
   private final Workers workers;
   private final Launcher launcher;
@@ -25,7 +25,7 @@ final class Resumption {
   private final IncidentWatch incidents;
 
   Resumption(
-      Workplace workplace,
+      WorkerContext workplace,
       Workers workers,
       Launcher launcher,
       Lifecycle lifecycle,

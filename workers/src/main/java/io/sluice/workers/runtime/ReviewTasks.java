@@ -11,7 +11,7 @@ import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.ReviewPhases;
 import io.sluice.core.review.Reviews;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.GatewayException;
 import io.sluice.workers.gateway.Pause;
@@ -28,7 +28,7 @@ final class ReviewTasks {
   private final Project project;
   private final Gateway gateway;
 
-  ReviewTasks(Workplace workplace) {
+  ReviewTasks(WorkerContext workplace) {
     this.project = workplace.project();
     this.gateway = workplace.gateway();
   }

@@ -26,7 +26,7 @@ import io.sluice.core.run.RunEnding;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunState;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.WorkerContext;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -36,12 +36,12 @@ import java.util.Set;
  * step.
  */
 final class Revival {
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Project project;
   private final Lifecycle lifecycle;
   private final FailedRuns failedRuns;
 
-  Revival(Workplace workplace, Lifecycle lifecycle) {
+  Revival(WorkerContext workplace, Lifecycle lifecycle) {
     this.workplace = workplace;
     this.project = workplace.project();
     this.lifecycle = lifecycle;

@@ -13,13 +13,13 @@ import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Attendance;
 import io.sluice.workers.Ownership;
 import io.sluice.workers.RunListener;
+import io.sluice.workers.RunOwnership;
 import io.sluice.workers.Suspensions;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.WorkerSettings;
 import io.sluice.workers.Workers;
-import io.sluice.workers.Workplace;
 import io.sluice.workers.gateway.Gateway;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,11 +52,12 @@ public final class Sluice implements AutoCloseable {
   private final Revival revival;
   private final ReviewTasks reviewTasks;
   private final Waiter waiter;
-  private final Chores chores = new Chores();
+  private final BackgroundTasks chores = new BackgroundTasks();
   private final Runnable background;
   private final AtomicBoolean working = new AtomicBoolean();
 
-  private Sluice(Workplace workplace, EngineIdentity engine, Incidents incidents, boolean serves) {
+  private Sluice(
+      WorkerContext workplace, EngineIdentity engine, Incidents incidents, boolean serves) {
     project = workplace.project();
     workers = new Workers(workplace);
     ownership = workplace.ownership();
@@ -209,7 +210,7 @@ public final class Sluice implements AutoCloseable {
    */
   public boolean isHealthy() {
     return workers.outage().isEmpty()
-        && chores.problems().values().stream().noneMatch(Chores.Problem::outage);
+        && chores.problems().values().stream().noneMatch(BackgroundTasks.Problem::outage);
   }
 
   /** Starts the work in the background, unless it has started: see {@link Builder#buildIdle}. */
@@ -291,9 +292,9 @@ public final class Sluice implements AutoCloseable {
                   ? EngineIdentity.ofCluster(gateway.tenant())
                   : EngineIdentity.ofEmbedded(stateFolder))
               .forProject(project.folder().settings().project());
-      Attendance attendance = new Attendance(engine.id(), stateFolder != null, serves);
+      RunOwnership attendance = new RunOwnership(engine.id(), stateFolder != null, serves);
       return new Sluice(
-          new Workplace(
+          new WorkerContext(
               project,
               gateway,
               attendance,

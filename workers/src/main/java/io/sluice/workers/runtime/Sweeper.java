@@ -4,8 +4,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
-import io.sluice.workers.Attendance;
-import io.sluice.workers.Workplace;
+import io.sluice.workers.RunOwnership;
+import io.sluice.workers.WorkerContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -25,23 +25,23 @@ final class Sweeper {
 
   private static final Duration CONNECTIONS_KEPT = Duration.ofSeconds(10);
 
-  private final Workplace workplace;
-  private final Attendance attendance;
+  private final WorkerContext workplace;
+  private final RunOwnership attendance;
   private final AuditTrail audit;
   private final Lifecycle lifecycle;
   private final Resumption resumption;
   private final Launcher launcher;
-  private final Chores chores;
+  private final BackgroundTasks chores;
   private final Set<String> withSchema = ConcurrentHashMap.newKeySet();
   private final Set<String> targets = new HashSet<>();
   private Instant targetsRead = Instant.MIN;
 
   Sweeper(
-      Workplace workplace,
+      WorkerContext workplace,
       Lifecycle lifecycle,
       Resumption resumption,
       Launcher launcher,
-      Chores chores) {
+      BackgroundTasks chores) {
     this.workplace = workplace;
     this.attendance = workplace.attendance();
     this.audit = new AuditTrail(workplace.project());
@@ -54,7 +54,7 @@ final class Sweeper {
   void start() {
     chores.repeat(
         "Sweeper",
-        Attendance.BEAT,
+        RunOwnership.BEAT,
         () -> {
           for (String connection : connections()) {
             chores.fork("Heartbeats on '%s'".formatted(connection), () -> beat(connection));

@@ -10,8 +10,8 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.ActiveJobs;
+import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
-import io.sluice.workers.Workplace;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,10 +27,10 @@ final class Waiter {
 
   private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(30);
 
-  private final Workplace workplace;
+  private final WorkerContext workplace;
   private final Workers workers;
 
-  Waiter(Workplace workplace, Workers workers) {
+  Waiter(WorkerContext workplace, Workers workers) {
     this.workplace = workplace;
     this.workers = workers;
   }

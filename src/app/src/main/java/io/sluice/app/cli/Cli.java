@@ -13,7 +13,7 @@ import java.util.OptionalInt;
 
 /**
  * Finds the process in which a command runs. One that needs the engine or a DuckDB file either
- * becomes the project's {@link Holder}, or is forwarded to the process that is.
+ * becomes the project's {@link ProjectServer}, or is forwarded to the process that is.
  */
 public final class Cli {
   private static final Duration BETWEEN_TRIES = Duration.ofMillis(50);
@@ -43,7 +43,7 @@ public final class Cli {
     for (int tries = 1; ; tries++) {
       Optional<ProjectLock> lock = ProjectLock.tryAcquire(host.folder());
       if (lock.isPresent()) {
-        return new Holder(request, host).run(lock.get());
+        return new ProjectServer(request, host).run(lock.get());
       }
       OptionalInt forwarded = CommandClient.forward(request.invocation());
       if (forwarded.isPresent()) {

@@ -2,7 +2,7 @@ package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.review.Decision;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunSummary;
@@ -41,7 +41,7 @@ class ControlController {
       String wanted = mode == null ? RunRequest.Mode.RUN.label() : mode;
       if (!modes.contains(wanted)) {
         throw SluiceException.invalid(
-            "'%s' is not a mode. %s".formatted(wanted, Spelling.suggest(wanted, modes)));
+            "'%s' is not a mode. %s".formatted(wanted, Suggestions.suggest(wanted, modes)));
       }
       Map<String, String> given = params == null ? Map.of() : params;
       if (given.values().stream().anyMatch(Objects::isNull)) {

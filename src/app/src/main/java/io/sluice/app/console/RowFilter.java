@@ -2,7 +2,7 @@ package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.steward.Selection;
 import java.util.List;
 import java.util.Set;
@@ -31,7 +31,7 @@ record RowFilter(
     for (String name : query.keySet()) {
       if (!known.contains(name)) {
         throw SluiceException.invalid(
-            "There is no parameter '%s'. %s".formatted(name, Spelling.suggest(name, known)));
+            "There is no parameter '%s'. %s".formatted(name, Suggestions.suggest(name, known)));
       }
     }
     return new RowFilter(

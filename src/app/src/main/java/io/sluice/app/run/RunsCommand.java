@@ -6,7 +6,7 @@ import io.sluice.app.command.SluiceCommand;
 import io.sluice.app.command.Table;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
@@ -79,7 +79,7 @@ public final class RunsCommand implements SluiceCommand {
   private SluiceException unknown(List<String> mappings) {
     return SluiceException.invalid(
         "There is no mapping or run '%s'. %s"
-            .formatted(name, Spelling.suggest(String.valueOf(name), mappings)));
+            .formatted(name, Suggestions.suggest(String.valueOf(name), mappings)));
   }
 
   private static Map<String, @Nullable Object> json(RunResult result) {

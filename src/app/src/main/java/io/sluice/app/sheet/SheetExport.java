@@ -2,7 +2,7 @@ package io.sluice.app.sheet;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.steward.ConflictException;
 import io.sluice.core.steward.ErrorReader;
 import io.sluice.core.steward.ErrorRow;
@@ -72,12 +72,12 @@ public final class SheetExport {
     if (positions.containsKey(column)) {
       return;
     }
-    if (Headings.isOwn(Names.normal(column))) {
+    if (Headings.isOwn(InputNames.normal(column))) {
       throw SluiceException.invalid(
           "The rows have a column '%s', which an export needs for itself. Use `sluice errors fix` for them"
               .formatted(column));
     }
-    Optional<String> known = Names.find(headings, heading -> heading, column);
+    Optional<String> known = InputNames.find(headings, heading -> heading, column);
     if (known.isEmpty()) {
       headings.add(column);
     }

@@ -6,7 +6,7 @@ import io.sluice.core.database.DatabaseException;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.source.FileSource;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.TextRows;
 import io.sluice.core.steward.ConflictException;
@@ -80,7 +80,11 @@ public final class SheetImport {
     List<String> headings =
         source.columns().stream()
             .map(column -> Objects.requireNonNullElse(Cells.read(column.name()), ""))
-            .map(heading -> Headings.isOwn(Names.normal(heading)) ? Names.normal(heading) : heading)
+            .map(
+                heading ->
+                    Headings.isOwn(InputNames.normal(heading))
+                        ? InputNames.normal(heading)
+                        : heading)
             .toList();
     for (String needed : List.of(Headings.ID, Headings.REVISION)) {
       if (!headings.contains(needed)) {

@@ -5,7 +5,7 @@ import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.project.Project;
 import io.sluice.core.steward.Purge;
 import java.time.Duration;
@@ -71,7 +71,7 @@ public final class PurgeCommand implements SluiceCommand {
       if (closed != null) {
         throw SluiceException.invalid(
             "--closed is for a mapping, which '%s' is not. %s"
-                .formatted(runId, Spelling.suggest(runId, names)));
+                .formatted(runId, Suggestions.suggest(runId, names)));
       }
       return purge.run(runId);
     }

@@ -9,7 +9,7 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Progress;
+import io.sluice.core.write.CommittedChunks;
 import org.junit.jupiter.api.Test;
 
 class ErrorCommandsTest extends StewardFixture {
@@ -108,7 +108,7 @@ class ErrorCommandsTest extends StewardFixture {
     stacks.write(
         session ->
             new StepState("run-2", 1)
-                .put(session, Progress.PART, new Progress(Counts.NONE, 2L, true)));
+                .put(session, CommittedChunks.PART, new CommittedChunks(Counts.NONE, 2L, true)));
 
     refused("errors fix m 1 qty=2", "run-2", "'s'");
     refused("errors discard m --check code", "run-2");

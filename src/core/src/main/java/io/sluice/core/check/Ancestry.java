@@ -5,7 +5,7 @@ import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,11 +17,11 @@ import java.util.function.UnaryOperator;
  * In a self-referencing table, the rows whose parent must come from the same step. It leaves the
  * table of {@link #edges}: each such valid row, with that parent.
  */
-record Ancestry(Delta delta, UnaryOperator<String> isRemoved) {
+record Ancestry(JudgedRows delta, UnaryOperator<String> isRemoved) {
   static final String IS_VALID =
       Verdict.isAny(Verdict.INSERT, Verdict.UPDATE, Verdict.UNCHANGED) + " and not sl_delete";
 
-  static WorkTable edges(Load load) {
+  static WorkTable edges(PlannedStep load) {
     return load.table("edges");
   }
 
@@ -29,7 +29,7 @@ record Ancestry(Delta delta, UnaryOperator<String> isRemoved) {
    * Rejects the rows without a parent and all their descendants, and says whether there were any.
    */
   boolean rejectOrphans(Session session, Optional<Checks.Unique> twinnedKey) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     Map<Rule, String> queries = new LinkedHashMap<>();
     for (SelfReference reference : load.plan().checks().selfReferences()) {
       queries.put(reference.rule(), edgesOf(reference, Dependencies.replaceable(load, twinnedKey)));

@@ -2,7 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 
 /**
  * Which tables name rows that are put aside before the checks, beside those that the filter drops.
@@ -14,7 +14,7 @@ public record Asides(boolean replaced, boolean discarded) {
   public static final Asides NONE = new Asides(false, false);
 
   /** That the mapped row {@code m} counts as filtered. */
-  String isFiltered(Load load) {
+  String isFiltered(PlannedStep load) {
     return Sql.or(
         // A flow may leave conditions of its own to the step.
         load.step().filter() == null && !(load.step().source() instanceof Source.Flow)
@@ -26,7 +26,7 @@ public record Asides(boolean replaced, boolean discarded) {
   }
 
   /** That the open row whose id a column has is not replaced. It holds for a null. */
-  String isCurrent(Load load, String id) {
+  String isCurrent(PlannedStep load, String id) {
     return replaced
         ? "not exists (select 1 from %s x where x.error_id = %s)"
             .formatted(Supersession.table(load), id)

@@ -3,7 +3,7 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks.Unique;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,16 +16,20 @@ final class Conflicts {
   /** Rows that decide each other's clashes would go round for ever. They stay rejected. */
   private static final int MOST_ACQUITTALS = 5;
 
-  private final Delta delta;
-  private final Load load;
+  private final JudgedRows delta;
+  private final PlannedStep load;
   private final List<Unique> uniques;
   private final List<Unique> twinned;
   private final Optional<Unique> twinnedKey;
-  private final Lines lines;
+  private final KeyQueues lines;
   private final boolean hasMissing;
 
   Conflicts(
-      Delta delta, List<Unique> uniques, List<Unique> twinned, Lines lines, boolean hasMissing) {
+      JudgedRows delta,
+      List<Unique> uniques,
+      List<Unique> twinned,
+      KeyQueues lines,
+      boolean hasMissing) {
     this.delta = delta;
     this.load = delta.load();
     this.uniques = uniques;
@@ -118,7 +122,7 @@ final class Conflicts {
     if (load.plan().referencesItself()) {
       session.execute(
           "update %s set sl_level = %d where %s"
-              .formatted(delta.table(), Delta.LATE, Verdict.isAny(Verdict.DELETE)));
+              .formatted(delta.table(), JudgedRows.LATE, Verdict.isAny(Verdict.DELETE)));
     }
     if (!load.plan().referencesItself() && !load.resumes()) {
       return;
@@ -130,12 +134,12 @@ final class Conflicts {
                   unique.owner(), delta.table(), Verdict.isAny(Verdict.INSERT, Verdict.UPDATE));
       delta.update(
           session,
-          Map.of("sl_level", Integer.toString(Delta.EARLY)),
+          Map.of("sl_level", Integer.toString(JudgedRows.EARLY)),
           delta.hits(Sql.and(Verdict.isAny(Verdict.DELETE), frees)));
       if (hasMissing) {
         session.execute(
             "update %s set sl_level = %d where %s"
-                .formatted(new MissingRows(load).table(), Delta.EARLY, frees));
+                .formatted(new MissingRows(load).table(), JudgedRows.EARLY, frees));
       }
     }
   }

@@ -4,7 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.Map;
 import java.util.Optional;
@@ -14,9 +14,9 @@ import java.util.Optional;
  * {@code sl_parent}, null where there is no such row; {@code sl_rule}; and {@code sl_replaceable},
  * 1 where an earlier row with the parent's key may stand in for it, which the next round shows.
  */
-record Dependencies(Delta delta, WorkTable edges) {
+record Dependencies(JudgedRows delta, WorkTable edges) {
   /** The SQL of a parent's {@code sl_replaceable}. */
-  static String replaceable(Load load, Optional<Checks.Unique> twinnedKey) {
+  static String replaceable(PlannedStep load, Optional<Checks.Unique> twinnedKey) {
     return "case when %s then 1 else 0 end"
         .formatted(
             load.lastWins() ? twinnedKey.map(Checks.Unique::twinned).orElse(Sql.FALSE) : Sql.FALSE);

@@ -5,7 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.staging.EditedRows;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
 import java.util.Optional;
@@ -15,25 +15,25 @@ import java.util.Optional;
  * filtered, so the other rows are then judged again without them.
  */
 final class Discards {
-  private final Load load;
+  private final PlannedStep load;
   private final EditedRows edited;
   private boolean hasRead;
   private long found;
 
-  private Discards(Load load, ErrorStack stack) {
+  private Discards(PlannedStep load, ErrorStack stack) {
     this.load = load;
     this.edited = new EditedRows(load, stack);
   }
 
   /** Empty where no new row can have been discarded. */
-  static Optional<Discards> of(Session session, Load load, ErrorStack stack) {
+  static Optional<Discards> of(Session session, PlannedStep load, ErrorStack stack) {
     return load.checksNewRows()
             && session.exists(stack.sql(session) + " where " + EditedRows.IS_DISCARDED)
         ? Optional.of(new Discards(load, stack))
         : Optional.empty();
   }
 
-  static WorkTable table(Load load) {
+  static WorkTable table(PlannedStep load) {
     return load.table("discarded");
   }
 
@@ -42,7 +42,7 @@ final class Discards {
   }
 
   /** Adds those among the rows that the delta finds at fault, and says whether there were any. */
-  boolean findMore(Session session, Delta delta) {
+  boolean findMore(Session session, JudgedRows delta) {
     String atFault =
         delta.table() + " where sl_error_id is null and sl_aside is null and sl_faults is not null";
     if (!session.exists(atFault)) {

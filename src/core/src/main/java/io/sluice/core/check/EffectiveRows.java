@@ -3,12 +3,12 @@ package io.sluice.core.check;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Checks;
-import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.LoadPlan;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,7 +18,7 @@ import java.util.Set;
  * Mapped rows as they would stand in the target, under its column names: an update keeps what it
  * does not write, and an insert gets the defaults.
  */
-record EffectiveRows(Load load, Asides asides) {
+record EffectiveRows(PlannedStep load, Asides asides) {
   private static final String OLD = "sl_old";
 
   /** The rows with all that the plan's checks add. */
@@ -85,7 +85,7 @@ record EffectiveRows(Load load, Asides asides) {
       return letter(Verdict.INSERT);
     }
     List<String> changes = new ArrayList<>();
-    for (Filled filled : load.plan().transform().filled()) {
+    for (MappedColumn filled : load.plan().transform().filled()) {
       if (load.plan().compared().contains(filled.name())) {
         changes.add(
             Sql.and(
@@ -111,7 +111,7 @@ record EffectiveRows(Load load, Asides asides) {
     LoadPlan plan = load.plan();
 
     Conversions conversions = load.dialect().conversions();
-    Optional<Filled> filled = plan.transform().find(column.name());
+    Optional<MappedColumn> filled = plan.transform().find(column.name());
     String inserted =
         filled.map(found -> found.inserted(conversions)).orElse(column.knownDefault(conversions));
     boolean written =

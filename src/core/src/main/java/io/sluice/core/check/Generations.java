@@ -1,7 +1,7 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import java.util.Optional;
  * sl_hit}, with {@code sl_depth}, which is beyond its parents', and {@code sl_place}, the latest
  * among it and its ancestors. Rows in a cycle, and their descendants, are not in it.
  */
-record Generations(Load load) {
+record Generations(PlannedStep load) {
   WorkTable links() {
     return load.table("links");
   }

@@ -18,8 +18,8 @@ import java.util.function.UnaryOperator;
  *
  * @param uniques the keys on which some row wants such a value
  */
-record Handovers(Delta delta, List<Checks.Unique> uniques) {
-  static Handovers find(Session session, Delta delta, List<Checks.Unique> checked) {
+record Handovers(JudgedRows delta, List<Checks.Unique> uniques) {
+  static Handovers find(Session session, JudgedRows delta, List<Checks.Unique> checked) {
     return new Handovers(
         delta,
         checked.stream()

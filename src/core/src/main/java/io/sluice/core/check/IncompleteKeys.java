@@ -4,7 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.Transform;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.List;
  * The rejected rows of a full extract whose key cannot be read whole. Each could be any target row
  * that matches the parts which can, unless a lookup has shown that its key does not exist yet.
  */
-record IncompleteKeys(Load load, Asides asides) {
+record IncompleteKeys(PlannedStep load, Asides asides) {
   /** Takes the target rows that they could be out of the missing ones, and returns their number. */
   long spare(Session session, WorkTable missing) {
     WorkTable incomplete = load.table("incomplete");

@@ -10,7 +10,7 @@ import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.Optional;
  * Gives every staged row its {@link Verdict}, in one transaction that changes only scratch tables.
  */
 public final class Judge {
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final boolean afterCommits;
 
@@ -29,20 +29,21 @@ public final class Judge {
    *
    * @param afterCommits whether some rows are {@link #written}: they still bear on the others
    */
-  public Judge(Load load, Extract extract, boolean afterCommits) {
+  public Judge(PlannedStep load, Extract extract, boolean afterCommits) {
     this.load = load;
     this.extract = extract;
     this.afterCommits = afterCommits;
   }
 
   /** The rows that a {@code resume} step had committed when it had to check again. */
-  public static WorkTable written(Load load) {
+  public static WorkTable written(PlannedStep load) {
     return load.table("written");
   }
 
   /** The delta of a load, before it is filled. */
-  public static Delta delta(Load load, boolean afterCommits) {
-    return new Delta(load, afterCommits || load.hasSemanticKey() || load.plan().referencesItself());
+  public static JudgedRows delta(PlannedStep load, boolean afterCommits) {
+    return new JudgedRows(
+        load, afterCommits || load.hasSemanticKey() || load.plan().referencesItself());
   }
 
   /** What one pass over the rows has found. */
@@ -53,7 +54,7 @@ public final class Judge {
     Refusals refusals = Refusals.read(session, load);
     new MappedRows(load).store(session, refusals);
     ErrorStack stack = load.errorStack(session).orElseThrow();
-    Delta delta = delta(load, afterCommits);
+    JudgedRows delta = delta(load, afterCommits);
     Optional<Discards> discards = Discards.of(session, load, stack);
     // A discarded row must be found before the database refuses it.
     boolean thorough = wantsThorough || discards.isPresent();
@@ -64,7 +65,7 @@ public final class Judge {
     }
     if (findings.handovers().isPresent() && load.resumes() && !delta.whole()) {
       // Rows can move to a later chunk only if the delta has them all.
-      delta = new Delta(load, true);
+      delta = new JudgedRows(load, true);
       findings =
           fill(
               session,
@@ -76,7 +77,7 @@ public final class Judge {
     }
     boolean arranged = order(session, delta, findings.handovers());
 
-    List<Delta.Group> groups = delta.groups(session, extract, Range.ALL);
+    List<JudgedRows.Group> groups = delta.groups(session, extract, Range.ALL);
     long missing = findings.missing().rows();
     return new Judgement(
         groups,
@@ -92,7 +93,7 @@ public final class Judge {
 
   private Findings fill(
       Session session,
-      Delta delta,
+      JudgedRows delta,
       ErrorStack stack,
       Refusals refusals,
       boolean thorough,
@@ -102,7 +103,7 @@ public final class Judge {
             new Supersession(load, extract, stack, anyDiscarded).find(session), anyDiscarded);
     MissingRows.Found missing = new MissingRows(load).find(session, extract, asides);
 
-    Screen screen = new Screen(delta, refusals, asides, thorough);
+    RowCheckQuery screen = new RowCheckQuery(delta, refusals, asides, thorough);
     List<Checks.Unique> twinned = screen.run(session, afterCommits);
     if (load.incremental() && extract.recycled() > 0) {
       rejectUnsure(session, delta, stack);
@@ -119,14 +120,18 @@ public final class Judge {
             : Optional.empty();
     Optional<Handovers> handovers =
         new Conflicts(
-                delta, screen.uniques(), twinned, new Lines(delta, blockers), missing.rows() > 0)
+                delta,
+                screen.uniques(),
+                twinned,
+                new KeyQueues(delta, blockers),
+                missing.rows() > 0)
             .resolve(session);
     new MalformedRows(load).supersedeEarlier(session, delta);
     return new Findings(asides, missing, handovers);
   }
 
   /** Where nobody can tell which of two rows is newer, a steward decides. */
-  private void rejectUnsure(Session session, Delta delta, ErrorStack stack) {
+  private void rejectUnsure(Session session, JudgedRows delta, ErrorStack stack) {
     BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());
     if (!brought.anyRekeyed(session)) {
       return;
@@ -146,7 +151,7 @@ public final class Judge {
                 "sl_error_id in (%s)".formatted(brought.unsure(session)))));
   }
 
-  private boolean order(Session session, Delta delta, Optional<Handovers> handovers) {
+  private boolean order(Session session, JudgedRows delta, Optional<Handovers> handovers) {
     boolean arranges =
         handovers.isPresent()
             || (load.plan().referencesItself()

@@ -2,7 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The outcome of the checks, for the rows that are yet to be written.
  *
  * @param thorough false where the checks that the database makes itself were left out
- * @param wholeDelta see {@link Delta#whole}
+ * @param wholeDelta see {@link JudgedRows#whole}
  * @param arranged whether the {@link WriteOrder} has been worked out in full
  * @param replaces whether the {@link Supersession} has rows
  * @param missing the number of {@link MissingRows}
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param termination the limit that was passed
  */
 public record Judgement(
-    List<Delta.Group> groups,
+    List<JudgedRows.Group> groups,
     boolean thorough,
     boolean wholeDelta,
     boolean arranged,
@@ -34,14 +34,14 @@ public record Judgement(
       new StepState.Part<>("judgement", Judgement.class);
 
   public Counts counts() {
-    return Delta.counts(groups);
+    return JudgedRows.counts(groups);
   }
 
   public long badRows() {
     return counts().of(Count.REJECTED) + counts().of(Count.HELD);
   }
 
-  public Delta delta(Load load) {
-    return new Delta(load, wholeDelta);
+  public JudgedRows delta(PlannedStep load) {
+    return new JudgedRows(load, wholeDelta);
   }
 }

@@ -5,12 +5,12 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Limit;
 import io.sluice.core.source.TextRows;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.List;
 import java.util.Optional;
 
 /** The limits that terminate a step. */
-record Limits(Load load, List<Delta.Group> groups, long missing) {
+record Limits(PlannedStep load, List<JudgedRows.Group> groups, long missing) {
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
@@ -33,7 +33,7 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
   }
 
   private Optional<String> tooManyRejected() {
-    long read = Delta.counts(groups).of(Count.READ);
+    long read = JudgedRows.counts(groups).of(Count.READ);
     long rejected = newRows(Verdict.REJECTED);
     Limit max = load.step().errors().max();
     if (max != null) {
@@ -59,7 +59,7 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
 
   private Optional<String> leftEmpty() {
     return load.clears()
-            && Delta.counts(groups).of(Count.INSERTED) == 0
+            && JudgedRows.counts(groups).of(Count.INSERTED) == 0
             && !load.step().allowEmpty()
         ? Optional.of(
             "There are no valid rows, so clear_target would leave %s empty. Set 'allow_empty: true' if that is meant"
@@ -91,7 +91,7 @@ record Limits(Load load, List<Delta.Group> groups, long missing) {
   private long newRows(Verdict verdict) {
     return groups.stream()
         .filter(group -> group.verdict() == verdict && !group.recycled())
-        .mapToLong(Delta.Group::rows)
+        .mapToLong(JudgedRows.Group::rows)
         .sum();
   }
 

@@ -5,7 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.plan.Transform;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +13,7 @@ import java.util.List;
 public final class LookupMisses {
   private LookupMisses() {}
 
-  public static List<Note> notes(Session session, Load load, Judgement judgement) {
+  public static List<Note> notes(Session session, PlannedStep load, Judgement judgement) {
     List<Transform.Match> optional =
         load.plan().transform().lookups().stream().filter(lookup -> !lookup.required()).toList();
     if (optional.isEmpty()) {

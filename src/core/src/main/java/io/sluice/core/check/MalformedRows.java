@@ -2,10 +2,10 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.mapping.Duplicates;
-import io.sluice.core.plan.Filled;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.staging.EditedRows;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.HashSet;
 import java.util.Map;
@@ -16,16 +16,16 @@ import java.util.stream.IntStream;
  * What can be trusted in a line with a separator too many or too few: its first fields, as far as
  * they are ones that identify it. All others may have shifted.
  */
-record MalformedRows(Load load) {
+record MalformedRows(PlannedStep load) {
   /** Whether a key column's value can be trusted. */
-  boolean hasSound(Filled keyColumn) {
+  boolean hasSound(MappedColumn keyColumn) {
     return keyColumn.direct() && keyColumn.inputs().get(0) < leading(keyInputs());
   }
 
   /**
    * Under {@code duplicates: last}, a later valid row with its key supersedes one like any bad row.
    */
-  void supersedeEarlier(Session session, Delta delta) {
+  void supersedeEarlier(Session session, JudgedRows delta) {
     if (load.step().duplicates() != Duplicates.LAST || load.hasSemanticKey()) {
       return;
     }

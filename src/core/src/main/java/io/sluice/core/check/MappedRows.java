@@ -1,11 +1,11 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
-import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Layers;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.Set;
  * The integration table: every input row in the target's columns and types, with the faults found
  * on the way. Where that way is trivial it is a view of the staged rows, and costs no copy.
  */
-public record MappedRows(Load load) {
+public record MappedRows(PlannedStep load) {
 
   /** The rows, once they have been {@linkplain #store stored}. */
   public String relation() {
@@ -55,7 +55,7 @@ public record MappedRows(Load load) {
     columns.addAll(load.plan().transform().carried());
     load.plan().transform().filled().forEach(filled -> columns.add(filled.selected()));
     if (load.plan().transform().omits()) {
-      columns.add(Filled.OMITTED);
+      columns.add(MappedColumn.OMITTED);
     }
     return "select %s\nfrom %s transformed"
         .formatted(Sql.list(columns), transformed(refusals, range));

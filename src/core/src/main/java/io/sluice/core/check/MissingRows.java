@@ -5,13 +5,13 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The target rows that {@code delete_missing} deletes, by key. */
-public record MissingRows(Load load) {
+public record MissingRows(PlannedStep load) {
 
   /** How many they are, and why they are fewer than the input lacks. */
   record Found(long rows, @Nullable String warning) {}
@@ -69,7 +69,9 @@ public record MissingRows(Load load) {
                 .formatted(
                     Sql.list(Sql.named(columns, carried)),
                     keys.ofTargetRow(load.dialect()),
-                    load.resumes() || load.plan().referencesItself() ? Delta.LATE : Delta.EARLY,
+                    load.resumes() || load.plan().referencesItself()
+                        ? JudgedRows.LATE
+                        : JudgedRows.EARLY,
                     candidates(session),
                     Sql.list(keys.values()),
                     new MappedRows(load).relation(),

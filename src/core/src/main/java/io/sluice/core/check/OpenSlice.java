@@ -7,12 +7,12 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.mapping.InputParameters;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.plan.Filled;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Transform;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,8 +25,8 @@ import java.util.Set;
  * The open rows that belong to the slice of {@code delete_missing.where}, for which the step's rows
  * are a full extract. A row whose own values cannot tell belongs if it was read for that slice.
  */
-record OpenSlice(Load load) {
-  static boolean applies(Load load) {
+record OpenSlice(PlannedStep load) {
+  static boolean applies(PlannedStep load) {
     return load.deletesMissing() && load.step().deleteWithin() != null;
   }
 
@@ -36,7 +36,7 @@ record OpenSlice(Load load) {
   }
 
   /** Fills the table, given the load in which all open rows have been mapped. */
-  void find(Session session, Mapping mapping, ErrorStack stack, Load open) {
+  void find(Session session, Mapping mapping, ErrorStack stack, PlannedStep open) {
     Lexicon lexicon = load.syntax().lexicon();
     SqlText written = SqlText.of(Objects.requireNonNull(load.step().deleteWithin()), lexicon);
     Set<String> choosing = new HashSet<>(InputParameters.of(mapping, load.step(), lexicon));
@@ -48,9 +48,11 @@ record OpenSlice(Load load) {
     for (TableColumn column : load.plan().target().columns()) {
       if (written.significant().stream()
           .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(column.name()))) {
-        Optional<Filled> filled = transform.find(column.name());
+        Optional<MappedColumn> filled = transform.find(column.name());
         columns.add(
-            filled.map(Filled::value).orElse(load.dialect().conversions().nullOf(column.type()))
+            filled
+                    .map(MappedColumn::value)
+                    .orElse(load.dialect().conversions().nullOf(column.type()))
                 + " as "
                 + load.syntax().quote(column.name()));
         // Not every expression is evaluated for a row that is filtered, or that deletes.

@@ -5,7 +5,7 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +16,9 @@ import java.util.Set;
  *
  * @param rules those under which there are any
  */
-public record Refusals(Load load, Set<Integer> rules) {
+public record Refusals(PlannedStep load, Set<Integer> rules) {
 
-  public static void create(Session session, Load load) {
+  public static void create(Session session, PlannedStep load) {
     Conversions conversions = load.dialect().conversions();
     table(load)
         .create(
@@ -29,7 +29,7 @@ public record Refusals(Load load, Set<Integer> rules) {
                 new Column("sl_message", conversions.text())));
   }
 
-  public static Refusals read(Session session, Load load) {
+  public static Refusals read(Session session, PlannedStep load) {
     return new Refusals(
         load,
         Set.copyOf(
@@ -39,7 +39,7 @@ public record Refusals(Load load, Set<Integer> rules) {
   /**
    * Notes a refusal of the rows that a query gives as {@code sl_row}, and returns how many are new.
    */
-  public static long add(Session session, Load load, int rule, String rows, String message) {
+  public static long add(Session session, PlannedStep load, int rule, String rows, String message) {
     return session.execute(
         """
         insert into %1$s select %2$d, sl_row, %3$s from (%4$s) refused
@@ -69,7 +69,7 @@ public record Refusals(Load load, Set<Integer> rules) {
         .formatted(Sql.list(columns), relation, String.join(" ", joins));
   }
 
-  private static WorkTable table(Load load) {
+  private static WorkTable table(PlannedStep load) {
     return load.table("refusals");
   }
 }

@@ -4,14 +4,14 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.StepState;
 import java.util.Map;
@@ -28,13 +28,13 @@ public final class Rekeying {
 
   private Rekeying() {}
 
-  public static void run(Execution execution, Load whole, ErrorStack stack) {
+  public static void run(Execution execution, PlannedStep whole, ErrorStack stack) {
     Keys keys = whole.plan().keys();
     boolean newSignature = !stack.keySignature().equals(keys.signature());
     boolean sliced = OpenSlice.applies(whole);
     String doubtful =
         Sql.or(
-            newSignature || sliced || keys.columns().stream().anyMatch(Filled::looksUp)
+            newSignature || sliced || keys.columns().stream().anyMatch(MappedColumn::looksUp)
                 ? Sql.TRUE
                 : Sql.FALSE,
             stack.hasFixes() ? "fixed_at is not null" : Sql.FALSE);
@@ -46,7 +46,7 @@ public final class Rekeying {
             .database()
             .read(session -> execution.state().find(session, PLAN))
             .orElse(whole.plan());
-    Load load = execution.load(plan).aside("keys");
+    PlannedStep load = execution.load(plan).aside("keys");
     long rows =
         execution.commit(
             session -> {
@@ -67,7 +67,7 @@ public final class Rekeying {
                     }));
   }
 
-  private static long update(Session session, Load load, ErrorStack stack) {
+  private static long update(Session session, PlannedStep load, ErrorStack stack) {
     Keys keys = load.plan().keys();
     String rekeyed =
         """

@@ -5,7 +5,7 @@ import io.sluice.core.plan.Layers;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Bisection;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * Finds the rows for which an expression or a condition raises an error. Nothing is searched for
  * until a statement has failed, so a load without such rows pays nothing.
  */
-public record RiskIsolation(Execution execution, Load load, Range rows) {
+public record RiskIsolation(Execution execution, PlannedStep load, Range rows) {
 
   /** Runs transactions that evaluate users' SQL, again and again until no row makes them fail. */
   public <T> T sparingBadRows(Supplier<T> work) {

@@ -10,7 +10,7 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,14 +22,14 @@ import java.util.List;
  * over its id if it is bad too.
  */
 public final class Supersession {
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final ErrorStack stack;
   private final String open;
   private final String arrivals;
   private final WorkTable echoes;
 
-  Supersession(Load load, Extract extract, ErrorStack stack, boolean anyDiscarded) {
+  Supersession(PlannedStep load, Extract extract, ErrorStack stack, boolean anyDiscarded) {
     this.load = load;
     this.extract = extract;
     this.stack = stack;
@@ -50,7 +50,7 @@ public final class Supersession {
     this.echoes = load.table("echoes");
   }
 
-  public static WorkTable table(Load load) {
+  public static WorkTable table(PlannedStep load) {
     return load.table("replaced");
   }
 

@@ -2,12 +2,12 @@ package io.sluice.core.check;
 
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Joins to the target that give each row of the step at most one target row. */
-record TargetRows(Load load) {
+record TargetRows(PlannedStep load) {
 
   /**
    * The join, which adds {@code columns}, and {@code alias.sl_rows}: how many target rows match.

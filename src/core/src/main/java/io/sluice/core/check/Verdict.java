@@ -15,7 +15,7 @@ public enum Verdict {
   HELD('H', Count.HELD),
   SUPERSEDED('S', Count.SUPERSEDED);
 
-  /** The verdict on a row of the {@link Delta}. */
+  /** The verdict on a row of the {@link JudgedRows}. */
   public static final String OF_ROW =
       "coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end)";
 

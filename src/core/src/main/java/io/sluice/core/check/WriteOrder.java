@@ -3,7 +3,7 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * Orders rows so that parents are written before their children, and a unique value is freed before
  * it is taken.
  */
-public record WriteOrder(Delta delta) {
+public record WriteOrder(JudgedRows delta) {
 
   /** Where one statement can insert a whole tree, only the updates that refer to it must wait. */
   void afterInserts(Session session) {
@@ -46,7 +46,7 @@ public record WriteOrder(Delta delta) {
             session, links(handovers.map(found -> found.links(found.immediate()))), all);
     String level =
         "case when t.sl_level in (%d, %d) then t.sl_level else coalesce(s.sl_depth, %d) end"
-            .formatted(Delta.EARLY, Delta.LATE, depth + 1);
+            .formatted(JudgedRows.EARLY, JudgedRows.LATE, depth + 1);
     String place = Sql.when("t.sl_seq is not null", "s.sl_new_seq");
     if (delta.whole()) {
       delta.update(session, Map.of("sl_level", level, "sl_seq", place), places(generations));
@@ -70,7 +70,7 @@ public record WriteOrder(Delta delta) {
          dense_rank() over (order by case when d.sl_level = %d then 1 else 0 end,
            coalesce(p.sl_place, %d), p.sl_depth, p.sl_hit) as sl_new_seq
        from %s d left join %s p on p.sl_hit = d.sl_row"""
-        .formatted(Delta.LATE, Long.MAX_VALUE, delta.table(), generations.placed());
+        .formatted(JudgedRows.LATE, Long.MAX_VALUE, delta.table(), generations.placed());
   }
 
   private String links(Optional<String> ofHandovers) {
@@ -89,7 +89,7 @@ public record WriteOrder(Delta delta) {
 
   /** More links: the delete of a target row waits for those of the rows that refer to it. */
   private String linksOfDeletes() {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     if (load.step().deleteWhen() == null) {
       return "";
     }
@@ -111,7 +111,7 @@ public record WriteOrder(Delta delta) {
                             quoted("p", reference.parentColumns()),
                             quoted("c", reference.rule().columns())),
                         Sql.equal(quoted("p", keys.names()), Sql.of("later", keys.values())),
-                        Delta.LATE))
+                        JudgedRows.LATE))
         .collect(Collectors.joining());
   }
 

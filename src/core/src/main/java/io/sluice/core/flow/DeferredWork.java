@@ -6,7 +6,7 @@ import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Operation;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
@@ -30,7 +30,8 @@ import java.util.stream.Stream;
  * @param lookups by the names of their nodes
  * @param columns the SQL of each column that the step works out, over its input and lookups
  * @param conditions what a row must meet
- * @param needed the {@linkplain Names#bare bare} names of the input columns that all this reads
+ * @param needed the {@linkplain InputNames#bare bare} names of the input columns that all this
+ *     reads
  */
 record DeferredWork(
     Lexicon lexicon,
@@ -50,7 +51,7 @@ record DeferredWork(
   /** The SQL of a column, if the step works it out. */
   Optional<String> column(String name) {
     return columns.entrySet().stream()
-        .filter(column -> Names.bare(column.getKey()).equals(Names.bare(name)))
+        .filter(column -> InputNames.bare(column.getKey()).equals(InputNames.bare(name)))
         .map(Map.Entry::getValue)
         .findFirst();
   }
@@ -60,7 +61,7 @@ record DeferredWork(
   }
 
   boolean needsAny(Collection<String> names) {
-    return names.stream().map(Names::bare).anyMatch(needed::contains);
+    return names.stream().map(InputNames::bare).anyMatch(needed::contains);
   }
 
   boolean isUsedBy(String sql) {
@@ -133,9 +134,9 @@ record DeferredWork(
 
   /** After a node has set these columns by itself. */
   DeferredWork without(Collection<String> names) {
-    Set<String> replaced = names.stream().map(Names::bare).collect(Collectors.toSet());
+    Set<String> replaced = names.stream().map(InputNames::bare).collect(Collectors.toSet());
     Map<String, String> kept = new LinkedHashMap<>(columns);
-    kept.keySet().removeIf(name -> replaced.contains(Names.bare(name)));
+    kept.keySet().removeIf(name -> replaced.contains(InputNames.bare(name)));
     return new DeferredWork(lexicon, lookups, kept, conditions, needed);
   }
 
@@ -147,10 +148,10 @@ record DeferredWork(
     Map<String, String> filled = new LinkedHashMap<>();
     step.columns().forEach((name, sql) -> filled.put(name, inline(sql)));
     Set<String> written =
-        step.columns().keySet().stream().map(Names::bare).collect(Collectors.toSet());
+        step.columns().keySet().stream().map(InputNames::bare).collect(Collectors.toSet());
     for (TableColumn column : target.columns()) {
       if (column.fill() != TableColumn.Fill.COMPUTED
-          && !written.contains(Names.bare(column.name()))) {
+          && !written.contains(InputNames.bare(column.name()))) {
         column(column.name()).ifPresent(sql -> filled.put(column.name(), sql));
       }
     }
@@ -173,7 +174,8 @@ record DeferredWork(
 
   private Set<String> neededWith(Collection<String> read) {
     return Stream.concat(
-            needed.stream(), read.stream().filter(name -> column(name).isEmpty()).map(Names::bare))
+            needed.stream(),
+            read.stream().filter(name -> column(name).isEmpty()).map(InputNames::bare))
         .collect(Collectors.toSet());
   }
 

@@ -2,8 +2,8 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
-import io.sluice.core.mapping.Spelling;
-import io.sluice.core.source.Names;
+import io.sluice.core.mapping.Suggestions;
+import io.sluice.core.source.InputNames;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ record Fields(List<Field> all) {
 
   Optional<Field> find(String name) {
     boolean quoted = name.length() > 2 && name.startsWith("\"") && name.endsWith("\"");
-    return Names.find(all, Field::name, quoted ? name.substring(1, name.length() - 1) : name);
+    return InputNames.find(all, Field::name, quoted ? name.substring(1, name.length() - 1) : name);
   }
 
   Field get(String name) {
@@ -36,7 +36,7 @@ record Fields(List<Field> all) {
                     "There is no column '"
                         + name
                         + "'. "
-                        + Spelling.suggest(name, all.stream().map(Field::name).toList())));
+                        + Suggestions.suggest(name, all.stream().map(Field::name).toList())));
   }
 
   List<Field> get(Collection<String> names) {

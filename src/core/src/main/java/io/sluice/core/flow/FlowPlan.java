@@ -12,7 +12,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.UntypedValues;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.OrderedValues;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /**
  * What follows for a flow from the steps that read it: which work is left to them, and which target
- * column each of its columns feeds. Columns go by their {@linkplain Names#bare bare} names.
+ * column each of its columns feeds. Columns go by their {@linkplain InputNames#bare bare} names.
  */
 public final class FlowPlan {
   private static final SqlType ANY_DECIMAL = SqlType.of(Kind.DECIMAL, "decimal");
@@ -83,7 +83,7 @@ public final class FlowPlan {
 
   /** The type of a target column that gets a column's values, from here or from further up. */
   Optional<SqlType> fedType(String node, String column) {
-    return Optional.ofNullable(fedBy(node).get(Names.bare(column)))
+    return Optional.ofNullable(fedBy(node).get(InputNames.bare(column)))
         .or(
             () ->
                 sources(graph.node(node), column).stream()
@@ -107,7 +107,8 @@ public final class FlowPlan {
     FlowNode node = graph.node(place.node());
     if (node.operation() instanceof Operation.Read read) {
       if (read.source() instanceof Source.File file) {
-        return Names.find(file.types().keySet(), Function.identity(), place.column()).isEmpty();
+        return InputNames.find(file.types().keySet(), Function.identity(), place.column())
+            .isEmpty();
       }
       // Another database's numbers arrive as text where they may not fit any type here.
       String connection = read.source().connection();
@@ -145,7 +146,7 @@ public final class FlowPlan {
   }
 
   private void feed(Place place, SqlType type) {
-    fedBy(place.node()).merge(Names.bare(place.column()), type, UntypedValues::finer);
+    fedBy(place.node()).merge(InputNames.bare(place.column()), type, UntypedValues::finer);
   }
 
   private Map<String, SqlType> fedBy(String node) {
@@ -161,8 +162,9 @@ public final class FlowPlan {
     }
     if (operation instanceof Operation.Join) {
       String second = node.inputs().get(1).node();
-      if (Names.bare(column).startsWith(Names.bare(second))) {
-        sources.add(new Place(second, Names.bare(column).substring(Names.bare(second).length())));
+      if (InputNames.bare(column).startsWith(InputNames.bare(second))) {
+        sources.add(
+            new Place(second, InputNames.bare(column).substring(InputNames.bare(second).length())));
       }
     }
     return sources;
@@ -206,6 +208,6 @@ public final class FlowPlan {
   }
 
   private static boolean isAmong(Collection<String> names, String column) {
-    return names.stream().map(Names::bare).anyMatch(Names.bare(column)::equals);
+    return names.stream().map(InputNames::bare).anyMatch(InputNames.bare(column)::equals);
   }
 }

@@ -5,7 +5,7 @@ import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.project.Project;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class JavaFeed implements Feed {
     Map<String, String> inputTypes = new LinkedHashMap<>();
     Map<String, SqlType> known = new HashMap<>();
     for (Column column : scope.inputs().isEmpty() ? List.<Column>of() : scope.input().columns()) {
-      inputTypes.put(Names.normal(column.name()), column.type().sql());
+      inputTypes.put(InputNames.normal(column.name()), column.type().sql());
       known.put(column.type().sql(), column.type());
     }
     guarded(
@@ -42,7 +42,7 @@ final class JavaFeed implements Feed {
             code.columns(inputTypes)
                 .forEach(
                     (column, type) -> {
-                      if (positions.put(Names.normal(column), columns.size()) != null) {
+                      if (positions.put(InputNames.normal(column), columns.size()) != null) {
                         throw SluiceException.invalid(
                             name + " declares the column '" + column + "' twice. Rename one.");
                       }
@@ -102,7 +102,8 @@ final class JavaFeed implements Feed {
         fields.all().stream()
             .map(field -> scope.conversions().asText(field.sql(), field.type()))
             .collect(Collectors.joining(", "));
-    List<String> names = fields.all().stream().map(field -> Names.normal(field.name())).toList();
+    List<String> names =
+        fields.all().stream().map(field -> InputNames.normal(field.name())).toList();
     // The node's own session is busy with the bulk load, and the input is already committed.
     scope
         .session()
@@ -142,7 +143,7 @@ final class JavaFeed implements Feed {
           Integer position =
               positions.containsKey(column)
                   ? positions.get(column)
-                  : positions.get(Names.normal(column));
+                  : positions.get(InputNames.normal(column));
           if (position == null) {
             throw SluiceException.failed(
                 name

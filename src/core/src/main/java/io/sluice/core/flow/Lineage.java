@@ -4,7 +4,7 @@ import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -23,9 +23,9 @@ final class Lineage {
 
   /** Walks from the node towards its sources, gathering what {@code derived} is made from. */
   static boolean feeds(FlowGraph graph, String name, String column, String derived) {
-    String wanted = Names.bare(column);
+    String wanted = InputNames.bare(column);
     Map<String, Set<String>> ingredients = new HashMap<>();
-    ingredients.put(name, new HashSet<>(Set.of(Names.bare(derived))));
+    ingredients.put(name, new HashSet<>(Set.of(InputNames.bare(derived))));
     List<FlowNode> nodes = new ArrayList<>(graph.upTo(name));
     Collections.reverse(nodes);
     for (FlowNode node : nodes) {
@@ -55,7 +55,8 @@ final class Lineage {
   private static Map<String, List<String>> made(Operation operation) {
     Map<String, List<String>> made = new HashMap<>();
     Consumer<Map<String, String>> expressions =
-        columns -> columns.forEach((column, sql) -> made.put(Names.bare(column), namesIn(sql)));
+        columns ->
+            columns.forEach((column, sql) -> made.put(InputNames.bare(column), namesIn(sql)));
     if (operation instanceof Operation.Expression expression) {
       expressions.accept(expression.columns());
     } else if (operation instanceof Operation.Procedure procedure) {
@@ -68,10 +69,10 @@ final class Lineage {
           .forEach(
               column ->
                   made.put(
-                      Names.bare(column),
-                      lookup.match().values().stream().map(Names::bare).toList()));
+                      InputNames.bare(column),
+                      lookup.match().values().stream().map(InputNames::bare).toList()));
     } else if (operation instanceof Operation.Sequence sequence) {
-      made.put(Names.bare(sequence.column()), List.of());
+      made.put(InputNames.bare(sequence.column()), List.of());
     }
     return made;
   }
@@ -79,7 +80,7 @@ final class Lineage {
   private static List<String> namesIn(String sql) {
     return SqlText.of(sql, Lexicon.STANDARD).tokens().stream()
         .filter(Token::isName)
-        .map(token -> Names.bare(token.name()))
+        .map(token -> InputNames.bare(token.name()))
         .toList();
   }
 }

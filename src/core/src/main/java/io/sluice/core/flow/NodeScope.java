@@ -13,7 +13,7 @@ import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
@@ -192,16 +192,16 @@ record NodeScope(
   /** The name by which the SQL calls a column, if it does. */
   private static String spellingOf(
       String column, Map<String, String> spellings, Relation relation) {
-    String normal = Names.normal(column);
-    String letters = Names.bare(column);
+    String normal = InputNames.normal(column);
+    String letters = InputNames.bare(column);
     return Optional.ofNullable(spellings.get(normal))
         .or(
             () ->
                 spellings.values().stream()
-                    .filter(word -> Names.bare(word).equals(letters))
+                    .filter(word -> InputNames.bare(word).equals(letters))
                     .filter(
                         word ->
-                            Names.find(relation.columns(), Column::name, word)
+                            InputNames.find(relation.columns(), Column::name, word)
                                 .filter(found -> found.name().equals(column))
                                 .isPresent())
                     .findFirst())
@@ -213,9 +213,9 @@ record NodeScope(
     for (String sql : userSql) {
       for (Token token : SqlText.of(sql, syntax().lexicon()).tokens()) {
         if (token.kind() == Token.Kind.QUOTED_NAME) {
-          spellings.put(Names.normal(token.name()), token.name());
+          spellings.put(InputNames.normal(token.name()), token.name());
         } else if (token.isName()) {
-          spellings.putIfAbsent(Names.normal(token.name()), token.foldedName());
+          spellings.putIfAbsent(InputNames.normal(token.name()), token.foldedName());
         }
       }
     }

@@ -1,7 +1,7 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,7 +37,7 @@ final class Selections {
     int index =
         has(name)
             ? indexOf(name)
-            : Names.find(names, Function.identity(), name)
+            : InputNames.find(names, Function.identity(), name)
                 .filter(found -> !assigned.contains(found))
                 .map(names::indexOf)
                 .orElse(-1);
@@ -64,6 +64,6 @@ final class Selections {
   }
 
   private int indexOf(String name) {
-    return names.stream().map(Names::normal).toList().indexOf(Names.normal(name));
+    return names.stream().map(InputNames::normal).toList().indexOf(InputNames.normal(name));
   }
 }

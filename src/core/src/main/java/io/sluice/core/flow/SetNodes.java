@@ -6,7 +6,7 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,13 +66,14 @@ record SetNodes(NodeScope scope) {
 
   /** An input's columns, by the names that they have in the inputs before it. */
   private static Map<String, Field> underNames(Fields fields, Set<String> earlier) {
-    Names.Pairs pairs = Names.pair(fields.all().stream().map(Field::name).toList(), earlier);
+    InputNames.Pairs pairs =
+        InputNames.pair(fields.all().stream().map(Field::name).toList(), earlier);
     Map<String, Field> named = new LinkedHashMap<>();
     for (Field field : fields.all()) {
       if (pairs.doubts().containsKey(field.name())) {
         throw SluiceException.invalid(
             "%s have the same letters and digits, so it is unclear which are one column. Spell them alike in all inputs."
-                .formatted(Names.quoted(pairs.doubts().get(field.name()))));
+                .formatted(InputNames.quoted(pairs.doubts().get(field.name()))));
       }
       named.put(pairs.partners().getOrDefault(field.name(), field.name()), field);
     }

@@ -1,7 +1,7 @@
 package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
@@ -13,12 +13,12 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.StepState;
 import io.sluice.core.write.Chunk;
-import io.sluice.core.write.Progress;
-import io.sluice.core.write.Setback;
+import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.write.RefusedWrites;
 import io.sluice.core.write.StackWrite;
 import io.sluice.core.write.StandInWrite;
 import io.sluice.core.write.TargetWrite;
@@ -41,12 +41,12 @@ final class ApplyPhase {
   }
 
   private final Execution execution;
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final Judgement judgement;
   private final TargetWrite write;
   private final Range positions;
-  private Progress progress;
+  private CommittedChunks progress;
 
   private ApplyPhase(Session session, Execution execution) {
     this.execution = execution;
@@ -55,7 +55,7 @@ final class ApplyPhase {
     this.judgement = execution.state().get(session, Judgement.PART);
     this.write = new TargetWrite(load, extract, judgement);
     this.positions = judgement.delta(load).positions(session, extract);
-    this.progress = Results.progress(session, execution);
+    this.progress = PhaseResults.progress(session, execution);
     if (!load.plan().meetsStandIn()) {
       write.requireDeletable(session);
     }
@@ -69,7 +69,7 @@ final class ApplyPhase {
       return execution.finish(session -> phase.setBack(session, e));
     } catch (StackEditedException e) {
       return execution.finish(
-          session -> Results.of(session, execution, PhaseResult.Outcome.TARGET_CHANGED));
+          session -> PhaseResults.of(session, execution, PhaseResult.Outcome.TARGET_CHANGED));
     }
   }
 
@@ -98,9 +98,10 @@ final class ApplyPhase {
     return Chunk.next(load, progress.remaining(positions), progress.next() == null);
   }
 
-  private Progress checkpoint(Session session) {
+  private CommittedChunks checkpoint(Session session) {
     Chunk chunk = nextChunk();
-    Progress reached = new Progress(writeChunk(session, chunk), chunk.rows().last() + 1, true);
+    CommittedChunks reached =
+        new CommittedChunks(writeChunk(session, chunk), chunk.rows().last() + 1, true);
     Watermarks.forgetFiltered(session, execution, load, judged(chunk.rows(), Verdict.FILTERED));
     Watermarks.checkpoint(
         session,
@@ -108,7 +109,7 @@ final class ApplyPhase {
         load,
         judgement.delta(load).hasRow("s.sl_row", chunk.rows()),
         unloaded(chunk.rows()));
-    execution.state().put(session, Progress.PART, reached);
+    execution.state().put(session, CommittedChunks.PART, reached);
     execution.log().progress(session, reached.counts());
     return reached;
   }
@@ -130,7 +131,7 @@ final class ApplyPhase {
   }
 
   private String judged(Range range, Verdict... verdicts) {
-    Delta delta = judgement.delta(load);
+    JudgedRows delta = judgement.delta(load);
     return "select sl_row from %s where %s"
         .formatted(
             delta.table(),
@@ -178,24 +179,28 @@ final class ApplyPhase {
   private PhaseResult end(Session session, Counts counts) {
     Ending ending = Ending.of(session, load, extract, judgement, counts);
     execution.log().end(session, ending.status(), ending.message(), counts);
-    return Results.done(session, execution);
+    return PhaseResults.done(session, execution);
   }
 
   private PhaseResult setBack(Session session, WriteRefusedException refusal) {
-    int inARow = execution.state().find(session, Setback.PART).map(Setback::inARow).orElse(0) + 1;
+    int inARow =
+        execution.state().find(session, RefusedWrites.PART).map(RefusedWrites::inARow).orElse(0)
+            + 1;
     if (inARow > MOST_SETBACKS) {
       throw SluiceException.failed(
           "%s refuses the load, and no single row is to blame: %s"
               .formatted(load.plan().target().name(), refusal.getMessage()));
     }
-    execution.state().put(session, Setback.PART, new Setback(inARow, refusal.getMessage()));
+    execution
+        .state()
+        .put(session, RefusedWrites.PART, new RefusedWrites(inARow, refusal.getMessage()));
     boolean mayBeOtherWriter =
         switch (refusal.reason()) {
           case ROW_COUNT -> true;
           case KEY_VIOLATION -> judgement.thorough();
           case OTHER -> false;
         };
-    return Results.of(
+    return PhaseResults.of(
         session,
         execution,
         mayBeOtherWriter && inARow <= MOST_RECHECKS

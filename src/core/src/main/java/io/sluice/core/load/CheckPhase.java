@@ -14,10 +14,10 @@ import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.staging.TextOrder;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
-import io.sluice.core.write.Progress;
-import io.sluice.core.write.Setback;
+import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.write.RefusedWrites;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,7 +27,7 @@ final class CheckPhase {
 
   static PhaseResult perform(Execution execution) {
     RecyclePhase.catchUp(execution);
-    Load load = execution.load();
+    PlannedStep load = execution.load();
     Extract extract = load.database().read(session -> execution.state().get(session, Extract.PART));
     if (load.resumes() || !load.plan().order().isEmpty()) {
       execution.write(session -> prepare(session, execution, load, extract));
@@ -40,7 +40,8 @@ final class CheckPhase {
             () -> execution.finish(session -> judge(session, execution, load, extract)));
   }
 
-  private static void prepare(Session session, Execution execution, Load load, Extract extract) {
+  private static void prepare(
+      Session session, Execution execution, PlannedStep load, Extract extract) {
     Optional<Judgement> earlier = execution.state().find(session, Judgement.PART);
     if (earlier.isEmpty()) {
       TextOrder.requireNoDates(session, load);
@@ -49,7 +50,7 @@ final class CheckPhase {
           .create(session, List.of(new Column("sl_row", load.dialect().conversions().bigint())));
       return;
     }
-    Progress progress = Results.progress(session, execution);
+    CommittedChunks progress = PhaseResults.progress(session, execution);
     if (progress.next() != null) {
       Range committed = new Range(Long.MIN_VALUE + 1, progress.next() - 1);
       session.execute(
@@ -58,12 +59,14 @@ final class CheckPhase {
                   Judge.written(load),
                   StagedRows.ordered(load),
                   earlier.get().delta(load).hasRow("s.sl_row", committed)));
-      execution.state().put(session, Progress.PART, new Progress(progress.counts(), null, true));
+      execution
+          .state()
+          .put(session, CommittedChunks.PART, new CommittedChunks(progress.counts(), null, true));
     }
   }
 
   private static PhaseResult judge(
-      Session session, Execution execution, Load load, Extract extract) {
+      Session session, Execution execution, PlannedStep load, Extract extract) {
     ErrorHandling errors = load.step().errors();
     boolean thorough =
         errors.policy() != ErrorPolicy.FAIL_FAST
@@ -72,8 +75,9 @@ final class CheckPhase {
             || load.plan().referencesItself()
             // A bad row stops its line, but the database never sees one that is superseded.
             || load.hasSemanticKey()
-            || execution.state().find(session, Setback.PART).isPresent();
-    Judge judge = new Judge(load, extract, Results.progress(session, execution).anyCommitted());
+            || execution.state().find(session, RefusedWrites.PART).isPresent();
+    Judge judge =
+        new Judge(load, extract, PhaseResults.progress(session, execution).anyCommitted());
     Judgement judgement = judge.judge(session, thorough);
     if (!thorough && judgement.badRows() > 0 && errors.autoTrace()) {
       // An earlier row may break a constraint that the fast check leaves to the database.
@@ -92,6 +96,6 @@ final class CheckPhase {
                       .formatted(Plurals.count(judgement.discarded(), "row"))));
     }
     execution.state().put(session, Judgement.PART, judgement);
-    return Results.done(session, execution);
+    return PhaseResults.done(session, execution);
   }
 }

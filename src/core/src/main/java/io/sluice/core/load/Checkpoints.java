@@ -8,8 +8,8 @@ import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.run.OpenRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Progress;
-import io.sluice.core.write.Setback;
+import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.write.RefusedWrites;
 
 /** Lets a step that failed between two of its commits go on there when its run is resumed. */
 public final class Checkpoints {
@@ -17,7 +17,9 @@ public final class Checkpoints {
 
   /** Whether the step's staging and checkpoint were set aside. */
   public static boolean exists(Session session, String runId, String step) {
-    return state(new SetAside(session, runId), step).find(session, Progress.PART).isPresent();
+    return state(new SetAside(session, runId), step)
+        .find(session, CommittedChunks.PART)
+        .isPresent();
   }
 
   /** Sets the staging aside, if the step has committed some of its source's rows and not all. */
@@ -29,7 +31,7 @@ public final class Checkpoints {
         .attempt()
         .commit(
             session -> {
-              Progress progress = Results.progress(session, execution);
+              CommittedChunks progress = PhaseResults.progress(session, execution);
               // Recycled rows come first. Those that are committed are closed, and are not taken up
               // again.
               boolean halfWay =
@@ -68,9 +70,9 @@ public final class Checkpoints {
     return execution.finish(
         session -> {
           copy(session, state(new SetAside(session, runId), step), execution.state());
-          execution.state().remove(session, Setback.PART);
-          execution.log().progress(session, Results.progress(session, execution).counts());
-          return Results.done(session, execution);
+          execution.state().remove(session, RefusedWrites.PART);
+          execution.log().progress(session, PhaseResults.progress(session, execution).counts());
+          return PhaseResults.done(session, execution);
         });
   }
 

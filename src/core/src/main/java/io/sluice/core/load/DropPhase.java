@@ -12,7 +12,7 @@ import io.sluice.core.run.RunState;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Keeping;
+import io.sluice.core.write.TraceStore;
 
 /** Drops the staging and frees the leases, however the step went. */
 final class DropPhase {
@@ -34,7 +34,7 @@ final class DropPhase {
         .finish(
             session -> {
               new RunState(session, execution.run().runId()).settle(execution.log());
-              PhaseResult result = Results.done(session, execution);
+              PhaseResult result = PhaseResults.done(session, execution);
               execution.scratch().dropAll(session);
               if (result.badRows() >= MANY_ROWS) {
                 ErrorStack.find(session, execution.run().mapping(), execution.step().name())
@@ -77,12 +77,12 @@ final class DropPhase {
     StepState state = execution.state();
     Status status = execution.log().read(session).map(StepResult::status).orElse(Status.SKIPPED);
     boolean keeps =
-        Keeping.isWanted(execution.step().keep(), status)
+        TraceStore.isWanted(execution.step().keep(), status)
             && !execution.run().request().mode().isDry()
             && state.find(session, Extract.PART).isPresent()
             && execution.hasStaging(session);
     if (keeps) {
-      new Keeping(
+      new TraceStore(
               execution.load(state.get(session, StepState.PLAN)),
               state.find(session, Judgement.PART))
           .keep(

@@ -9,7 +9,7 @@ import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.SqlStep;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -39,7 +39,7 @@ final class EarlierDefinitions {
     return tablesOf(mapping, step)
         .flatMap(sql -> tokens(sql, lexicon).stream())
         .filter(Token::isName)
-        .map(token -> Names.normal(token.name()))
+        .map(token -> InputNames.normal(token.name()))
         .anyMatch(defined::contains);
   }
 
@@ -53,7 +53,7 @@ final class EarlierDefinitions {
       if (defining && (token.is("table") || token.is("view"))) {
         int name = i + 1;
         while (name + 1 < tokens.size()
-            && (FILLERS.contains(Names.normal(tokens.get(name).text()))
+            && (FILLERS.contains(InputNames.normal(tokens.get(name).text()))
                 || tokens.get(name).is(".")
                 || tokens.get(name + 1).is("."))) {
           name++;
@@ -61,7 +61,7 @@ final class EarlierDefinitions {
         tokens.stream()
             .skip(name)
             .findFirst()
-            .ifPresent(found -> names.add(Names.normal(found.name())));
+            .ifPresent(found -> names.add(InputNames.normal(found.name())));
         defining = false;
       }
     }

@@ -9,9 +9,9 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.mapping.ErrorPolicy;
-import io.sluice.core.plan.Filled;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 record Ending(Status status, @Nullable String message) {
 
   static Ending of(
-      Session session, Load load, Extract extract, Judgement judgement, Counts counts) {
+      Session session, PlannedStep load, Extract extract, Judgement judgement, Counts counts) {
     long bad = counts.of(Count.REJECTED) + counts.of(Count.HELD);
     ErrorPolicy policy = load.step().errors().policy();
     Status status =
@@ -44,7 +44,7 @@ record Ending(Status status, @Nullable String message) {
           "An earlier fix was applied to %s that arrived with the same values"
               .formatted(Plurals.count(extract.fixed(), "row")));
     }
-    for (Filled filled : load.plan().transform().filled()) {
+    for (MappedColumn filled : load.plan().transform().filled()) {
       if (filled.column().fill() == TableColumn.Fill.IDENTITY
           && counts.of(Count.INSERTED) > 0
           && !load.isDryRun()
@@ -60,6 +60,6 @@ record Ending(Status status, @Nullable String message) {
         status,
         notes.isEmpty()
             ? null
-            : notes.stream().map(Results::sentence).collect(Collectors.joining(" ")));
+            : notes.stream().map(PhaseResults::sentence).collect(Collectors.joining(" ")));
   }
 }

@@ -1,11 +1,11 @@
 package io.sluice.core.load;
 
 import io.sluice.core.check.Asides;
-import io.sluice.core.check.Delta;
 import io.sluice.core.check.Judge;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Refusals;
-import io.sluice.core.check.Screen;
+import io.sluice.core.check.RowCheckQuery;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.load.StepExplanation.Check;
@@ -16,12 +16,12 @@ import io.sluice.core.mapping.Limit;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Checks;
-import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Rule;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.write.Pass;
 import io.sluice.core.write.TargetRowsSql;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Explainer {
   private Explainer() {}
 
-  static StepExplanation explain(Load load, String source) {
+  static StepExplanation explain(PlannedStep load, String source) {
     LoadPlan plan = load.plan();
     return new StepExplanation(
         load.step().name(),
@@ -85,7 +85,7 @@ final class Explainer {
   private static String fill(LoadPlan plan, TableColumn column) {
     return plan.transform()
         .find(column.name())
-        .map(Filled::from)
+        .map(MappedColumn::from)
         .orElse(
             switch (column.fill()) {
               case NULL -> "(null)";
@@ -96,7 +96,7 @@ final class Explainer {
   }
 
   /** Leaves out the rules that cannot apply to new rows, and those that only say that SQL runs. */
-  private static List<Check> checks(Load load) {
+  private static List<Check> checks(PlannedStep load) {
     LoadPlan plan = load.plan();
     return plan.rules().stream()
         .filter(rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
@@ -114,16 +114,16 @@ final class Explainer {
         .toList();
   }
 
-  private static List<Statement> statements(Load load) {
+  private static List<Statement> statements(PlannedStep load) {
     List<Statement> statements = new ArrayList<>();
     Refusals none = new Refusals(load, Set.of());
     if (!load.plan().transform().trivial()) {
       statements.add(
           new Statement("Map the staged rows", new MappedRows(load).query(none, Range.ALL)));
     }
-    Delta delta = Judge.delta(load, false);
-    Screen screen =
-        new Screen(
+    JudgedRows delta = Judge.delta(load, false);
+    RowCheckQuery screen =
+        new RowCheckQuery(
             delta, none, Asides.NONE, load.step().errors().policy() != ErrorPolicy.FAIL_FAST);
     screen.uniques().stream()
         .filter(Checks.Unique::betweenRows)

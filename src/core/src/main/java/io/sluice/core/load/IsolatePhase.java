@@ -1,15 +1,15 @@
 package io.sluice.core.load;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.WriteOrder;
 import io.sluice.core.database.Session;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
-import io.sluice.core.write.Progress;
-import io.sluice.core.write.Setback;
+import io.sluice.core.step.PlannedStep;
+import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.write.RefusedWrites;
 import io.sluice.core.write.TargetWrite;
 import io.sluice.core.write.WriteIsolation;
 
@@ -18,12 +18,12 @@ final class IsolatePhase {
   private IsolatePhase() {}
 
   static PhaseResult perform(Execution execution) {
-    Load load = execution.load();
+    PlannedStep load = execution.load();
     Judgement judgement =
         load.database().read(session -> execution.state().get(session, Judgement.PART));
     if (!judgement.thorough()) {
       // The checks that were left out will most likely name the rows, and far sooner.
-      return execution.finish(session -> Results.done(session, execution));
+      return execution.finish(session -> PhaseResults.done(session, execution));
     }
     WriteIsolation isolation =
         execution.commit(session -> prepare(session, execution, load, judgement));
@@ -35,23 +35,24 @@ final class IsolatePhase {
                 .state()
                 .put(
                     session,
-                    Setback.PART,
-                    new Setback(0, execution.state().get(session, Setback.PART).message()));
+                    RefusedWrites.PART,
+                    new RefusedWrites(
+                        0, execution.state().get(session, RefusedWrites.PART).message()));
           }
-          return Results.done(session, execution);
+          return PhaseResults.done(session, execution);
         });
   }
 
   private static WriteIsolation prepare(
-      Session session, Execution execution, Load load, Judgement judgement) {
-    Delta delta = judgement.delta(load);
+      Session session, Execution execution, PlannedStep load, Judgement judgement) {
+    JudgedRows delta = judgement.delta(load);
     if (load.plan().referencesItself() && !judgement.arranged()) {
       new WriteOrder(delta).arrange(session);
     }
     new MappedRows(load).index(session);
     delta.table().index(session, "sl_seq");
     Extract extract = execution.state().get(session, Extract.PART);
-    Progress progress = Results.progress(session, execution);
+    CommittedChunks progress = PhaseResults.progress(session, execution);
     return new WriteIsolation(
         execution,
         delta,

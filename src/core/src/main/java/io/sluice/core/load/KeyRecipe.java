@@ -7,7 +7,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -22,7 +22,7 @@ record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
   /** The column's expression, then the lookups and the flow's expressions that feed it. */
   List<String> of(String column) {
     return tokens(column).stream()
-        .map(token -> token.isName() ? Names.normal(token.name()) : token.text())
+        .map(token -> token.isName() ? InputNames.normal(token.name()) : token.text())
         .toList();
   }
 
@@ -38,11 +38,12 @@ record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
   private List<Token> tokens(String column) {
     List<Token> tokens =
         new ArrayList<>(
-            Names.find(step.columns().entrySet(), entry -> entry.getKey().replace("\"", ""), column)
+            InputNames.find(
+                    step.columns().entrySet(), entry -> entry.getKey().replace("\"", ""), column)
                 .map(entry -> read(entry.getValue()))
                 .orElse(List.of(word(column))));
     for (String name : namesIn(tokens)) {
-      Names.find(step.lookups().entrySet(), Map.Entry::getKey, name)
+      InputNames.find(step.lookups().entrySet(), Map.Entry::getKey, name)
           .ifPresent(lookup -> tokens.addAll(tokensOf(lookup.getValue())));
     }
     if (step.source() instanceof Source.Flow flow) {

@@ -113,7 +113,8 @@ public final class LoadPhases {
     if (retake == Retake.Kind.NOTHING) {
       return execution
           .attempt()
-          .finish(session -> Results.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ));
+          .finish(
+              session -> PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ));
     }
     boolean fromCheckpoint = retake == Retake.Kind.CHECKPOINT;
     try {
@@ -132,7 +133,7 @@ public final class LoadPhases {
             fromCheckpoint ? Checkpoints.restore(execution) : StagePhase.perform(execution);
         case RECYCLE ->
             fromCheckpoint
-                ? execution.finish(session -> Results.done(session, execution))
+                ? execution.finish(session -> PhaseResults.done(session, execution))
                 : RecyclePhase.perform(execution);
         case CHECK -> CheckPhase.perform(execution);
         case ISOLATE -> IsolatePhase.perform(execution);
@@ -146,7 +147,7 @@ public final class LoadPhases {
       }
       return execution
           .attempt()
-          .finish(session -> Results.of(session, execution, PhaseResult.Outcome.STAGING_LOST));
+          .finish(session -> PhaseResults.of(session, execution, PhaseResult.Outcome.STAGING_LOST));
     } catch (SluiceException e) {
       boolean endsStep =
           e.kind() == SluiceException.Kind.FAILED || e.kind() == SluiceException.Kind.INVALID;
@@ -162,7 +163,7 @@ public final class LoadPhases {
     return execution.step().onFailure() == OnFailure.SUSPEND
         && execution
             .database()
-            .read(session -> Results.progress(session, execution))
+            .read(session -> PhaseResults.progress(session, execution))
             .anyCommitted();
   }
 
@@ -207,7 +208,7 @@ public final class LoadPhases {
     }
     Optional<StepResult> step = execution.log().read(session);
     if (step.isPresent() && !step.get().status().hasEnded()) {
-      Results.fail(session, execution, message, step.get().counts());
+      PhaseResults.fail(session, execution, message, step.get().counts());
     }
   }
 }

@@ -9,9 +9,9 @@ import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Setback;
+import io.sluice.core.write.RefusedWrites;
 import java.util.Optional;
 
 /**
@@ -30,7 +30,7 @@ final class RecyclePhase {
     return execution.finish(
         session -> {
           take(session, execution, stack);
-          return Results.done(session, execution);
+          return PhaseResults.done(session, execution);
         });
   }
 
@@ -38,7 +38,7 @@ final class RecyclePhase {
   static boolean isOutdated(Session session, Execution execution) {
     Optional<Long> taken = execution.state().find(session, REVISION);
     return taken.isPresent()
-        && !Results.progress(session, execution).anyCommitted()
+        && !PhaseResults.progress(session, execution).anyCommitted()
         && stack(session, execution).revision() != taken.get();
   }
 
@@ -52,13 +52,13 @@ final class RecyclePhase {
         session -> {
           Refusals.create(session, take(session, execution, stack));
           execution.state().remove(session, Judgement.PART);
-          execution.state().remove(session, Setback.PART);
+          execution.state().remove(session, RefusedWrites.PART);
         });
   }
 
   private static ErrorStack prepare(Execution execution) {
     ErrorStack stack = execution.database().read(session -> stack(session, execution));
-    Load load = execution.load();
+    PlannedStep load = execution.load();
     Rekeying.run(execution, load, stack);
     if (load.plan().bare() && execution.database().read(new StackIntake(load, stack)::mayAddRows)) {
       // Committed first, because the intake reads the staging through a second connection.
@@ -74,9 +74,9 @@ final class RecyclePhase {
     return stack;
   }
 
-  private static Load take(Session session, Execution execution, ErrorStack stack) {
+  private static PlannedStep take(Session session, Execution execution, ErrorStack stack) {
     StepState state = execution.state();
-    Load load = execution.load(state.get(session, StepState.PLAN));
+    PlannedStep load = execution.load(state.get(session, StepState.PLAN));
 
     Extract extract = new StackIntake(load, stack).take(session, state.get(session, Extract.PART));
     state.put(session, Extract.PART, extract);

@@ -26,7 +26,7 @@ import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.staging.Supply;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
 import java.util.List;
 import java.util.Optional;
@@ -57,10 +57,10 @@ final class StagePhase {
                         warns ? Status.WARNING : nothing.get().status(),
                         nothing.get().message(),
                         Counts.NONE);
-                return Results.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ);
+                return PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ);
               });
     }
-    Load load = execution.attempt().commit(session -> plan(session, execution, supply));
+    PlannedStep load = execution.attempt().commit(session -> plan(session, execution, supply));
     long staged = supply.stage(execution, load);
     return execution.finish(session -> finish(session, execution, load, supply, staged));
   }
@@ -93,7 +93,7 @@ final class StagePhase {
     return true;
   }
 
-  private static Load plan(Session session, Execution execution, Supply supply) {
+  private static PlannedStep plan(Session session, Execution execution, Supply supply) {
     OpenRowPlans openRows = OpenRowPlans.read(session, execution);
     Planner planner = openRows.planner(session);
     SourceShape present = supply.shape(session, planner.target());
@@ -111,7 +111,7 @@ final class StagePhase {
     boolean bare =
         supply.copiesWithinDatabase()
             && !new StackIntake(execution.load(plan), stack).mayAddRows(session);
-    Load load = execution.load(plan.withBare(bare));
+    PlannedStep load = execution.load(plan.withBare(bare));
     if (execution.attempt().checkpoint(Object.class).isEmpty() || !execution.hasStaging(session)) {
       execution.beginStaging(session, load);
     }
@@ -130,7 +130,7 @@ final class StagePhase {
   }
 
   private static PhaseResult finish(
-      Session session, Execution execution, Load load, Supply supply, long staged) {
+      Session session, Execution execution, PlannedStep load, Supply supply, long staged) {
     StagedRows.table(load).analyze(session);
     long read = staged - Arrivals.dropRepeats(session, execution, load);
     // The next free id tells this execution's rows from all that are in the stack already.
@@ -146,6 +146,6 @@ final class StagePhase {
             0);
     execution.state().put(session, Extract.PART, extract);
     execution.log().progress(session, extract.counts());
-    return Results.done(session, execution);
+    return PhaseResults.done(session, execution);
   }
 }

@@ -1,6 +1,6 @@
 package io.sluice.core.load;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
@@ -14,10 +14,10 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Setback;
+import io.sluice.core.write.RefusedWrites;
 import io.sluice.core.write.StackWrite;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
 final class TracePhase {
   private final Session session;
   private final Execution execution;
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final Judgement judgement;
 
@@ -52,16 +52,16 @@ final class TracePhase {
             .plus(Count.REJECTED, judgement.counts().of(Count.REJECTED))
             .plus(Count.HELD, judgement.counts().of(Count.HELD));
     String untouched =
-        Results.progress(session, execution).anyCommitted() ? "" : " Nothing was loaded.";
-    Results.fail(session, execution, Results.sentence(traceCause()) + untouched, counts);
-    return Results.done(session, execution);
+        PhaseResults.progress(session, execution).anyCommitted() ? "" : " Nothing was loaded.";
+    PhaseResults.fail(session, execution, PhaseResults.sentence(traceCause()) + untouched, counts);
+    return PhaseResults.done(session, execution);
   }
 
   private String traceCause() {
     ErrorHandling errors = load.step().errors();
     StackWrite stack = new StackWrite(session, load, extract, judgement);
     if (judgement.badRows() > 0 && !errors.policy().loadsValidRows()) {
-      Delta delta = judgement.delta(load);
+      JudgedRows delta = judgement.delta(load);
       Verdict worst = judgement.counts().of(Count.REJECTED) > 0 ? Verdict.REJECTED : Verdict.HELD;
       long first =
           session.number(
@@ -81,7 +81,7 @@ final class TracePhase {
     return "%s refused a row: %s With 'auto_trace: true', Sluice would find which"
         .formatted(
             load.plan().target().name(),
-            Results.sentence(execution.state().get(session, Setback.PART).message()));
+            PhaseResults.sentence(execution.state().get(session, RefusedWrites.PART).message()));
   }
 
   /** A row's file and line, or else its key, or else its values. */
@@ -108,7 +108,7 @@ final class TracePhase {
         .orElseThrow();
   }
 
-  private String whatIsWrong(Delta delta, long row) {
+  private String whatIsWrong(JudgedRows delta, long row) {
     return session
         .first(
             "select %s from %s where sl_row = %d and %s"

@@ -19,7 +19,7 @@ import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.staging.ColumnDrift;
 import io.sluice.core.staging.KeptSupply;
 import io.sluice.core.staging.Supply;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -103,7 +103,7 @@ public final class Validation {
             LoadPlan plan =
                 planner.plan(
                     new ColumnDrift(session, run, step, planner.target(), supply, present).shape());
-            Load load = new Load(database, run, step, plan, new Scratch("i$_"));
+            PlannedStep load = new PlannedStep(database, run, step, plan, new Scratch("i$_"));
             MarkColumn.of(load).ifPresent(MarkColumn::requireSuitable);
             return Explainer.explain(
                 load, supply.description() + Standing.of(session, mapping, load));

@@ -112,7 +112,7 @@ public final class FlowGraph {
       throw origin.invalid(
           "%s reads '%s', but 'flow' has no such node. %s"
               .formatted(
-                  reader, reference.node(), Spelling.suggest(reference.node(), nodes.keySet())));
+                  reader, reference.node(), Suggestions.suggest(reference.node(), nodes.keySet())));
     }
     List<String> outputs =
         node.operation() instanceof Operation.Route route
@@ -124,7 +124,10 @@ public final class FlowGraph {
       throw origin.invalid(
           "%s reads '%s', which is no output of node '%s'. %s"
               .formatted(
-                  reader, reference, node.name(), Spelling.suggest(reference.toString(), outputs)));
+                  reader,
+                  reference,
+                  node.name(),
+                  Suggestions.suggest(reference.toString(), outputs)));
     }
   }
 

@@ -46,7 +46,7 @@ final class FlowNodeReader {
   }
 
   static FlowNode read(Value value) {
-    String name = Names.label(value.key(), "flow node", value.origin());
+    String name = NameReader.label(value.key(), "flow node", value.origin());
     Section node = value.section(KEYS);
     String kind = node.oneOf(List.copyOf(KINDS.keySet()));
     List<String> options = KINDS.getOrDefault(kind, List.of());
@@ -79,33 +79,34 @@ final class FlowNodeReader {
 
   private static Operation operation(Section node, String kind) {
     Value value = node.required(kind);
-    List<String> groupBy = node.or("group_by", Names::columns, List.of());
+    List<String> groupBy = node.or("group_by", NameReader::columns, List.of());
     return switch (kind) {
       case "union" -> new Operation.Union();
       case "filter" -> new Operation.Filter(value.sql());
-      case "expression" -> new Operation.Expression(Names.bySomeColumns(value, Value::sql));
-      case "procedure" -> new Operation.Procedure(Names.bySomeColumns(value, Value::sql));
+      case "expression" -> new Operation.Expression(NameReader.bySomeColumns(value, Value::sql));
+      case "procedure" -> new Operation.Procedure(NameReader.bySomeColumns(value, Value::sql));
       case "join" ->
           new Operation.Join(
               StepReader.match(node), node.keyword("type", Operation.JoinType.INNER));
       case "lookup" -> lookup(value, node.flag("dynamic"));
-      case "aggregate" -> new Operation.Aggregate(Names.bySomeColumns(value, Value::sql), groupBy);
+      case "aggregate" ->
+          new Operation.Aggregate(NameReader.bySomeColumns(value, Value::sql), groupBy);
       case "rank" -> rank(value.section("by", "top"), groupBy);
       case "route" ->
-          new Operation.Route(Names.bySomeColumns(value, FlowNodeReader::groupCondition));
-      case "sort" -> new Operation.Sort(Names.order(value), node.flag("distinct"));
+          new Operation.Route(NameReader.bySomeColumns(value, FlowNodeReader::groupCondition));
+      case "sort" -> new Operation.Sort(NameReader.order(value), node.flag("distinct"));
       case "sequence" -> sequence(value.section("column", "start"));
       case "normalize" -> normalize(value.section("columns", "name", "value"));
       case "mask" ->
           new Operation.Mask(
-              Names.bySomeColumns(value, masking -> masking.keyword(Operation.Masking.class)));
+              NameReader.bySomeColumns(value, masking -> masking.keyword(Operation.Masking.class)));
       case "sql" -> new Operation.Query(value.sql());
       case "java" -> new Operation.Java(value.text());
       default ->
           new Operation.Read(
               SourceReader.read(node, kind),
-              node.or("order_by", Names::order, List.of()),
-              node.or("optional", Names::columns, List.of()));
+              node.or("order_by", NameReader::order, List.of()),
+              node.or("optional", NameReader::columns, List.of()));
     };
   }
 
@@ -122,18 +123,21 @@ final class FlowNodeReader {
         lookup.required("table").text(),
         StepReader.match(lookup),
         lookup.optional("where", Value::sql),
-        Names.someColumns(lookup.required("return")),
+        NameReader.someColumns(lookup.required("return")),
         isDynamic,
         lookup.flag("required"));
   }
 
   private static Operation rank(Section rank, List<String> groupBy) {
     return new Operation.Rank(
-        Names.order(rank.required("by")), rank.required("top").whole(1, LARGEST_NUMBER), groupBy);
+        NameReader.order(rank.required("by")),
+        rank.required("top").whole(1, LARGEST_NUMBER),
+        groupBy);
   }
 
   private static String groupCondition(Value group) {
-    if (Names.label(group.key(), "route group", group.origin()).equals(Operation.Route.DEFAULT)) {
+    if (NameReader.label(group.key(), "route group", group.origin())
+        .equals(Operation.Route.DEFAULT)) {
       throw group.invalid(
           "is the group of rows that match no condition. Give this group another name.");
     }
@@ -148,7 +152,7 @@ final class FlowNodeReader {
 
   private static Operation normalize(Section normalize) {
     return new Operation.Normalize(
-        Names.someColumns(normalize.required("columns")),
+        NameReader.someColumns(normalize.required("columns")),
         normalize.required("name").text(),
         normalize.required("value").text());
   }

@@ -65,7 +65,7 @@ public record FormerNames(
   }
 
   private static List<String> names(Value was, String kind, Set<String> present) {
-    List<String> names = was.each(name -> Names.label(name.text(), kind, name.origin()));
+    List<String> names = was.each(name -> NameReader.label(name.text(), kind, name.origin()));
     for (String name : names) {
       if (present.contains(name)) {
         throw was.invalid(

@@ -45,7 +45,9 @@ public record Mapping(
     throw SluiceException.invalid(
         "Mapping '%s' has no step '%s'. %s"
             .formatted(
-                this.name, name, Spelling.suggest(name, steps.stream().map(Step::name).toList())));
+                this.name,
+                name,
+                Suggestions.suggest(name, steps.stream().map(Step::name).toList())));
   }
 
   /** The variables that hold the references of its documents. Each is a parameter too. */

@@ -58,7 +58,7 @@ public final class MappingReader {
             .at(watermark == null ? "source" : "watermark")
             .invalid(
                 "Step '%s': 'per' names '%s', which is not declared under 'params'. %s"
-                    .formatted(step.name(), name, Spelling.suggest(name, params)));
+                    .formatted(step.name(), name, Suggestions.suggest(name, params)));
       }
     }
   }
@@ -83,7 +83,7 @@ public final class MappingReader {
   /** The mapping's path in its project. Refuses a name that could lead anywhere else. */
   static String fileOf(String name) {
     String file = "mappings/" + name + ".yaml";
-    Names.label(name, "mapping", new Origin(file, 1));
+    NameReader.label(name, "mapping", new Origin(file, 1));
     return file;
   }
 
@@ -114,7 +114,8 @@ public final class MappingReader {
   }
 
   private static Parameter parameter(Value value) {
-    if (Names.identifier(value.key(), "parameter", value.origin()).equalsIgnoreCase("run_id")) {
+    if (NameReader.identifier(value.key(), "parameter", value.origin())
+        .equalsIgnoreCase("run_id")) {
       throw value.invalid("is set by Sluice in every run. Give this parameter another name.");
     }
     if (value.isNull()) {
@@ -131,7 +132,8 @@ public final class MappingReader {
                   + "' cannot be null. Give a value (in quotes if it is text), or remove 'default' so that the parameter must be given.");
     }
     return new Parameter(
-        parameter.or("type", Names::sqlType, "text"), parameter.optional("default", Value::raw));
+        parameter.or("type", NameReader::sqlType, "text"),
+        parameter.optional("default", Value::raw));
   }
 
   private static Pre pre(Value value) {

@@ -69,7 +69,7 @@ public final class ProjectFolder {
     String file = MappingReader.fileOf(name);
     if (!Files.exists(path.resolve(file))) {
       List<String> names = mappingNames();
-      String remedy = names.isEmpty() ? "Create it." : Spelling.suggest(name, names);
+      String remedy = names.isEmpty() ? "Create it." : Suggestions.suggest(name, names);
       throw SluiceException.invalid(
           "There is no "
               + file

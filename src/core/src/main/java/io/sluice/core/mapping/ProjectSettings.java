@@ -54,7 +54,7 @@ public record ProjectSettings(
           "sluice.yaml has no connection '"
               + name
               + "'. "
-              + Spelling.suggest(name, connections.keySet()));
+              + Suggestions.suggest(name, connections.keySet()));
     }
     return connection;
   }

@@ -23,7 +23,7 @@ final class Section {
               if (!valid.contains(key)) {
                 throw entry
                     .origin()
-                    .invalid("Unknown key '" + key + "'. " + Spelling.suggest(key, valid));
+                    .invalid("Unknown key '" + key + "'. " + Suggestions.suggest(key, valid));
               }
             });
   }

@@ -32,7 +32,7 @@ final class SettingsReader {
         settings.or("connections", connections -> connections.byKey(this::connection), Map.of()),
         settings.optional(
             "work_schema",
-            schema -> Names.identifier(expand(schema), "work schema", schema.origin())),
+            schema -> NameReader.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
         settings.or("console", this::console, ConsoleSettings.NONE));
   }
@@ -83,7 +83,7 @@ final class SettingsReader {
   }
 
   private ConnectionSettings connection(Value value) {
-    String name = Names.label(value.key(), "connection", value.origin());
+    String name = NameReader.label(value.key(), "connection", value.origin());
     Section connection = value.section("url", "user", "password", "mask_secret");
     String url = expand(connection.required("url")).strip();
     if (!url.startsWith("jdbc:")) {

@@ -55,7 +55,7 @@ final class SourceReader {
       Value variable = source.required("document");
       return file(
           source,
-          Names.identifier(variable.text(), "variable", variable.origin()),
+          NameReader.identifier(variable.text(), "variable", variable.origin()),
           /* isDocument= */ true);
     }
     return read(source, kind);
@@ -64,7 +64,7 @@ final class SourceReader {
   /** The columns that a step's source calls optional, or a node whose rows reach it. */
   static List<String> optional(Value value, FlowGraph graph) {
     Section source = value.section(KEYS);
-    List<String> optional = source.or("optional", Names::columns, List.of());
+    List<String> optional = source.or("optional", NameReader::columns, List.of());
     String read = source.or("flow", flow -> reference(flow).node(), "");
     Stream<String> ofNodes =
         graph.nodes().stream()
@@ -103,7 +103,7 @@ final class SourceReader {
       refuseOptionsOfOtherFormats(source, path);
     }
     boolean header = source.or("header", Value::flag, true);
-    List<String> names = source.or("names", Names::someColumns, List.of());
+    List<String> names = source.or("names", NameReader::someColumns, List.of());
     if (!header && names.isEmpty()) {
       throw source
           .origin()
@@ -127,7 +127,7 @@ final class SourceReader {
         source.written("null_text").map(texts -> texts.each(Value::raw)).orElse(List.of()),
         source.optional("date_format", SourceReader::dateFormat),
         source.optional("decimal", SourceReader::decimal),
-        source.or("types", types -> Names.byColumn(types, Names::sqlType), Map.of()),
+        source.or("types", types -> NameReader.byColumn(types, NameReader::sqlType), Map.of()),
         source.keyword("if_missing", Source.IfMissing.ERROR),
         source.or("once", OnceReader::isOn, false),
         source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")),

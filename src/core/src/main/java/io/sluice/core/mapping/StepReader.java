@@ -47,7 +47,7 @@ final class StepReader {
 
   static Step read(Value value, FlowGraph graph) {
     Section step = value.section(KEYS);
-    String name = Names.label(step.required("name").text(), "step", step.origin().at("name"));
+    String name = NameReader.label(step.required("name").text(), "step", step.origin().at("name"));
     String when = step.optional("when", condition -> condition.text().strip());
     OnFailure onFailure = step.keyword("on_failure", OnFailure.STOP);
     if (step.oneOf(List.of("source", "sql")).equals("sql")) {
@@ -68,16 +68,16 @@ final class StepReader {
         SourceReader.stepSource(step.required("source")),
         SourceReader.optional(step.required("source"), graph),
         step.optional("filter", Value::sql),
-        step.or("lookups", lookups -> Names.byColumn(lookups, StepReader::lookup), Map.of()),
-        step.or("columns", columns -> Names.byColumn(columns, Value::sql), Map.of()),
+        step.or("lookups", lookups -> NameReader.byColumn(lookups, StepReader::lookup), Map.of()),
+        step.or("columns", columns -> NameReader.byColumn(columns, Value::sql), Map.of()),
         step.required("target").text(),
         strategy,
         step.flag("clear_target"),
         step.flag("allow_empty"),
-        step.or("key", Names::someColumns, List.of()),
-        step.or("insert_only", Names::columns, List.of()),
-        step.or("ignore_changes", Names::columns, List.of()),
-        step.or("order_by", Names::order, List.of()),
+        step.or("key", NameReader::someColumns, List.of()),
+        step.or("insert_only", NameReader::columns, List.of()),
+        step.or("ignore_changes", NameReader::columns, List.of()),
+        step.or("order_by", NameReader::order, List.of()),
         step.keyword("duplicates", Duplicates.REJECT),
         step.optional("delete_when", Value::sql),
         step.or("delete_missing", missing -> missing.isMap() || missing.flag(), false),
@@ -98,7 +98,7 @@ final class StepReader {
   }
 
   private static Lookup lookup(Value value) {
-    Names.identifier(value.key(), "lookup", value.origin());
+    NameReader.identifier(value.key(), "lookup", value.origin());
     Section lookup = value.section("table", "match", "where", "required", "default");
     boolean required = lookup.or("required", Value::flag, !lookup.has("default"));
     if (required && lookup.has("default")) {
@@ -126,7 +126,7 @@ final class StepReader {
   }
 
   static Map<String, String> match(Section section) {
-    return Names.bySomeColumns(section.required("match"), Value::text);
+    return NameReader.bySomeColumns(section.required("match"), Value::text);
   }
 
   private static Watermark watermark(Value value) {
@@ -164,7 +164,7 @@ final class StepReader {
           new DeclaredCheck.Condition(name, check.required("condition").sql(), check.origin());
       case "unique" ->
           new DeclaredCheck.Unique(
-              name, Names.someColumns(check.required("unique")), check.origin());
+              name, NameReader.someColumns(check.required("unique")), check.origin());
       default -> {
         Section parent = check.required("references").section("table", "match");
         yield new DeclaredCheck.References(
@@ -203,7 +203,7 @@ final class StepReader {
   private static SemanticKey semanticKey(Value value) {
     return !value.isList() && value.text().equals("auto")
         ? SemanticKey.AUTO
-        : new SemanticKey(Names.someColumns(value));
+        : new SemanticKey(NameReader.someColumns(value));
   }
 
   private static Keep keep(Value value) {

@@ -174,7 +174,7 @@ final class Value {
         "cannot be '"
             + text
             + "'. "
-            + Spelling.suggest(
+            + Suggestions.suggest(
                 text, constants.stream().map(constant -> constant.keyword()).toList()));
   }
 

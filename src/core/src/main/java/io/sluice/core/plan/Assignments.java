@@ -8,7 +8,7 @@ import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Strategy;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,8 +43,8 @@ final class Assignments {
   }
 
   /** The input column that has the name of each target column. */
-  static Names.Pairs namesakes(TableShape target, List<Column> inputs) {
-    return Names.pair(
+  static InputNames.Pairs namesakes(TableShape target, List<Column> inputs) {
+    return InputNames.pair(
         target.columns().stream().map(TableColumn::name).toList(),
         inputs.stream().map(Column::name).toList());
   }
@@ -56,7 +56,7 @@ final class Assignments {
       InputScope inputs,
       Expressions expressions) {
     Map<String, Map.Entry<String, String>> written = written(step, target);
-    Names.Pairs pairs = namesakes(target, source.columns());
+    InputNames.Pairs pairs = namesakes(target, source.columns());
     List<Assignment> assignments = new ArrayList<>();
     List<String> unfilled = new ArrayList<>();
     for (TableColumn column : target.columns()) {
@@ -77,7 +77,8 @@ final class Assignments {
         throw step.origin()
             .invalid(
                 "It is unclear what fills '%s', because %s have the same letters and digits. Give it its input column, or null, under 'columns'."
-                    .formatted(column.name(), Names.quoted(pairs.doubts().get(column.name()))));
+                    .formatted(
+                        column.name(), InputNames.quoted(pairs.doubts().get(column.name()))));
       } else if (column.isMandatory()) {
         unfilled.add(column.name());
       }

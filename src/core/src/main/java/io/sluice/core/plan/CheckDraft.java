@@ -163,8 +163,8 @@ final class CheckDraft {
     List<String> unknown =
         columns.stream()
             .flatMap(column -> transform.find(column).stream())
-            .filter(Filled::mayBeLeftToDatabase)
-            .map(Filled::isOmitted)
+            .filter(MappedColumn::mayBeLeftToDatabase)
+            .map(MappedColumn::isOmitted)
             .toList();
     complete &= unknown.isEmpty();
     return Sql.and(

@@ -7,7 +7,7 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.plan.Checks.SelfReference;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -78,7 +78,7 @@ final class CheckPlanner {
     return draft.checks(alias(), uniques.planned(), selfReferences, refused);
   }
 
-  private void notNull(Filled filled) {
+  private void notNull(MappedColumn filled) {
     List<String> columns = List.of(filled.name());
     boolean inKey =
         key.contains(filled.name()) && (draft.incremental() || !planning.step().key().isEmpty());
@@ -95,8 +95,8 @@ final class CheckPlanner {
     }
   }
 
-  private boolean isAlwaysWritten(Filled filled) {
-    return filled.omission() == Filled.Omission.NEVER
+  private boolean isAlwaysWritten(MappedColumn filled) {
+    return filled.omission() == MappedColumn.Omission.NEVER
         && !Planning.columnNames(
                 target, planning.step().insertOnly(), planning.step().origin(), "insert_only")
             .contains(filled.name());
@@ -117,7 +117,8 @@ final class CheckPlanner {
           condition.significant().stream()
               .filter(Token::isName)
               .flatMap(
-                  token -> Names.find(target.columns(), TableColumn::name, token.name()).stream())
+                  token ->
+                      InputNames.find(target.columns(), TableColumn::name, token.name()).stream())
               .map(TableColumn::name)
               .distinct()
               .toList();

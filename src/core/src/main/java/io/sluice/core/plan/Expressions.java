@@ -2,7 +2,7 @@ package io.sluice.core.plan;
 
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
@@ -115,7 +115,7 @@ final class Expressions {
       Token token = tokens.get(position);
       Optional<LookupJoin> lookup =
           isQualifier(tokens, position)
-              ? Names.findAsSpelled(lookups, LookupJoin::alias, token.name())
+              ? InputNames.findAsSpelled(lookups, LookupJoin::alias, token.name())
               : Optional.empty();
       if (lookup.isPresent()) {
         usedLookups.addAll(lookup.get().chain());

@@ -5,9 +5,9 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.mapping.Watermark;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.Reading;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ final class InputScope {
                         .formatted(
                             option,
                             written,
-                            Spelling.suggest(
+                            Suggestions.suggest(
                                 written, columns.stream().map(Column::name).toList()))));
   }
 
@@ -233,7 +233,7 @@ final class InputScope {
     SqlType type = planning.conversions().holding(foreign.type());
     Watermark watermark = planning.step().watermark();
     return watermark != null
-            && Names.bare(watermark.column()).equals(Names.bare(foreign.name()))
+            && InputNames.bare(watermark.column()).equals(InputNames.bare(foreign.name()))
             && foreign.type().kind().isNumber()
             && !type.kind().isNumber()
         ? planning.type("decimal", planning.step().origin().at("watermark"))

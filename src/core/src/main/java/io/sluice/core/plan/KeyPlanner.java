@@ -7,7 +7,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.SemanticKey;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,15 +23,15 @@ import java.util.stream.Stream;
 final class KeyPlanner {
   private final Planning planning;
   private final InputScope inputs;
-  private final List<Filled> key;
+  private final List<MappedColumn> key;
   private final Set<Integer> direct = new TreeSet<>();
   private final Set<Integer> feeders = new TreeSet<>();
 
-  KeyPlanner(Planning planning, InputScope inputs, List<Filled> key) {
+  KeyPlanner(Planning planning, InputScope inputs, List<MappedColumn> key) {
     this.planning = planning;
     this.inputs = inputs;
     this.key = key;
-    for (Filled column : key) {
+    for (MappedColumn column : key) {
       feeders.addAll(column.inputs());
       if (column.direct()) {
         direct.addAll(column.inputs());
@@ -51,14 +51,14 @@ final class KeyPlanner {
     indirect.removeAll(direct);
     List<Integer> semantic = semanticKey(unrelated, indirect);
     Texts texts = planning.texts();
-    List<String> names = key.stream().map(Filled::name).toList();
+    List<String> names = key.stream().map(MappedColumn::name).toList();
     String rowKey =
         key.isEmpty()
             ? texts.none()
             : Sql.when(
                 transform.canJudge(names),
                 texts.keyOf(
-                    key.stream().map(Filled::value).toList(),
+                    key.stream().map(MappedColumn::value).toList(),
                     key.stream().map(column -> column.column().type()).toList()));
     String lineKey = lineKey(semantic);
     return new Keys(
@@ -85,7 +85,7 @@ final class KeyPlanner {
             .map(match -> Objects.requireNonNull(step.lookups().get(match.alias())).where())
             .filter(Objects::nonNull);
     return Stream.concat(
-            key.stream().filter(column -> !column.direct()).map(Filled::from), narrowings)
+            key.stream().filter(column -> !column.direct()).map(MappedColumn::from), narrowings)
         .flatMap(sql -> planning.written(sql, step.origin()).parameters().stream())
         .distinct()
         .toList();
@@ -149,7 +149,7 @@ final class KeyPlanner {
         : keyWithinFile();
   }
 
-  private boolean namesFile(Filled column) {
+  private boolean namesFile(MappedColumn column) {
     return !column.direct()
         && planning.step().source() instanceof Source.File
         && planning.expression(column.from(), planning.step().origin()).significant().stream()
@@ -179,7 +179,7 @@ final class KeyPlanner {
   private String signature(List<Integer> semantic) {
     LoadStep step = planning.step();
     List<Object> parts = new ArrayList<>();
-    for (Filled column : key) {
+    for (MappedColumn column : key) {
       parts.add(column.name());
       parts.add(column.column().type().sql());
       parts.add(column.direct() ? "" : planning.written(column.from(), step.origin()).toString());
@@ -193,8 +193,8 @@ final class KeyPlanner {
                             lookup.table(), lookup.match(), lookup.where(), lookup.defaults())));
       }
     }
-    parts.add(inputs.names(inNameOrder(feeders)).stream().map(Names::normal).toList());
-    parts.add(inputs.names(semantic).stream().map(Names::normal).toList());
+    parts.add(inputs.names(inNameOrder(feeders)).stream().map(InputNames::normal).toList());
+    parts.add(inputs.names(semantic).stream().map(InputNames::normal).toList());
     parts.add(step.source() instanceof Source.File file ? file.types() : Map.of());
     return Digests.shortHash(Json.write(parts), 32);
   }
@@ -202,7 +202,7 @@ final class KeyPlanner {
   // Stored keys must not depend on where the source has its columns.
   private List<Integer> inNameOrder(Set<Integer> columns) {
     return columns.stream()
-        .sorted(Comparator.comparing(column -> Names.normal(inputs.name(column))))
+        .sorted(Comparator.comparing(column -> InputNames.normal(inputs.name(column))))
         .toList();
   }
 }

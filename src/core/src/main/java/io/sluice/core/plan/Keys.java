@@ -17,7 +17,7 @@ import java.util.Objects;
  * @param byFile whether the file's name does
  */
 public record Keys(
-    List<Filled> columns,
+    List<MappedColumn> columns,
     boolean unique,
     String rowKey,
     String sourceKey,
@@ -50,11 +50,11 @@ public record Keys(
   }
 
   public List<String> names() {
-    return columns.stream().map(Filled::name).toList();
+    return columns.stream().map(MappedColumn::name).toList();
   }
 
   public List<String> values() {
-    return columns.stream().map(Filled::value).toList();
+    return columns.stream().map(MappedColumn::value).toList();
   }
 
   /** The {@link #rowKey} of a target row, whose columns are in scope. */

@@ -6,7 +6,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Origin;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
@@ -195,7 +195,7 @@ final class LookupJoin {
         earlier.isEmpty() ? List.of() : planning.written(inputColumn, origin).significant();
     LookupJoin before =
         parts.size() == 3 && parts.get(1).is(".")
-            ? Names.findAsSpelled(earlier, LookupJoin::alias, parts.get(0).name()).orElse(null)
+            ? InputNames.findAsSpelled(earlier, LookupJoin::alias, parts.get(0).name()).orElse(null)
             : null;
     InputScope.Value value;
     if (before == null) {

@@ -30,11 +30,11 @@ final class Omissions {
    *
    * @param value the SQL of its mapped value
    */
-  Filled.Omission add(
+  MappedColumn.Omission add(
       Assignments.Assignment assignment, int position, Set<Integer> feeders, String value) {
     List<String> lacks = feeders.stream().map(absences::lacks).toList();
     if (Sql.or(lacks).equals(Sql.FALSE) || mustBeGiven(assignment.column())) {
-      return Filled.Omission.NEVER;
+      return MappedColumn.Omission.NEVER;
     }
     List<Token> tokens =
         assignment.input().isPresent()
@@ -49,14 +49,14 @@ final class Omissions {
         Sql.when(
             Sql.or(lacksAny, fallsBack && !doubtful ? Sql.and(lacks) : Sql.FALSE),
             planning.texts().literal(Absences.mark(position))));
-    return fallsBack ? Filled.Omission.VALUE : Filled.Omission.DEFAULT;
+    return fallsBack ? MappedColumn.Omission.VALUE : MappedColumn.Omission.DEFAULT;
   }
 
-  /** The column {@link Filled#OMITTED}, if any row may leave anything out. */
+  /** The column {@link MappedColumn#OMITTED}, if any row may leave anything out. */
   Optional<String> column() {
     return marks.isEmpty()
         ? Optional.empty()
-        : Optional.of(planning.syntax().concat(marks) + " as " + Filled.OMITTED);
+        : Optional.of(planning.syntax().concat(marks) + " as " + MappedColumn.OMITTED);
   }
 
   /** A row without its key is a bad one, unless it is only appended and the database makes keys. */

@@ -118,12 +118,13 @@ public final class Planner {
     Transform transform =
         new TransformPlanner(planning, target, inputs, expressions, key).plan(assignments);
 
-    List<Filled> keyColumns =
+    List<MappedColumn> keyColumns =
         key.stream().flatMap(column -> transform.find(column).stream()).toList();
     Keys keys = new KeyPlanner(planning, inputs, keyColumns).plan(target, transform, source);
     Checks checks = new CheckPlanner(planning, target, inputs, transform, key).plan();
 
-    List<String> updated = new ArrayList<>(transform.filled().stream().map(Filled::name).toList());
+    List<String> updated =
+        new ArrayList<>(transform.filled().stream().map(MappedColumn::name).toList());
     updated.removeAll(key);
     updated.removeAll(columnsOf("insert_only", step.insertOnly()));
     List<String> compared = new ArrayList<>(updated);

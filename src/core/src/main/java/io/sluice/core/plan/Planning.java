@@ -12,8 +12,8 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Origin;
-import io.sluice.core.mapping.Spelling;
-import io.sluice.core.source.Names;
+import io.sluice.core.mapping.Suggestions;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.SqlText;
@@ -176,7 +176,7 @@ final class Planning {
                             option,
                             table.name(),
                             written,
-                            Spelling.suggest(
+                            Suggestions.suggest(
                                 written,
                                 table.columns().stream().map(TableColumn::name).toList()))));
   }
@@ -192,11 +192,12 @@ final class Planning {
   /** Finds by a name that may stand in SQL's quotes. */
   static <T> Optional<T> named(List<T> items, Function<T, String> nameOf, String written) {
     boolean quoted = written.length() > 2 && written.startsWith("\"") && written.endsWith("\"");
-    return Names.find(items, nameOf, written)
+    return InputNames.find(items, nameOf, written)
         .or(
             () ->
                 quoted
-                    ? Names.find(items, nameOf, new Token(Token.Kind.QUOTED_NAME, written).name())
+                    ? InputNames.find(
+                        items, nameOf, new Token(Token.Kind.QUOTED_NAME, written).name())
                     : Optional.empty());
   }
 

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 
 /**
  * The way from staged rows to the integration table: filter, lookups, expressions and conversions.
- * It adds {@code sl_filtered}, {@code sl_delete}, each {@link Filled#value}, {@code sl_faults} and
- * {@code sl_reasons}.
+ * It adds {@code sl_filtered}, {@code sl_delete}, each {@link MappedColumn#value}, {@code
+ * sl_faults} and {@code sl_reasons}.
  *
  * @param rules those that it judges itself
  * @param trivial whether it is so cheap and certain that its result need not be stored
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public record Transform(
     Layers layers,
-    List<Filled> filled,
+    List<MappedColumn> filled,
     List<Rule> rules,
     boolean trivial,
     List<Match> lookups,
@@ -45,19 +45,20 @@ public record Transform(
     orderedAsText = Objects.requireNonNullElse(orderedAsText, List.of());
   }
 
-  /** Whether mapped rows have {@link Filled#OMITTED}. */
+  /** Whether mapped rows have {@link MappedColumn#OMITTED}. */
   public boolean omits() {
-    return filled.stream().anyMatch(column -> column.omission() != Filled.Omission.NEVER);
+    return filled.stream().anyMatch(column -> column.omission() != MappedColumn.Omission.NEVER);
   }
 
   /** The columns of a mapped row that say what it writes. */
   public List<String> written() {
     return Stream.concat(
-            filled.stream().map(Filled::value), omits() ? Stream.of(Filled.OMITTED) : Stream.of())
+            filled.stream().map(MappedColumn::value),
+            omits() ? Stream.of(MappedColumn.OMITTED) : Stream.of())
         .toList();
   }
 
-  public Optional<Filled> find(String column) {
+  public Optional<MappedColumn> find(String column) {
     return filled.stream().filter(candidate -> candidate.name().equals(column)).findFirst();
   }
 
@@ -72,7 +73,7 @@ public record Transform(
         Sql.or(
             columns.stream()
                 .flatMap(column -> find(column).stream())
-                .map(Filled::isSpoiled)
+                .map(MappedColumn::isSpoiled)
                 .toList()));
   }
 }

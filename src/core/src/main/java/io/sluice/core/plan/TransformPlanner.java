@@ -103,7 +103,7 @@ final class TransformPlanner {
     assignments.stream()
         .filter(assignment -> assignment.input().isEmpty())
         .forEach(assignment -> orderRules(assignment.expression(), assignment.origin()));
-    List<Filled> filled = assignments.stream().map(this::fill).toList();
+    List<MappedColumn> filled = assignments.stream().map(this::fill).toList();
 
     List<Rule> applied = applied(filled);
     Texts texts = planning.texts();
@@ -210,7 +210,7 @@ final class TransformPlanner {
         .formatted(Sql.and(asked, noneBroken(doubts)), decision.apply(condition.sql()), column);
   }
 
-  private Filled fill(Assignment assignment) {
+  private MappedColumn fill(Assignment assignment) {
     TableColumn column = assignment.column();
     int position = target.columns().indexOf(column);
     Set<Integer> feeders = new TreeSet<>();
@@ -249,7 +249,7 @@ final class TransformPlanner {
       value = inputs.convert(new Value(result, type, Sql.FALSE, false), column.type());
       text = planning.conversions().asText(result, type);
     }
-    String name = Filled.valueAt(position);
+    String name = MappedColumn.valueAt(position);
     boolean late =
         !key.contains(column.name())
             && new Widths(planning).isWide(Math.max(inputs.size(), step.columns().size()));
@@ -270,7 +270,7 @@ final class TransformPlanner {
               TypeRules.of(
                   planning, column.name(), inputs.names(feeders), column.type(), unfit, text)));
     }
-    return new Filled(
+    return new MappedColumn(
         column,
         position,
         assignment.expression(),
@@ -292,7 +292,7 @@ final class TransformPlanner {
   }
 
   /** The rules, each limited to the rows that it judges. Of a row that deletes, only the key is. */
-  private List<Rule> applied(List<Filled> filled) {
+  private List<Rule> applied(List<MappedColumn> filled) {
     Set<Integer> ofKey = new HashSet<>(undecided.stream().map(Rule::number).toList());
     filled.stream()
         .filter(column -> key.contains(column.name()))

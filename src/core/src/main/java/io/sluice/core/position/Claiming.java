@@ -7,7 +7,7 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.position.Positions.Stored;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.step.Execution;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ record Claiming(
     Mark mark = stored.mark();
     if (watermark != null
         && mark != null
-        && Names.find(List.of(mark.column()), name -> name, watermark.column()).isEmpty()) {
+        && InputNames.find(List.of(mark.column()), name -> name, watermark.column()).isEmpty()) {
       return Optional.of("its column, which was %s,".formatted(mark.column()));
     }
     Basis earlier = stored.basis();

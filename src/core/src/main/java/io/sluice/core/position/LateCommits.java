@@ -4,7 +4,7 @@ import io.sluice.core.database.Commits;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.Optional;
 
 /**
@@ -24,7 +24,7 @@ record LateCommits(
    * The query for the rows from a value on, those with a null, and those written since an earlier
    * horizon. Empty if that says nothing about the table as it is now.
    */
-  Optional<String> query(Load load, Commits.Horizon since, String from) {
+  Optional<String> query(PlannedStep load, Commits.Horizon since, String from) {
     String rows = dialect.syntax().table(table);
     String value = dialect.syntax().quote(column.name());
     String start = dialect.conversions().literal(from, column.type());
@@ -39,7 +39,8 @@ record LateCommits(
                     .formatted(rows, value, start, wanted(load, rows, value, start, written)));
   }
 
-  private static String wanted(Load load, String rows, String value, String start, String written) {
+  private static String wanted(
+      PlannedStep load, String rows, String value, String start, String written) {
     String lateValues =
         "select %1$s from %2$s where %1$s < %3$s and %4$s".formatted(value, rows, start, written);
     if (!load.incremental()) {

@@ -8,11 +8,11 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Origin;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.plan.Input;
-import io.sluice.core.source.Names;
-import io.sluice.core.step.Load;
+import io.sluice.core.source.InputNames;
+import io.sluice.core.step.PlannedStep;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -35,20 +35,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param staged its typed column in staging
  */
-public record MarkColumn(Load load, Watermark option, String name, String staged, SqlType type) {
+public record MarkColumn(
+    PlannedStep load, Watermark option, String name, String staged, SqlType type) {
   private static final Watermark.Lookback USUAL = new Watermark.Time(Duration.ofHours(1));
 
   /** That of a load that reads by a watermark. */
-  public static Optional<MarkColumn> of(Load load) {
+  public static Optional<MarkColumn> of(PlannedStep load) {
     return Optional.ofNullable(load.step().watermark())
         .filter(option -> !load.replays())
         .map(option -> find(load, option));
   }
 
-  private static MarkColumn find(Load load, Watermark option) {
+  private static MarkColumn find(PlannedStep load, Watermark option) {
     Input input = load.plan().input();
     String name =
-        Names.find(input.names(), Function.identity(), option.column())
+        InputNames.find(input.names(), Function.identity(), option.column())
             .orElseThrow(
                 () ->
                     origin(load)
@@ -56,7 +57,7 @@ public record MarkColumn(Load load, Watermark option, String name, String staged
                             "watermark: the source has no column '%s'. %s"
                                 .formatted(
                                     option.column(),
-                                    Spelling.suggest(option.column(), input.names()))));
+                                    Suggestions.suggest(option.column(), input.names()))));
     int reading = input.firstReading(input.names().indexOf(name));
     return new MarkColumn(
         load, option, name, Input.value(reading), input.readings().get(reading).type());
@@ -173,7 +174,7 @@ public record MarkColumn(Load load, Watermark option, String name, String staged
     };
   }
 
-  private static Origin origin(Load load) {
+  private static Origin origin(PlannedStep load) {
     return load.step().origin().at("watermark");
   }
 }

@@ -7,7 +7,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Once;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -18,7 +18,7 @@ public final class Reuse {
   private Reuse() {}
 
   /** Lets a load take the extract that a run has kept, and move its position by that. */
-  public static void begin(Execution execution, Load load, String keptBy) {
+  public static void begin(Execution execution, PlannedStep load, String keptBy) {
     LoadStep step = execution.step();
     Watermark watermark = step.watermark();
     Once once = execution.mapping().once().get(step.name());
@@ -44,7 +44,7 @@ public final class Reuse {
   }
 
   /** Returns when the run that kept the extract started. */
-  private static Instant requireUnmoved(Session session, Load load, String keptBy) {
+  private static Instant requireUnmoved(Session session, PlannedStep load, String keptBy) {
     String runs = load.database().work("run_log");
     LocalDateTime started =
         session

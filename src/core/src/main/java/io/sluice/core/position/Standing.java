@@ -3,7 +3,7 @@ package io.sluice.core.position;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public final class Standing {
   private Standing() {}
 
   /** What follows the name of the step's source; empty if it reads all rows. */
-  public static String of(Session session, Mapping mapping, Load load) {
+  public static String of(Session session, Mapping mapping, PlannedStep load) {
     Optional<MarkColumn> column = MarkColumn.of(load);
     if (column.isEmpty()) {
       return mapping.once().containsKey(load.step().name()) && !load.replays()

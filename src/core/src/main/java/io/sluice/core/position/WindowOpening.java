@@ -8,9 +8,9 @@ import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Keys;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -30,7 +30,7 @@ public final class WindowOpening {
 
   private final Execution execution;
   private final MarkColumn column;
-  private final Load load;
+  private final PlannedStep load;
   private final SourceDatabase source;
   private final Claim claim;
   private final List<Note> notes = new ArrayList<>();
@@ -56,14 +56,15 @@ public final class WindowOpening {
   }
 
   /** The window of a load that reads its source by a watermark. It is stored for later phases. */
-  public static Optional<Window> open(Execution execution, Load load, SourceDatabase source) {
+  public static Optional<Window> open(
+      Execution execution, PlannedStep load, SourceDatabase source) {
     return MarkColumn.of(load)
         .map(column -> new WindowOpening(execution, column, source))
         .map(opening -> opening.store(opening.ofSource()));
   }
 
   /** The same for a load that takes an extract which was read after a moment. */
-  public static void openKept(Execution execution, Load load, Instant readAfter) {
+  public static void openKept(Execution execution, PlannedStep load, Instant readAfter) {
     MarkColumn.of(load)
         .map(column -> new WindowOpening(execution, column, SourceDatabase.SILENT))
         .ifPresent(opening -> opening.store(opening.ofKeptExtract(readAfter)));
@@ -157,7 +158,7 @@ public final class WindowOpening {
 
   private Optional<LateCommits> lateCommits(Session session, TableShape table) {
     TableColumn marked =
-        Names.find(table.columns(), TableColumn::name, column.name()).orElseThrow();
+        InputNames.find(table.columns(), TableColumn::name, column.name()).orElseThrow();
     return session
         .dialect()
         .catalog()

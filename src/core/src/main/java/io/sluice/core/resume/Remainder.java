@@ -21,7 +21,7 @@ import io.sluice.core.run.RunState;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Progress;
+import io.sluice.core.write.CommittedChunks;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -162,7 +162,7 @@ public final class Remainder {
                 found ->
                     hasWritten(found)
                         || (found.status() == Status.RUNNING
-                            && StepState.exists(session, runId, Progress.PART)))
+                            && StepState.exists(session, runId, CommittedChunks.PART)))
             .isEmpty();
   }
 

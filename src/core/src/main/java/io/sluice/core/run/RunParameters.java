@@ -8,9 +8,9 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Origin;
-import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.source.DocumentReference;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.ParameterValue;
@@ -99,7 +99,7 @@ public final class RunParameters {
         throw SluiceException.invalid(
             "Mapping '%s' has no parameter '%s'. %s"
                 .formatted(
-                    mapping.name(), name, Spelling.suggest(name, mapping.params().keySet())));
+                    mapping.name(), name, Suggestions.suggest(name, mapping.params().keySet())));
       }
     }
     Map<String, ParameterValue> values = new LinkedHashMap<>();

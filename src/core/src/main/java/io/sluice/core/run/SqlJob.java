@@ -16,7 +16,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.run.SqlScript.Control;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -225,7 +225,7 @@ public final class SqlJob {
       if (!given.contains(column)) {
         throw SluiceException.failed(
             "A 'when' reads pre.result.%s, but its row has no such column. %s"
-                .formatted(column, Spelling.suggest(column, given)));
+                .formatted(column, Suggestions.suggest(column, given)));
       }
     }
   }

@@ -5,9 +5,9 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Post;
 import io.sluice.core.mapping.Pre;
-import io.sluice.core.mapping.Spelling;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ public record SqlTask(String phase, String name) {
             .at("sql")
             .invalid(
                 "The SQL uses :%s, which is not declared under 'params'. %s"
-                    .formatted(parameter, Spelling.suggest(parameter, known)));
+                    .formatted(parameter, Suggestions.suggest(parameter, known)));
       }
     }
   }

@@ -21,7 +21,7 @@ final class DataRows implements Closeable {
   private final Source.File options;
   private final List<Reading> readings;
   private final FileNotes notes;
-  private final Spelling spelling;
+  private final ColumnSpelling spelling;
   private final FileRecords records;
   private final @Nullable RepeatedHeader header;
   private final @Nullable TotalRows totals;
@@ -43,7 +43,7 @@ final class DataRows implements Closeable {
     this.options = options;
     this.readings = readings;
     this.notes = notes;
-    this.spelling = Spellings.declared(options).of("");
+    this.spelling = FileSpellings.declared(options).of("");
     FileTable table = file.table();
     Rows choice = options.conventions().totalRows();
     // A filter that names totals knows of them.

@@ -17,8 +17,8 @@ public interface FileFormat {
   /**
    * Finds the table in a file. A fault in a row is left for whoever reads the rows.
    *
-   * @param expectedNames names that the header is likely to have, in their {@link Names#normal} and
-   *     {@link Names#bare} form
+   * @param expectedNames names that the header is likely to have, in their {@link
+   *     InputNames#normal} and {@link InputNames#bare} form
    */
   FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
       throws IOException;

@@ -20,7 +20,7 @@ final class FileRows implements TextRows {
   private final Source.File options;
   private final List<String> conditions;
   private final List<Reading> readings;
-  private final Map<MatchedFile, Spellings> settled;
+  private final Map<MatchedFile, FileSpellings> settled;
   private final @Nullable String[] arrived;
   private final @Nullable String[] converted;
 
@@ -45,7 +45,7 @@ final class FileRows implements TextRows {
       List<String> conditions,
       int columns,
       List<Reading> readings,
-      Map<MatchedFile, Spellings> settled) {
+      Map<MatchedFile, FileSpellings> settled) {
     this.files = files;
     this.options = options;
     this.conditions = conditions;
@@ -59,7 +59,7 @@ final class FileRows implements TextRows {
     files.subList(nextFile, files.size()).forEach(this::survey);
   }
 
-  private Spellings survey(MatchedFile file) {
+  private FileSpellings survey(MatchedFile file) {
     return settled.computeIfAbsent(file, key -> SpellingSurvey.of(file, options, readings));
   }
 
@@ -146,14 +146,14 @@ final class FileRows implements TextRows {
     private final Reading[] wanted = readings.toArray(Reading[]::new);
     private final Reading[] asJson =
         readings.stream().filter(Reading::json).toArray(Reading[]::new);
-    private final Spelling[] spellingOfReading = new Spelling[wanted.length];
+    private final ColumnSpelling[] spellingOfReading = new ColumnSpelling[wanted.length];
     private final boolean[] isWhole = new boolean[wanted.length];
     private final boolean[] pointMayGroup = new boolean[wanted.length];
     private final boolean[] awaitsPoint = new boolean[wanted.length];
     private final Set<Integer> fieldsWithPoint = new HashSet<>();
     private final boolean hasNullText = !options.nullText().isEmpty();
 
-    private Spellings spellings = Spellings.STANDARD;
+    private FileSpellings spellings = FileSpellings.STANDARD;
     private @Nullable String stored;
     private boolean assumed;
     private boolean anyRowGiven;
@@ -172,7 +172,7 @@ final class FileRows implements TextRows {
         pointMayGroup[i] = awaitsPoint[i] && NumberEvidence.pointMayGroup(habit, type);
       }
       assumed = !settled.containsKey(file);
-      adopt(settled.getOrDefault(file, Spellings.declared(options)));
+      adopt(settled.getOrDefault(file, FileSpellings.declared(options)));
       try {
         this.rows = new DataRows(file, options, readings, conditions, notes);
         this.records = rows.records();
@@ -181,12 +181,12 @@ final class FileRows implements TextRows {
       }
     }
 
-    private void adopt(Spellings adopted) {
+    private void adopt(FileSpellings adopted) {
       spellings = adopted;
       stored = adopted.stored();
       for (int i = 0; i < wanted.length; i++) {
         int field = fields[wanted[i].column()];
-        spellingOfReading[i] = field < 0 ? Spelling.STANDARD : adopted.of(file.key(field));
+        spellingOfReading[i] = field < 0 ? ColumnSpelling.STANDARD : adopted.of(file.key(field));
       }
     }
 
@@ -229,7 +229,7 @@ final class FileRows implements TextRows {
           continue;
         }
         if (reading.isNested()) {
-          Spelling spelling = spellingOfReading[i];
+          ColumnSpelling spelling = spellingOfReading[i];
           converted[i] =
               reading.convert(
                   text,
@@ -239,7 +239,8 @@ final class FileRows implements TextRows {
         }
         boolean typed = records.isTyped(fields[reading.column()]);
         String value =
-            Values.convert(text, reading.type(), typed ? Spelling.STANDARD : spellingOfReading[i]);
+            Values.convert(
+                text, reading.type(), typed ? ColumnSpelling.STANDARD : spellingOfReading[i]);
         converted[i] = value;
         // A whole number that has kept its length had no point.
         boolean plainWhole = isWhole[i] && value != null && value.length() == text.length();
@@ -290,7 +291,7 @@ final class FileRows implements TextRows {
     }
 
     private void settle() {
-      Spellings surveyed = survey(file);
+      FileSpellings surveyed = survey(file);
       if (anyRowGiven && !surveyed.equals(spellings)) {
         settleRemainingFiles();
         throw new SpellingsSettledException();
@@ -308,7 +309,7 @@ final class FileRows implements TextRows {
       if (stored == null && habit == Habit.DECIMAL_POINT) {
         return null;
       }
-      Spellings corrected = null;
+      FileSpellings corrected = null;
       for (int column = 0; column < fields.length; column++) {
         String text = arrived[column];
         if (text == null || text.indexOf('.') < 0 || !DecimalMark.isAmbiguous(Values.trim(text))) {

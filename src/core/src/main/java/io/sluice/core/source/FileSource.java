@@ -25,7 +25,7 @@ public final class FileSource implements TextSource {
   private final Set<String> expectedNames;
   private final Set<String> namesToKeepApart = new HashSet<>();
 
-  private final Map<List<Reading>, Map<MatchedFile, Spellings>> settled = new HashMap<>();
+  private final Map<List<Reading>, Map<MatchedFile, FileSpellings>> settled = new HashMap<>();
   private List<MatchedFile> matched = List.of();
   private List<Column> columns = List.of();
   private List<String> conditions = List.of();
@@ -41,7 +41,7 @@ public final class FileSource implements TextSource {
     this.options = options;
     this.expectedNames =
         expectedNames.stream()
-            .flatMap(name -> Stream.of(Names.normal(name), Names.bare(name)))
+            .flatMap(name -> Stream.of(InputNames.normal(name), InputNames.bare(name)))
             .collect(Collectors.toUnmodifiableSet());
   }
 
@@ -78,7 +78,7 @@ public final class FileSource implements TextSource {
    * Keeps columns with these names apart, though files spell them with the same letters and digits.
    */
   public FileSource keepingApart(Collection<String> names) {
-    names.forEach(name -> namesToKeepApart.add(Names.normal(name)));
+    names.forEach(name -> namesToKeepApart.add(InputNames.normal(name)));
     return this;
   }
 

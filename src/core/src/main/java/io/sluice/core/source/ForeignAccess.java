@@ -79,7 +79,7 @@ interface ForeignAccess {
 
   /** The column that a bound is on. */
   static Column columnOf(LowerBound bound, List<Column> columns) {
-    return Names.find(columns, Column::name, bound.column())
+    return InputNames.find(columns, Column::name, bound.column())
         .orElseThrow(
             () ->
                 SluiceException.invalid(

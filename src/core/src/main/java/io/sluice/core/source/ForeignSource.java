@@ -30,7 +30,7 @@ final class ForeignSource implements TextSource {
             .toList();
     Set<String> seen = new HashSet<>();
     for (Column column : columns) {
-      if (!seen.add(Names.normal(column.name()))) {
+      if (!seen.add(InputNames.normal(column.name()))) {
         throw SluiceException.invalid(
             "The source in '%s' has two columns named %s. Rename one in a query, with AS"
                 .formatted(access.name(), column.name()));

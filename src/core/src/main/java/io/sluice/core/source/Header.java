@@ -41,7 +41,9 @@ public final class Header {
       return span;
     }
 
-    /** How many of the names, given in their {@linkplain Names#bare bare} form, the row has. */
+    /**
+     * How many of the names, given in their {@linkplain InputNames#bare bare} form, the row has.
+     */
     public int matches(Set<String> names) {
       return (int)
           cells.stream()
@@ -54,7 +56,7 @@ public final class Header {
 
     /** A line that is split at the wrong delimiter must not pass for one name. */
     private static String formOf(String cell) {
-      return DELIMITER.matcher(cell).find() ? Names.normal(cell) : Names.bare(cell);
+      return DELIMITER.matcher(cell).find() ? InputNames.normal(cell) : InputNames.bare(cell);
     }
 
     private boolean startsWithWord() {

@@ -26,6 +26,6 @@ final class JsonStrings {
         && Json.read(spellings, JsonNode.class)
             .path(FIELD)
             .valueStream()
-            .anyMatch(name -> Names.normal(name.asText()).equals(Names.normal(column)));
+            .anyMatch(name -> InputNames.normal(name.asText()).equals(InputNames.normal(column)));
   }
 }

@@ -21,8 +21,8 @@ final class MatchedFile {
   MatchedFile(SourceFile file, FileTable table, List<String> columns, Set<String> apart) {
     this.file = file;
     this.table = table;
-    Names.Pairs pairs =
-        Names.pair(
+    InputNames.Pairs pairs =
+        InputNames.pair(
             table.names().stream().filter(name -> !name.isBlank()).distinct().toList(), columns);
     pairs.doubts().values().stream()
         .findFirst()
@@ -30,15 +30,17 @@ final class MatchedFile {
             names -> {
               throw file.fault(
                   "%s have the same letters and digits, so it is unclear which of its columns are those of the files before it. Spell them alike in all files."
-                      .formatted(Names.quoted(names)));
+                      .formatted(InputNames.quoted(names)));
             });
     Map<String, Integer> positions = new HashMap<>();
-    columns.forEach(name -> positions.put(Names.normal(name), positions.size()));
+    columns.forEach(name -> positions.put(InputNames.normal(name), positions.size()));
     for (int field = 0; field < table.names().size(); field++) {
       String name = table.names().get(field);
-      String known = Names.normal(pairs.partners().getOrDefault(name, name));
+      String known = InputNames.normal(pairs.partners().getOrDefault(name, name));
       keys.add(
-          apart.contains(known) && apart.contains(Names.normal(name)) ? Names.normal(name) : known);
+          apart.contains(known) && apart.contains(InputNames.normal(name))
+              ? InputNames.normal(name)
+              : known);
       if (keys.get(field).isEmpty()) {
         continue;
       }
@@ -78,7 +80,8 @@ final class MatchedFile {
   }
 
   boolean hasAny(Set<String> bareNames) {
-    return keys.stream().anyMatch(key -> !key.isEmpty() && bareNames.contains(Names.bare(key)));
+    return keys.stream()
+        .anyMatch(key -> !key.isEmpty() && bareNames.contains(InputNames.bare(key)));
   }
 
   boolean sharesColumnWith(MatchedFile other) {

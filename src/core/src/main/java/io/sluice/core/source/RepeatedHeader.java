@@ -38,8 +38,8 @@ final class RepeatedHeader {
       boolean hasName = next < named.length && named[next] == field;
       next += hasName ? 1 : 0;
       if (!isSame(cell, names.get(field)) && (hasName || !cell.isEmpty())) {
-        others.add(Names.normal(cell));
-        displaced.add(Names.normal(names.get(field)));
+        others.add(InputNames.normal(cell));
+        displaced.add(InputNames.normal(names.get(field)));
       }
     }
     if (others.size() > 1 && others.containsAll(displaced)) {

@@ -20,7 +20,7 @@ final class SpellingGuesses {
    *
    * @param fieldsWithPoint where a text with a point was read as a number
    */
-  static List<Guess> of(MatchedFile file, Spellings spellings, Set<Integer> fieldsWithPoint) {
+  static List<Guess> of(MatchedFile file, FileSpellings spellings, Set<Integer> fieldsWithPoint) {
     SpellingGuesses words = new SpellingGuesses(file);
     IntPredicate comma = field -> spellings.marks().get(file.key(field)) == DecimalMark.COMMA;
     IntPredicate point =

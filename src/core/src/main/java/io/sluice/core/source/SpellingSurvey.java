@@ -43,7 +43,7 @@ final class SpellingSurvey {
     }
   }
 
-  static Spellings of(MatchedFile file, Source.File options, List<Reading> readings) {
+  static FileSpellings of(MatchedFile file, Source.File options, List<Reading> readings) {
     SpellingSurvey survey = new SpellingSurvey(file, options, readings);
     if (!survey.numbers.isEmpty() || !survey.dates.isEmpty()) {
       survey.gather();
@@ -78,7 +78,7 @@ final class SpellingSurvey {
     }
   }
 
-  private Spellings settle() {
+  private FileSpellings settle() {
     Set<DecimalMark> shown = EnumSet.noneOf(DecimalMark.class);
     for (NumberEvidence evidence : numbers.values()) {
       DecimalMark mark = evidence.shown();
@@ -86,7 +86,7 @@ final class SpellingSurvey {
         shown.add(mark);
       }
     }
-    Spellings spellings = Spellings.declared(options);
+    FileSpellings spellings = FileSpellings.declared(options);
     for (Map.Entry<Integer, NumberEvidence> column : numbers.entrySet()) {
       spellings = spellings.withMark(file.key(column.getKey()), column.getValue().settle(shown));
     }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredValues {
   private static final int MOST_REMEMBERED = 1_000;
-  private static final Map<SpeltColumn, Spelling> REMEMBERED = new ConcurrentHashMap<>();
+  private static final Map<SpeltColumn, ColumnSpelling> REMEMBERED = new ConcurrentHashMap<>();
 
   private record SpeltColumn(String name, String spellings) {
-    Spelling spelling() {
-      return Spellings.fromStored(spellings).of(Names.normal(name));
+    ColumnSpelling spelling() {
+      return FileSpellings.fromStored(spellings).of(InputNames.normal(name));
     }
   }
 
@@ -24,7 +24,7 @@ public final class StoredValues {
 
   /** Converts a value in standard spelling, such as the canonical text of any type. */
   public static @Nullable String convert(@Nullable String text, SqlType to) {
-    return convert(text, to, Spelling.STANDARD);
+    return convert(text, to, ColumnSpelling.STANDARD);
   }
 
   /**
@@ -41,7 +41,7 @@ public final class StoredValues {
     if (REMEMBERED.size() > MOST_REMEMBERED) {
       REMEMBERED.clear();
     }
-    Spelling spelling =
+    ColumnSpelling spelling =
         REMEMBERED.computeIfAbsent(new SpeltColumn(columnName, spellings), SpeltColumn::spelling);
     String converted = convert(text, to, spelling);
     // 1.234 that was too large as a thousand and more must not come back as one and a bit.
@@ -60,7 +60,8 @@ public final class StoredValues {
             (value, type) -> convert(value, type, columnName, spellings));
   }
 
-  private static @Nullable String convert(@Nullable String text, SqlType to, Spelling spelling) {
+  private static @Nullable String convert(
+      @Nullable String text, SqlType to, ColumnSpelling spelling) {
     String converted = text == null ? null : Values.convert(text, to, spelling);
     boolean freeText = to.kind() == SqlType.Kind.TEXT || to.kind() == SqlType.Kind.OTHER;
     return converted != null && freeText && !StorableText.isStorable(converted) ? null : converted;

@@ -13,7 +13,8 @@ public interface TextSource {
 
   /**
    * The columns, from headers or metadata alone. A file's are text; a database's have its types.
-   * Names are as the source has them, trimmed, and no two have the same {@link Names#normal} form.
+   * Names are as the source has them, trimmed, and no two have the same {@link InputNames#normal}
+   * form.
    */
   List<Column> columns();
 

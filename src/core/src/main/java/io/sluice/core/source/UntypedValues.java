@@ -28,6 +28,6 @@ public final class UntypedValues {
   /** What to do about columns that are ordered without a type. */
   public static String remedy(Collection<String> names) {
     return "Give %s a type under the file's 'types' (text, if that is meant), or cast it in the SQL."
-        .formatted(Names.quoted(names));
+        .formatted(InputNames.quoted(names));
   }
 }

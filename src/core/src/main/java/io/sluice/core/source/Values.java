@@ -15,7 +15,7 @@ final class Values {
   private Values() {}
 
   /** Null where storable text is blank and the type is not text, or does not convert or fit. */
-  static @Nullable String convert(String text, SqlType type, Spelling spelling) {
+  static @Nullable String convert(String text, SqlType type, ColumnSpelling spelling) {
     Kind kind = type.kind();
     if (kind == Kind.TEXT) {
       return text(text, type.size());
@@ -117,7 +117,7 @@ final class Values {
         : BINARY_PREFIX + lower.substring(BINARY_PREFIX.length());
   }
 
-  private static @Nullable String moment(String text, Kind kind, Spelling spelling) {
+  private static @Nullable String moment(String text, Kind kind, ColumnSpelling spelling) {
     DatePattern pattern = spelling.pattern();
     boolean patternOnly = pattern != null && pattern.contradictsStandard() && kind != Kind.TIME;
     if (!patternOnly && Moment.isCanonical(text, kind)) {

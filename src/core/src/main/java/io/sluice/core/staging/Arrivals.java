@@ -10,10 +10,10 @@ import io.sluice.core.plan.Input;
 import io.sluice.core.position.Mark;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Window;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class Arrivals {
       Pattern.compile(
           "[-+]?\\d+([.,]\\d+)?|\\d{1,2}[./-](\\d{1,2}|\\p{L}{3,9})[./-]\\d{2,4}([ T].*)?");
 
-  private final Load load;
+  private final PlannedStep load;
   private final MarkColumn column;
   private final Window window;
   private final StepLog log;
@@ -66,7 +66,7 @@ public final class Arrivals {
   }
 
   /** Drops the staged rows that earlier runs have read, and returns their number. */
-  public static long dropRepeats(Session session, Execution execution, Load load) {
+  public static long dropRepeats(Session session, Execution execution, PlannedStep load) {
     return MarkColumn.of(load)
         .map(
             column ->
@@ -75,12 +75,12 @@ public final class Arrivals {
         .orElse(0L);
   }
 
-  static WorkTable table(Load load) {
+  static WorkTable table(PlannedStep load) {
     return load.table("arrivals");
   }
 
   /** The table of the rows that a window's position remembers, and the condition for them. */
-  static String remembered(Load load, Window window) {
+  static String remembered(PlannedStep load, Window window) {
     return "%s where %s and scope = %d"
         .formatted(
             load.database().work("watermark_rows"), load.isThisStep(), window.claim().scope());
@@ -135,13 +135,13 @@ public final class Arrivals {
   }
 
   /** What a staged row of a step that appends is known by, when its other values change. */
-  static String identity(Load load, String markColumn, List<String> identityColumns) {
+  static String identity(PlannedStep load, String markColumn, List<String> identityColumns) {
     Input input = load.plan().input();
     List<String> names = new ArrayList<>(List.of(markColumn));
     names.addAll(identityColumns);
     List<String> parts = new ArrayList<>();
     for (String name : names) {
-      Optional<String> found = Names.find(input.names(), Function.identity(), name);
+      Optional<String> found = InputNames.find(input.names(), Function.identity(), name);
       found.ifPresent(
           present -> parts.add(input.arrived(input.names().indexOf(present), load.dialect())));
       parts.add(load.syntax().text("\u001f"));

@@ -14,7 +14,7 @@ import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.ColumnUses;
 import io.sluice.core.plan.SourceShape;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class ColumnDrift {
             .map(
                 column -> known.kind() == present.kind() ? column : new Column(column.name(), text))
             .toList();
-    this.optional = Set.copyOf(Names.pair(step.optional(), all.names()).partners().values());
+    this.optional = Set.copyOf(InputNames.pair(step.optional(), all.names()).partners().values());
     Map<String, Set<String>> files = supply.lackedByFile(target);
     (files.isEmpty() ? Map.of("The source", Set.<String>of()) : files)
         .forEach(
@@ -152,7 +152,7 @@ public final class ColumnDrift {
     if (missed.isEmpty()) {
       return;
     }
-    Map<String, String> old = Names.pair(present.names(), known.names()).partners();
+    Map<String, String> old = InputNames.pair(present.names(), known.names()).partners();
     List<String> unused =
         present.names().stream()
             .filter(
@@ -176,8 +176,8 @@ public final class ColumnDrift {
             "%s lacks %s, which fed the target, and has the new %s, which nothing uses. If a column was renamed, map its new name under 'columns'. If not, add 'optional: [%s]' to the source"
                 .formatted(
                     file,
-                    Names.quoted(missed),
-                    Names.quoted(successors),
+                    InputNames.quoted(missed),
+                    InputNames.quoted(successors),
                     String.join(", ", missed)));
       }
     }
@@ -189,7 +189,7 @@ public final class ColumnDrift {
     if (!missed.isEmpty()) {
       throw SluiceException.failed(
           "%s lacks %s, which the filter reads. To have it read null there, add 'optional: [%s]' to the source"
-              .formatted(file, Names.quoted(missed), String.join(", ", missed)));
+              .formatted(file, InputNames.quoted(missed), String.join(", ", missed)));
     }
   }
 

@@ -11,9 +11,9 @@ import io.sluice.core.plan.Fingerprints;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Rule;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * have shifted, so all of it counts. Prints are worked out for each run, since the mapping may
  * change.
  */
-public record EditedRows(Load load, ErrorStack stack) {
+public record EditedRows(PlannedStep load, ErrorStack stack) {
   /** The condition on the stack for the rows whose fix applies to new ones. */
   static final String IS_FIXED = "fixed_at is not null and state not in ('traced', 'discarded')";
 
@@ -99,7 +99,7 @@ public record EditedRows(Load load, ErrorStack stack) {
   }
 
   /** The input columns on which anything that the step does with a row depends. */
-  static Set<String> usedColumns(Load load) {
+  static Set<String> usedColumns(PlannedStep load) {
     LoadPlan plan = load.plan();
     List<String> names = plan.input().names();
     Set<String> used = new HashSet<>(plan.keys().feeders().semanticKey());
@@ -116,7 +116,7 @@ public record EditedRows(Load load, ErrorStack stack) {
   }
 
   /** The input columns that {@code order_by} names. */
-  public static List<String> orderColumns(Load load) {
+  public static List<String> orderColumns(PlannedStep load) {
     return load.step().orderBy().stream()
         .flatMap(ordering -> load.plan().inputColumn(ordering.column()).stream())
         .toList();
@@ -134,7 +134,7 @@ public record EditedRows(Load load, ErrorStack stack) {
           name,
           arrived.containsKey(name)
               ? arrived.get(name)
-              : Names.find(arrived.keySet(), Function.identity(), name)
+              : InputNames.find(arrived.keySet(), Function.identity(), name)
                   .map(arrived::get)
                   .orElse(null));
     }

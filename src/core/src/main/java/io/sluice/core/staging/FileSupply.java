@@ -18,7 +18,7 @@ import io.sluice.core.source.SourceFile;
 import io.sluice.core.source.SourceFiles;
 import io.sluice.core.source.TextSource;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +73,7 @@ final class FileSupply implements Supply {
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     long rows =
         whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
     if (!options.isDocument() && (step.clearTarget() || step.deleteMissing())) {

@@ -19,10 +19,10 @@ import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
 import io.sluice.core.source.ChosenFiles;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,13 +94,14 @@ final class FlowSupply implements Supply {
           .lackedByFile()
           .forEach(
               (file, columns) ->
-                  lacked.put(file, Set.copyOf(Names.pair(columns, names).partners().values())));
+                  lacked.put(
+                      file, Set.copyOf(InputNames.pair(columns, names).partners().values())));
     }
     return lacked;
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     Flows.Output computed = Objects.requireNonNull(output);
     List<String> values =
         IntStream.rangeClosed(1, computed.columns().size()).mapToObj(i -> "c" + i).toList();
@@ -136,7 +137,7 @@ final class FlowSupply implements Supply {
                 .noneMatch(
                     each ->
                         each.operation() instanceof Operation.Sequence sequence
-                            && Names.find(feeders, Function.identity(), sequence.column())
+                            && InputNames.find(feeders, Function.identity(), sequence.column())
                                 .isPresent());
   }
 
@@ -181,11 +182,11 @@ final class FlowSupply implements Supply {
     List<String> names = computed.columns().stream().map(Column::name).toList();
     for (String gap : computed.gaps().untraced()) {
       boolean named =
-          Names.bare(mapping.text()).contains(Names.bare(gap))
-              || Names.find(names, Function.identity(), gap).isPresent();
+          InputNames.bare(mapping.text()).contains(InputNames.bare(gap))
+              || InputNames.find(names, Function.identity(), gap).isPresent();
       if (named
           && names.stream().anyMatch(name -> Flows.feeds(mapping, node, gap, name))
-          && Names.find(step.optional(), Function.identity(), gap).isEmpty()) {
+          && InputNames.find(step.optional(), Function.identity(), gap).isEmpty()) {
         throw SluiceException.failed(
             "Some of the flow's files lack '%1$s'. An aggregate, distinct, sql or java node takes that for null, which could overwrite the target's values. To allow it, add 'optional: [%1$s]' to the step's source"
                 .formatted(gap));

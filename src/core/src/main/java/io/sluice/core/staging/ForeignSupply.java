@@ -14,7 +14,7 @@ import io.sluice.core.source.ForeignDatabase;
 import io.sluice.core.source.ForeignDatabase.LowerBound;
 import io.sluice.core.source.TextSource;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     Optional<Window> window = WindowOpening.open(execution, load, database::ask);
     TextSource source =
         window
@@ -42,7 +42,7 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
     return new TextStaging(execution, load, source).stage();
   }
 
-  private static LowerBound bound(Load load, String from) {
+  private static LowerBound bound(PlannedStep load, String from) {
     return new LowerBound(MarkColumn.of(load).orElseThrow().name(), from);
   }
 

@@ -14,7 +14,7 @@ import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.Reuse;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -83,7 +83,7 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     Reuse.begin(execution, load, runId);
     String query =
         """

@@ -5,7 +5,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.plan.SourceShape;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ public record KnownColumns(SourceShape.Kind kind, List<Column> columns) {
   /** The present columns, then those that are gone. */
   static SourceShape merge(SourceShape present, SourceShape past) {
     List<Column> columns = new ArrayList<>(present.columns());
-    Map<String, String> still = Names.pair(past.names(), present.names()).partners();
+    Map<String, String> still = InputNames.pair(past.names(), present.names()).partners();
     past.columns().stream()
         .filter(column -> !still.containsKey(column.name()))
         .forEach(columns::add);

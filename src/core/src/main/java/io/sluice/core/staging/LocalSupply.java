@@ -17,7 +17,7 @@ import io.sluice.core.position.Window;
 import io.sluice.core.position.WindowOpening;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +57,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     Optional<Window> window = WindowOpening.open(execution, load, load.database()::read);
     return execution.commit(
         session -> {
@@ -71,7 +71,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
         });
   }
 
-  private String rows(Session session, Load load, Optional<Window> window) {
+  private String rows(Session session, PlannedStep load, Optional<Window> window) {
     String within = window.map(Window::from).map(from -> within(load, from)).orElse(Sql.TRUE);
     if (!(step.source() instanceof Source.Table table)) {
       return "%s sl_source where %s".formatted(query(session), within);
@@ -85,7 +85,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
         .orElse("%s sl_source where %s".formatted(load.syntax().table(rows), within));
   }
 
-  private static String within(Load load, String from) {
+  private static String within(PlannedStep load, String from) {
     MarkColumn column = MarkColumn.of(load).orElseThrow();
     String value = load.syntax().quote(column.name());
     return Sql.or(value + " >= " + column.literal(from), value + " is null");

@@ -13,7 +13,7 @@ import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.Optional;
 import java.util.Set;
 
@@ -67,7 +67,7 @@ final class ReplaySupply implements Supply {
   }
 
   @Override
-  public long stage(Execution execution, Load load) {
+  public long stage(Execution execution, PlannedStep load) {
     execution.write(session -> StagedRows.table(load).create(session, StagedRows.columns(load)));
     return 0;
   }

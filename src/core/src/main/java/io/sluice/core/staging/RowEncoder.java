@@ -5,7 +5,7 @@ import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.PackedTexts;
 import io.sluice.core.source.Reading;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a row's values out as {@link StagedRows} has them. */
@@ -31,7 +31,7 @@ final class RowEncoder {
     boolean lacks(int column);
   }
 
-  RowEncoder(Load load) {
+  RowEncoder(PlannedStep load) {
     Input input = load.plan().input();
     int readings = input.readings().size();
     absences = input.absences();

@@ -7,7 +7,7 @@ import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
 import io.sluice.core.run.OpenRows;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Brings rows of the error stack into staging. */
-public record StackIntake(Load load, ErrorStack stack) {
+public record StackIntake(PlannedStep load, ErrorStack stack) {
 
   /**
    * Gives new rows the fixes made to rows that arrived with the same values, and adds the open rows

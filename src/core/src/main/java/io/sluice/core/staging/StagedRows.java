@@ -6,7 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
@@ -38,12 +38,12 @@ public final class StagedRows {
   private StagedRows() {}
 
   /** The table into which the rows are staged. */
-  public static WorkTable table(Load load) {
+  public static WorkTable table(PlannedStep load) {
     return load.table("input");
   }
 
   /** The rows as they were staged, with all their columns. */
-  public static String asStaged(Load load) {
+  public static String asStaged(PlannedStep load) {
     if (!load.plan().bare()) {
       return table(load).toString();
     }
@@ -61,7 +61,7 @@ public final class StagedRows {
   }
 
   /** Gives bare staging all its columns, so that it can hold rows of the error stack. */
-  public static void widen(Session session, Load load) {
+  public static void widen(Session session, PlannedStep load) {
     WorkTable wide = load.table("wide");
     wide.fillUnanalyzed(session, "select * from %s staged".formatted(asStaged(load)));
     table(load).fill(session, "select * from " + wide);
@@ -69,24 +69,24 @@ public final class StagedRows {
   }
 
   /** The rows, once they have been {@linkplain #order put in order}. */
-  public static String inOrder(Load load) {
+  public static String inOrder(PlannedStep load) {
     return load.plan().order().isEmpty() ? asStaged(load) : ordered(load).toString();
   }
 
   /** Under a watermark, the column of {@link #inOrder} with the number that a row was staged as. */
-  static String arrival(Load load) {
+  static String arrival(PlannedStep load) {
     return load.plan().order().isEmpty() ? "sl_row" : "sl_staged_as";
   }
 
   /** The table behind {@link #inOrder}. */
-  public static WorkTable ordered(Load load) {
+  public static WorkTable ordered(PlannedStep load) {
     return load.plan().order().isEmpty() ? table(load) : load.table("ordered");
   }
 
   /**
    * The rows in order, with {@code sl_rank}, in which rows tie where {@code order_by} lets them.
    */
-  public static String ranked(Load load, Range range) {
+  public static String ranked(PlannedStep load, Range range) {
     return "(select s.*%s from %s s where %s)"
         .formatted(
             load.plan().order().isEmpty() ? ", sl_row as sl_rank" : "",
@@ -95,7 +95,7 @@ public final class StagedRows {
   }
 
   /** Numbers the rows anew by {@code order_by}, within each batch of open rows and the new ones. */
-  public static void order(Session session, Load load, long recycled) {
+  public static void order(Session session, PlannedStep load, long recycled) {
     if (load.plan().order().isEmpty()) {
       return;
     }
@@ -117,7 +117,7 @@ public final class StagedRows {
   }
 
   /** The hash of a staged row's values as they arrived, before any fix. */
-  public static String fingerprint(Load load) {
+  public static String fingerprint(PlannedStep load) {
     // The substr cuts nothing. It gives the hash a type that MariaDB can join by hash.
     return "substr(coalesce(sl_fingerprint, %s), 1, 32)"
         .formatted(load.plan().input().fingerprint(load.dialect()));
@@ -128,13 +128,17 @@ public final class StagedRows {
    *
    * @param values the SQL of each input column
    */
-  static String select(Load load, String number, List<String> values, String from) {
+  static String select(PlannedStep load, String number, List<String> values, String from) {
     return select(load, number, values, column -> Sql.FALSE, from);
   }
 
   /** The same, given the condition for a row that lacks an input column which the source has. */
   static String select(
-      Load load, String number, List<String> values, IntFunction<String> lacks, String from) {
+      PlannedStep load,
+      String number,
+      List<String> values,
+      IntFunction<String> lacks,
+      String from) {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
     List<Integer> lost = input.absences().lost();
@@ -164,7 +168,7 @@ public final class StagedRows {
     return "select %s\nfrom %s".formatted(Sql.list(selected), from);
   }
 
-  static List<Column> columns(Load load) {
+  static List<Column> columns(PlannedStep load) {
     Conversions conversions = load.dialect().conversions();
     List<Column> columns = new ArrayList<>(List.of(new Column("sl_row", conversions.bigint())));
     STACK_NUMBERS.forEach(name -> columns.add(new Column(name, conversions.bigint())));
@@ -175,7 +179,7 @@ public final class StagedRows {
     return columns;
   }
 
-  private static boolean isStored(Load load, Column column) {
+  private static boolean isStored(PlannedStep load, Column column) {
     return !load.plan().bare()
         || column.name().equals("sl_row")
         || column.name().equals(Absences.COLUMN)

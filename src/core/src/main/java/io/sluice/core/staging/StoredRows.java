@@ -6,11 +6,11 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Input;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.source.Reading;
 import io.sluice.core.source.StoredValues;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,13 +30,13 @@ final class StoredRows {
   /** Where a query gives the JSON. */
   static final int VALUES = StagedRows.DOUBT;
 
-  private final Load load;
+  private final PlannedStep load;
   private final Input input;
   private final WorkTable table;
   private Set<String> lastKeys = Set.of();
   private List<String> lastNames = List.of();
 
-  StoredRows(Load load, String purpose) {
+  StoredRows(PlannedStep load, String purpose) {
     this.load = load;
     this.input = load.plan().input();
     this.table = load.table(purpose);
@@ -111,7 +111,7 @@ final class StoredRows {
         rows -> rows.forEach(row -> layouts.add(Set.copyOf(Json.readRow(row.get(0)).keySet()))));
     Set<String> lacked = new HashSet<>();
     for (Set<String> keys : layouts) {
-      Map<String, String> found = Names.pair(columns, keys).partners();
+      Map<String, String> found = InputNames.pair(columns, keys).partners();
       columns.stream().filter(column -> !found.containsKey(column)).forEach(lacked::add);
     }
     return lacked;
@@ -120,7 +120,7 @@ final class StoredRows {
   /** Each input column's name in a stored row. Rows that follow each other mostly have the same. */
   private List<String> namesIn(Set<String> keys) {
     if (lastNames.isEmpty() || !keys.equals(lastKeys)) {
-      Map<String, String> found = Names.pair(input.names(), keys).partners();
+      Map<String, String> found = InputNames.pair(input.names(), keys).partners();
       lastKeys = Set.copyOf(keys);
       lastNames = input.names().stream().map(name -> found.getOrDefault(name, name)).toList();
     }

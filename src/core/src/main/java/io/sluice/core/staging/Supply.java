@@ -18,7 +18,7 @@ import io.sluice.core.plan.SourceShape;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.ForeignDatabase;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,7 +79,7 @@ public interface Supply {
   }
 
   /** Fills the table of {@link StagedRows}, and returns their number. */
-  long stage(Execution execution, Load load);
+  long stage(Execution execution, PlannedStep load);
 
   /** What is to be remembered of each file that is read only once, by path. */
   default Map<String, String> filesReadOnce() {

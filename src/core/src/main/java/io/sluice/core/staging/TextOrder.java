@@ -6,9 +6,9 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Input;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.List;
 import java.util.function.Function;
 
@@ -19,21 +19,22 @@ public final class TextOrder {
 
   private TextOrder() {}
 
-  public static void requireRealText(Session session, Load load) {
+  public static void requireRealText(Session session, PlannedStep load) {
     String rows =
         StagedRows.asStaged(load) + " staged where sl_malformed is null and sl_error_id is null";
     load.plan().transform().orderedAsText().forEach(text -> text.requireRealText(session, rows));
   }
 
   /** In {@code order_by}, one such date is enough to let an older row win. */
-  public static void requireNoDates(Session session, Load load) {
+  public static void requireNoDates(Session session, PlannedStep load) {
     if (!(load.step().source() instanceof Source.File file)) {
       return;
     }
     Input input = load.plan().input();
     for (Ordering ordering : load.step().orderBy()) {
-      if (Names.find(file.types().keySet(), Function.identity(), ordering.column()).isEmpty()) {
-        Names.find(input.names(), Function.identity(), ordering.column())
+      if (InputNames.find(file.types().keySet(), Function.identity(), ordering.column())
+          .isEmpty()) {
+        InputNames.find(input.names(), Function.identity(), ordering.column())
             .map(input.names()::indexOf)
             .filter(column -> feedsNothing(load, column) || isReadOnlyAsText(input, column))
             .ifPresent(column -> requireNoDates(session, load, column));
@@ -50,7 +51,7 @@ public final class TextOrder {
     return zeros;
   }
 
-  private static boolean feedsNothing(Load load, int column) {
+  private static boolean feedsNothing(PlannedStep load, int column) {
     String name = load.plan().input().names().get(column);
     return load.plan().transform().orderedAsText().stream()
         .anyMatch(text -> !text.reworked() && text.column().equals(name));
@@ -62,7 +63,7 @@ public final class TextOrder {
         .allMatch(reading -> reading.type().kind() == SqlType.Kind.TEXT);
   }
 
-  private static void requireNoDates(Session session, Load load, int column) {
+  private static void requireNoDates(Session session, PlannedStep load, int column) {
     Input input = load.plan().input();
     String text = input.arrived(column, load.dialect());
     String dotted = "replace(replace(%s, '/', '.'), '-', '.')".formatted(text);

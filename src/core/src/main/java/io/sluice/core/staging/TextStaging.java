@@ -11,7 +11,7 @@ import io.sluice.core.source.SpellingsSettledException;
 import io.sluice.core.source.TextRows;
 import io.sluice.core.source.TextSource;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Bulk-loads a file's or another database's rows into staging. */
 final class TextStaging {
   private final Execution execution;
-  private final Load load;
+  private final PlannedStep load;
   private final TextSource source;
   private final RowEncoder encoder;
   private final MessageDigest digest = Digests.sha256();
@@ -32,7 +32,7 @@ final class TextStaging {
   /** The rows that are committed, and a fingerprint of them. */
   record Checkpoint(long rows, String fingerprint) {}
 
-  TextStaging(Execution execution, Load load, TextSource source) {
+  TextStaging(Execution execution, PlannedStep load, TextSource source) {
     this.execution = execution;
     this.load = load;
     this.source = source;

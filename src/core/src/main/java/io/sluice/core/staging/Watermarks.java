@@ -10,7 +10,7 @@ import io.sluice.core.position.Positions;
 import io.sluice.core.position.Window;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watermarks {
   private final Session session;
-  private final Load load;
+  private final PlannedStep load;
   private final MarkColumn column;
   private final Positions positions;
 
@@ -50,7 +50,7 @@ public final class Watermarks {
    * @param unloaded a query for the {@code sl_row} of the rows that were judged and not loaded
    */
   public static void commit(
-      Session session, Execution execution, Load load, Extract extract, String unloaded) {
+      Session session, Execution execution, PlannedStep load, Extract extract, String unloaded) {
     Optional<Watermarks> watermarks =
         MarkColumn.of(load).map(column -> new Watermarks(session, column));
     Staged staged = extract.mark();
@@ -68,7 +68,7 @@ public final class Watermarks {
    * @param filtered a query for the {@code sl_row} of the filtered rows
    */
   public static void forgetFiltered(
-      Session session, Execution execution, Load load, String filtered) {
+      Session session, Execution execution, PlannedStep load, String filtered) {
     if (MarkColumn.of(load)
             .filter(column -> column.rereadsFiltered(execution.mapping()))
             .isPresent()
@@ -89,7 +89,8 @@ public final class Watermarks {
    *
    * @param inChunk the condition for the rows being written, on the rows in order as {@code s}
    */
-  public static void rememberRecycled(Session session, Load load, String inChunk, String unloaded) {
+  public static void rememberRecycled(
+      Session session, PlannedStep load, String inChunk, String unloaded) {
     if (load.step().watermark() == null || load.incremental()) {
       return;
     }
@@ -128,7 +129,7 @@ public final class Watermarks {
    * @param inChunk the condition for them, on the rows in order as {@code s}
    */
   public static void checkpoint(
-      Session session, Execution execution, Load load, String inChunk, String unloaded) {
+      Session session, Execution execution, PlannedStep load, String inChunk, String unloaded) {
     Optional<Window> window = execution.state().find(session, Window.PART);
     if (window.isPresent() && !load.incremental()) {
       Watermarks watermarks = new Watermarks(session, MarkColumn.of(load).orElseThrow());

@@ -55,17 +55,17 @@ public record Execution(
     return Scratch.ofRun(run.runId()).within("step " + key);
   }
 
-  public Load load(LoadPlan plan) {
-    return new Load(database(), run, step, plan, scratch());
+  public PlannedStep load(LoadPlan plan) {
+    return new PlannedStep(database(), run, step, plan, scratch());
   }
 
   /** The load as the stage phase planned it. */
-  public Load load() {
+  public PlannedStep load() {
     return load(database().read(session -> state().get(session, StepState.PLAN)));
   }
 
   /** Starts the staging: one row, which vanishes whenever any of the rest does. */
-  public void beginStaging(Session session, Load load) {
+  public void beginStaging(Session session, PlannedStep load) {
     scratch().dropAll(session);
     session
         .dialect()

@@ -1,7 +1,7 @@
 package io.sluice.core.steward;
 
 import io.sluice.core.database.Syntax;
-import io.sluice.core.source.Names;
+import io.sluice.core.source.InputNames;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
@@ -19,7 +19,9 @@ final class Columns {
   private Columns() {}
 
   static Optional<String> find(Collection<String> columns, String name) {
-    return columns.contains(name) ? Optional.of(name) : Names.find(columns, column -> column, name);
+    return columns.contains(name)
+        ? Optional.of(name)
+        : InputNames.find(columns, column -> column, name);
   }
 
   /** Whether the row has all these values. A null stands for null or the empty string. */

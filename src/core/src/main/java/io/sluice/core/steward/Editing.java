@@ -7,11 +7,11 @@ import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.project.Project;
 import io.sluice.core.source.StorableText;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Progress;
+import io.sluice.core.write.CommittedChunks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,7 +48,7 @@ public final class Editing {
       locked.add(stack.step());
       Leases.keepFree(session, Leases.ofErrorStack(mapping.name(), stack.step()))
           // Until its first commit, a run can take the rows up again.
-          .filter(run -> StepState.exists(session, run, Progress.PART))
+          .filter(run -> StepState.exists(session, run, CommittedChunks.PART))
           .ifPresent(run -> busySteps.put(stack.step(), ConflictException.heldBy(run, stack)));
     }
     // Read again: whoever had the locks before may have changed the revisions.
@@ -171,6 +171,6 @@ public final class Editing {
                             row.id(),
                             row.step(),
                             name,
-                            Spelling.suggest(name, row.values().keySet()))));
+                            Suggestions.suggest(name, row.values().keySet()))));
   }
 }

@@ -4,7 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.plan.Rule;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +51,7 @@ public record Selection(
     where = Collections.unmodifiableMap(new LinkedHashMap<>(where));
     if (kind != null && !KINDS.contains(kind)) {
       throw SluiceException.invalid(
-          "'%s' is not a kind of reason. %s".formatted(kind, Spelling.suggest(kind, KINDS)));
+          "'%s' is not a kind of reason. %s".formatted(kind, Suggestions.suggest(kind, KINDS)));
     }
   }
 
@@ -80,7 +80,7 @@ public record Selection(
     Set<ErrorState> states = known.get(name);
     if (states == null) {
       throw SluiceException.invalid(
-          "'%s' is not a state. %s".formatted(name, Spelling.suggest(name, known.keySet())));
+          "'%s' is not a state. %s".formatted(name, Suggestions.suggest(name, known.keySet())));
     }
     return states;
   }

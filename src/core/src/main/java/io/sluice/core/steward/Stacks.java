@@ -6,7 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -107,7 +107,7 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
       if (!columns.isEmpty() && Columns.find(columns, column).isEmpty()) {
         throw SluiceException.invalid(
             "The error rows of '%s' have no column '%s'. %s"
-                .formatted(mapping.name(), column, Spelling.suggest(column, columns)));
+                .formatted(mapping.name(), column, Suggestions.suggest(column, columns)));
       }
     }
   }

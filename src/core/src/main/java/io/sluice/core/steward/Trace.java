@@ -4,7 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.Keep;
-import io.sluice.core.mapping.Spelling;
+import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
 import java.util.ArrayList;
@@ -51,7 +51,8 @@ public final class Trace {
     if (!steps.contains(step)) {
       throw SluiceException.invalid(
           "Run %s has no kept rows for step '%s': the step has no `keep`, or they have expired or were purged.%s"
-              .formatted(runId, step, steps.isEmpty() ? "" : " " + Spelling.suggest(step, steps)));
+              .formatted(
+                  runId, step, steps.isEmpty() ? "" : " " + Suggestions.suggest(step, steps)));
     }
     return new Trace(database, runId, step);
   }

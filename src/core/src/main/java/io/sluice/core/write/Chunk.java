@@ -1,6 +1,6 @@
 package io.sluice.core.write;
 
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ public record Chunk(Range rows, boolean first, boolean last) {
   public static final Chunk WHOLE = new Chunk(Range.ALL, true, true);
 
   /** The next chunk of a step whose remaining positions are these. */
-  public static Chunk next(Load load, Range remaining, boolean first) {
+  public static Chunk next(PlannedStep load, Range remaining, boolean first) {
     if (!load.resumes()) {
       return WHOLE;
     }
@@ -24,7 +24,7 @@ public record Chunk(Range rows, boolean first, boolean last) {
   }
 
   /** All the chunks of those positions, one after another. */
-  public static Stream<Chunk> all(Load load, Range remaining, boolean first) {
+  public static Stream<Chunk> all(PlannedStep load, Range remaining, boolean first) {
     return Stream.iterate(
         next(load, remaining, first),
         Objects::nonNull,

@@ -1,6 +1,6 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
@@ -10,14 +10,14 @@ import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 
 /**
  * Notes a chunk's keys among the {@link BroughtKeys}, while open rows may yet turn out to have
  * them. A large load pays for that only while a row that an earlier run left open has no key at
  * all. Among the rows of one large load, a steward decides.
  */
-record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
+record KeyWrite(JudgedRows delta, Extract extract, ErrorStack stack) {
   /** The keys of so few rows cost next to nothing. */
   private static final long ALWAYS_NOTED = 10_000;
 
@@ -28,7 +28,7 @@ record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
    * @param lastId the id before the first of them
    */
   void write(Session session, Chunk chunk, long stored, long lastId) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     if (load.plan().keys().isEmpty() || load.step().strategy() == Strategy.APPEND) {
       return;
     }
@@ -63,7 +63,7 @@ record KeyWrite(Delta delta, Extract extract, ErrorStack stack) {
 
   /** A row that waits in line behind older ones overtakes none of them. */
   private String newRows(Chunk chunk, long stored, long lastId) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     String storedBefore =
         stored == 0
             ? "0"

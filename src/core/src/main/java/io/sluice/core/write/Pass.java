@@ -1,6 +1,6 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Range;
@@ -18,7 +18,7 @@ public record Pass(Verdict verdict, int level, Range range, long rows) {
       Comparator.comparingInt(Pass::level).thenComparing(Pass::verdict);
 
   /** That a row of the delta belongs to it. */
-  String holds(Delta delta) {
+  String holds(JudgedRows delta) {
     return Sql.and(Verdict.isAny(verdict), "sl_level = " + level, delta.within(range));
   }
 }

@@ -1,24 +1,24 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** How many rejected rows have each set of reasons. There are few such sets, however many rows. */
-record ReasonCounts(Load load, Map<String, Long> rowsByFaults) {
+record ReasonCounts(PlannedStep load, Map<String, Long> rowsByFaults) {
 
   /** The commonest sets are looked up, rather than put together for each row. */
   private static final int MOST_SPELLED_OUT = 20;
 
-  static ReasonCounts of(Session session, Delta delta, String condition) {
+  static ReasonCounts of(Session session, JudgedRows delta, String condition) {
     Map<String, Long> counts = new HashMap<>();
     session.forEach(
         "select sl_faults, count(*) from %s where %s group by sl_faults"

@@ -1,7 +1,7 @@
 package io.sluice.core.write;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.MissingRows;
 import io.sluice.core.database.DatabaseException;
@@ -9,7 +9,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Removes the target rows that no input row names: all of them, or the missing ones. */
-record Removals(Load load, Judgement judgement) {
+record Removals(PlannedStep load, Judgement judgement) {
 
   /** What goes before the first row is written. Returns the number of rows removed. */
   long before(Session session) {
@@ -25,12 +25,12 @@ record Removals(Load load, Judgement judgement) {
         () ->
             load.clears()
                 ? load.dialect().targetWriter().clear(session, load.plan().target())
-                : missing(session, Delta.EARLY));
+                : missing(session, JudgedRows.EARLY));
   }
 
   /** What goes after the last. */
   long after(Session session) {
-    return blocking(() -> missing(session, Delta.LATE));
+    return blocking(() -> missing(session, JudgedRows.LATE));
   }
 
   /**

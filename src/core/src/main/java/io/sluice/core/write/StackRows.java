@@ -1,6 +1,6 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Supersession;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Column;
@@ -11,7 +11,7 @@ import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ import java.util.Set;
  * @param lastId the id before the first of them
  */
 record StackRows(
-    Delta delta,
+    JudgedRows delta,
     Extract extract,
     String stack,
     String condition,
@@ -95,7 +95,7 @@ record StackRows(
 
   /** The SQL, by column, of what a row brings to the stack. */
   Map<String, String> values() {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     Map<String, String> values = new LinkedHashMap<>();
     values.put("arrival", "sl_arrival");
     values.put("batch", Long.toString(extract.batch()));

@@ -1,6 +1,6 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Supersession;
 import io.sluice.core.check.Verdict;
@@ -16,7 +16,7 @@ import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -31,10 +31,10 @@ public final class StackWrite {
   private static final String IS_NEW = "sl_error_id is null";
 
   private final Session session;
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final Judgement judgement;
-  private final Delta delta;
+  private final JudgedRows delta;
   private final Texts texts;
   private final ErrorStack stack;
   private final String now = TIMESTAMP.format(Timestamps.now());
@@ -47,7 +47,7 @@ public final class StackWrite {
   private record Ahead(StackRows rows, Relay relay) {}
 
   /** Comes before the session's other writes, since it may have to make the stack. */
-  public StackWrite(Session session, Load load, Extract extract, Judgement judgement) {
+  public StackWrite(Session session, PlannedStep load, Extract extract, Judgement judgement) {
     this.session = session;
     this.load = load;
     this.extract = extract;
@@ -64,7 +64,7 @@ public final class StackWrite {
     long count =
         judgement.groups().stream()
             .filter(group -> !group.recycled() && group.verdict().goesToStack())
-            .mapToLong(Delta.Group::rows)
+            .mapToLong(JudgedRows.Group::rows)
             .sum();
     // Fixed rows draw on the stack, which the session is about to change.
     if (!chunk.equals(Chunk.WHOLE) || count < Relay.WORTH_IT || extract.fixed() > 0) {

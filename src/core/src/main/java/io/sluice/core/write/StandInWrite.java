@@ -16,14 +16,14 @@ import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Leaves the {@linkplain StandIns stand-in} for a dry run's target, if a later step reads it. */
-public record StandInWrite(Load load, Judgement judgement) {
+public record StandInWrite(PlannedStep load, Judgement judgement) {
 
   public void leaveFor(Session session, Mapping mapping) {
     List<LoadStep> steps = mapping.loadSteps();

@@ -1,20 +1,20 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
-import io.sluice.core.plan.Filled;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
+import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Transform;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that a {@link Pass} writes, as a query in the target's own column names.
  *
- * @param omitted limits it to the rows with these marks in {@link Filled#OMITTED}
+ * @param omitted limits it to the rows with these marks in {@link MappedColumn#OMITTED}
  */
-public record TargetRowsSql(Delta delta, @Nullable String omitted) {
-  public TargetRowsSql(Delta delta) {
+public record TargetRowsSql(JudgedRows delta, @Nullable String omitted) {
+  public TargetRowsSql(JudgedRows delta) {
     this(delta, null);
   }
 
@@ -36,12 +36,12 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
     Transform transform = delta.load().plan().transform();
     boolean several =
         pass.verdict() == Verdict.INSERT
-            ? transform.filled().stream().anyMatch(Filled::mayBeLeftToDatabase)
+            ? transform.filled().stream().anyMatch(MappedColumn::mayBeLeftToDatabase)
             : pass.verdict() == Verdict.UPDATE && transform.omits();
     return several
         ? session.list(
             "select %1$s from %2$s group by %1$s order by min(sl_row)"
-                .formatted(Filled.OMITTED, from(pass)),
+                .formatted(MappedColumn.OMITTED, from(pass)),
             row -> new TargetRowsSql(delta, row.getString(1)))
         : List.of(this);
   }
@@ -73,15 +73,16 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
             : delta.table() + " where " + pass.holds(delta);
     return omitted == null
         ? rows
-        : "%s and %s = %s".formatted(rows, Filled.OMITTED, delta.load().syntax().text(omitted));
+        : "%s and %s = %s"
+            .formatted(rows, MappedColumn.OMITTED, delta.load().syntax().text(omitted));
   }
 
   /** The SQL of each column that a statement names. */
   Map<String, String> valuesByColumn(Verdict verdict) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     LoadPlan plan = load.plan();
     Map<String, String> values = new LinkedHashMap<>();
-    for (Filled filled : plan.transform().filled()) {
+    for (MappedColumn filled : plan.transform().filled()) {
       boolean leftOut = omitted != null && filled.isOmittedBy(omitted);
       if (verdict == Verdict.INSERT) {
         if (!leftOut || !filled.mayBeLeftToDatabase()) {
@@ -115,7 +116,7 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
   }
 
   private String inserted(Pass pass) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     if (!delta.whole() && !load.incremental()) {
       return "%s m left join (select sl_row as sl_other from %s where %s) d on sl_other = m.sl_row\nwhere sl_other is null and %s"
           .formatted(
@@ -145,9 +146,9 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
    * nothing.
    */
   boolean arrivesInOrder(Session session) {
-    Load load = delta.load();
+    PlannedStep load = delta.load();
     LoadPlan plan = load.plan();
-    List<Filled> key = primaryKey();
+    List<MappedColumn> key = primaryKey();
     return !orderShows()
         && key.size() == 1
         && key.get(0).direct()
@@ -162,10 +163,10 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
 
   /** In key order an index fills fastest. */
   private String insertOrder() {
-    List<Filled> key = primaryKey();
+    List<MappedColumn> key = primaryKey();
     return orderShows() || key.isEmpty()
         ? "sl_row"
-        : Sql.list(key.stream().map(Filled::value).toList());
+        : Sql.list(key.stream().map(MappedColumn::value).toList());
   }
 
   /** Whether the database's own values or its triggers can tell in which order rows come. */
@@ -180,7 +181,7 @@ public record TargetRowsSql(Delta delta, @Nullable String omitted) {
                         || column.fill() == TableColumn.Fill.VARYING);
   }
 
-  private List<Filled> primaryKey() {
+  private List<MappedColumn> primaryKey() {
     LoadPlan plan = delta.load().plan();
     return plan.target().primaryKey().stream()
         .flatMap(column -> plan.transform().find(column).stream())

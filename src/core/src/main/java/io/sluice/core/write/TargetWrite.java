@@ -1,7 +1,7 @@
 package io.sluice.core.write;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
@@ -9,7 +9,7 @@ import io.sluice.core.database.TargetWriter;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +23,14 @@ public final class TargetWrite {
   /** Fewer rows are sorted sooner than the database says whether they need it. */
   private static final long WORTH_ASKING = 10_000;
 
-  private final Load load;
+  private final PlannedStep load;
   private final Extract extract;
   private final Judgement judgement;
-  private final Delta delta;
+  private final JudgedRows delta;
   private final TargetWriter writer;
   private final Removals removals;
 
-  public TargetWrite(Load load, Extract extract, Judgement judgement) {
+  public TargetWrite(PlannedStep load, Extract extract, Judgement judgement) {
     this.load = load;
     this.extract = extract;
     this.judgement = judgement;
@@ -70,7 +70,7 @@ public final class TargetWrite {
    * @throws WriteRefusedException after which the transaction must be rolled back
    */
   public Counts write(Session session, Chunk chunk) {
-    List<Delta.Group> groups =
+    List<JudgedRows.Group> groups =
         chunk.equals(Chunk.WHOLE)
             ? judgement.groups()
             : delta.groups(session, extract, chunk.rows());
@@ -84,7 +84,7 @@ public final class TargetWrite {
     cleared += chunk.last() ? removals.after(session) : 0;
     checkDeferred(session);
     WriteRefusedException.from(restoreForeignKeys);
-    return Delta.counts(groups).plus(Count.CLEARED, cleared);
+    return JudgedRows.counts(groups).plus(Count.CLEARED, cleared);
   }
 
   /** A key that is deferrable may not be deferred yet. */
@@ -160,19 +160,20 @@ public final class TargetWrite {
   }
 
   /** The early deletes of every chunk belong to the first. */
-  private List<Pass> passes(Session session, Chunk chunk, List<Delta.Group> groups) {
+  private List<Pass> passes(Session session, Chunk chunk, List<JudgedRows.Group> groups) {
     Stream<Pass> own = passesOf(groups, chunk.rows());
     if (chunk.rows().equals(Range.ALL) || load.step().deleteWhen() == null) {
       return own.toList();
     }
-    List<Delta.Group> all = chunk.first() ? delta.groups(session, extract, Range.ALL) : List.of();
+    List<JudgedRows.Group> all =
+        chunk.first() ? delta.groups(session, extract, Range.ALL) : List.of();
     return Stream.concat(
-            passesOf(all, Range.ALL).filter(pass -> pass.level() == Delta.EARLY),
-            own.filter(pass -> pass.level() != Delta.EARLY))
+            passesOf(all, Range.ALL).filter(pass -> pass.level() == JudgedRows.EARLY),
+            own.filter(pass -> pass.level() != JudgedRows.EARLY))
         .toList();
   }
 
-  private static Stream<Pass> passesOf(List<Delta.Group> groups, Range range) {
+  private static Stream<Pass> passesOf(List<JudgedRows.Group> groups, Range range) {
     Map<Pass, Long> rows = new TreeMap<>(Pass.ORDER);
     groups.stream()
         .filter(group -> group.verdict().writes())

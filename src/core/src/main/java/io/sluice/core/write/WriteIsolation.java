@@ -1,12 +1,12 @@
 package io.sluice.core.write;
 
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Refusals;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.step.Bisection;
 import io.sluice.core.step.Execution;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,8 +22,8 @@ import java.util.function.Consumer;
  */
 public final class WriteIsolation {
   private final Execution execution;
-  private final Load load;
-  private final Delta delta;
+  private final PlannedStep load;
+  private final JudgedRows delta;
   private final TargetWrite write;
   private final Range remaining;
   private final boolean first;
@@ -37,7 +37,7 @@ public final class WriteIsolation {
    * @param first whether nothing of this judgement has been
    */
   public WriteIsolation(
-      Execution execution, Delta delta, TargetWrite write, Range remaining, boolean first) {
+      Execution execution, JudgedRows delta, TargetWrite write, Range remaining, boolean first) {
     this.execution = execution;
     this.load = delta.load();
     this.delta = delta;

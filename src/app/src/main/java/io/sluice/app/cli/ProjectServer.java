@@ -13,14 +13,14 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command while holding its project, and meanwhile the commands that others forward. */
-final class Holder {
+final class ProjectServer {
   private static final String GOES_ON =
       "The run goes on in the Sluice process that holds this project. `sluice runs` shows it, and `sluice stop` suspends it.";
 
   private final Request own;
   private final Host host;
 
-  Holder(Request own, Host host) {
+  ProjectServer(Request own, Host host) {
     this.own = own;
     this.host = host;
   }

@@ -8,7 +8,7 @@ import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import java.util.Map;
  *
  * @param whole whether it holds every row; if not, {@code sl_seq} is {@code sl_row}
  */
-public record Delta(Load load, boolean whole) {
+public record JudgedRows(PlannedStep load, boolean whole) {
   /** The level of deletes that free a unique value, and so go before all else. */
   public static final int EARLY = -1;
 

@@ -13,7 +13,7 @@ import java.util.Optional;
  *
  * @param blockers the open rows of the error stack that the run does not take up, if they hold any
  */
-record Lines(Delta delta, Optional<String> blockers) {
+record KeyQueues(JudgedRows delta, Optional<String> blockers) {
   private static final String IN_LINE = "sl_aside is null";
   private static final String WAITING = IN_LINE + " and sl_fate is null";
 

@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Work that is done again and again. One that hangs or fails holds up no other. */
-final class Chores implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Chores.class);
+final class BackgroundTasks implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(BackgroundTasks.class);
 
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("chore"));
   private final Set<String> running = ConcurrentHashMap.newKeySet();

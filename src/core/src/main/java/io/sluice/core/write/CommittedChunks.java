@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the position to go on from; null until a chunk of the present judgement is committed
  */
-public record Progress(Counts counts, @Nullable Long next, boolean anyCommitted) {
-  public static final StepState.Part<Progress> PART =
-      new StepState.Part<>("progress", Progress.class);
-  public static final Progress NONE = new Progress(Counts.NONE, null, false);
+public record CommittedChunks(Counts counts, @Nullable Long next, boolean anyCommitted) {
+  public static final StepState.Part<CommittedChunks> PART =
+      new StepState.Part<>("progress", CommittedChunks.class);
+  public static final CommittedChunks NONE = new CommittedChunks(Counts.NONE, null, false);
 
   /** The positions that are yet to be written. */
   public Range remaining(Range positions) {

@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Steps' results as process variables. A step's message may quote a row, and so stays behind. */
-final class Results {
-  private Results() {}
+final class JobVariables {
+  private JobVariables() {}
 
   static Map<String, @Nullable Object> of(String runId, StepResult step) {
     Map<String, @Nullable Object> result = new LinkedHashMap<>();

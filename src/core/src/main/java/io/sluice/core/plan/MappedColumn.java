@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param lateValue the SQL of its value, where the transform has no room for that and leaves it to
  *     the last select
  */
-public record Filled(
+public record MappedColumn(
     TableColumn column,
     int position,
     String from,
@@ -42,7 +42,7 @@ public record Filled(
   }
 
   // A plan that version 1 of the work schema stored has no omissions.
-  public Filled {
+  public MappedColumn {
     omission = Objects.requireNonNullElse(omission, Omission.NEVER);
   }
 

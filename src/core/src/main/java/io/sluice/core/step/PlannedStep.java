@@ -19,7 +19,7 @@ import java.util.Optional;
  * One execution of a load step, as its SQL sees it: what was asked, the plan, and its scratch
  * tables.
  */
-public record Load(
+public record PlannedStep(
     Database database, RunDefinition run, LoadStep step, LoadPlan plan, Scratch scratch) {
 
   public Dialect dialect() {
@@ -48,8 +48,8 @@ public record Load(
   }
 
   /** The same load, with scratch tables of its own for rows of the error stack. */
-  public Load aside(String purpose) {
-    return new Load(
+  public PlannedStep aside(String purpose) {
+    return new PlannedStep(
         database, run, step, plan.withBare(false), new Scratch(scratch.prefix() + purpose + "_"));
   }
 

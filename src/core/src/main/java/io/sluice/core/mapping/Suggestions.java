@@ -6,10 +6,10 @@ import java.util.Comparator;
 import java.util.Locale;
 
 /** Helps with a name that was mistyped. */
-public final class Spelling {
+public final class Suggestions {
   private static final int LONGEST_COMPARED = 100;
 
-  private Spelling() {}
+  private Suggestions() {}
 
   /** A sentence or two that name the nearest valid name, and the others. */
   public static String suggest(String typed, Collection<String> valid) {

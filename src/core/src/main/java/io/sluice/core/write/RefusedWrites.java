@@ -7,6 +7,7 @@ import io.sluice.core.step.StepState;
  *
  * @param inARow how many have done so since the search for the cause last found anything
  */
-public record Setback(int inARow, String message) {
-  public static final StepState.Part<Setback> PART = new StepState.Part<>("setback", Setback.class);
+public record RefusedWrites(int inARow, String message) {
+  public static final StepState.Part<RefusedWrites> PART =
+      new StepState.Part<>("setback", RefusedWrites.class);
 }

@@ -13,34 +13,35 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a file spells numbers and dates. Columns go by the {@link Names#normal} form of their names.
+ * How a file spells numbers and dates. Columns go by the {@link InputNames#normal} form of their
+ * names.
  *
  * @param mark of the columns that have none of their own
  * @param dateFormat the option; it covers all columns
  * @param yearsFrom the option, where there is a pattern. Rows that were stored without it read
  *     {@code yy} as they did then, from 2000.
  */
-record Spellings(
+record FileSpellings(
     DecimalMark mark,
     @Nullable String dateFormat,
     @Nullable Integer yearsFrom,
     Map<String, DecimalMark> marks,
     Map<String, DateOrder> orders) {
 
-  static final Spellings STANDARD =
-      new Spellings(DecimalMark.STANDARD, null, null, Map.of(), Map.of());
+  static final FileSpellings STANDARD =
+      new FileSpellings(DecimalMark.STANDARD, null, null, Map.of(), Map.of());
 
   private static final int VERSION = 1;
 
-  Spellings {
+  FileSpellings {
     marks = Map.copyOf(marks);
     orders = Map.copyOf(orders);
   }
 
   /** What the mapping says, before any value has been seen. */
-  static Spellings declared(Source.File options) {
+  static FileSpellings declared(Source.File options) {
     DecimalMark declared = ",".equals(options.decimal()) ? DecimalMark.COMMA : DecimalMark.POINT;
-    return new Spellings(
+    return new FileSpellings(
         options.decimal() == null ? DecimalMark.STANDARD : declared,
         options.dateFormat(),
         options.dateFormat() == null ? null : options.conventions().yearsFrom(),
@@ -48,23 +49,23 @@ record Spellings(
         Map.of());
   }
 
-  Spellings withMark(String column, DecimalMark columnMark) {
+  FileSpellings withMark(String column, DecimalMark columnMark) {
     Map<String, DecimalMark> changed = new TreeMap<>(marks);
     changed.put(column, columnMark);
     changed.values().removeIf(mark::equals);
-    return new Spellings(mark, dateFormat, yearsFrom, changed, orders);
+    return new FileSpellings(mark, dateFormat, yearsFrom, changed, orders);
   }
 
-  Spellings withOrder(String column, DateOrder order) {
+  FileSpellings withOrder(String column, DateOrder order) {
     Map<String, DateOrder> changed = new TreeMap<>(orders);
     changed.put(column, order);
     changed.values().removeIf(DateOrder.UNSETTLED::equals);
-    return new Spellings(mark, dateFormat, yearsFrom, marks, changed);
+    return new FileSpellings(mark, dateFormat, yearsFrom, marks, changed);
   }
 
-  Spelling of(String column) {
+  ColumnSpelling of(String column) {
     DatePattern pattern = dateFormat == null ? null : new DatePattern(dateFormat, yearsFrom);
-    return new Spelling(
+    return new ColumnSpelling(
         marks.getOrDefault(column, mark),
         pattern == null ? orders.getOrDefault(column, DateOrder.UNSETTLED) : pattern.order(),
         pattern);
@@ -87,11 +88,11 @@ record Spellings(
     return json.toString();
   }
 
-  static Spellings fromStored(String stored) {
+  static FileSpellings fromStored(String stored) {
     try {
       JsonNode json = Json.read(stored, JsonNode.class);
       if (json.path("v").asInt() == VERSION) {
-        return new Spellings(
+        return new FileSpellings(
             DecimalMark.valueOf(json.path("mark").asText(DecimalMark.STANDARD.name())),
             json.path("format").textValue(),
             json.hasNonNull("years") ? json.path("years").asInt() : null,

@@ -8,12 +8,12 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.step.Execution;
-import io.sluice.core.write.Progress;
+import io.sluice.core.write.CommittedChunks;
 import java.util.Optional;
 
 /** Tells the model how a phase went, from what the phase has left in the work schema. */
-final class Results {
-  private Results() {}
+final class PhaseResults {
+  private PhaseResults() {}
 
   static PhaseResult done(Session session, Execution execution) {
     return of(session, execution, PhaseResult.Outcome.DONE);
@@ -37,13 +37,13 @@ final class Results {
         step);
   }
 
-  static Progress progress(Session session, Execution execution) {
-    return execution.state().find(session, Progress.PART).orElse(Progress.NONE);
+  static CommittedChunks progress(Session session, Execution execution) {
+    return execution.state().find(session, CommittedChunks.PART).orElse(CommittedChunks.NONE);
   }
 
   /** Ends the step in error. Its counts are those of what it has committed, if anything. */
   static void fail(Session session, Execution execution, String message, Counts otherwise) {
-    Progress progress = progress(session, execution);
+    CommittedChunks progress = progress(session, execution);
     String kept =
         progress.anyCommitted()
             ? " The %d rows committed before that stay.".formatted(progress.counts().rowsIn())

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the names in a mapping: its own, which must be safe anywhere, and those of columns. */
-final class Names {
+final class NameReader {
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
   private static final Pattern LABEL = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_-]{0,99}");
   private static final Pattern ORDERING = Pattern.compile("(?is)(.*\\S)\\s(asc|desc)");
@@ -19,7 +19,7 @@ final class Names {
       Pattern.compile(
           "[A-Za-z][\\w .]{0,62}(\\( *\\d{1,8} *(, *-?\\d{1,8} *)?\\)[A-Za-z ]{0,30})?(\\[])?");
 
-  private Names() {}
+  private NameReader() {}
 
   /** A name that SQL and FEEL can use without quotes. */
   static String identifier(String name, String kind, Origin origin) {
@@ -74,7 +74,7 @@ final class Names {
   }
 
   static List<Ordering> order(Value value) {
-    List<Ordering> order = value.oneOrMore(Names::ordering);
+    List<Ordering> order = value.oneOrMore(NameReader::ordering);
     refuseRepeats(order.stream().map(Ordering::column).toList(), value);
     return order;
   }

@@ -5,10 +5,10 @@ import io.sluice.core.project.Project;
 import io.sluice.workers.gateway.Gateway;
 
 /** What the workers and the runtime of one process share. */
-public record Workplace(
+public record WorkerContext(
     Project project,
     Gateway gateway,
-    Attendance attendance,
+    RunOwnership attendance,
     Ownership ownership,
     Suspensions suspensions,
     WorkerSettings settings,

@@ -8,18 +8,18 @@ import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The one pass that judges every row, compares it with the target, and fills the {@link Delta}.
- * What depends on the verdicts on other rows is left to {@link Conflicts}.
+ * The one pass that judges every row, compares it with the target, and fills the {@link
+ * JudgedRows}. What depends on the verdicts on other rows is left to {@link Conflicts}.
  */
-public final class Screen {
-  private final Delta delta;
-  private final Load load;
+public final class RowCheckQuery {
+  private final JudgedRows delta;
+  private final PlannedStep load;
   private final Checks checks;
   private final boolean thorough;
   private final String rows;
@@ -29,7 +29,7 @@ public final class Screen {
    *
    * @param thorough false leaves out the checks that the database makes itself
    */
-  public Screen(Delta delta, Refusals refusals, Asides asides, boolean thorough) {
+  public RowCheckQuery(JudgedRows delta, Refusals refusals, Asides asides, boolean thorough) {
     this.delta = delta;
     this.load = delta.load();
     this.checks = load.plan().checks();

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** How the names of input columns meet the names of other columns. */
-public final class Names {
+public final class InputNames {
   /** What expressions call a row's file. It is never a column {@code file}. */
   public static final String FILE = "_file";
 
@@ -40,7 +40,7 @@ public final class Names {
    */
   public record Pairs(Map<String, String> partners, Map<String, List<String>> doubts) {}
 
-  private Names() {}
+  private InputNames() {}
 
   /**
    * A name in lower case, with spaces as underscores. This form is stored, so it must not change.
@@ -68,19 +68,19 @@ public final class Names {
    */
   public static <T> Optional<T> find(Collection<T> items, Function<T, String> nameOf, String name) {
     return only(items, nameOf, name, UnaryOperator.identity())
-        .or(() -> only(items, nameOf, name, Names::visible))
+        .or(() -> only(items, nameOf, name, InputNames::visible))
         .or(
             () ->
                 name.equalsIgnoreCase(FILE)
                     ? Optional.empty()
-                    : only(items, nameOf, name, Names::bare));
+                    : only(items, nameOf, name, InputNames::bare));
   }
 
   /** As {@link #find}, for what is no column: its punctuation counts. */
   public static <T> Optional<T> findAsSpelled(
       Collection<T> items, Function<T, String> nameOf, String name) {
     return only(items, nameOf, name, UnaryOperator.identity())
-        .or(() -> only(items, nameOf, name, Names::visible));
+        .or(() -> only(items, nameOf, name, InputNames::visible));
   }
 
   /**
@@ -90,7 +90,7 @@ public final class Names {
   public static Pairs pair(Collection<String> sought, Collection<String> offered) {
     Map<String, String> partners = new HashMap<>();
     Map<String, List<String>> doubts = new LinkedHashMap<>();
-    Map<String, List<String>> alike = grouped(offered, Names::visible);
+    Map<String, List<String>> alike = grouped(offered, InputNames::visible);
     List<String> unpaired = new ArrayList<>();
     for (String name : sought) {
       List<String> fitting = alike.getOrDefault(visible(name), List.of());
@@ -104,8 +104,8 @@ public final class Names {
     }
     Set<String> free = new LinkedHashSet<>(offered);
     partners.values().forEach(free::remove);
-    Map<String, List<String>> freeByLetters = grouped(free, Names::bare);
-    grouped(unpaired, Names::bare)
+    Map<String, List<String>> freeByLetters = grouped(free, InputNames::bare);
+    grouped(unpaired, InputNames::bare)
         .forEach(
             (letters, rivals) -> {
               List<String> fitting = freeByLetters.getOrDefault(letters, List.of());
@@ -119,7 +119,7 @@ public final class Names {
     return new Pairs(partners, doubts);
   }
 
-  /** Names for a message: {@code 'a' and 'b'}. */
+  /** InputNames for a message: {@code 'a' and 'b'}. */
   public static String quoted(Collection<String> names) {
     return names.stream().collect(Collectors.joining("' and '", "'", "'"));
   }

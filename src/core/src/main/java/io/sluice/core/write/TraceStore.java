@@ -1,7 +1,7 @@
 package io.sluice.core.write;
 
 import io.sluice.core.Json;
-import io.sluice.core.check.Delta;
+import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Verdict;
@@ -15,7 +15,7 @@ import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.KnownColumns;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Load;
+import io.sluice.core.step.PlannedStep;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -28,14 +28,14 @@ import java.util.stream.Collectors;
 /**
  * Copies a step's rows, as they stood at the points that {@code keep} names, to temporary storage.
  */
-public final class Keeping {
-  private final Load load;
+public final class TraceStore {
+  private final PlannedStep load;
   private final Keep keep;
   private final Texts texts;
-  private final Optional<Delta> delta;
+  private final Optional<JudgedRows> delta;
 
   /** {@code judgement} is empty for a step that failed before its rows were checked. */
-  public Keeping(Load load, Optional<Judgement> judgement) {
+  public TraceStore(PlannedStep load, Optional<Judgement> judgement) {
     this.load = load;
     this.keep = load.step().keep();
     this.texts = load.texts();

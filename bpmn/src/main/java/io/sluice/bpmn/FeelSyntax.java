@@ -41,7 +41,7 @@ import org.camunda.feel.syntaxtree.SomeItem;
 import org.camunda.feel.syntaxtree.UnaryTestExpression;
 
 /** FEEL's syntax trees, from the parser that Camunda itself uses, in Java's terms. */
-final class Syntax {
+final class FeelSyntax {
   // The parser and the interpreter recurse, and must not run out of stack.
   private static final int MAX_DEPTH = 20;
   private static final int MAX_HEIGHT = 100;
@@ -81,7 +81,7 @@ final class Syntax {
           ConstList.class,
           ConstRangeBoundary.class);
 
-  private Syntax() {}
+  private FeelSyntax() {}
 
   static Exp parse(String text, Function<String, SluiceException> fault) {
     String code = STRING.matcher(text).replaceAll("\"\"");

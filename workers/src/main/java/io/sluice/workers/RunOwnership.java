@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Which runs this process takes jobs for, and whether anyone does for the others. */
-public final class Attendance {
+public final class RunOwnership {
   /** How often a process renews the heartbeat of the runs that it attends. */
   public static final Duration BEAT = Duration.ofSeconds(1);
 
@@ -32,7 +32,7 @@ public final class Attendance {
    * @param embedded whether the engine is in this process, so that no other can attend its runs
    * @param everyRun false for a command that works only on the runs that it starts or resumes
    */
-  public Attendance(String engineId, boolean embedded, boolean everyRun) {
+  public RunOwnership(String engineId, boolean embedded, boolean everyRun) {
     this.engineId = engineId;
     this.embedded = embedded;
     this.everyRun = everyRun;

@@ -13,11 +13,11 @@ import java.util.List;
  * Runs the common commands in a scratch folder. The launcher records the classes that this loads,
  * and makes its class cache from them.
  */
-final class Rehearsal {
+final class ClassCacheWarmup {
   private static final List<String> WHOLE =
       List.of("io.sluice.", "org.postgresql.", "org.mariadb.");
 
-  private Rehearsal() {}
+  private ClassCacheWarmup() {}
 
   public static void main(String[] arguments) throws IOException {
     Path project = Path.of(arguments[0]).toAbsolutePath();
@@ -40,7 +40,7 @@ final class Rehearsal {
 
   /** What other databases and options need, and the demo does not reach. */
   private static void loadUnrehearsed() throws IOException {
-    ClassLoader loader = Rehearsal.class.getClassLoader();
+    ClassLoader loader = ClassCacheWarmup.class.getClassLoader();
     for (ClassPath.ClassInfo type : ClassPath.from(loader).getAllClasses()) {
       if (WHOLE.stream().anyMatch(type.getName()::startsWith)) {
         try {
