@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.Reason;
+import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.ledger.StepResult;
-import io.sluice.core.steward.ErrorRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.Phase;
-import io.sluice.core.steward.ErrorRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.database.CanonicalText;
+import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.Phase;
-import io.sluice.core.steward.ErrorRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.LocalDateTime;

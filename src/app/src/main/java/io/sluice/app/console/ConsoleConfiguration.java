@@ -2,8 +2,8 @@ package io.sluice.app.console;
 
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.sluice.core.Digests;
+import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.project.Project;
-import io.sluice.core.steward.ErrorReader;
 import org.springframework.boot.autoconfigure.jackson.Jackson2ObjectMapperBuilderCustomizer;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;

@@ -1,9 +1,9 @@
 package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.steward.Editing;
-import io.sluice.core.steward.ErrorEditor;
-import io.sluice.core.steward.Selection;
+import io.sluice.core.errorstack.edits.Editing;
+import io.sluice.core.errorstack.edits.ErrorEditor;
+import io.sluice.core.errorstack.edits.Selection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

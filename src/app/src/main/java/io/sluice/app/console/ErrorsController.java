@@ -1,13 +1,13 @@
 package io.sluice.app.console;
 
 import io.sluice.app.steward.ErrorJson;
+import io.sluice.core.errorstack.edits.Editing;
+import io.sluice.core.errorstack.edits.ErrorEditor;
+import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.RowStory;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
-import io.sluice.core.steward.Editing;
-import io.sluice.core.steward.ErrorEditor;
-import io.sluice.core.steward.ErrorReader;
-import io.sluice.core.steward.ErrorRow;
-import io.sluice.core.steward.RowStory;
 import java.security.Principal;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.Traces;
-import io.sluice.core.steward.ConflictException;
+import io.sluice.core.errorstack.edits.ConflictException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,11 +1,11 @@
 package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
-import io.sluice.core.steward.ErrorReader;
-import io.sluice.core.steward.StepSummary;
 import java.security.Principal;
 import java.util.LinkedHashMap;
 import java.util.List;

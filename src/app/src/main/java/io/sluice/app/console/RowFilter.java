@@ -2,8 +2,8 @@ package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.mapping.Suggestions;
-import io.sluice.core.steward.Selection;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

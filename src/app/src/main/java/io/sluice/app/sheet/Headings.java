@@ -1,8 +1,8 @@
 package io.sluice.app.sheet;
 
 import io.sluice.core.Digests;
+import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.steward.ErrorRow;
 import java.util.List;
 
 /** The columns that Sluice adds to a sheet, before and after those of the rows. */

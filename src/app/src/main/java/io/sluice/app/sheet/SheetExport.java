@@ -1,12 +1,12 @@
 package io.sluice.app.sheet;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.errorstack.edits.ConflictException;
+import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.source.InputNames;
-import io.sluice.core.steward.ConflictException;
-import io.sluice.core.steward.ErrorReader;
-import io.sluice.core.steward.ErrorRow;
-import io.sluice.core.steward.Selection;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.sluice.app.steward;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.steward.Selection;
+import io.sluice.core.errorstack.edits.Selection;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -2,8 +2,8 @@ package io.sluice.app.steward;
 
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.Output;
+import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.steward.Editing;
 import java.util.ArrayList;
 import java.util.List;
 

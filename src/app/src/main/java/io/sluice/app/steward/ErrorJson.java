@@ -1,9 +1,9 @@
 package io.sluice.app.steward;
 
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.RowStory;
+import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.steward.ErrorRow;
-import io.sluice.core.steward.RowStory;
-import io.sluice.core.steward.StepSummary;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.sluice.app.steward;
 
 import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.steward.Selection;
+import io.sluice.core.errorstack.edits.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -8,8 +8,8 @@ import static org.openqa.selenium.Keys.ESCAPE;
 
 import io.sluice.connectors.testing.Slow;
 import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.steward.ErrorEditor;
-import io.sluice.core.steward.Selection;
+import io.sluice.core.errorstack.edits.ErrorEditor;
+import io.sluice.core.errorstack.edits.Selection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

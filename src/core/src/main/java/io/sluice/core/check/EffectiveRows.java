@@ -48,7 +48,7 @@ record EffectiveRows(PlannedStep load, Asides asides) {
     if (asides.replaced()) {
       joins.add(
           "left join %s replaced on replaced.error_id = m.sl_error_id"
-              .formatted(Supersession.table(load)));
+              .formatted(Asides.replacedRows(load)));
     }
     if (load.incremental()) {
       List<String> names =

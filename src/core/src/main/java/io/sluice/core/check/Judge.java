@@ -2,13 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
-import io.sluice.core.errorstack.BroughtKeys;
-import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.errorstack.Reason;
 import io.sluice.core.plan.Checks;
-import io.sluice.core.plan.Rule;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
@@ -22,6 +16,7 @@ import java.util.Optional;
 public final class Judge {
   private final PlannedStep load;
   private final Extract extract;
+  private final EarlierRows earlier;
   private final boolean afterCommits;
 
   /**
@@ -29,7 +24,8 @@ public final class Judge {
    *
    * @param afterCommits whether some rows are {@link #written}: they still bear on the others
    */
-  public Judge(PlannedStep load, Extract extract, boolean afterCommits) {
+  public Judge(PlannedStep load, Extract extract, EarlierRows earlier, boolean afterCommits) {
+    this.earlier = earlier;
     this.load = load;
     this.extract = extract;
     this.afterCommits = afterCommits;
@@ -53,27 +49,21 @@ public final class Judge {
   public Judgement judge(Session session, boolean wantsThorough) {
     Refusals refusals = Refusals.read(session, load);
     new MappedRows(load).store(session, refusals);
-    ErrorStack stack = load.errorStack(session).orElseThrow();
-    JudgedRows delta = delta(load, afterCommits);
-    Optional<Discards> discards = Discards.of(session, load, stack);
-    // A discarded row must be found before the database refuses it.
-    boolean thorough = wantsThorough || discards.isPresent();
 
-    Findings findings = fill(session, delta, stack, refusals, thorough, false);
-    while (discards.isPresent() && discards.get().findMore(session, delta)) {
-      findings = fill(session, delta, stack, refusals, thorough, true);
+    JudgedRows delta = delta(load, afterCommits);
+    boolean seeksDiscards = earlier.mayHaveDiscards(session);
+    // A discarded row must be found before the database refuses it.
+    boolean thorough = wantsThorough || seeksDiscards;
+    Findings findings = fill(session, delta, refusals, thorough, false);
+    long discarded = 0;
+    for (long more; seeksDiscards && (more = earlier.findDiscarded(session, delta)) > 0; ) {
+      discarded += more;
+      findings = fill(session, delta, refusals, thorough, true);
     }
     if (findings.handovers().isPresent() && load.resumes() && !delta.whole()) {
       // Rows can move to a later chunk only if the delta has them all.
       delta = new JudgedRows(load, true);
-      findings =
-          fill(
-              session,
-              delta,
-              stack,
-              refusals,
-              thorough,
-              discards.map(Discards::found).orElse(0L) > 0);
+      findings = fill(session, delta, refusals, thorough, discarded > 0);
     }
     boolean arranged = order(session, delta, findings.handovers());
 
@@ -86,7 +76,7 @@ public final class Judge {
         arranged,
         findings.asides().replaced(),
         missing,
-        discards.map(Discards::found).orElse(0L),
+        discarded,
         findings.missing().warning(),
         afterCommits ? null : new Limits(load, groups, missing).passed(session).orElse(null));
   }
@@ -94,29 +84,20 @@ public final class Judge {
   private Findings fill(
       Session session,
       JudgedRows delta,
-      ErrorStack stack,
       Refusals refusals,
       boolean thorough,
       boolean anyDiscarded) {
-    Asides asides =
-        new Asides(
-            new Supersession(load, extract, stack, anyDiscarded).find(session), anyDiscarded);
+    Asides asides = new Asides(earlier.findReplaced(session, anyDiscarded), anyDiscarded);
     MissingRows.Found missing = new MissingRows(load).find(session, extract, asides);
 
     RowCheckQuery screen = new RowCheckQuery(delta, refusals, asides, thorough);
     List<Checks.Unique> twinned = screen.run(session, afterCommits);
     if (load.incremental() && extract.recycled() > 0) {
-      rejectUnsure(session, delta, stack);
+      earlier.rejectUnsure(session, delta);
     }
     Optional<String> blockers =
         load.hasSemanticKey() && !load.takesUpOpenRows()
-            ? Optional.of(
-                "(select line_key, row_key from %s o where %s and batch <> %d and %s)"
-                    .formatted(
-                        stack.sql(session),
-                        ErrorState.IS_OPEN,
-                        extract.batch(),
-                        asides.isCurrent(load, "o.id")))
+            ? Optional.of(earlier.leftOpen(session, asides))
             : Optional.empty();
     Optional<Handovers> handovers =
         new Conflicts(
@@ -128,27 +109,6 @@ public final class Judge {
             .resolve(session);
     new MalformedRows(load).supersedeEarlier(session, delta);
     return new Findings(asides, missing, handovers);
-  }
-
-  /** Where nobody can tell which of two rows is newer, a steward decides. */
-  private void rejectUnsure(Session session, JudgedRows delta, ErrorStack stack) {
-    BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());
-    if (!brought.anyRekeyed(session)) {
-      return;
-    }
-    Rule key =
-        load.plan().checks().uniques().stream()
-            .filter(Checks.Unique::updateKey)
-            .findFirst()
-            .orElseThrow()
-            .rule();
-    delta.reject(
-        session,
-        key.where(Sql.FALSE, load.texts().literal(Reason.MAY_BE_OLDER)),
-        delta.hits(
-            Sql.and(
-                Verdict.isAny(Verdict.UPDATE, Verdict.DELETE),
-                "sl_error_id in (%s)".formatted(brought.unsure(session)))));
   }
 
   private boolean order(Session session, JudgedRows delta, Optional<Handovers> handovers) {

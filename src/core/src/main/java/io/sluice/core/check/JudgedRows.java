@@ -123,7 +123,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   /**
    * Gives a rule's reason to the rows that a query names as {@code sl_hit}, unless they have it.
    */
-  long reject(Session session, Rule rule, String hits) {
+  public long reject(Session session, Rule rule, String hits) {
     Texts texts = load.texts();
     Map<String, String> assignments = new LinkedHashMap<>();
     assignments.put("sl_reasons", texts.concat("sl_reasons", rule.reason(texts)));
@@ -158,7 +158,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   }
 
   /** The query that names the rows that meet a condition. */
-  String hits(String condition) {
+  public String hits(String condition) {
     return "select sl_row as sl_hit from %s where %s".formatted(table(), condition);
   }
 }

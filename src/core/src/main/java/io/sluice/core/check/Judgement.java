@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param thorough false where the checks that the database makes itself were left out
  * @param wholeDelta see {@link JudgedRows#whole}
  * @param arranged whether the {@link WriteOrder} has been worked out in full
- * @param replaces whether the {@link Supersession} has rows
+ * @param replaces whether there are {@link Asides#replacedRows}
  * @param missing the number of {@link MissingRows}
- * @param discarded the new rows that count as filtered because of {@link Discards}
+ * @param discarded the number of {@link Asides#discardedRows}, which count as filtered
  * @param warning why {@code delete_missing} deletes less than is missing
  * @param termination the limit that was passed
  */

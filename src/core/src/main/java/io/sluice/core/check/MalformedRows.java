@@ -3,7 +3,6 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.plan.MappedColumn;
-import io.sluice.core.staging.EditedRows;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
@@ -30,8 +29,7 @@ record MalformedRows(PlannedStep load) {
       return;
     }
     Set<Integer> placing = keyInputs();
-    EditedRows.orderColumns(load)
-        .forEach(name -> placing.add(load.plan().input().names().indexOf(name)));
+    load.orderColumns().forEach(name -> placing.add(load.plan().input().names().indexOf(name)));
     if (leading(placing) < placing.size()
         || !session.exists(delta.table() + " where " + load.plan().transform().isMalformed())) {
       return;

@@ -26,7 +26,7 @@ public record MappedRows(PlannedStep load) {
   }
 
   /** Evaluates every expression and lookup, once. */
-  void store(Session session, Refusals refusals) {
+  public void store(Session session, Refusals refusals) {
     if (!load.plan().transform().trivial()) {
       table().fill(session, query(refusals, Range.ALL));
     }

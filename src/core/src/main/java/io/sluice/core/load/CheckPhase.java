@@ -7,6 +7,7 @@ import io.sluice.core.check.LookupMisses;
 import io.sluice.core.check.RiskIsolation;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.supersession.StackBearing;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.mapping.ErrorPolicy;
@@ -77,7 +78,11 @@ final class CheckPhase {
             || load.hasSemanticKey()
             || execution.state().find(session, RefusedWrites.PART).isPresent();
     Judge judge =
-        new Judge(load, extract, PhaseResults.progress(session, execution).anyCommitted());
+        new Judge(
+            load,
+            extract,
+            StackBearing.of(session, load, extract),
+            PhaseResults.progress(session, execution).anyCommitted());
     Judgement judgement = judge.judge(session, thorough);
     if (!thorough && judgement.badRows() > 0 && errors.autoTrace()) {
       // An earlier row may break a constraint that the fast check leaves to the database.

@@ -1,9 +1,9 @@
 package io.sluice.core.load;
 
-import io.sluice.core.check.Rekeying;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.supersession.Rekeying;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.sql.ParameterValue;

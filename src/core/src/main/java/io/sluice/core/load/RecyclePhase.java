@@ -2,11 +2,11 @@ package io.sluice.core.load;
 
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Refusals;
-import io.sluice.core.check.Rekeying;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.intake.StackIntake;
+import io.sluice.core.errorstack.supersession.Rekeying;
 import io.sluice.core.staging.Extract;
-import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;

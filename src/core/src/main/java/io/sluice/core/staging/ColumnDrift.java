@@ -8,6 +8,7 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.WorkSchema;

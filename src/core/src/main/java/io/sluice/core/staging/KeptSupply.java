@@ -7,6 +7,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;

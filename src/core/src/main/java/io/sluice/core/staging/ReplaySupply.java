@@ -6,6 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;

@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * Brings rows that rest as JSON, in the error stack or in temporary storage, back into staging.
  * They are converted as new rows are, and matched to the source's present columns by name.
  */
-final class StoredRows {
+public final class StoredRows {
   /** Where a query gives the JSON. */
-  static final int VALUES = StagedRows.DOUBT;
+  public static final int VALUES = StagedRows.DOUBT;
 
   private final PlannedStep load;
   private final Input input;
@@ -36,7 +36,7 @@ final class StoredRows {
   private Set<String> lastKeys = Set.of();
   private List<String> lastNames = List.of();
 
-  StoredRows(PlannedStep load, String purpose) {
+  public StoredRows(PlannedStep load, String purpose) {
     this.load = load;
     this.input = load.plan().input();
     this.table = load.table(purpose);
@@ -48,12 +48,12 @@ final class StoredRows {
    * @param query over committed rows; it gives the origin columns of {@link StagedRows} in their
    *     order, then the JSON
    */
-  long read(Session session, String query) {
+  public long read(Session session, String query) {
     return read(session, query, stored -> Json.readRow(stored.get(VALUES)));
   }
 
   /** The same, where a row's values are worked out from all that the query gives. */
-  long read(
+  public long read(
       Session session,
       String query,
       Function<List<@Nullable String>, Map<String, @Nullable String>> values) {
@@ -88,7 +88,7 @@ final class StoredRows {
   }
 
   /** The query that gives the rows as staging has them. */
-  String staged() {
+  public String staged() {
     Conversions conversions = load.dialect().conversions();
     Map<String, String> converted = new HashMap<>();
     for (int i = 0; i < input.readings().size() && !input.arrivesAsText(); i++) {
@@ -104,7 +104,7 @@ final class StoredRows {
   }
 
   /** The columns that some of the stored rows lack, given a query for their JSON. */
-  static Set<String> lackedBy(Session session, String query, List<String> columns) {
+  public static Set<String> lackedBy(Session session, String query, List<String> columns) {
     Set<Set<String>> layouts = new HashSet<>();
     session.stream(
         query,
@@ -127,7 +127,7 @@ final class StoredRows {
     return lastNames;
   }
 
-  WorkTable table() {
+  public WorkTable table() {
     return table;
   }
 

@@ -13,6 +13,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -98,6 +99,13 @@ public record PlannedStep(
   /** Whether a new row can take an open one's place. A keyless append's is one more row. */
   public boolean replacesOpenRows() {
     return checksNewRows() && (!plan.keys().isEmpty() || step.clearTarget());
+  }
+
+  /** The input columns that {@code order_by} names. */
+  public List<String> orderColumns() {
+    return step.orderBy().stream()
+        .flatMap(ordering -> plan.inputColumn(ordering.column()).stream())
+        .toList();
   }
 
   public Optional<ErrorStack> errorStack(Session session) {

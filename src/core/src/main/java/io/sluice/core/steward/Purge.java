@@ -4,6 +4,7 @@ import io.sluice.core.Json;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.edits.ConflictException;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;

@@ -3,6 +3,7 @@ package io.sluice.core.steward;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.errorstack.edits.Columns;
 import io.sluice.core.mapping.Keep;
 import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.project.Project;

@@ -1,5 +1,7 @@
-package io.sluice.core.check;
+package io.sluice.core.errorstack.supersession;
 
+import io.sluice.core.check.MappedRows;
+import io.sluice.core.check.MissingRows;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.errorstack.Batches;

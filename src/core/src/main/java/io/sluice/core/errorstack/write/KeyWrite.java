@@ -1,4 +1,4 @@
-package io.sluice.core.write;
+package io.sluice.core.errorstack.write;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
@@ -11,6 +11,7 @@ import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
+import io.sluice.core.write.Chunk;
 
 /**
  * Notes a chunk's keys among the {@link BroughtKeys}, while open rows may yet turn out to have

@@ -1,5 +1,7 @@
-package io.sluice.core.check;
+package io.sluice.core.errorstack.supersession;
 
+import io.sluice.core.check.Asides;
+import io.sluice.core.check.MappedRows;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.BroughtKeys;
@@ -21,7 +23,7 @@ import java.util.List;
  * that replaces it, if any does, and {@code heir_row}, a new row with the same values, which takes
  * over its id if it is bad too.
  */
-public final class Supersession {
+final class Supersession {
   private final PlannedStep load;
   private final Extract extract;
   private final ErrorStack stack;
@@ -50,10 +52,6 @@ public final class Supersession {
     this.echoes = load.table("echoes");
   }
 
-  public static WorkTable table(PlannedStep load) {
-    return load.table("replaced");
-  }
-
   /** Fills the table, and says whether it has any rows. */
   boolean find(Session session) {
     if (load.step().strategy() == Strategy.APPEND || !session.exists(open + " e")) {
@@ -73,7 +71,7 @@ public final class Supersession {
         replaced.add(byLaterOpenRows());
       }
     }
-    return !replaced.isEmpty() && table(load).fill(session, earliest(replaced)) > 0;
+    return !replaced.isEmpty() && Asides.replacedRows(load).fill(session, earliest(replaced)) > 0;
   }
 
   private String byNewRows(Session session, boolean full) {

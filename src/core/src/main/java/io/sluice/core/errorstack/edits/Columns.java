@@ -1,4 +1,4 @@
-package io.sluice.core.steward;
+package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.database.Syntax;
 import io.sluice.core.source.InputNames;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds columns and values in rows that rest as JSON objects. */
-final class Columns {
+public final class Columns {
   /**
    * The characters that one writer of JSON escapes and another does not, or not in the same way.
    */
@@ -18,14 +18,15 @@ final class Columns {
 
   private Columns() {}
 
-  static Optional<String> find(Collection<String> columns, String name) {
+  public static Optional<String> find(Collection<String> columns, String name) {
     return columns.contains(name)
         ? Optional.of(name)
         : InputNames.find(columns, column -> column, name);
   }
 
   /** Whether the row has all these values. A null stands for null or the empty string. */
-  static boolean match(Map<String, @Nullable String> row, Map<String, @Nullable String> wanted) {
+  public static boolean match(
+      Map<String, @Nullable String> row, Map<String, @Nullable String> wanted) {
     return wanted.entrySet().stream()
         .allMatch(
             value ->
@@ -39,7 +40,7 @@ final class Columns {
    * It lets the database pass over rows without parsing them; the caller checks those that are
    * left.
    */
-  static String mayHold(Syntax syntax, String column, String text) {
+  public static String mayHold(Syntax syntax, String column, String text) {
     String sought =
         ESCAPED.matcher(text).find()
             ? ESCAPED.splitAsStream(text).max(Comparator.comparing(String::length)).orElse("")

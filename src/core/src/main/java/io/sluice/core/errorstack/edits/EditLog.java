@@ -1,4 +1,4 @@
-package io.sluice.core.steward;
+package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;

@@ -1,8 +1,8 @@
-package io.sluice.core.write;
+package io.sluice.core.errorstack.write;
 
+import io.sluice.core.check.Asides;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
-import io.sluice.core.check.Supersession;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Relay;
@@ -18,6 +18,7 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.Range;
+import io.sluice.core.write.Chunk;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -147,7 +148,7 @@ public final class StackWrite {
         Sql.or(delta.hasRow("by_row", chunk.rows()), chunk.last() ? "by_row is null" : Sql.FALSE);
     update(
         Map.of("state", texts.literal(ErrorState.SUPERSEDED.label())),
-        "select error_id as sl_id from %s where %s".formatted(Supersession.table(load), due));
+        "select error_id as sl_id from %s where %s".formatted(Asides.replacedRows(load), due));
   }
 
   private long rejudge(String condition, ReasonCounts reasons) {

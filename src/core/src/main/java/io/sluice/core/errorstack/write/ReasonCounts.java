@@ -1,4 +1,4 @@
-package io.sluice.core.write;
+package io.sluice.core.errorstack.write;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;

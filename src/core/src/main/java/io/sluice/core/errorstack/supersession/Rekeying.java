@@ -1,14 +1,17 @@
-package io.sluice.core.check;
+package io.sluice.core.errorstack.supersession;
 
+import io.sluice.core.check.MappedRows;
+import io.sluice.core.check.Refusals;
+import io.sluice.core.check.RiskIsolation;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.intake.StackIntake;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.staging.StackIntake;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;

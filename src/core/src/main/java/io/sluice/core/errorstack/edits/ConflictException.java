@@ -1,4 +1,4 @@
-package io.sluice.core.steward;
+package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.ErrorStack;
@@ -11,7 +11,7 @@ public final class ConflictException extends SluiceException {
     super(Kind.INVALID, message, null);
   }
 
-  static ConflictException heldBy(String run, ErrorStack stack) {
+  public static ConflictException heldBy(String run, ErrorStack stack) {
     return new ConflictException(
         "Run %s is working on the error stack of step '%s', so nothing was changed. Try again when it has ended; if it is suspended, `sluice resume %s` or `sluice abort %s` first"
             .formatted(run, stack.step(), stack.mapping(), stack.mapping()));

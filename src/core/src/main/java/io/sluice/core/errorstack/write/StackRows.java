@@ -1,7 +1,7 @@
-package io.sluice.core.write;
+package io.sluice.core.errorstack.write;
 
+import io.sluice.core.check.Asides;
 import io.sluice.core.check.JudgedRows;
-import io.sluice.core.check.Supersession;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -64,7 +64,7 @@ record StackRows(
         .formatted(
             Sql.list(Sql.named(List.copyOf(values.values()), List.copyOf(values.keySet()))),
             from(),
-            Supersession.table(delta.load()));
+            Asides.replacedRows(delta.load()));
   }
 
   /** The rows that are added, with {@link #columns}. */
@@ -75,7 +75,7 @@ record StackRows(
             from(),
             lessHeirs
                 ? " left join (select heir_row from %s) replaced on heir_row = sl_bad where heir_row is null"
-                    .formatted(Supersession.table(delta.load()))
+                    .formatted(Asides.replacedRows(delta.load()))
                 : "");
   }
 

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.errorstack.intake;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
@@ -7,6 +7,9 @@ import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
 import io.sluice.core.run.OpenRows;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.staging.Extract;
+import io.sluice.core.staging.StagedRows;
+import io.sluice.core.staging.StoredRows;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.HashSet;

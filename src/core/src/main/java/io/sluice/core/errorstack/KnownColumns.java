@@ -1,9 +1,8 @@
-package io.sluice.core.staging;
+package io.sluice.core.errorstack;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
-import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.source.InputNames;
 import java.util.ArrayList;
@@ -33,11 +32,11 @@ public record KnownColumns(SourceShape.Kind kind, List<Column> columns) {
     }
   }
 
-  SourceShape shape() {
+  public SourceShape shape() {
     return SourceShape.of(kind, columns);
   }
 
-  static SourceShape read(Session session, ErrorStack stack) {
+  public static SourceShape read(Session session, ErrorStack stack) {
     return session
         .first(
             "select input_columns from %s where mapping = ? and step_name = ? and input_columns is not null"
@@ -49,7 +48,7 @@ public record KnownColumns(SourceShape.Kind kind, List<Column> columns) {
   }
 
   /** The present columns, then those that are gone. */
-  static SourceShape merge(SourceShape present, SourceShape past) {
+  public static SourceShape merge(SourceShape present, SourceShape past) {
     List<Column> columns = new ArrayList<>(present.columns());
     Map<String, String> still = InputNames.pair(past.names(), present.names()).partners();
     past.columns().stream()

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.errorstack.intake;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.BulkLoader;
@@ -111,15 +111,8 @@ public record EditedRows(PlannedStep load, ErrorStack stack) {
         .filter(
             rule -> rule.kind() != Rule.Kind.TYPE || load.step().source() instanceof Source.File)
         .forEach(rule -> used.addAll(rule.inputs()));
-    used.addAll(orderColumns(load));
+    used.addAll(load.orderColumns());
     return used;
-  }
-
-  /** The input columns that {@code order_by} names. */
-  public static List<String> orderColumns(PlannedStep load) {
-    return load.step().orderBy().stream()
-        .flatMap(ordering -> load.plan().inputColumn(ordering.column()).stream())
-        .toList();
   }
 
   /** A fix clears a row's fault, so only its fingerprint shows that it arrived malformed. */
