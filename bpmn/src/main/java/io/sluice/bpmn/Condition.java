@@ -2,7 +2,7 @@ package io.sluice.bpmn;
 
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Step;
-import io.sluice.core.mapping.Suggestions;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

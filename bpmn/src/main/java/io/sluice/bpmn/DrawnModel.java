@@ -3,7 +3,7 @@ package io.sluice.bpmn;
 import static io.sluice.bpmn.ModelXml.ZEEBE;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.mapping.Origin;
+import io.sluice.spi.yaml.Origin;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.sluice.bpmn;
 
-import io.sluice.core.mapping.Origin;
+import io.sluice.spi.yaml.Origin;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

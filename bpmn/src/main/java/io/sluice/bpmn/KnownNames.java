@@ -5,7 +5,7 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Parameter;
 import io.sluice.core.mapping.Step;
-import io.sluice.core.mapping.Suggestions;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -2,8 +2,8 @@ package io.sluice.workers;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Cancellation;
-import io.sluice.core.source.DocumentReference;
-import io.sluice.core.source.DocumentStore;
+import io.sluice.core.input.file.DocumentReference;
+import io.sluice.core.input.file.DocumentStore;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.GatewayException;
 import java.io.IOException;

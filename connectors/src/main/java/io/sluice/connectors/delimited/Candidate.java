@@ -1,7 +1,7 @@
 package io.sluice.connectors.delimited;
 
+import io.sluice.core.input.file.Header;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Header;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

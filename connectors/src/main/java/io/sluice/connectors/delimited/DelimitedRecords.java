@@ -2,9 +2,9 @@ package io.sluice.connectors.delimited;
 
 import io.sluice.connectors.text.TextLines;
 import io.sluice.core.Plurals;
-import io.sluice.core.source.FileRecords;
-import io.sluice.core.source.SourceFile;
-import io.sluice.core.source.StorableText;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;

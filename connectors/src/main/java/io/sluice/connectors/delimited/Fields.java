@@ -2,7 +2,7 @@ package io.sluice.connectors.delimited;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
-import io.sluice.core.source.FileLimits;
+import io.sluice.core.input.file.FileLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

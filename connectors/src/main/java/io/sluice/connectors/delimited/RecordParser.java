@@ -4,7 +4,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import io.sluice.connectors.text.TextLines;
 import io.sluice.core.SluiceException;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;

@@ -2,9 +2,9 @@ package io.sluice.connectors.delimited;
 
 import io.sluice.connectors.text.TextLines;
 import io.sluice.core.SluiceException;
+import io.sluice.core.input.file.Header;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Header;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

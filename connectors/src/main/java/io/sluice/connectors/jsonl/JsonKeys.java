@@ -1,7 +1,7 @@
 package io.sluice.connectors.jsonl;
 
 import io.sluice.connectors.jsonl.JsonLines.Member;
-import io.sluice.core.source.InputNames;
+import io.sluice.core.input.values.InputNames;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

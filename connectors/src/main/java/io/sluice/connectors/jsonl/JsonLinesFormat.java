@@ -1,11 +1,11 @@
 package io.sluice.connectors.jsonl;
 
+import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.FileFormat;
-import io.sluice.core.source.FileLimits;
-import io.sluice.core.source.FileTable;
-import io.sluice.core.source.FileTable.Habit;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.FileTable.Habit;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.sluice.connectors.jsonl;
 
 import io.sluice.connectors.jsonl.JsonLines.Member;
-import io.sluice.core.source.FileRecords;
-import io.sluice.core.source.StorableText;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Map;

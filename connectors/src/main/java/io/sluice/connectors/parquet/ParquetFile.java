@@ -2,7 +2,7 @@ package io.sluice.connectors.parquet;
 
 import io.sluice.connectors.duckdb.ChunkCursor;
 import io.sluice.core.database.TextCursor;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package io.sluice.connectors.parquet;
 
 import io.sluice.connectors.parquet.ParquetFile.Field;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.FileFormat;
-import io.sluice.core.source.FileTable;
-import io.sluice.core.source.FileTable.Habit;
-import io.sluice.core.source.Guess;
-import io.sluice.core.source.InputNames;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.FileTable.Habit;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package io.sluice.connectors.parquet;
 
 import io.sluice.connectors.parquet.ParquetFile.Field;
 import io.sluice.core.database.TextCursor;
-import io.sluice.core.source.FileLimits;
-import io.sluice.core.source.FileRecords;
-import io.sluice.core.source.SourceFile;
-import io.sluice.core.source.StorableText;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

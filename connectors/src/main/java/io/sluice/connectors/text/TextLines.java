@@ -1,7 +1,7 @@
 package io.sluice.connectors.text;
 
-import io.sluice.core.source.FileLimits;
-import io.sluice.core.source.SourceFile;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;

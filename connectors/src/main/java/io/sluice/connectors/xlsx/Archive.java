@@ -1,7 +1,7 @@
 package io.sluice.connectors.xlsx;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

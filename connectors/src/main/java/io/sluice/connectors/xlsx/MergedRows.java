@@ -1,7 +1,7 @@
 package io.sluice.connectors.xlsx;
 
 import io.sluice.connectors.xlsx.SheetRows.Cell;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

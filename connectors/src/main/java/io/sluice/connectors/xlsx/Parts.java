@@ -1,6 +1,6 @@
 package io.sluice.connectors.xlsx;
 
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;

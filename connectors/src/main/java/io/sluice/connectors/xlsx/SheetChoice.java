@@ -1,10 +1,10 @@
 package io.sluice.connectors.xlsx;
 
 import io.sluice.connectors.xlsx.Book.Sheet;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.Guess;
-import io.sluice.core.source.InputNames;
-import io.sluice.core.source.SourceFile;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package io.sluice.connectors.xlsx;
 
 import io.sluice.connectors.xlsx.SheetRows.Cell;
-import io.sluice.core.source.FileRecords;
-import io.sluice.core.source.StorableText;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 

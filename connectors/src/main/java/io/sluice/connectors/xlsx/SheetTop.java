@@ -1,9 +1,9 @@
 package io.sluice.connectors.xlsx;
 
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.core.input.file.Header;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.FileLimits;
-import io.sluice.core.source.Header;
-import io.sluice.core.source.InputNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

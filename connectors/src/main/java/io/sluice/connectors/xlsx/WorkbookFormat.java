@@ -1,16 +1,16 @@
 package io.sluice.connectors.xlsx;
 
 import io.sluice.connectors.xlsx.SheetRecords.Area;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.core.input.file.Header;
+import io.sluice.core.input.file.Units;
 import io.sluice.core.mapping.Conventions.MergedCells;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.FileFormat;
-import io.sluice.core.source.FileLimits;
-import io.sluice.core.source.FileTable;
-import io.sluice.core.source.FileTable.Habit;
-import io.sluice.core.source.Guess;
-import io.sluice.core.source.Header;
-import io.sluice.core.source.SourceFile;
-import io.sluice.core.source.Units;
+import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.FileTable.Habit;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -7,9 +7,9 @@ import static io.sluice.connectors.files.Load.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.core.database.SqlType;
-import io.sluice.core.source.Reading;
-import io.sluice.core.source.StoredValues;
-import io.sluice.core.source.TextRows;
+import io.sluice.core.input.TextRows;
+import io.sluice.core.input.values.Reading;
+import io.sluice.core.input.values.StoredValues;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -30,7 +30,11 @@ class ArchitectureTest {
   void modulesUseOnlyThoseBelowThem() {
     var modules = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module : List.of("core", "connectors", "bpmn", "workers", "engine", "app")) {
-      modules = modules.layer(module).definedBy("io.sluice." + module + "..");
+      String[] packages =
+          module.equals("core")
+              ? new String[] {"io.sluice.core..", "io.sluice.spi.."}
+              : new String[] {"io.sluice." + module + ".."};
+      modules = modules.layer(module).definedBy(packages);
     }
     modules
         .whereLayer("core")

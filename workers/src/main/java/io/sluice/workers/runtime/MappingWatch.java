@@ -2,6 +2,7 @@ package io.sluice.workers.runtime;
 
 import io.sluice.bpmn.Schedule;
 import io.sluice.core.database.Session;
+import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FlowGraph;
@@ -17,8 +18,7 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunSummary;
 import io.sluice.core.run.ScheduleMark;
-import io.sluice.core.source.SourceFile;
-import io.sluice.core.source.SourceFiles;
+import io.sluice.spi.source.SourceFile;
 import io.sluice.workers.WorkerContext;
 import java.io.IOException;
 import java.nio.file.Files;

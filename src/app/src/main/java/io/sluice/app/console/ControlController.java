@@ -2,10 +2,10 @@ package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.review.Decision;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunSummary;
+import io.sluice.spi.yaml.Suggestions;
 import io.sluice.workers.runtime.Sluice;
 import java.security.Principal;
 import java.util.Arrays;

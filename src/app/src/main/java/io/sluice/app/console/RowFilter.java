@@ -3,7 +3,7 @@ package io.sluice.app.console;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.edits.Selection;
-import io.sluice.core.mapping.Suggestions;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.input.TextRows;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Limit;
-import io.sluice.core.source.TextRows;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;

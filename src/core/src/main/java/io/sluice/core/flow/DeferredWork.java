@@ -2,11 +2,11 @@ package io.sluice.core.flow;
 
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Operation;
-import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;

@@ -2,8 +2,8 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
-import io.sluice.core.mapping.Suggestions;
-import io.sluice.core.source.InputNames;
+import io.sluice.core.input.values.InputNames;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

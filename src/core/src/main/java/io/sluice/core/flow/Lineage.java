@@ -1,10 +1,10 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;

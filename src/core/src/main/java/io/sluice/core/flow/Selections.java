@@ -1,7 +1,7 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.source.InputNames;
+import io.sluice.core.input.values.InputNames;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

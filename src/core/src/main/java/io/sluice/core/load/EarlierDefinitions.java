@@ -1,6 +1,7 @@
 package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
@@ -9,7 +10,6 @@ import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.SqlStep;
-import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;

@@ -1,13 +1,13 @@
 package io.sluice.core.load;
 
 import io.sluice.core.flow.Flows;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

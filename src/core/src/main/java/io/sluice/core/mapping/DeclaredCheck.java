@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Origin;
 import java.util.List;
 import java.util.Map;
 

@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
+
 /** What bad rows do to a step and its valid rows. */
 public enum ErrorPolicy implements Keyword {
   LOAD_AND_WARN,

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
 import java.time.Duration;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

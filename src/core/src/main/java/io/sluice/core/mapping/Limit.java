@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Value;
 import java.math.BigDecimal;
 
 /** A number of rows, or a percentage of some total. */
@@ -13,6 +14,20 @@ public record Limit(BigDecimal value, boolean percentage) {
 
   public static Limit percent(BigDecimal percent) {
     return new Limit(percent, true);
+  }
+
+  static Limit read(Value value) {
+    String text = value.text().replace("_", "");
+    if (text.matches("\\d{1,18}")) {
+      return count(Long.parseLong(text));
+    }
+    if (text.matches("(\\d{1,3}(\\.\\d{1,18})?|\\.\\d{1,18}) ?%")) {
+      BigDecimal percent = new BigDecimal(text.replace("%", "").strip());
+      if (percent.compareTo(BigDecimal.valueOf(100)) <= 0) {
+        return percent(percent);
+      }
+    }
+    throw value.mustBe("a number of rows, such as 100, or a percentage from 0% to 100%");
   }
 
   /** Whether {@code count} is more than the limit. Nothing is rounded. */

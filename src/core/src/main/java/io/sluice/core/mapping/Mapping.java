@@ -1,6 +1,8 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,9 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Suggestions;
+import io.sluice.spi.yaml.Value;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.EnumSet;

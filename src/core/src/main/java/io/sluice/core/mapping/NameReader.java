@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Value;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;

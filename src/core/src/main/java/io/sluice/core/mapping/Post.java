@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
+import io.sluice.spi.yaml.Origin;
 import java.util.Set;
 
 /** SQL that runs after the steps, if the run's status so far matches one of {@code when}. */

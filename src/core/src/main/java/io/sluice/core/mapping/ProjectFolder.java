@@ -1,6 +1,8 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Suggestions;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

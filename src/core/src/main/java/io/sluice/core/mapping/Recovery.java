@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
+
 /**
  * What a step does after a crash or a stop.
  *

@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

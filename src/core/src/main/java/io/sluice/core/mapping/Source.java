@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Keyword;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a mapping's target load order. */

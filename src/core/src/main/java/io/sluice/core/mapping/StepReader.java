@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -85,7 +87,7 @@ final class StepReader {
             .filter(Value::isMap)
             .map(missing -> missing.section("where").required("where").sql())
             .orElse(null),
-        step.or("max_delete", Value::limit, DEFAULT_MAX_DELETE),
+        step.or("max_delete", Limit::read, DEFAULT_MAX_DELETE),
         step.optional("watermark", StepReader::watermark),
         step.flag("bulk"),
         step.or("checks", StepReader::checks, List.of()),
@@ -193,7 +195,7 @@ final class StepReader {
     }
     return new ErrorHandling(
         policy,
-        errors.optional("max", Value::limit),
+        errors.optional("max", Limit::read),
         errors.flag("recycle"),
         errors.or("auto_trace", Value::flag, true),
         errors.optional("semantic_key", StepReader::semanticKey),

@@ -1,6 +1,8 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

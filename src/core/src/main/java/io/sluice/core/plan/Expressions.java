@@ -1,12 +1,12 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.mapping.Origin;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.source.InputNames;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
+import io.sluice.spi.yaml.Origin;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

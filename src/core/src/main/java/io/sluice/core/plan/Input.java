@@ -4,7 +4,7 @@ import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.source.Reading;
+import io.sluice.core.input.values.Reading;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.Json;
-import io.sluice.core.mapping.Keyword;
 import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Keyword;
 import java.util.List;
 import java.util.function.Function;
 

@@ -1,6 +1,6 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.source.OrderedText;
+import io.sluice.core.input.values.OrderedText;
 import io.sluice.core.sql.Sql;
 import java.util.Collection;
 import java.util.List;

@@ -2,10 +2,10 @@ package io.sluice.core.position;
 
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
+import io.sluice.core.input.file.RowsDigest;
+import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.Note;
-import io.sluice.core.source.RowsDigest;
-import io.sluice.core.source.SourceFile;
-import io.sluice.core.source.SourceFiles;
+import io.sluice.spi.source.SourceFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

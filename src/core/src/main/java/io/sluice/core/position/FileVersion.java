@@ -1,6 +1,6 @@
 package io.sluice.core.position;
 
-import io.sluice.core.source.RowsDigest;
+import io.sluice.core.input.file.RowsDigest;
 import org.jspecify.annotations.Nullable;
 
 /**

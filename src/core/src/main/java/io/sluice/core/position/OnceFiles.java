@@ -2,15 +2,15 @@ package io.sluice.core.position;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.file.RowsDigest;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Once;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Strategy;
-import io.sluice.core.source.ChosenFiles;
-import io.sluice.core.source.RowsDigest;
-import io.sluice.core.source.SourceFile;
 import io.sluice.core.step.Execution;
+import io.sluice.spi.source.SourceFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

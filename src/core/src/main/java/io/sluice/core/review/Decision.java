@@ -1,6 +1,6 @@
 package io.sluice.core.review;
 
-import io.sluice.core.mapping.Keyword;
+import io.sluice.spi.yaml.Keyword;
 
 /** What a steward decides about the rows of a review that are still open. */
 public enum Decision implements Keyword {

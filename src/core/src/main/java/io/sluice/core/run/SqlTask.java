@@ -2,14 +2,14 @@ package io.sluice.core.run;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Origin;
 import io.sluice.core.mapping.Post;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
-import io.sluice.core.mapping.Suggestions;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
+import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.sluice.core.staging;
 
 import io.sluice.core.database.SqlType;
+import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.PackedTexts;
-import io.sluice.core.source.Reading;
 import io.sluice.core.step.PlannedStep;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package io.sluice.core.step;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
+import io.sluice.core.input.file.DocumentCopies;
 import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
@@ -11,7 +12,6 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.project.Project;
-import io.sluice.core.source.DocumentCopies;
 import java.util.function.Consumer;
 import java.util.function.Function;
 

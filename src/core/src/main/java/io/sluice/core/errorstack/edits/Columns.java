@@ -1,7 +1,7 @@
 package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.database.Syntax;
-import io.sluice.core.source.InputNames;
+import io.sluice.core.input.values.InputNames;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;

@@ -6,7 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Suggestions;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,0 +1,155 @@
+package io.sluice.core.input.file;
+
+import io.sluice.core.database.Column;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.input.TextRows;
+import io.sluice.core.input.TextSource;
+import io.sluice.core.input.values.FileSpellings;
+import io.sluice.core.input.values.InputNames;
+import io.sluice.core.input.values.Reading;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.SourceFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The rows of some files, one file after the other, matched by header. Not thread-safe. */
+public final class FileSource implements TextSource {
+  private static final SqlType TEXT = SqlType.of(SqlType.Kind.TEXT, "text");
+
+  private final List<SourceFile> files;
+  private final Source.File options;
+  private final Set<String> expectedNames;
+  private final Set<String> namesToKeepApart = new HashSet<>();
+
+  private final Map<List<Reading>, Map<MatchedFile, FileSpellings>> settled = new HashMap<>();
+  private List<MatchedFile> matched = List.of();
+  private List<Column> columns = List.of();
+  private List<String> conditions = List.of();
+
+  /**
+   * Reads nothing yet.
+   *
+   * @param expectedNames names that the mapping hopes to find, which help to tell the header from
+   *     title rows and to choose the delimiter; may be empty
+   */
+  public FileSource(List<SourceFile> files, Source.File options, Collection<String> expectedNames) {
+    this.files = List.copyOf(files);
+    this.options = options;
+    this.expectedNames =
+        expectedNames.stream()
+            .flatMap(name -> Stream.of(InputNames.normal(name), InputNames.bare(name)))
+            .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Says which SQL will filter the rows. Where it names totals, they are left to it. */
+  public FileSource filteredBy(List<String> conditions) {
+    this.conditions = List.copyOf(conditions);
+    return this;
+  }
+
+  @Override
+  public List<Column> columns() {
+    if (matched.size() < files.size()) {
+      matchHeaders();
+    }
+    return columns;
+  }
+
+  @Override
+  public Map<String, Set<String>> lackedByFile() {
+    List<Column> all = columns();
+    Map<String, Set<String>> lacked = new LinkedHashMap<>();
+    for (MatchedFile file : matched) {
+      lacked.put(
+          file.file().path(),
+          IntStream.range(0, all.size())
+              .filter(column -> file.field(column) < 0)
+              .mapToObj(column -> all.get(column).name())
+              .collect(Collectors.toSet()));
+    }
+    return lacked;
+  }
+
+  /**
+   * Keeps columns with these names apart, though files spell them with the same letters and digits.
+   */
+  public FileSource keepingApart(Collection<String> names) {
+    names.forEach(name -> namesToKeepApart.add(InputNames.normal(name)));
+    return this;
+  }
+
+  @Override
+  public TextRows open(List<Reading> readings, boolean surveyFirst) {
+    int width = columns().size();
+    List<Reading> wanted = List.copyOf(readings);
+    FileRows rows =
+        new FileRows(
+            matched,
+            options,
+            conditions,
+            width,
+            wanted,
+            settled.computeIfAbsent(wanted, k -> new HashMap<>()));
+    if (surveyFirst) {
+      rows.settleRemainingFiles();
+    }
+    return rows;
+  }
+
+  private void matchHeaders() {
+    FileFormats.checkOptions(files, options);
+    List<String> found = new ArrayList<>();
+    List<MatchedFile> described = new ArrayList<>();
+    for (SourceFile file : files) {
+      describe(file)
+          .forEach(
+              (part, table) ->
+                  described.add(new MatchedFile(part, table, found, namesToKeepApart)));
+    }
+    refuseStrangers(described);
+    columns = found.stream().map(name -> new Column(name, TEXT)).toList();
+    matched = List.copyOf(described);
+  }
+
+  Map<SourceFile, FileTable> describe(SourceFile file) {
+    try {
+      Map<SourceFile, FileTable> tables =
+          FileFormats.of(file).describeParts(file, options, expectedNames);
+      if (!tables.values().stream()
+          .flatMap(table -> table.names().stream())
+          .allMatch(StorableText::isStorable)) {
+        throw file.fault("a column's name holds a character that cannot be stored, such as NUL.");
+      }
+      return tables;
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  /** A file that has lost its header, or is about something else, would load as rows of nulls. */
+  private void refuseStrangers(List<MatchedFile> all) {
+    for (MatchedFile file : all) {
+      if (all.size() > 1
+          && !file.hasAny(expectedNames)
+          && all.stream().noneMatch(other -> !other.equals(file) && other.sharesColumnWith(file))) {
+        throw file.file()
+            .fault(
+                "its header shares no column with the other files of "
+                    + options.path()
+                    + ". Give it their header, or narrow the glob.");
+      }
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package io.sluice.core.input.jdbc;
+
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.ConnectionSource;
+import io.sluice.core.database.Connector;
+import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.Failure;
+import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.mapping.ConnectionSettings;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.ParameterValue;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a database that Sluice knows, which writes the canonical text itself. */
+final class ConnectorAccess implements ForeignAccess {
+  /** A dialect wants a work schema's name, but reading a source never uses it. */
+  private static final String UNUSED_WORK_SCHEMA = "sluice";
+
+  private static final SqlType TIMESTAMP = new SqlType(Kind.TIMESTAMP, "timestamp", 0, 6, false);
+
+  private final Connector connector;
+  private final ConnectionSettings settings;
+  private final Path projectFolder;
+  private volatile @Nullable Lexicon lexicon;
+
+  ConnectorAccess(Connector connector, ConnectionSettings settings, Path projectFolder) {
+    this.connector = connector;
+    this.settings = settings;
+    this.projectFolder = projectFolder;
+  }
+
+  @Override
+  public String name() {
+    return settings.name();
+  }
+
+  @Override
+  public Lexicon lexicon() {
+    Lexicon known = lexicon;
+    return known != null ? known : read(session -> session.dialect().syntax().lexicon());
+  }
+
+  @Override
+  public String tableQuery(String writtenTableName) {
+    return read(
+        session ->
+            session
+                .dialect()
+                .catalog()
+                .find(session, writtenTableName)
+                .map(table -> "select * from " + session.dialect().syntax().table(table.name()))
+                .orElseThrow(
+                    () ->
+                        SluiceException.invalid(
+                            "There is no table %s in the connection '%s'. Check its name and schema"
+                                .formatted(writtenTableName, name()))));
+  }
+
+  @Override
+  public Query prepare(
+      String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
+    return read(
+        session -> {
+          Syntax syntax = session.dialect().syntax();
+          Conversions conversions = session.dialect().conversions();
+          String filled = new Parameters(parameters).nested(session, query);
+          List<Column> described = session.dialect().catalog().describe(session, filled);
+          List<Column> columns =
+              described.stream()
+                  .map(each -> new Column(each.name(), portable(conversions, each.type())))
+                  .toList();
+          String texts =
+              described.stream()
+                  .map(
+                      each ->
+                          portableText(conversions, "q." + syntax.quote(each.name()), each.type()))
+                  .collect(Collectors.joining(", "));
+          String sql = "select %s from (%s) q".formatted(texts, filled);
+          if (bound != null) {
+            Column column = ForeignAccess.columnOf(bound, columns);
+            sql +=
+                ForeignAccess.within(
+                    syntax.quote(column.name()), lowest(conversions, bound, column));
+          }
+          String complete = sql;
+          return new Query(columns, connection -> connector.cursor(connection, complete));
+        });
+  }
+
+  @Override
+  public Connection connect() throws SQLException {
+    return connector.connectToRead(settings.url(), settings.credentials(), projectFolder);
+  }
+
+  @Override
+  public boolean isPassing(SQLException exception) {
+    Failure failure = connector.failures().classify(exception);
+    return failure == Failure.CONNECTION || failure == Failure.PASSING;
+  }
+
+  @Override
+  public String message(SQLException exception) {
+    return connector.failures().message(exception);
+  }
+
+  /** A look-back can take a number's bound out of its column's range, so it has no type. */
+  private static String lowest(Conversions conversions, LowerBound bound, Column column) {
+    String text = bound.canonicalText();
+    Kind kind = ForeignAccess.kindOf(bound, column);
+    if (kind == Kind.INTEGER || kind == Kind.DECIMAL) {
+      return new BigDecimal(text).toPlainString();
+    }
+    return conversions.literal(
+        text, kind == column.type().kind() ? column.type() : conversions.holding(TIMESTAMP));
+  }
+
+  <T> T read(Function<Session, T> work) {
+    try (Database database =
+        new Database(name(), connector, new ConnectionSource(this::connect), UNUSED_WORK_SCHEMA)) {
+      lexicon = database.dialect().syntax().lexicon();
+      return database.read(work);
+    }
+  }
+
+  /** A type whose text follows a locale leaves its database in the form in which it arrives. */
+  private static SqlType portable(Conversions conversions, SqlType type) {
+    return type.kind() == Kind.OTHER ? conversions.arrivingAs(type) : type;
+  }
+
+  private static String portableText(Conversions conversions, String value, SqlType type) {
+    SqlType portable = portable(conversions, type);
+    return conversions.asText(conversions.convert(value, type, portable), portable);
+  }
+}

@@ -1,0 +1,70 @@
+package io.sluice.core.input.jdbc;
+
+import io.sluice.core.database.Connector;
+import io.sluice.core.database.Session;
+import io.sluice.core.input.TextSource;
+import io.sluice.core.mapping.ConnectionSettings;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.ParameterValue;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Another database, as a source. One that Sluice can load is read through its {@link Connector},
+ * and any other through a JDBC driver among the plugins. No connection is held between calls.
+ */
+public final class ForeignDatabase {
+  private final Supplier<ForeignAccess> choice;
+  private @Nullable ForeignAccess chosen;
+
+  /** Only the rows whose column is null, or at least this value. */
+  public record LowerBound(String column, String canonicalText) {}
+
+  /** Connects to nothing yet. */
+  public ForeignDatabase(ConnectionSettings settings, Path projectFolder, ClassLoader plugins) {
+    Optional<Connector> known =
+        Connector.installed(plugins).stream()
+            .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
+            .findFirst();
+    this.choice =
+        () ->
+            known
+                .filter(connector -> connector.isOwnProduct(settings.url(), settings.credentials()))
+                .<ForeignAccess>map(
+                    connector -> new ConnectorAccess(connector, settings, projectFolder))
+                .orElseGet(() -> new DriverAccess(settings, plugins));
+    // A missing driver is reported at once. Only a server can tell which product it is.
+    this.chosen = known.isEmpty() ? choice.get() : null;
+  }
+
+  public Lexicon lexicon() {
+    return access().lexicon();
+  }
+
+  /** Runs work that reads, unless it is a database that only a driver knows. */
+  public <T> Optional<T> ask(Function<Session, Optional<T>> question) {
+    return access() instanceof ConnectorAccess known ? known.read(question) : Optional.empty();
+  }
+
+  /** A query for all of a table or view, by the name that a user wrote. */
+  public String tableQuery(String writtenTableName) {
+    return access().tableQuery(writtenTableName);
+  }
+
+  /** A query's rows. This reads its columns, so a fault in it is reported here. */
+  public TextSource source(
+      String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
+    return new ForeignSource(access(), access().prepare(query, parameters, bound));
+  }
+
+  private ForeignAccess access() {
+    if (chosen == null) {
+      chosen = choice.get();
+    }
+    return chosen;
+  }
+}

@@ -1,9 +1,0 @@
-package io.sluice.core.source;
-
-/** What comes first in a date such as {@code 03/04/2024}. The names are stored with bad rows. */
-enum DateOrder {
-  /** Such a date has no reading. */
-  UNSETTLED,
-  DAY_FIRST,
-  MONTH_FIRST
-}
