@@ -1,5 +1,6 @@
 package io.sluice.app.console;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.app.steward.ErrorJson;
 import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.errorstack.edits.ErrorEditor;
@@ -10,7 +11,6 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import java.security.Principal;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -28,7 +28,17 @@ class ErrorsController {
   private final Project project;
   private final ErrorReader reader;
 
-  record Page(List<Map<String, @Nullable Object>> rows, @Nullable String next, long revision) {}
+  record Page(List<GridRow> rows, @Nullable String next, long revision) {}
+
+  /** JavaScript reorders keys that are numbers, so the columns' order travels beside them. */
+  record GridRow(@JsonUnwrapped ErrorJson.Row values, List<String> columns, List<String> faulty) {
+    static GridRow of(ErrorRow row) {
+      return new GridRow(
+          ErrorJson.row(row), List.copyOf(row.values().keySet()), row.faultyColumns());
+    }
+  }
+
+  record GridStory(@JsonUnwrapped GridRow values, @JsonUnwrapped ErrorJson.History history) {}
 
   ErrorsController(Project project, ErrorReader reader) {
     this.project = project;
@@ -48,21 +58,21 @@ class ErrorsController {
             after,
             Requests.pageSize(limit));
     return new Page(
-        page.rows().stream().map(row -> forGrid(ErrorJson.row(row), row)).toList(),
+        page.rows().stream().map(GridRow::of).toList(),
         page.next() == null ? null : page.next().toString(),
         page.revision());
   }
 
   @GetMapping("/summary")
-  Map<String, Object> summary(@PathVariable String mapping) {
+  ErrorJson.Summary summary(@PathVariable String mapping) {
     Mapping found = project.folder().mapping(mapping);
     return ErrorJson.summary(found, reader.summary(found, null));
   }
 
   @GetMapping("/{id:\\d+}")
-  Map<String, @Nullable Object> story(@PathVariable String mapping, @PathVariable long id) {
+  GridStory story(@PathVariable String mapping, @PathVariable long id) {
     RowStory story = reader.story(project.folder().mapping(mapping), id);
-    return forGrid(ErrorJson.story(story), story.row());
+    return new GridStory(GridRow.of(story.row()), ErrorJson.history(story));
   }
 
   @PostMapping("/fix")
@@ -79,13 +89,5 @@ class ErrorsController {
 
   private ErrorEditor editor(String mapping, Principal user) {
     return new ErrorEditor(project, project.folder().mapping(mapping), user.getName());
-  }
-
-  /** JavaScript reorders keys that are numbers, so the columns' order travels beside them. */
-  private static Map<String, @Nullable Object> forGrid(
-      Map<String, @Nullable Object> json, ErrorRow row) {
-    json.put("columns", row.values().keySet());
-    json.put("faulty", row.faultyColumns());
-    return json;
   }
 }

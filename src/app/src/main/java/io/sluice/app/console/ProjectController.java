@@ -1,15 +1,17 @@
 package io.sluice.app.console;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunSummary;
 import java.security.Principal;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -25,6 +27,16 @@ class ProjectController {
 
   record Visitor(String user, boolean login) {}
 
+  sealed interface ListedMapping {}
+
+  record MappingState(
+      @JsonUnwrapped MappingJson definition,
+      @JsonProperty("last_run") RunJson.@Nullable Head lastRun,
+      long open)
+      implements ListedMapping {}
+
+  record MappingFault(String name, String error) implements ListedMapping {}
+
   ProjectController(Project project, ErrorReader reader) {
     this.project = project;
     this.reader = reader;
@@ -36,26 +48,26 @@ class ProjectController {
   }
 
   @GetMapping("/mappings")
-  List<Map<String, @Nullable Object>> mappings() {
+  List<ListedMapping> mappings() {
     return project.folder().mappingNames().stream().map(this::mappingOrFault).toList();
   }
 
   @GetMapping("/mappings/{name}")
-  Map<String, @Nullable Object> mapping(@PathVariable String name) {
+  MappingState mapping(@PathVariable String name) {
     Mapping mapping = project.folder().mapping(name);
-    Map<String, @Nullable Object> json = MappingJson.of(mapping);
-    json.put(
-        "last_run", new AuditTrail(project).runs(name, 0, 1).stream().findFirst().orElse(null));
-    json.put("open", reader.summary(mapping, null).stream().mapToLong(StepSummary::open).sum());
-    return json;
+    return new MappingState(
+        MappingJson.of(mapping),
+        new AuditTrail(project)
+            .runs(name, 0, 1).stream().findFirst().map(RunSummary::json).orElse(null),
+        reader.summary(mapping, null).stream().mapToLong(StepSummary::open).sum());
   }
 
   /** One mapping that is wrong, or whose database is down, must not hide the others. */
-  private Map<String, @Nullable Object> mappingOrFault(String name) {
+  private ListedMapping mappingOrFault(String name) {
     try {
       return mapping(name);
     } catch (SluiceException e) {
-      return new LinkedHashMap<>(Map.of("name", name, "error", e.getMessage()));
+      return new MappingFault(name, e.getMessage());
     }
   }
 }

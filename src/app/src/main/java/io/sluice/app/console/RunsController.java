@@ -1,18 +1,20 @@
 package io.sluice.app.console;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.FailedRuns;
+import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.Reviews;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.JobRecord;
+import io.sluice.core.run.ReasonCount;
+import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -32,6 +34,14 @@ class RunsController {
 
   record JobJson(String step, String phase, String state) {}
 
+  record RunDetail(
+      @JsonUnwrapped RunJson run,
+      boolean resumable,
+      List<OpenReview.ReviewJson> reviews,
+      List<ReasonCount> reasons,
+      List<JobJson> jobs,
+      MappingJson definition) {}
+
   RunsController(Project project) {
     this.trail = new AuditTrail(project);
     this.failedRuns = new FailedRuns(project);
@@ -39,7 +49,7 @@ class RunsController {
   }
 
   @GetMapping
-  List<Map<String, @Nullable Object>> runs(
+  List<RunJson> runs(
       @RequestParam(required = false) @Nullable String mapping,
       @RequestParam(defaultValue = "0") int offset,
       @RequestParam(defaultValue = "30") int limit) {
@@ -47,20 +57,22 @@ class RunsController {
       throw SluiceException.invalid("'offset' must be 0 or more, not " + offset);
     }
     return trail.runs(mapping, offset, Requests.pageSize(limit)).stream()
-        .map(this::withSteps)
+        .map(trail::result)
+        .map(RunJson::of)
         .toList();
   }
 
   @GetMapping("/{id}")
-  Map<String, @Nullable Object> run(@PathVariable String id) {
-    RunSummary run = trail.get(id);
-    Map<String, @Nullable Object> json = withSteps(run);
-    json.put("resumable", run.status() == Status.SUSPENDED || failedRuns.isResumable(run));
-    json.put("reviews", reviews.of(run));
-    json.put("reasons", trail.topReasons(run, MOST_REASONS));
-    json.put("jobs", trail.jobs(run).stream().map(RunsController::json).toList());
-    json.put("definition", MappingJson.of(trail.mapping(run)));
-    return json;
+  RunDetail run(@PathVariable String id) {
+    RunResult result = trail.result(trail.get(id));
+    RunSummary run = result.run();
+    return new RunDetail(
+        RunJson.of(result),
+        run.status() == Status.SUSPENDED || failedRuns.isResumable(run),
+        reviews.of(run).stream().map(OpenReview::json).toList(),
+        trail.topReasons(run, MOST_REASONS),
+        trail.jobs(run).stream().map(RunsController::json).toList(),
+        MappingJson.of(trail.mapping(run)));
   }
 
   @GetMapping("/{id}/diagram")
@@ -71,13 +83,6 @@ class RunsController {
     return step == null
         ? RunDiagram.ofRun(trail.mapping(run), result, trail.jobs(run))
         : RunDiagram.ofStep(trail.mapping(run), result, trail.jobs(run), step);
-  }
-
-  private Map<String, @Nullable Object> withSteps(RunSummary run) {
-    RunResult result = trail.result(run);
-    Map<String, @Nullable Object> json = new LinkedHashMap<>(result.run().json());
-    json.putAll(result.json());
-    return json;
   }
 
   private static JobJson json(JobRecord job) {

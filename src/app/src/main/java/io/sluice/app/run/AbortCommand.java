@@ -1,13 +1,13 @@
 package io.sluice.app.run;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.app.command.SluiceCommand.Needs;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunResult;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -19,12 +19,12 @@ import picocli.CommandLine.Mixin;
 public final class AbortCommand implements SluiceCommand {
   @Mixin RunArgument argument;
 
+  record AbortJson(@JsonUnwrapped RunJson.Outcome outcome, long committed) {}
+
   @Override
   public ExitStatus run(Context context) {
     RunResult result = context.host().runtime().abort(argument.name);
-    Map<String, Object> json = new LinkedHashMap<>(result.json());
-    json.put("committed", result.committedRows());
-    context.output().document(json);
+    context.output().document(new AbortJson(result.json(), result.committedRows()));
     new RunReport(context.project(), result).outcome(context.output());
     if (result.status() == Status.ERROR) {
       context.output().line("\nThe run is given up, and no longer stands in the way of a new one.");

@@ -1,5 +1,7 @@
 package io.sluice.app.run;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.Output;
 import io.sluice.app.command.Table;
@@ -17,6 +19,7 @@ import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.ReasonCount;
+import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import java.time.Duration;
@@ -24,7 +27,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +46,10 @@ public final class RunReport {
   private final RunResult result;
   private final RunSummary run;
 
+  record DryRunJson(
+      @JsonUnwrapped RunJson.Outcome outcome,
+      @JsonProperty("bad_rows") List<ErrorJson.Row> badRows) {}
+
   public RunReport(Project project, RunResult result) {
     this.project = project;
     this.result = result;
@@ -61,12 +67,11 @@ public final class RunReport {
 
   /** The whole report, as JSON or as text. */
   public void show(Output output) {
-    Map<String, Object> json = new LinkedHashMap<>(result.json());
     List<ErrorRow> badRows = badRowsOfDryRun();
-    if (run.mode().isDry()) {
-      json.put("bad_rows", badRows.stream().map(ErrorJson::row).toList());
-    }
-    output.document(json);
+    output.document(
+        run.mode().isDry()
+            ? new DryRunJson(result.json(), badRows.stream().map(ErrorJson::row).toList())
+            : result);
     outcome(output);
     if (!badRows.isEmpty()) {
       Table table = new Table("step", "where", "row", "why");

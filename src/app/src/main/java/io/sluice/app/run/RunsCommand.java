@@ -7,6 +7,7 @@ import io.sluice.app.command.Table;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import io.sluice.spi.yaml.Suggestions;
@@ -15,9 +16,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,12 +58,12 @@ public final class RunsCommand implements SluiceCommand {
     List<String> mappings = context.project().folder().mappingNames();
     if (runs.isEmpty() && name != null && !mappings.contains(name)) {
       RunResult run = trail.result(trail.find(name).orElseThrow(() -> unknown(mappings)));
-      context.output().document(List.of(json(run)));
+      context.output().document(List.of(RunJson.of(run)));
       new RunReport(context.project(), run).show(context.output());
       return ExitStatus.OK;
     }
     List<RunResult> results = runs.stream().map(trail::result).toList();
-    context.output().document(results.stream().map(RunsCommand::json).toList());
+    context.output().document(results.stream().map(RunJson::of).toList());
     if (results.isEmpty()) {
       context.output().line("No runs yet. Start one with `sluice run MAPPING`.");
     } else {
@@ -80,12 +79,6 @@ public final class RunsCommand implements SluiceCommand {
     return SluiceException.invalid(
         "There is no mapping or run '%s'. %s"
             .formatted(name, Suggestions.suggest(String.valueOf(name), mappings)));
-  }
-
-  private static Map<String, @Nullable Object> json(RunResult result) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>(result.run().json());
-    json.putAll(result.json());
-    return json;
   }
 
   private static Table table(List<RunResult> results) {

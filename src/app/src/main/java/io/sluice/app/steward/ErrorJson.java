@@ -1,51 +1,82 @@
 package io.sluice.app.steward;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.sluice.core.errorstack.Reason;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.errorstack.edits.RowStory;
 import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.mapping.Mapping;
-import java.util.LinkedHashMap;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Error rows as the command line and the console's API both give them. */
+/**
+ * Error rows as the command line and the console's API both give them. Ids are text, because a
+ * JavaScript number cannot hold every id.
+ */
 public final class ErrorJson {
   private ErrorJson() {}
 
-  /** Ids are text, because a JavaScript number cannot hold every id. */
-  public static Map<String, @Nullable Object> row(ErrorRow row) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("id", Long.toString(row.id()));
-    json.put("step", row.step());
-    json.put("run", row.run());
-    json.put("state", row.state().label());
-    json.put("file", row.file());
-    json.put("line", row.line());
-    json.put("row", row.values());
-    json.put("reasons", row.reasons());
-    json.put("last_run", row.lastRun());
-    json.put("revision", row.revision());
-    json.put("stored_at", row.storedAt());
-    json.put("fixed_at", row.fixedAt());
-    json.put("edited", row.edited());
-    return json;
+  /** An {@link ErrorRow}. */
+  public record Row(
+      String id,
+      String step,
+      String run,
+      String state,
+      @Nullable String file,
+      @Nullable Long line,
+      Map<String, @Nullable String> row,
+      List<Reason> reasons,
+      @JsonProperty("last_run") String lastRun,
+      long revision,
+      @JsonProperty("stored_at") Instant storedAt,
+      @JsonProperty("fixed_at") @Nullable Instant fixedAt,
+      boolean edited) {}
+
+  /** What a {@link RowStory} adds to its row. */
+  public record History(
+      List<RowStory.Edit> edits,
+      @JsonProperty("waits_for") @Nullable String waitsFor,
+      @JsonProperty("holds_back") long holdsBack,
+      @JsonProperty("next_in_line") List<String> nextInLine) {}
+
+  record Story(@JsonUnwrapped Row values, @JsonUnwrapped History history) {}
+
+  /** A mapping's open rows, by step and reason. */
+  public record Summary(String mapping, long open, List<StepSummary> steps) {}
+
+  public static Row row(ErrorRow row) {
+    return new Row(
+        Long.toString(row.id()),
+        row.step(),
+        row.run(),
+        row.state().label(),
+        row.file(),
+        row.line(),
+        row.values(),
+        row.reasons(),
+        row.lastRun(),
+        row.revision(),
+        row.storedAt(),
+        row.fixedAt(),
+        row.edited());
   }
 
-  public static Map<String, @Nullable Object> story(RowStory story) {
-    Map<String, @Nullable Object> json = row(story.row());
-    json.put("edits", story.edits());
-    json.put("waits_for", story.waitsFor() == null ? null : story.waitsFor().toString());
-    json.put("holds_back", story.holdsBack());
-    json.put("next_in_line", story.nextInLine().stream().map(String::valueOf).toList());
-    return json;
+  public static History history(RowStory story) {
+    return new History(
+        story.edits(),
+        story.waitsFor() == null ? null : story.waitsFor().toString(),
+        story.holdsBack(),
+        story.nextInLine().stream().map(String::valueOf).toList());
   }
 
-  public static Map<String, Object> summary(Mapping mapping, List<StepSummary> steps) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("mapping", mapping.name());
-    json.put("open", steps.stream().mapToLong(StepSummary::open).sum());
-    json.put("steps", steps);
-    return json;
+  static Story story(RowStory story) {
+    return new Story(row(story.row()), history(story));
+  }
+
+  public static Summary summary(Mapping mapping, List<StepSummary> steps) {
+    return new Summary(mapping.name(), steps.stream().mapToLong(StepSummary::open).sum(), steps);
   }
 }

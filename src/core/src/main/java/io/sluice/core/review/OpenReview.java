@@ -1,5 +1,8 @@
 package io.sluice.core.review;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.sluice.core.Plurals;
 import io.sluice.core.database.Session;
@@ -13,7 +16,6 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -96,16 +98,31 @@ public record OpenReview(
 
   /** What Jackson writes for it. */
   @JsonValue
-  public Map<String, Object> json() {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("run", run.id());
-    json.put("mapping", run.mapping());
-    json.put("step", step);
-    json.put("opened_at", openedAt.toString());
-    json.put("assignee", settings.assignee());
-    json.put("candidate_groups", settings.candidateGroups());
-    json.putAll(counts.byLabel());
-    json.put("reasons", reasons);
-    return json;
+  public ReviewJson json() {
+    return new ReviewJson(
+        run.id(),
+        run.mapping(),
+        step,
+        openedAt.toString(),
+        settings.assignee(),
+        settings.candidateGroups(),
+        counts,
+        reasons);
+  }
+
+  /** A review, with the step's counts beside its name. */
+  public record ReviewJson(
+      String run,
+      String mapping,
+      String step,
+      @JsonProperty("opened_at") String openedAt,
+      @Nullable String assignee,
+      @JsonProperty("candidate_groups") List<String> candidateGroups,
+      @JsonIgnore Counts counts,
+      List<ReasonCount> reasons) {
+    @JsonAnyGetter
+    Map<String, Long> byLabel() {
+      return counts.byLabel();
+    }
   }
 }

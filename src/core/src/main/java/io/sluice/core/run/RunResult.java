@@ -6,11 +6,9 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a run ended, or how it stands.
@@ -62,37 +60,8 @@ public record RunResult(RunSummary run, List<StepResult> steps, Map<String, List
    * that key.
    */
   @JsonValue
-  public Map<String, Object> json() {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("run", run.id());
-    json.put("mapping", run.mapping());
-    json.put("status", run.status().label());
-    if (run.message() != null) {
-      json.put("message", run.message());
-    }
-    json.put("steps", steps.stream().map(this::withNotes).toList());
-    return json;
-  }
-
-  private Map<String, @Nullable Object> withNotes(StepResult step) {
-    Map<String, @Nullable Object> json = json(step);
-    json.put(
-        "notes",
-        notesOf(step.name()).stream()
-            .map(note -> new NoteJson(note.kind().label(), note.text()))
-            .toList());
-    return json;
-  }
-
-  record NoteJson(String kind, String text) {}
-
-  /** A step's name, status, message and counts, side by side. */
-  public static Map<String, @Nullable Object> json(StepResult step) {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("name", step.name());
-    json.put("status", step.status().label());
-    json.put("message", step.message());
-    json.putAll(step.counts().byLabel());
-    return json;
+  public RunJson.Outcome json() {
+    return new RunJson.Outcome(
+        run.id(), run.mapping(), run.status().label(), run.message(), RunJson.steps(this));
   }
 }

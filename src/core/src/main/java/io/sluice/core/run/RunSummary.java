@@ -8,9 +8,7 @@ import io.sluice.core.ledger.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -51,15 +49,14 @@ public record RunSummary(
 
   /** What Jackson writes for it. */
   @JsonValue
-  public Map<String, @Nullable Object> json() {
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("run", id);
-    json.put("mapping", mapping);
-    json.put("mode", mode.label());
-    json.put("status", status.label());
-    json.put("message", message);
-    json.put("started_at", startedAt.toString());
-    json.put("ended_at", endedAt == null ? null : endedAt.toString());
-    return json;
+  public RunJson.Head json() {
+    return new RunJson.Head(
+        id,
+        mapping,
+        mode.label(),
+        status.label(),
+        message,
+        startedAt.toString(),
+        endedAt == null ? null : endedAt.toString());
   }
 }

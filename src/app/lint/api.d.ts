@@ -1,0 +1,165 @@
+// What the console's API answers. ApiTypesTest writes this file from the Java records.
+declare namespace Api {
+  type Count = "read" | "recycled" | "filtered" | "inserted" | "updated" | "unchanged" | "deleted" | "rejected" | "held" | "superseded" | "cleared";
+  interface Change {
+    column: string;
+    from: string | null;
+    to: string | null;
+  }
+  interface DeclaredStep {
+    name: string;
+    target: string | null;
+  }
+  interface Edit {
+    action: string;
+    by: string;
+    at: string;
+    changes: Array<Change>;
+  }
+  interface GridRow extends Row {
+    columns: Array<string>;
+    faulty: Array<string>;
+  }
+  interface GridStory extends GridRow, History {
+  }
+  interface Group {
+    kind: string;
+    check: string;
+    rows: number;
+    example: string;
+  }
+  interface Head {
+    run: string;
+    mapping: string;
+    mode: string;
+    status: string;
+    message: string | null;
+    started_at: string;
+    ended_at: string | null;
+  }
+  interface History {
+    edits: Array<Edit>;
+    waits_for: string | null;
+    holds_back: number;
+    next_in_line: Array<string>;
+  }
+  interface Job {
+    step: string;
+    phase: string;
+    state: string;
+  }
+  interface Label {
+    node: string;
+    kind: string;
+    inputs: Array<string>;
+    repeatable: boolean;
+    deterministic: boolean;
+    why: string;
+  }
+  interface Mapping {
+    name: string;
+    params: Array<Param>;
+    steps: Array<DeclaredStep>;
+    flow: Array<Label>;
+  }
+  interface MappingFault {
+    name: string;
+    error: string;
+  }
+  interface MappingState extends Mapping {
+    last_run: Head | null;
+    open: number;
+  }
+  interface Outcome {
+    fixed: number;
+    discarded: number;
+    unchanged: number;
+  }
+  interface Page {
+    rows: Array<GridRow>;
+    next: string | null;
+    revision: number;
+  }
+  interface Param {
+    name: string;
+    type: string;
+    default: string | null;
+  }
+  interface Reason {
+    kind: string;
+    check: string;
+    columns: Array<string>;
+    inputs: Array<string>;
+    message: string;
+  }
+  interface ReasonCount {
+    step: string;
+    kind: string;
+    check: string;
+    rows: number;
+  }
+  interface Review extends Record<Count, number> {
+    run: string;
+    mapping: string;
+    step: string;
+    opened_at: string;
+    assignee: string | null;
+    candidate_groups: Array<string>;
+    reasons: Array<ReasonCount>;
+  }
+  interface Row {
+    id: string;
+    step: string;
+    run: string;
+    state: string;
+    file: string | null;
+    line: number | null;
+    row: Record<string, string | null>;
+    reasons: Array<Reason>;
+    last_run: string;
+    revision: number;
+    stored_at: string;
+    fixed_at: string | null;
+    edited: boolean;
+  }
+  interface Run extends Head {
+    steps: Array<Step>;
+  }
+  interface RunDetail extends Run {
+    resumable: boolean;
+    reviews: Array<Review>;
+    reasons: Array<ReasonCount>;
+    jobs: Array<Job>;
+    definition: Mapping;
+  }
+  interface RunDiagram {
+    xml: string;
+    path: Record<string, string>;
+  }
+  interface Step extends Record<Count, number> {
+    name: string;
+    status: string;
+    message: string | null;
+    notes: Array<StepNote>;
+  }
+  interface StepNote {
+    kind: string;
+    text: string;
+  }
+  interface StepSummary {
+    step: string;
+    rejected: number;
+    held: number;
+    edited: number;
+    reasons: Array<Group>;
+  }
+  interface Summary {
+    mapping: string;
+    open: number;
+    steps: Array<StepSummary>;
+  }
+  interface Visitor {
+    user: string;
+    login: boolean;
+  }
+}
