@@ -8,9 +8,12 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A database that Sluice can load: its dialect, and sessions on a pool of connections. */
 public final class Database implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Session.class);
   private static final int MOST_CONNECTIONS = 24;
   private static final Duration CONNECTION_WAIT = Duration.ofSeconds(5);
 
@@ -20,6 +23,7 @@ public final class Database implements AutoCloseable {
   private final FailureClassifier failures;
   private final Dialect dialect;
   private final HikariDataSource pool;
+  private volatile Consumer<String> observer = sql -> {};
 
   private enum Use {
     READ,
@@ -106,6 +110,16 @@ public final class Database implements AutoCloseable {
   /** Runs statements that commit one by one. */
   public <T> T withoutTransaction(Cancellation cancellation, Function<Session, T> work) {
     return run(Use.AUTO_COMMIT, cancellation, work);
+  }
+
+  /** Shows the text of every statement from now on to an observer, without its arguments. */
+  public void observe(Consumer<String> observer) {
+    this.observer = observer;
+  }
+
+  void ran(String sql, long startNanos) {
+    log.debug("{} ms: {}", (System.nanoTime() - startNanos) / 1_000_000, sql);
+    observer.accept(sql);
   }
 
   @Override

@@ -88,7 +88,7 @@ public final class Session {
     } catch (SQLException e) {
       throw failure(e);
     } finally {
-      log.debug("{} ms: {}", (System.nanoTime() - start) / 1_000_000, sql);
+      database.ran(sql, start);
     }
   }
 
@@ -231,7 +231,7 @@ public final class Session {
         return outcome.read(statement);
       } finally {
         cancellation.ended(canceller);
-        log.debug("{} ms: {}", (System.nanoTime() - start) / 1_000_000, sql);
+        database.ran(sql, start);
       }
     } catch (SQLException e) {
       throw failure(e);

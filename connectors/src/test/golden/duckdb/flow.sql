@@ -1,0 +1,327 @@
+-- flow: {listed: {file: a.csv}, large: {from: listed, filter: amount > 1}}
+-- source: {flow: large}, strategy: incremental_update
+
+-- Phase STAGE
+
+create table warehouse.i$_flow (c1 VARCHAR, c2 VARCHAR, c3 VARCHAR,
+      c4 VARCHAR, sl_row BIGINT, sl_file VARCHAR, sl_line BIGINT);
+
+insert into warehouse.i$_flow by name
+select cast(t.c0 as VARCHAR) as c1, cast(t.c1 as VARCHAR) as c2,
+    cast(t.c2 as VARCHAR) as c3, cast(t.c3 as VARCHAR) as c4,
+    cast(t.c4 as BIGINT) as sl_row, cast(t.c5 as VARCHAR) as sl_file,
+    cast(t.c6 as BIGINT) as sl_line
+from temp.main.sluice_bulk_load t;
+
+select i.c3
+from warehouse.i$_flow i
+where trim(i.c3) <> '' and (case when regexp_full_match(trim(cast(i.c3 as VARCHAR),
+          ' '), '[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,3})?') then try_cast(trim(cast(i.c3 as
+            VARCHAR), ' ') as DECIMAL(9,2)) end) is null order by i.sl_row limit 1;
+
+create table warehouse.i$_flow as
+select input.id as c1, input.customer as c2, input.amount as c3,
+    input.note as c4, row_number() over (order by input.sl$row) as sl_row
+from
+(select i.c1 as id, i.c2 as customer, i.c3 as amount, i.c4 as note,
+      i.sl_row as sl$row
+  from warehouse.i$_flow i) input
+where ((case when regexp_full_match(trim(cast(input.amount as VARCHAR),
+            ' '), '[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,3})?') then
+        try_cast(trim(cast(input.amount as VARCHAR), ' ') as DECIMAL(9,2)) end) > 1);
+
+select count(*)
+from warehouse.i$_flow;
+
+describe
+(select *
+  from warehouse.i$_flow);
+
+create table if not exists warehouse.e$_errors ( id bigint primary key,
+      arrival bigint not null, batch bigint not null, state varchar(20) not null,
+      run_id varchar(64) not null, last_run_id varchar(64) not null,
+      file_path text, file_line bigint, row_values text not null,
+      arrived_values text, fingerprint varchar(32) not null, spellings text,
+      malformed text, reasons text not null, checks text not null,
+      row_key varchar(64), source_key varchar(64), line_key varchar(64),
+      revision bigint not null, stored_at timestamp not null,
+      changed_at timestamp not null, fixed_at timestamp);
+
+create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
+      sl_message VARCHAR);
+
+create table warehouse.i$_input as
+select row_number() over (order by sl_source.sl_row) as sl_row,
+    c1 as sl_v0, c2 as sl_v1, c3 as sl_v2, c4 as sl_v3
+from
+(select *
+  from warehouse.i$_flow f) sl_source;
+
+select count(*)
+from warehouse.i$_input;
+
+-- Phase CHECK
+
+select distinct sl_rule
+from warehouse.i$_refusals;
+
+create table warehouse.i$_mapped as
+select sl_row, sl_rank, sl_error_id, sl_filtered, sl_delete, sl_faults,
+    sl_reasons, cast(null as VARCHAR) as sl_line_key, sl_t0, sl_t1,
+    sl_t2, sl_t3
+from
+(select input.*, case when (sl_malformed is not null or ((sl_v0 is not null and sl_t0 is null) and sl_malformed
+          is null) or ((sl_v1 is not null and sl_t1 is null) and sl_malformed is null) or ((sl_v2 is not null
+            and sl_t2 is null) and sl_malformed is null))#1 then concat(case when sl_malformed is not null
+        then ',0,' end, case when ((sl_v0 is not null and sl_t0 is null) and sl_malformed is null) then ',1,'
+        end, case when ((sl_v1 is not null and sl_t1 is null) and sl_malformed is null) then ',2,' end,
+        case when ((sl_v2 is not null and sl_t2 is null) and sl_malformed is null) then ',3,' end) end as
+      sl_faults, case when <#1> then concat(case when sl_malformed is not null then concat<malformed line>
+        end, case when ((sl_v0 is not null and sl_t0 is null) and sl_malformed is null) then concat<type id>
+        end, case when ((sl_v1 is not null and sl_t1 is null) and sl_malformed is null) then concat<type
+        customer> end, case when ((sl_v2 is not null and sl_t2 is null) and sl_malformed is null) then
+        concat<type amount> end) end as sl_reasons
+  from
+  (select input.*, case when regexp_full_match(trim(cast(sl_v0 as VARCHAR),
+            ' '), '[-+]?[0-9]+(?:[.]0*)?') then try_cast(trim(cast(sl_v0 as VARCHAR),
+            ' ') as INTEGER) when regexp_full_match(trim(cast(sl_v0 as VARCHAR),
+            ' '), '[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,3})?') and
+        contains(lower(trim(cast(sl_v0 as VARCHAR), ' ')), 'e') and try_cast(trim(cast(sl_v0 as VARCHAR),
+            ' ') as DOUBLE) = trunc(try_cast(trim(cast(sl_v0 as VARCHAR),
+              ' ') as DOUBLE)) then try_cast(trim(cast(sl_v0 as VARCHAR),
+            ' ') as INTEGER) end as sl_t0, case when regexp_full_match(trim(cast(sl_v1 as VARCHAR),
+            ' '), '[-+]?[0-9]+(?:[.]0*)?') then try_cast(trim(cast(sl_v1 as VARCHAR),
+            ' ') as INTEGER) when regexp_full_match(trim(cast(sl_v1 as VARCHAR),
+            ' '), '[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,3})?') and
+        contains(lower(trim(cast(sl_v1 as VARCHAR), ' ')), 'e') and try_cast(trim(cast(sl_v1 as VARCHAR),
+            ' ') as DOUBLE) = trunc(try_cast(trim(cast(sl_v1 as VARCHAR),
+              ' ') as DOUBLE)) then try_cast(trim(cast(sl_v1 as VARCHAR),
+            ' ') as INTEGER) end as sl_t1, case when regexp_full_match(trim(cast(sl_v2 as VARCHAR),
+            ' '), '[-+]?(?:[0-9]+[.]?[0-9]*|[.][0-9]+)(?:[eE][-+]?[0-9]{1,3})?') then try_cast(trim(cast(sl_v2
+              as VARCHAR), ' ') as DECIMAL(9,2)) end as sl_t2,
+        sl_v3 as sl_t3
+    from
+    (select input.*, false as sl_delete
+      from
+      (select input.*, false as sl_filtered
+        from
+        (select s.*, sl_row as sl_rank
+          from
+          (select sl_row, cast(null as BIGINT) as sl_error_id,
+                cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
+                cast(null as BIGINT) as sl_line, cast(null as VARCHAR) as sl_file,
+                cast(null as VARCHAR) as sl_spellings, cast(null as VARCHAR) as sl_malformed,
+                cast(null as VARCHAR) as sl_fingerprint, cast(null as BIGINT) as sl_doubt,
+                sl_v0, sl_v1, sl_v2, sl_v3
+            from warehouse.i$_input)#2 s
+          where true) input ) input ) input ) input ) transformed;
+
+select count(*)
+from warehouse.i$_mapped;
+
+select 1
+from warehouse.e$_errors
+where state = 'discarded' limit 1;
+
+select 1
+from
+(select id, batch, row_key, source_key, fingerprint as fingerprint
+  from warehouse.e$_errors
+  where state in ('rejected', 'held') and batch <> 6) e limit 1;
+
+create table warehouse.i$_twins9 as
+select sl_u9_0
+from
+(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                  sl_faults like '%,3,%'))) is not true)) and sl_refused7 is null) then not ((amount > 0)) end
+      as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults is
+                not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies9
+  from
+  (select r.*, cast(null as VARCHAR) as sl_refused7, cast(null as VARCHAR) as sl_refused10
+    from
+    (select m.*, case when m.sl_filtered then cast('F' as VARCHAR) end as sl_aside,
+          case when sl_delete then case when sl_old_0 is not null then cast('D' as VARCHAR) else cast('N' as
+            VARCHAR) end when not (sl_old_0 is not null) then cast('I' as VARCHAR) when (((sl_t1) is distinct
+              from (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or (encode(cast(sl_t3 as VARCHAR)) is
+              distinct from encode(cast(sl_old3 as VARCHAR)))) then cast('U' as VARCHAR) else cast('N' as
+            VARCHAR) end as sl_action, sl_t0 as id, sl_t1 as customer,
+          sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
+      from warehouse.i$_mapped m
+      left join
+      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+            amount as sl_old2, note as sl_old3, 1 as sl_rows
+        from warehouse.sales sales
+        where true) sl_old
+      on sl_old_0 = sl_t0) r ) sales
+  left join
+  (select id as sl_parent8_0
+    from warehouse.customers) sl_parents8
+  on sl_parent8_0 = customer)#3 r
+where sl_applies9
+group by sl_u9_0
+having count(*) > 1;
+
+select count(*)
+from warehouse.i$_twins9;
+
+create table warehouse.i$_delta as
+select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
+    sl_error_id, sl_action, sl_aside, cast(null as VARCHAR) as sl_fate,
+    case when (sl_faults is not null or ((sl_t0 is null and (sl_aside is null and (((sl_faults is not null and
+                  (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) or (sl_t1 is null and
+          (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
+                    '%,2,%'))) is not true))) or sl_refused7 is not null or sl_fails6 or (sl_parent8_0 is null
+          and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or sl_twinned9 or sl_refused10 is
+        not null))#5 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+            (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
+        then ',4,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
+                  (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',5,' end,
+        case when sl_refused7 is not null then ',7,' end, case when sl_fails6 then ',6,' end,
+        case when <#4> then ',8,' end, case when sl_twinned9 then ',9,' end,
+        case when sl_refused10 is not null then ',10,' end)) end as sl_faults,
+    sl_u9_0, sl_applies9, sl_twinned9, sl_owner9, sl_t0, sl_t1,
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned9 or sl_owner9 is not null or <#5> or
+      sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when (((sl_faults is not null
+          and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is not
+    null then substr(case when char_length(cast(sl_t0 as VARCHAR)) <= 60 then concat('=',
+        cast(sl_t0 as VARCHAR)) else concat('#', md5(cast(sl_t0 as VARCHAR))) end,
+      1, 64) end end end as sl_key, case when <#5> then concat(sl_reasons,
+      concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
+                    '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
+        case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
+                    or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
+        case when sl_refused7 is not null then concat<database sales_amount_check> end,
+        case when sl_fails6 then concat<check sales_amount_check> end,
+        case when <#4> then concat<foreign_key sales_customer_id_fkey> end,
+        case when sl_twinned9 then concat<unique sales_id_pkey> end,
+        case when sl_refused10 is not null then concat<database sales> end)) end as sl_reasons
+from
+(select sales.*, false as sl_twinned9, cast(null as VARCHAR) as sl_owner9
+  from <#3> sales ) r
+where (sl_action <> 'N' or <#6>);
+
+select count(*)
+from warehouse.i$_delta;
+
+select sl_verdict, sl_level, sl_recycled, count(*)
+from (
+  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
+      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  from warehouse.i$_delta
+  where sl_seq is not null) verdicts
+group by sl_verdict, sl_level, sl_recycled;
+
+-- Phase APPLY
+
+update warehouse.sales t
+set customer = s.customer, amount = s.amount, note = s.note
+from
+(select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
+  from warehouse.i$_delta
+  where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('U') and
+        sl_level = 0 and sl_seq is not null)) s
+where t.id = s.id;
+
+insert into warehouse.sales (id, customer, amount, note)
+select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
+from warehouse.i$_delta d
+where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
+      sl_level = 0 and sl_seq is not null) order by sl_t0;
+
+select sl_faults, count(*)
+from warehouse.i$_delta
+where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R') and
+      sl_seq is not null)
+group by sl_faults;
+
+insert into warehouse.e$_errors (id, run_id, last_run_id, revision,
+      stored_at, changed_at, arrival, batch, state, file_path,
+      file_line, row_values, arrived_values, fixed_at, fingerprint,
+      spellings, malformed, reasons, checks, row_key, source_key,
+      line_key)
+select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
+    sl_arrival, 6, sl_state, sl_file, sl_line, concat('{id:',
+      coalesce(cast(to_json(cast(cast(sl_v0 as VARCHAR) as text)) as text),
+        'null'), ',customer:', coalesce(cast(to_json(cast(cast(sl_v1 as VARCHAR) as text)) as text),
+        'null'), ',amount:', coalesce(cast(to_json(cast(cast(sl_v2 as VARCHAR) as text)) as text),
+        'null'), ',note:', coalesce(cast(to_json(cast(cast(sl_v3 as VARCHAR) as text)) as text),
+        'null'), '}'), sl_arrived, sl_fixed_at, substr(coalesce(sl_fingerprint,
+        md5(concat(sl_malformed, case when sl_v2 is not null then 'amount' end,
+            cast(sl_v2 as VARCHAR), case when sl_v1 is not null then 'customer' end,
+            cast(sl_v1 as VARCHAR), case when sl_v0 is not null then 'id' end,
+            cast(sl_v0 as VARCHAR), case when sl_v3 is not null then 'note' end,
+            cast(sl_v3 as VARCHAR)))#7), 1, 32),
+    sl_spellings, sl_malformed, sl_why, sl_checks, sl_key, case when cast(sl_v0 as VARCHAR) <> '' then
+    substr(case when char_length(cast(sl_v0 as VARCHAR)) <= 60 then concat('=',
+        cast(sl_v0 as VARCHAR)) else concat('#', md5(cast(sl_v0 as VARCHAR))) end,
+      1, 64) else concat('*', md5<#7>) end, sl_line_key
+from
+(select sl_row as sl_bad, 5 + row_number() over (order by sl_row) as sl_arrival,
+      case coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) when 'R'
+      then 'rejected' when 'H' then 'held' when 'S' then 'superseded' else 'resolved' end as sl_state,
+      case coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) when 'R'
+      then concat('[', substr(sl_reasons, 2), ']') when 'H' then '[]' end as sl_why,
+      case coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) when 'R'
+      then case sl_faults when ',8,' then '[{kind:foreign_key,check:sales_customer_id_fkey}]' else concat('[',
+        substr(concat(case when sl_faults like '%,8,%' then ',{kind:foreign_key,check:sales_customer_id_fkey}'
+            end), 2), ']') end when 'H' then '[]' end as sl_checks,
+      sl_key, sl_line_key
+  from warehouse.i$_delta
+  where (sl_seq is not null and sl_error_id is null and coalesce(sl_aside,
+          sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R',
+          'H'))) bad
+join <#2> staged
+on sl_row = sl_bad
+left join
+(select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at
+  from warehouse.e$_errors
+  where false) fix
+on sl_fix = sl_fix_id;
+
+select 1
+from warehouse.e$_errors
+where state in ('rejected', 'held') limit 1;
+
+select min(arrival)
+from warehouse.e$_errors
+where state in ('rejected', 'held');
+
+select min(arrival)
+from warehouse.e$_errors
+where state in ('rejected', 'held');
+
+insert into warehouse.sluice.brought_keys (stack, key_columns,
+      row_key, newer_than)
+select 'b9c21840e8169f79', 'fc949a4d', sl_key, sl_newer_than
+from
+(select sl_key, max(sl_newer_than) as sl_newer_than
+  from
+  (select case when ((d.sl_dropped) is not true) then m.sl_key end as sl_key,
+        5 + count(case when d.sl_bad then 1 end) over (order by m.sl_row rows between unbounded preceding and 1
+          preceding) as sl_newer_than
+    from
+    (select sl_row, case when (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%')))
+            is not true) then case when sl_t0 is not null then substr(case when char_length(cast(sl_t0 as
+                VARCHAR)) <= 60 then concat('=', cast(sl_t0 as VARCHAR)) else concat('#',
+              md5(cast(sl_t0 as VARCHAR))) end, 1, 64) end end as sl_key
+      from warehouse.i$_mapped m
+      where sl_error_id is null and m.sl_row is not null) m
+    left join
+    (select sl_row, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in
+          ('R', 'H') as sl_bad, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else
+            sl_action end) in ('F') as sl_dropped
+      from warehouse.i$_delta) d
+    on d.sl_row = m.sl_row
+    union all
+    select d.sl_key, e.arrival - 1
+    from
+    (select sl_key, sl_error_id
+      from warehouse.i$_delta
+      where (sl_error_id is not null and sl_seq is not null and coalesce(sl_aside,
+              sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I',
+              'U', 'N', 'D'))) d
+    join warehouse.e$_errors e
+    on e.id = d.sl_error_id) b
+  where sl_key is not null and sl_newer_than >= 6
+  group by sl_key) s;
