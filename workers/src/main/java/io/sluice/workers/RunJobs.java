@@ -8,6 +8,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
@@ -72,8 +73,7 @@ final class RunJobs {
       throw new JobDeclinedException(
           JobDeclinedException.Cause.RUN_ENDED, "Run %s has ended".formatted(named));
     }
-    if (!database.transaction(
-        session -> new RunControl(database, named).adopt(session, job.instanceKey()))) {
+    if (!database.transaction(session -> new RunPlace(session, named).adopt(job.instanceKey()))) {
       // Its starter died, and whoever carried the run on could not know of this instance.
       workplace.gateway().cancel(job.instanceKey());
       return Answer.NONE;
@@ -172,9 +172,9 @@ final class RunJobs {
               new RunState(session, runId)
                   .openedBy(singleStep ? RunState.Opener.SINGLE_STEP : RunState.Opener.INSTANCE);
               firings.record(cause, runId);
-              RunControl control = new RunControl(database, runId);
-              control.adopt(session, job.instanceKey());
-              caller.ifPresent(outer -> control.calledBy(session, outer.id()));
+              RunPlace place = new RunPlace(session, runId);
+              place.adopt(job.instanceKey());
+              caller.ifPresent(outer -> place.calledBy(outer.id()));
               return new RunRecords(session, runId).summary().orElseThrow();
             });
     workplace.attendance().attend(run);

@@ -7,11 +7,11 @@ import io.sluice.bpmn.Variables;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
+import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
-import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.WorkerContext;
 import io.sluice.workers.gateway.Gateway;
@@ -89,7 +89,7 @@ final class Launcher {
     while (true) {
       try {
         long instanceKey = create(run, processKey);
-        database.write(session -> new RunControl(database, run.id()).adopt(session, instanceKey));
+        database.write(session -> new RunPlace(session, run.id()).adopt(instanceKey));
         return;
       } catch (GatewayException e) {
         boolean again =

@@ -2,11 +2,11 @@ package io.sluice.workers.runtime;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
+import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
-import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunEnding;

@@ -5,11 +5,11 @@ import io.sluice.bpmn.ProcessIds;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.Attempt;
+import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.MappingEdit;
 import io.sluice.core.mapping.SqlStep;
@@ -19,7 +19,6 @@ import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.resume.Remainder;
 import io.sluice.core.resume.Reopening;
 import io.sluice.core.run.FailedRun;
-import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunEnding;
@@ -164,7 +163,7 @@ final class Revival {
         session -> {
           StepLog log = new StepLog(run.id(), run.mapping(), step);
           if (log.read(session).filter(found -> found.status() == Status.ERROR).isEmpty()) {
-            log.record(session, Status.ERROR, run.message(), Timestamps.now());
+            log.record(session, Status.ERROR, run.message(), session.database().now());
           }
         });
     failedRuns.prepareEnd(database, run.id());

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.Json;
+import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
-import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.workers.testing.TestProject;

@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.testing.OnEveryDatabase;
 import io.sluice.connectors.testing.Slow;
 import io.sluice.core.Json;
-import io.sluice.core.ledger.Timestamps;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +73,7 @@ class TemporaryStorageTest extends StewardFixture {
     open(product);
     keep("busy", "suspended", "time", NOON);
     keep("failed", "error", "success", null);
-    keep("future", "success", "time", Timestamps.now().plusDays(1));
+    keep("future", "success", "time", LocalDateTime.now(ZoneOffset.UTC).plusDays(1));
     keep("past", "success", "time", NOON);
     keep("pinned", "success", "purge", null);
 
@@ -121,7 +121,7 @@ class TemporaryStorageTest extends StewardFixture {
   @OnEveryDatabase
   void jobsOfLongEndedRunsArePurged(String product) {
     open(product);
-    Map.of("old", NOON, "new", Timestamps.now())
+    Map.of("old", NOON, "new", LocalDateTime.now(ZoneOffset.UTC))
         .forEach(
             (run, ended) -> {
               stacks.addRun(run, "success");

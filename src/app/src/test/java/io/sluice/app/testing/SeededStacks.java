@@ -8,10 +8,11 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,8 +97,8 @@ public final class SeededStacks implements AutoCloseable {
                     Arrays.stream(checks)
                         .map(check -> row("kind", "type", "check", check))
                         .toList()),
-                Timestamps.now(),
-                Timestamps.now()));
+                LocalDateTime.now(ZoneOffset.UTC),
+                LocalDateTime.now(ZoneOffset.UTC)));
   }
 
   /** Stores rows 1 to {@code rows} in {@code s}. The check {@code rare} refuses one in 10,000. */

@@ -4,7 +4,11 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,6 +26,7 @@ public final class Database implements AutoCloseable {
   private final Connector connector;
   private final FailureClassifier failures;
   private final Dialect dialect;
+  private final Clock clock;
   private final HikariDataSource pool;
   private volatile Consumer<String> observer = sql -> {};
 
@@ -35,6 +40,17 @@ public final class Database implements AutoCloseable {
   /** Connects at once, so that a wrong address or password is reported here. */
   public Database(
       String name, Connector connector, ConnectionSource connections, String workSchema) {
+    this(name, connector, connections, workSchema, Clock.systemUTC());
+  }
+
+  /** The same, with the clock by which all that is stored here is dated. */
+  public Database(
+      String name,
+      Connector connector,
+      ConnectionSource connections,
+      String workSchema,
+      Clock clock) {
+    this.clock = clock;
     this.name = name;
     this.workSchema = workSchema;
     this.connector = connector;
@@ -67,6 +83,15 @@ public final class Database implements AutoCloseable {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  /** The present as the work schema holds times: in UTC, to the microsecond, without a zone. */
+  public LocalDateTime now() {
+    return LocalDateTime.ofInstant(clock.instant(), ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS);
   }
 
   /** The name of a table in the work schema. */

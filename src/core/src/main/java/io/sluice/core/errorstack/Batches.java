@@ -2,10 +2,12 @@ package io.sluice.core.errorstack;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.core.Json;
-import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Runs;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
@@ -81,13 +83,7 @@ public record Batches(ErrorStack stack) {
       add(
           session,
           old.batch(),
-          session
-              .first(
-                  "select request from %s where run_id = ?"
-                      .formatted(session.database().work("run_log")),
-                  row -> Json.read(row.getString(1), RunRequest.class).parameters(),
-                  old.runId())
-              .orElse(Map.of()));
+          new RunLog(session, old.runId()).request().map(RunRequest::parameters).orElse(Map.of()));
       if (hasLoadedSince(session, old.runId())) {
         BroughtKeys.addUnknown(session, stack, old.lastArrival());
       }
@@ -107,35 +103,28 @@ public record Batches(ErrorStack stack) {
     return session.list(
         """
         select batch, coalesce(min(case when arrival = id then e.run_id end), min(r.run_id), min(e.run_id)), max(arrival)
-        from %s e left join %s r on r.run_id = e.last_run_id and r.mode = 'run'
+        from %s e left join (%s) r on r.run_id = e.last_run_id
         where batch in (%s) group by batch"""
             .formatted(
                 stack.sql(session),
-                session.database().work("run_log"),
+                new Runs(session).thatLoad(),
                 Sql.list(batches.stream().map(String::valueOf).toList())),
         row -> new Unnoted(row.getLong(1), row.getString(2), row.getLong(3)));
   }
 
   private boolean hasLoadedSince(Session session, String runId) {
-    Database database = session.database();
-    return session.exists(
-        """
-        %1$s s join %2$s r on r.run_id = s.run_id
-        where s.mapping = ? and r.mode in ('run', 'replay')
-          and (s.step_name = ? or s.step_name in (select former_name from %3$s n where n.mapping = s.mapping and kind = 'STEP' and present_name = ?))
-          and rows_inserted + rows_updated + rows_unchanged + rows_deleted > 0
-          and not exists (select 1 from %1$s own where own.run_id = ? and own.step_name = s.step_name and own.started_at >= s.started_at)"""
-            .formatted(
-                database.work("step_log"), database.work("run_log"), database.work("renames")),
+    List<String> names = new ArrayList<>(List.of(stack.step()));
+    session.forEach(
+        "select former_name from %s where mapping = ? and kind = 'STEP' and present_name = ?"
+            .formatted(session.database().work("renames")),
+        row -> names.add(row.getString(1)),
         stack.mapping(),
-        stack.step(),
-        stack.step(),
-        runId);
+        stack.step());
+    return new StepHistory(session, stack.mapping(), names).hasLoadedAfter(runId);
   }
 
   private String openBatches(Session session) {
-    return "select distinct batch from %s where %s"
-        .formatted(stack.sql(session), ErrorState.IS_OPEN);
+    return "select distinct batch from " + stack.open(session, Sql.TRUE);
   }
 
   private String isOurs(Session session) {

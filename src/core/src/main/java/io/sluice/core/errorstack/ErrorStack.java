@@ -3,7 +3,9 @@ package io.sluice.core.errorstack;
 import io.sluice.core.Digests;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -85,6 +87,33 @@ public record ErrorStack(
   /** The SQL for the table. */
   public String sql(Session session) {
     return session.dialect().syntax().table(table);
+  }
+
+  /** The open rows that meet a condition, as what follows {@code from}. */
+  public String open(Session session, String condition) {
+    return sql(session) + " where " + Sql.and(ErrorState.IS_OPEN, condition);
+  }
+
+  public boolean hasOpenRows(Session session) {
+    return session.exists(open(session, Sql.TRUE));
+  }
+
+  /** The query for the open rows' values, as JSON. */
+  public String openValues(Session session) {
+    return "select row_values from " + open(session, Sql.TRUE);
+  }
+
+  /** The condition for the rows that a run stored or last judged. */
+  public static String isOfRun(Syntax syntax, String runId) {
+    return syntax.text(runId) + " in (run_id, last_run_id)";
+  }
+
+  /** How many of a run's rows are in a state. */
+  public long count(Session session, ErrorState state, String runId) {
+    return session.number(
+        "select count(*) from %s where state = ? and %s"
+            .formatted(sql(session), isOfRun(session.dialect().syntax(), runId)),
+        state.label());
   }
 
   /** The SQL for the value by which other tables name the stack. It outlasts the step's name. */
@@ -171,10 +200,11 @@ public record ErrorStack(
     session.dialect().locks().lock(session, "error ids " + mapping);
     if (!session.exists(database.work("error_ids") + " where mapping = ?", mapping)) {
       session.execute(
-          "insert into %s values (?, 0)".formatted(database.work("error_ids")), mapping);
+          "insert into %s (mapping, last_id) values (?, 0)".formatted(database.work("error_ids")),
+          mapping);
     }
     session.execute(
-        "insert into %s values (?, ?, ?, ?, false, 0, null)"
+        "insert into %s (mapping, step_name, table_name, key_signature, has_fixes, revision) values (?, ?, ?, ?, false, 0)"
             .formatted(database.work("error_stacks")),
         mapping,
         step,

@@ -41,7 +41,7 @@ record FlowStore(Session session) {
 
   void save(String runId, String node, Computed computed) {
     session.execute(
-        "insert into " + work("flow_nodes") + " values (?, ?, ?)",
+        "insert into " + work("flow_nodes") + " (run_id, node, result) values (?, ?, ?)",
         runId,
         node,
         Json.write(computed));
@@ -77,7 +77,11 @@ record FlowStore(Session session) {
           mapping,
           node);
     } else {
-      session.execute("insert into " + sequences + " values (?, ?, ?)", mapping, node, next);
+      session.execute(
+          "insert into " + sequences + " (mapping, node, next_value) values (?, ?, ?)",
+          mapping,
+          node,
+          next);
     }
   }
 

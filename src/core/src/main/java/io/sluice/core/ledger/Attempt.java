@@ -106,7 +106,7 @@ public final class Attempt {
         "update %s set %s = ?, under_way = false, ended_at = ? where run_id = ? and job_key = ?"
             .formatted(database.work("job_log"), column),
         value,
-        Timestamps.now(),
+        session.database().now(),
         job.runId(),
         job.key());
   }

@@ -40,7 +40,10 @@ public final class Leases {
     }
     session.execute("delete from %s where resource = ?".formatted(leases), resource);
     session.execute(
-        "insert into %s values (?, ?, ?)".formatted(leases), resource, runId, execution);
+        "insert into %s (resource, run_id, execution_key) values (?, ?, ?)".formatted(leases),
+        resource,
+        runId,
+        execution);
   }
 
   /**
@@ -51,6 +54,11 @@ public final class Leases {
   public static Optional<String> keepFree(Session session, String resource) {
     lock(session, resource);
     return holder(session, resource);
+  }
+
+  public static boolean isHeldBy(Session session, String resource, String runId) {
+    return session.exists(
+        session.database().work("leases") + " where resource = ? and run_id = ?", resource, runId);
   }
 
   public static void release(Session session, String runId, long execution) {

@@ -73,7 +73,7 @@ public final class PhaseRunner {
           job.key(),
           job.step(),
           job.phase(),
-          Timestamps.now());
+          session.database().now());
     } else {
       session.execute(
           "update %s set attempt = attempt + 1, under_way = true where run_id = ? and job_key = ?"

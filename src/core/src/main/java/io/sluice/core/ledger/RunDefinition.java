@@ -56,7 +56,7 @@ public record RunDefinition(
         request.mode().label(),
         mappingText,
         Json.write(request),
-        Timestamps.now());
+        session.database().now());
   }
 
   public Parameters parameters() {

@@ -24,7 +24,7 @@ public record StepLog(String runId, String mapping, String step) {
         runId,
         step);
     new StepNotes(session, runId).clear(step);
-    record(session, Status.RUNNING, null, Timestamps.now());
+    record(session, Status.RUNNING, null, session.database().now());
     progress(session, Counts.NONE);
   }
 
@@ -54,7 +54,7 @@ public record StepLog(String runId, String mapping, String step) {
   public void skip(Session session) {
     lock(session);
     if (read(session).isEmpty()) {
-      record(session, Status.SKIPPED, null, Timestamps.now());
+      record(session, Status.SKIPPED, null, session.database().now());
     }
   }
 
@@ -74,7 +74,7 @@ public record StepLog(String runId, String mapping, String step) {
             .formatted(table(session), numbers),
         status.label(),
         message,
-        status.hasEnded() ? Timestamps.now() : null,
+        status.hasEnded() ? session.database().now() : null,
         runId,
         step);
   }
@@ -86,7 +86,7 @@ public record StepLog(String runId, String mapping, String step) {
       status.label(),
       message,
       startedAt,
-      status.hasEnded() ? Timestamps.now() : null,
+      status.hasEnded() ? session.database().now() : null,
       mapping,
       runId,
       step
@@ -108,6 +108,35 @@ public record StepLog(String runId, String mapping, String step) {
         StepLog::result,
         runId,
         step);
+  }
+
+  /** The steps that a run has recorded. */
+  public static List<StepResult> all(Session session, String runId) {
+    return session.list(
+        "select * from %s where run_id = ?".formatted(table(session)), StepLog::result, runId);
+  }
+
+  /** Ends in error those of a run's steps that are still running. */
+  public static void failRunning(Session session, String runId, String message) {
+    session.execute(
+        "update %s set status = 'error', message = ?, ended_at = ? where run_id = ? and status = 'running'"
+            .formatted(table(session)),
+        message,
+        session.database().now(),
+        runId);
+  }
+
+  /** Adds to the rows that a check has rejected. */
+  public void countRejected(Session session, String kind, String check, long rows) {
+    session.execute(
+        "insert into %s (run_id, mapping, step_name, kind, check_name, row_count) values (?, ?, ?, ?, ?, ?)"
+            .formatted(session.database().work("error_counts")),
+        runId,
+        mapping,
+        step,
+        kind,
+        check,
+        rows);
   }
 
   /** Reads a row of {@code step_log} or {@code step_runs}. */

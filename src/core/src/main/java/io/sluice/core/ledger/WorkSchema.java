@@ -80,7 +80,8 @@ public final class WorkSchema {
         publishable(database, statement).ifPresent(statements::add);
       }
       statements.add(
-          "insert into %s values (%d)".formatted(database.work("schema_version"), version));
+          "insert into %s (version) values (%d)"
+              .formatted(database.work("schema_version"), version));
     }
     return statements;
   }

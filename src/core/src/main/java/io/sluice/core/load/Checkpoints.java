@@ -42,7 +42,7 @@ public final class Checkpoints {
               if (halfWay) {
                 SetAside aside = new SetAside(session, execution.run().runId());
                 aside.keep(execution.scratch(), name(execution.step().name()));
-                copy(session, execution.state(), state(aside, execution.step().name()));
+                execution.state().copyTo(session, state(aside, execution.step().name()));
               }
               return halfWay;
             });
@@ -69,22 +69,11 @@ public final class Checkpoints {
             });
     return execution.finish(
         session -> {
-          copy(session, state(new SetAside(session, runId), step), execution.state());
+          state(new SetAside(session, runId), step).copyTo(session, execution.state());
           execution.state().remove(session, RefusedWrites.PART);
           execution.log().progress(session, PhaseResults.progress(session, execution).counts());
           return PhaseResults.done(session, execution);
         });
-  }
-
-  private static void copy(Session session, StepState from, StepState to) {
-    to.clear(session);
-    session.execute(
-        "insert into %1$s (run_id, execution_key, part, state) select ?, ?, part, state from %1$s where run_id = ? and execution_key = ?"
-            .formatted(session.database().work("step_state")),
-        to.runId(),
-        to.execution(),
-        from.runId(),
-        from.execution());
   }
 
   private static StepState state(SetAside aside, String step) {

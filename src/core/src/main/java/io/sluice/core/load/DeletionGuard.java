@@ -1,17 +1,15 @@
 package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
-import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.InputParameters;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.RunMappings;
 import io.sluice.core.sql.Lexicon;
-import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -69,21 +67,9 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
 
   /** The last run in which the step loaded rows of its source. */
   private Optional<RunDefinition> lastRun(Session session) {
-    Database database = session.database();
-    return session
-        .first(
-            """
-            select r.run_id from %s r join %s s on s.run_id = r.run_id
-            where r.mapping = ? and r.mode = ? and s.step_name in (%s) and s.rows_inserted + s.rows_updated + s.rows_unchanged > 0
-            order by s.started_at desc limit 1"""
-                .formatted(
-                    database.work("run_log"),
-                    database.work("step_log"),
-                    Sql.list(names().stream().map(session.dialect().syntax()::text).toList())),
-            row -> row.getString(1),
-            mapping.name(),
-            RunRequest.Mode.RUN.label())
-        .map(runId -> RunDefinition.read(session, runId));
+    return new StepHistory(session, mapping.name(), names())
+        .lastLoad()
+        .map(visit -> RunDefinition.read(session, visit.runId()));
   }
 
   private Optional<KeyRecipe> recipeOf(RunDefinition last, Lexicon lexicon) {

@@ -10,6 +10,7 @@ import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
@@ -201,10 +202,7 @@ public final class LoadPhases {
     if (execution.attempt().stopRequested()
         && execution.step().recovery().strategy() == Recovery.Mode.FAIL) {
       // The stop has ended the step, and the run goes on as after any error.
-      session.execute(
-          "update %s set stop_requested = false where run_id = ?"
-              .formatted(session.database().work("run_log")),
-          execution.run().runId());
+      new RunLog(session, execution.run().runId()).requestStop(false);
     }
     Optional<StepResult> step = execution.log().read(session);
     if (step.isPresent() && !step.get().status().hasEnded()) {

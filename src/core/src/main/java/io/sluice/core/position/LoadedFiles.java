@@ -1,6 +1,9 @@
 package io.sluice.core.position;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Runs;
+import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
 import java.util.List;
@@ -61,9 +64,9 @@ public final class LoadedFiles {
   static List<Entry> read(Session session, Execution execution, int scope) {
     return session.list(
         """
-        select f.file_path, f.content_hash from %s f left join %s r on r.run_id = f.run_id
+        select f.file_path, f.content_hash from %s f left join (%s) r on r.run_id = f.run_id
         where f.mapping = ? and f.step_name = ? and f.scope = ? order by f.load_number, r.started_at, f.file_path"""
-            .formatted(table(session), session.database().work("run_log")),
+            .formatted(table(session), new Runs(session).thatLoad()),
         row -> new Entry(row.getString(1), FileVersion.parse(row.getString(2))),
         execution.run().mapping(),
         execution.step().name(),
@@ -72,23 +75,19 @@ public final class LoadedFiles {
 
   /** The step's last run that added rows, if it committed only some and so remembered no file. */
   static Optional<String> halfLoadedBy(Session session, Execution execution) {
-    return session.first(
-        """
-        select run_id from (
-          select s.run_id, s.status from %s s join %s r on r.run_id = s.run_id
-          where s.mapping = ? and s.step_name = ? and r.mode = 'run' and s.rows_inserted > 0 and s.run_id <> ?
-          order by s.started_at desc limit 1) latest
-        where status not in ('success', 'warning') and run_id not in (select run_id from %s where mapping = ? and step_name = ?)"""
-            .formatted(
-                session.database().work("step_log"),
-                session.database().work("run_log"),
-                table(session)),
-        row -> row.getString(1),
-        execution.run().mapping(),
-        execution.step().name(),
-        execution.run().runId(),
-        execution.run().mapping(),
-        execution.step().name());
+    String mapping = execution.run().mapping();
+    String step = execution.step().name();
+    return new StepHistory(session, mapping, step)
+        .lastInsertBeside(execution.run().runId())
+        .filter(visit -> visit.status() != Status.SUCCESS && visit.status() != Status.WARNING)
+        .map(StepHistory.Visit::runId)
+        .filter(
+            runId ->
+                !session.exists(
+                    table(session) + " where mapping = ? and step_name = ? and run_id = ?",
+                    mapping,
+                    step,
+                    runId));
   }
 
   private static String table(Session session) {

@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Leases;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
@@ -21,14 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Renames {
   private static final List<String> TABLES_OF_MAPPINGS =
-      List.of(
-          "run_log",
-          "step_log",
-          "error_counts",
-          "error_ids",
-          "firings",
-          "flow_sequences",
-          "schedule_marks");
+      List.of("error_ids", "firings", "flow_sequences", "schedule_marks");
 
   private final Session session;
   private final Project project;
@@ -214,6 +208,7 @@ public final class Renames {
       // A run that has staged no step under the new name may have left these.
       session.execute("delete from %s where mapping = ?".formatted(work(table)), mapping.name());
     }
+    new Runs(session).rename(former, mapping.name());
     Stream.of(TABLES_OF_MAPPINGS, StepMemory.TABLES, List.of("renames"))
         .flatMap(List::stream)
         .forEach(
@@ -227,11 +222,7 @@ public final class Renames {
   /** Its instance goes by the former name. */
   void requireEnded(String former) {
     Optional<String> unfinished =
-        session.first(
-            "select min(run_id) from %s where mapping = ? and status in ('running', 'suspended')"
-                .formatted(work("run_log")),
-            row -> row.getString(1),
-            former);
+        new Runs(session).alive(Runs.Filter.ofMapping(former)).keySet().stream().findFirst();
     if (unfinished.isPresent()) {
       throw SluiceException.invalid(
           "Mapping '%s' was '%s', whose run %s has not ended. Resume or abort that run first"

@@ -3,6 +3,8 @@ package io.sluice.core.position;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Once;
 import io.sluice.core.mapping.Watermark;
@@ -11,6 +13,7 @@ import io.sluice.core.step.PlannedStep;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** An extract that was read from a position is good only while that position stands. */
@@ -45,26 +48,13 @@ public final class Reuse {
 
   /** Returns when the run that kept the extract started. */
   private static Instant requireUnmoved(Session session, PlannedStep load, String keptBy) {
-    String runs = load.database().work("run_log");
-    LocalDateTime started =
-        session
-            .first(
-                "select started_at from %s where run_id = ?".formatted(runs),
-                row -> row.getObject(1, LocalDateTime.class),
-                keptBy)
-            .orElseThrow();
+    LocalDateTime started = new RunLog(session, keptBy).startedAt().orElseThrow();
     // An update may take its own extract again, as after its mapping was mended.
     boolean moved =
-        session.exists(
-            """
-            %s s join %s r on r.run_id = s.run_id
-            where s.mapping = ? and s.step_name = ? and r.mode = 'run' and r.started_at %s ? and r.run_id <> ?
-              and s.rows_inserted + s.rows_updated + s.rows_deleted > 0"""
-                .formatted(load.database().work("step_log"), runs, load.incremental() ? ">" : ">="),
-            load.run().mapping(),
-            load.step().name(),
-            started,
-            load.run().runId());
+        new StepHistory(session, load.run().mapping(), load.step().name())
+            .hasWrittenSince(
+                load.incremental() ? started.plus(1, ChronoUnit.MICROS) : started,
+                load.run().runId());
     if (moved && !load.run().request().full()) {
       throw SluiceException.failed(
           "--reuse: the step has loaded rows since run %s read this extract, which would now double or overwrite them. Run without --reuse, or add --full to load it all the same"

@@ -2,7 +2,8 @@ package io.sluice.core.position;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.mapping.FormerNames;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,15 +56,9 @@ record StepMemory(Session session, String mapping, String step) {
     return recordedTarget()
         .or(
             () ->
-                session
-                    .first(
-                        """
-                        select r.mapping_text from %s r join %s s on s.run_id = r.run_id
-                        where r.mapping = ? and s.step_name = ? order by r.started_at desc limit 1"""
-                            .formatted(work("run_log"), work("step_log")),
-                        row -> row.getString(1),
-                        mapping,
-                        step)
+                new StepHistory(session, mapping, step)
+                    .last()
+                    .map(visit -> RunDefinition.read(session, visit.runId()).mappingText())
                     .flatMap(text -> FormerNames.targetIn(text, step)));
   }
 
@@ -108,7 +103,7 @@ record StepMemory(Session session, String mapping, String step) {
 
   private boolean hasOpenRows() {
     return ErrorStack.find(session, mapping, step)
-        .filter(stack -> session.exists(stack.sql(session) + " where " + ErrorState.IS_OPEN))
+        .filter(stack -> stack.hasOpenRows(session))
         .isPresent();
   }
 

@@ -71,7 +71,10 @@ public final class WindowOpening {
   }
 
   private Window ofSource() {
-    Sighting seen = source.ask(this::sight).orElse(new Sighting(Instant.now(), List.of(), null));
+    Sighting seen =
+        source
+            .ask(this::sight)
+            .orElse(new Sighting(load.database().clock().instant(), List.of(), null));
     LateCommits late = seen.lateCommits();
     Mark.Memory memory =
         new Mark.Memory(

@@ -15,6 +15,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ public final class Project implements AutoCloseable {
   private final URLClassLoader plugins;
   private volatile @Nullable String servedAt;
   private final boolean standsAlone;
+  private final Clock clock;
 
   /**
    * Connects to nothing yet.
@@ -46,11 +48,15 @@ public final class Project implements AutoCloseable {
    * @param beans finds the application's own object for a {@code java} node, by class or bean name
    */
   public Project(ProjectFolder folder, Function<String, Optional<Object>> beans) {
-    this(folder, beans, /* standsAlone= */ false);
+    this(folder, beans, /* standsAlone= */ false, Clock.systemUTC());
   }
 
   private Project(
-      ProjectFolder folder, Function<String, Optional<Object>> beans, boolean standsAlone) {
+      ProjectFolder folder,
+      Function<String, Optional<Object>> beans,
+      boolean standsAlone,
+      Clock clock) {
+    this.clock = clock;
     this.standsAlone = standsAlone;
     this.folder = folder;
     this.beans = beans;
@@ -59,8 +65,16 @@ public final class Project implements AutoCloseable {
   }
 
   public static Project open(Path folder) {
+    return open(folder, Clock.systemUTC());
+  }
+
+  public static Project open(Path folder, Clock clock) {
     return new Project(
-        ProjectFolder.open(folder), name -> Optional.empty(), /* standsAlone= */ true);
+        ProjectFolder.open(folder), name -> Optional.empty(), /* standsAlone= */ true, clock);
+  }
+
+  public Clock clock() {
+    return clock;
   }
 
   public ProjectFolder folder() {
@@ -162,7 +176,8 @@ public final class Project implements AutoCloseable {
                 connector,
                 new ConnectionSource(
                     connector, settings.url(), settings.credentials(), folder.path()),
-                workSchema);
+                workSchema,
+                clock);
     String stated = folder.settings().workSchema();
     return opener.apply(
         stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);

@@ -3,6 +3,7 @@ package io.sluice.core.resume;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepNotes;
@@ -19,11 +20,7 @@ public record Edits(Session session, String runId) {
     new StepNotes(session, runId).clearResumed();
     Mapping mapping = edit.mapping();
     if (!edit.taken().isEmpty()) {
-      session.execute(
-          "update %s set mapping_text = ? where run_id = ?"
-              .formatted(session.database().work("run_log")),
-          mapping.text(),
-          runId);
+      new RunLog(session, runId).replaceMapping(mapping.text());
       say("Resumed with the edit to %s.".formatted(String.join(" and ", edit.taken())));
     }
     if (!edit.left().isEmpty()) {

@@ -6,6 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.ledger.Leftovers;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
@@ -137,13 +138,8 @@ public record FailedRuns(Project project) {
   }
 
   private boolean hasRunSince(RunSummary failed) {
-    Database database = project.database(failed.connection());
-    return database.read(
-        session ->
-            session.exists(
-                "%1$s where mapping = ? and mode = 'run' and started_at > (select started_at from %1$s where run_id = ?)"
-                    .formatted(database.work("run_log")),
-                failed.mapping(),
-                failed.id()));
+    return project
+        .database(failed.connection())
+        .read(session -> new RunLog(session, failed.id()).isFollowedByLoad());
   }
 }

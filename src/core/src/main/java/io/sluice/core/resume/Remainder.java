@@ -4,6 +4,8 @@ import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.ledger.Count;
+import io.sluice.core.ledger.JobLog;
+import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepResult;
@@ -12,7 +14,6 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.MappingEdit;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.SqlStep;
-import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRows;
 import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunRecords;
@@ -49,18 +50,13 @@ public final class Remainder {
     result
         .steps()
         .forEach(step -> leftOf(step).ifPresent(kind -> committed.put(step.name(), kind)));
-    session.forEach(
-        "select phase, step_name, result, failure from %s where run_id = ? and phase in ('pre', 'post') and ended_at is not null order by started_at"
-            .formatted(session.database().work("job_log")),
-        row ->
-            hooks.put(
-                new SqlTask(row.getString(1), row.getString(2)),
-                new RunState.Answered(
-                    row.getString(3) == null
-                        ? null
-                        : Json.read(row.getString(3), SqlJob.Outcome.class),
-                    row.getString(4))),
-        runId);
+    for (JobLog.Ended hook : new JobLog(session, runId).ended("pre", "post")) {
+      hooks.put(
+          new SqlTask(hook.phase(), hook.step()),
+          new RunState.Answered(
+              hook.result() == null ? null : Json.read(hook.result(), SqlJob.Outcome.class),
+              hook.failure()));
+    }
   }
 
   private Optional<Retake.Kind> leftOf(StepResult step) {

@@ -5,8 +5,11 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.JobLog;
 import io.sluice.core.ledger.Leftovers;
 import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.RunLog;
+import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepResult;
@@ -16,7 +19,6 @@ import io.sluice.core.mapping.Strategy;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.Retake;
-import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunState;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
@@ -68,17 +70,13 @@ public final class Reopening {
     retakeSteps(inOrder);
     state.inherit(failed);
     FailedRun.forget(session, failed.id());
-    execute(
-        "update %s set phase = concat('earlier ', phase) where phase in ('pre', 'post', 'end') and run_id = ?",
-        "job_log");
+    JobLog jobs = new JobLog(session, failed.id());
+    jobs.outdate("pre", "post", "end");
     if (!engineId.equals(failed.state().engineId())) {
-      // Another engine may give its jobs the same keys. No engine's are negative.
-      execute("update %s set job_key = job_key - " + (1L << 56) + " where run_id = ?", "job_log");
+      jobs.freeKeys();
     }
-    execute(
-        "update %s set status = 'suspended', message = 'It is being resumed', ended_at = null, stop_requested = false where run_id = ?",
-        "run_log");
-    RunOpening.open(session, failed.id(), engineId);
+    new RunLog(session, failed.id()).reopen("It is being resumed");
+    new RunPlace(session, failed.id()).open(engineId);
   }
 
   private void refuseRepeats() {
@@ -160,9 +158,5 @@ public final class Reopening {
 
   private SluiceException refusal(String reason) {
     return SluiceException.invalid("Run %s cannot be resumed: %s".formatted(failed.id(), reason));
-  }
-
-  private void execute(String sql, String table) {
-    session.execute(sql.formatted(session.database().work(table)), failed.id());
   }
 }

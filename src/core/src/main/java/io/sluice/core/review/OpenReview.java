@@ -8,6 +8,7 @@ import io.sluice.core.Plurals;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Review;
@@ -19,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +42,10 @@ public record OpenReview(
   /** Oldest first. */
   public static List<OpenReview> all(Session session) {
     record Stored(String runId, String step, long instanceKey, Instant openedAt) {}
+    Set<String> alive = new Runs(session).alive(Runs.Filter.ALL).keySet();
     return session
         .list(
-            "select v.* from %s v join %s r on r.run_id = v.run_id where r.ended_at is null order by opened_at"
-                .formatted(session.database().work("reviews"), session.database().work("run_log")),
+            "select v.* from %s v order by opened_at".formatted(session.database().work("reviews")),
             row ->
                 new Stored(
                     row.getString("run_id"),
@@ -51,6 +53,7 @@ public record OpenReview(
                     row.getLong("instance_key"),
                     Objects.requireNonNull(Timestamps.read(row, "opened_at"))))
         .stream()
+        .filter(stored -> alive.contains(stored.runId()))
         .map(
             stored ->
                 of(

@@ -14,7 +14,6 @@ import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.OpenRows;
@@ -22,7 +21,6 @@ import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunState;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +89,7 @@ public record ReviewPhases(
           runId,
           step,
           instanceKey,
-          Timestamps.now());
+          session.database().now());
       new RunControl(database, runId).suspend(session, review(session).message());
     }
     return due;
@@ -128,7 +126,8 @@ public record ReviewPhases(
   }
 
   private OpenReview review(Session session) {
-    return OpenReview.of(new RunRecords(session, runId), step, instanceKey, Instant.now());
+    return OpenReview.of(
+        new RunRecords(session, runId), step, instanceKey, session.database().clock().instant());
   }
 
   private StepLog log(Session session) {

@@ -3,6 +3,8 @@ package io.sluice.core.run;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
+import io.sluice.core.ledger.JobRecord;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
@@ -37,17 +39,13 @@ public final class AuditTrail {
    * @param mapping null for those of every mapping
    */
   public List<RunSummary> runs(@Nullable String mapping, int offset, int limit) {
-    return mapping == null
-        ? select(null, "true", (long) offset + limit).skip(offset).limit(limit).toList()
-        : select(mapping, "mapping = ?", (long) offset + limit, mapping)
-            .skip(offset)
-            .limit(limit)
-            .toList();
+    Runs.Filter filter = mapping == null ? Runs.Filter.ALL : Runs.Filter.ofMapping(mapping);
+    return select(mapping, filter, (long) offset + limit).skip(offset).limit(limit).toList();
   }
 
   /** The run with this id. */
   public Optional<RunSummary> find(String runId) {
-    return select(null, "run_id = ?", 1, runId).findFirst();
+    return select(null, Runs.Filter.withId(runId), 1).findFirst();
   }
 
   /** As {@link #find(String)}, but it needs no other database if the run is in this one. */
@@ -109,7 +107,7 @@ public final class AuditTrail {
       return open.get();
     }
     String reason =
-        select(mapping, "(mapping = ? or run_id = ?)", 1, mappingOrRunId, mappingOrRunId)
+        select(mapping, Runs.Filter.ofMappingOrId(mappingOrRunId), 1)
             .findFirst()
             .map(
                 last ->
@@ -181,8 +179,7 @@ public final class AuditTrail {
   }
 
   // Two connections may lead to one work schema, so a run can turn up twice.
-  private Stream<RunSummary> select(
-      @Nullable String mapping, String condition, long most, Object... arguments) {
+  private Stream<RunSummary> select(@Nullable String mapping, Runs.Filter filter, long most) {
     Set<RunSummary> runs = new TreeSet<>(NEWEST_FIRST);
     databases(mapping)
         .forEach(
@@ -190,15 +187,8 @@ public final class AuditTrail {
                 runs.addAll(
                     database.read(
                         session ->
-                            session.list(
-                                "select %s from %s where %s order by started_at desc, run_id desc limit %d"
-                                    .formatted(
-                                        RunSummary.COLUMNS,
-                                        database.work("run_log"),
-                                        condition,
-                                        most),
-                                row -> RunSummary.of(database, row),
-                                arguments))));
+                            new Runs(session)
+                                .newest(filter, most, row -> RunSummary.of(database, row)))));
     return runs.stream();
   }
 

@@ -5,6 +5,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.SetAside;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +38,11 @@ public record FailedRun(RunSummary run, RunRequest request, State state) {
 
   /** Newest first. */
   public static List<FailedRun> ofMapping(Session session, String mapping) {
-    return select(session, "r.mapping = ? order by r.started_at desc", mapping);
+    return select(session, Runs.Filter.ofMapping(mapping));
   }
 
   public static Optional<FailedRun> find(Session session, String runId) {
-    return select(session, "r.run_id = ?", runId).stream().findFirst();
+    return select(session, Runs.Filter.withId(runId)).stream().findFirst();
   }
 
   /** It counts once the run is recorded as ended in error. */
@@ -95,17 +96,16 @@ public record FailedRun(RunSummary run, RunRequest request, State state) {
     earlier.forEach(failed -> giveUp(session, failed.id()));
   }
 
-  private static List<FailedRun> select(Session session, String rest, String argument) {
+  private static List<FailedRun> select(Session session, Runs.Filter filter) {
     Database database = session.database();
-    return session.list(
-        "select r.*, f.state from %s f join %s r on r.run_id = f.run_id where r.status = 'error' and %s"
-            .formatted(table(session), database.work("run_log"), rest),
-        row ->
-            new FailedRun(
-                RunSummary.of(database, row),
-                Json.read(row.getString("request"), RunRequest.class),
-                Json.read(row.getString("state"), State.class)),
-        argument);
+    return new Runs(session)
+        .failed(
+            filter,
+            row ->
+                new FailedRun(
+                    RunSummary.of(database, row),
+                    Json.read(row.getString("request"), RunRequest.class),
+                    Json.read(row.getString("state"), State.class)));
   }
 
   private static String table(Session session) {

@@ -37,7 +37,10 @@ public final class Firings {
             hash(cause))
         == 0) {
       session.execute(
-          "insert into %s values (?, ?, ?)".formatted(table()), mapping, hash(cause), runId);
+          "insert into %s (mapping, firing, run_id) values (?, ?, ?)".formatted(table()),
+          mapping,
+          hash(cause),
+          runId);
     }
   }
 

@@ -2,48 +2,35 @@ package io.sluice.core.run;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.JobLog;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.ledger.StepResult;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rows that one step of one run has put into its error stack. */
 public record OpenRows(Session session, StepLog step) {
 
-  /** The condition on an error stack for the rows that a run stored or last judged. */
-  public static String ofRun(Syntax syntax, String runId) {
-    return syntax.text(runId) + " in (run_id, last_run_id)";
-  }
-
   /** Whether the step has written all its rows, to the target or to the error stack. */
   public boolean areWritten() {
-    return session
-        .list(
-            "select result from %s where run_id = ? and step_name = ? and phase = 'apply' and result is not null"
-                .formatted(session.database().work("job_log")),
-            row -> Json.read(row.getString(1), Applied.class),
-            step.runId(),
-            step.step())
-        .contains(new Applied("DONE"));
+    return new JobLog(session, step.runId())
+        .ended("apply").stream()
+            .filter(job -> job.step().equals(step.step()))
+            .flatMap(job -> Stream.ofNullable(job.result()))
+            .anyMatch(result -> Json.read(result, Applied.class).equals(new Applied("DONE")));
   }
 
   record Applied(String outcome) {}
 
   public long count(ErrorState state) {
     return ErrorStack.find(session, step.mapping(), step.step())
-        .map(
-            stack ->
-                session.number(
-                    "select count(*) from %s where state = ? and %s"
-                        .formatted(
-                            stack.sql(session), ofRun(session.dialect().syntax(), step.runId())),
-                    state.label()))
+        .map(stack -> stack.count(session, state, step.runId()))
         .orElse(0L);
   }
 

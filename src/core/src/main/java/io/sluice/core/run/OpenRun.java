@@ -2,6 +2,8 @@ package io.sluice.core.run;
 
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.RunPlace;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -33,55 +35,43 @@ public record OpenRun(
 
   /** Oldest first. */
   public static List<OpenRun> all(Session session) {
-    return select(session, "order by r.started_at");
+    return select(session, Runs.Filter.ALL);
   }
 
   public static Optional<OpenRun> find(Session session, String runId) {
-    return select(session, "where o.run_id = ?", runId).stream().findFirst();
+    return select(session, Runs.Filter.withId(runId)).stream().findFirst();
   }
 
   /** The runs that a run's drawn model has started, and waits for. */
   public static List<OpenRun> calledBy(Session session, String runId) {
-    return select(session, "where o.caller_run_id = ? order by r.started_at", runId);
+    return select(session, Runs.Filter.calledBy(runId));
   }
 
   /** Says that a live process would take these runs' jobs. */
   public static void beat(Database database, List<String> runIds) {
-    String sql =
-        "update %s set heartbeat_at = ? where run_id = ?".formatted(database.work("open_runs"));
+
     // In one order, so that two processes cannot deadlock.
     database.write(
-        session ->
-            runIds.stream().sorted().forEach(id -> session.execute(sql, Timestamps.now(), id)));
+        session -> runIds.stream().sorted().forEach(id -> new RunPlace(session, id).beat()));
   }
 
   /** Notes that the run's incidents up to this key have been dealt with. */
   public void passIncidents(Database database, long key) {
-    database.write(
-        session ->
-            session.execute(
-                "update %s set incident_job_key = ? where run_id = ? and (incident_job_key is null or incident_job_key < ?)"
-                    .formatted(database.work("open_runs")),
-                key,
-                id(),
-                key));
+    database.write(session -> new RunPlace(session, id()).passIncidents(key));
   }
 
-  private static List<OpenRun> select(Session session, String rest, Object... arguments) {
+  private static List<OpenRun> select(Session session, Runs.Filter filter) {
     Database database = session.database();
-    return session.list(
-        """
-        select o.*, r.mapping, r.mode, r.status, r.message, r.started_at, r.ended_at
-        from %s o join %s r on r.run_id = o.run_id %s"""
-            .formatted(database.work("open_runs"), database.work("run_log"), rest),
-        row ->
-            new OpenRun(
-                RunSummary.of(database, row),
-                row.getString("engine_id"),
-                key(row, "instance_key"),
-                key(row, "incident_job_key"),
-                Objects.requireNonNull(Timestamps.read(row, "heartbeat_at"))),
-        arguments);
+    return new Runs(session)
+        .open(
+            filter,
+            row ->
+                new OpenRun(
+                    RunSummary.of(database, row),
+                    row.getString("engine_id"),
+                    key(row, "instance_key"),
+                    key(row, "incident_job_key"),
+                    Objects.requireNonNull(Timestamps.read(row, "heartbeat_at"))));
   }
 
   private static @Nullable Long key(ResultSet row, String column) throws SQLException {

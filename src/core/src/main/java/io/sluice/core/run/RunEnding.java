@@ -8,9 +8,10 @@ import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.Leftovers;
 import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
+import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -89,14 +90,8 @@ public record RunEnding(Database database, String runId) {
           }
           StepLog.unrecorded(session, runId, mapping.name(), mapping.steps())
               .forEach(step -> step.skip(session));
-          session.execute(
-              "update %s set status = 'error', message = ?, ended_at = ? where run_id = ? and status = 'running'"
-                  .formatted(database.work("step_log")),
-              ABORTED_STEP,
-              Timestamps.now(),
-              runId);
-          session.execute(
-              "delete from %s where run_id = ?".formatted(database.work("open_runs")), runId);
+          StepLog.failRunning(session, runId, ABORTED_STEP);
+          new RunPlace(session, runId).close();
           return records.result();
         });
   }
@@ -113,12 +108,6 @@ public record RunEnding(Database database, String runId) {
   }
 
   private boolean end(Session session, Status status, @Nullable String message) {
-    return new RunControl(database, runId)
-        .update(
-            session,
-            "status = ?, message = ?, ended_at = ?",
-            status.label(),
-            message,
-            Timestamps.now());
+    return new RunLog(session, runId).end(status, message);
   }
 }

@@ -4,8 +4,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
@@ -41,20 +41,10 @@ public record RunOpening(Mapping mapping, RunRequest request) {
 
   /** Records the run, and returns its id. */
   public String record(Session session, String engineId) {
-    LocalDateTime now = Timestamps.now();
+    LocalDateTime now = session.database().now();
     String runId = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
     new RunDefinition(runId, mapping.name(), mapping.text(), request).insert(session);
-    open(session, runId, engineId);
+    new RunPlace(session, runId).open(engineId);
     return runId;
-  }
-
-  /** Lists a recorded run among the open ones, with no process instance. */
-  public static void open(Session session, String runId, String engineId) {
-    session.execute(
-        "insert into %s (run_id, engine_id, heartbeat_at) values (?, ?, ?)"
-            .formatted(session.database().work("open_runs")),
-        runId,
-        engineId,
-        Timestamps.now());
   }
 }

@@ -3,31 +3,28 @@ package io.sluice.core.run;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.JobLog;
+import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.ledger.StepResult;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Pre;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads what one work schema has recorded of a run. */
 public record RunRecords(Session session, String runId) {
 
   public Optional<RunSummary> summary() {
-    return session.first(
-        "select %s from %s where run_id = ?".formatted(RunSummary.COLUMNS, table("run_log")),
-        row -> RunSummary.of(session.database(), row),
-        runId);
+    return new RunLog(session, runId).read(row -> RunSummary.of(session.database(), row));
   }
 
   /** The mapping as it was when the run started. */
@@ -39,16 +36,12 @@ public record RunRecords(Session session, String runId) {
     // The run first: once it has ended, its steps no longer change.
     RunSummary run =
         summary().orElseThrow(() -> SluiceException.invalid("There is no run " + runId));
-    Map<String, StepResult> recorded = new HashMap<>(recordedSteps());
+    Map<String, StepResult> recorded = new HashMap<>();
+    StepLog.all(session, runId).forEach(step -> recorded.put(step.name(), step));
     if (!run.status().hasEnded()) {
       // A SQL step's row commits with its work, so until then only its job shows it.
-      session
-          .list(
-              "select step_name from %s where run_id = ? and phase = ? and ended_at is null"
-                  .formatted(table("job_log")),
-              row -> row.getString(1),
-              runId,
-              SqlTask.STEP)
+      new JobLog(session, runId)
+          .stepsIn(SqlTask.STEP)
           .forEach(
               step -> recorded.put(step, new StepResult(step, Status.RUNNING, null, Counts.NONE)));
     }
@@ -66,43 +59,20 @@ public record RunRecords(Session session, String runId) {
 
   /** The worst status of the steps so far, and of {@code pre} and {@code post}. */
   public Status statusSoFar() {
-    // The statuses of the steps, and the phases of the hooks that failed.
-    List<String> found =
-        session.list(
-            "select status from %s where run_id = ? union select phase from %s where run_id = ? and failure is not null"
-                .formatted(table("step_log"), table("job_log")),
-            row -> row.getString(1),
-            runId,
-            runId);
-    Pre failedPre = found.contains(SqlTask.PRE) ? mapping().pre() : null;
-    if (found.contains(Status.ERROR.label())
-        || found.contains(SqlTask.POST)
+    List<Status> steps = StepLog.all(session, runId).stream().map(StepResult::status).toList();
+    List<String> failedHooks = failedHooks().map(JobLog.Ended::phase).toList();
+    Pre failedPre = failedHooks.contains(SqlTask.PRE) ? mapping().pre() : null;
+    if (steps.contains(Status.ERROR)
+        || failedHooks.contains(SqlTask.POST)
         || (failedPre != null && failedPre.runSteps() == Pre.RunSteps.ON_SUCCESS)) {
       return Status.ERROR;
     }
-    return failedPre != null || found.contains(Status.WARNING.label())
-        ? Status.WARNING
-        : Status.SUCCESS;
+    return failedPre != null || steps.contains(Status.WARNING) ? Status.WARNING : Status.SUCCESS;
   }
 
   /** In the order in which they began. */
   public List<JobRecord> jobs() {
-    return session.list(
-        """
-        select job_key, step_name, phase, attempt, started_at, ended_at, under_way,
-          result is not null as done, failure is not null as failed
-        from %s where run_id = ? order by started_at, job_key"""
-            .formatted(table("job_log")),
-        row ->
-            new JobRecord(
-                row.getLong("job_key"),
-                row.getString("step_name"),
-                row.getString("phase"),
-                state(row),
-                row.getInt("attempt"),
-                Objects.requireNonNull(Timestamps.read(row, "started_at")),
-                Timestamps.read(row, "ended_at")),
-        runId);
+    return new JobLog(session, runId).all();
   }
 
   /** The checks that rejected the most rows. */
@@ -111,44 +81,19 @@ public record RunRecords(Session session, String runId) {
         """
         select step_name, kind, check_name, row_count from %s where run_id = ?
         order by row_count desc, step_name, kind, check_name limit %d"""
-            .formatted(table("error_summary"), most),
+            .formatted(session.database().work("error_summary"), most),
         row ->
             new ReasonCount(row.getString(1), row.getString(2), row.getString(3), row.getLong(4)),
         runId);
   }
 
-  private Map<String, StepResult> recordedSteps() {
-    return session
-        .list(
-            "select * from %s where run_id = ?".formatted(table("step_log")),
-            StepLog::result,
-            runId)
-        .stream()
-        .collect(Collectors.toMap(StepResult::name, step -> step));
-  }
-
   /** How {@code pre} and {@code post} failed, in order. */
   List<String> hookFailures() {
-    return session.list(
-        "select failure from %s where run_id = ? and phase in (?, ?) and failure is not null order by started_at"
-            .formatted(table("job_log")),
-        row -> row.getString(1),
-        runId,
-        SqlTask.PRE,
-        SqlTask.POST);
+    return failedHooks().map(hook -> Objects.requireNonNull(hook.failure())).toList();
   }
 
-  private static JobRecord.State state(ResultSet row) throws SQLException {
-    if (row.getBoolean("done")) {
-      return JobRecord.State.DONE;
-    }
-    if (row.getBoolean("failed")) {
-      return JobRecord.State.FAILED;
-    }
-    return row.getBoolean("under_way") ? JobRecord.State.WORKING : JobRecord.State.WAITING;
-  }
-
-  private String table(String name) {
-    return session.database().work(name);
+  private Stream<JobLog.Ended> failedHooks() {
+    return new JobLog(session, runId)
+        .ended(SqlTask.PRE, SqlTask.POST).stream().filter(hook -> hook.failure() != null);
   }
 }

@@ -110,8 +110,7 @@ public record RunState(Session session, String runId) {
   }
 
   boolean isEmpty() {
-    return !session.exists(
-        session.database().work("step_state") + " where run_id = ? and execution_key = 0", runId);
+    return state().isEmpty(session);
   }
 
   private static <T> StepState.Part<T> part(String what, Object of, Class<T> type) {

@@ -28,8 +28,6 @@ public record RunSummary(
     Instant startedAt,
     @Nullable Instant endedAt) {
 
-  static final String COLUMNS = "run_id, mapping, mode, status, message, started_at, ended_at";
-
   static RunSummary of(Database database, ResultSet row) throws SQLException {
     return new RunSummary(
         row.getString("run_id"),

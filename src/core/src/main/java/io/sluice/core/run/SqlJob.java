@@ -14,7 +14,6 @@ import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.SqlScript.Control;
 import io.sluice.spi.yaml.Suggestions;
@@ -37,7 +36,7 @@ public final class SqlJob {
   private final SqlTask task;
   private final SqlTask.Written written;
   private final StepLog log;
-  private final LocalDateTime startedAt = Timestamps.now();
+  private final LocalDateTime startedAt;
   private final List<String> columns;
   private final Optional<RunState.Answered> earlier;
   private boolean committedSome;
@@ -73,6 +72,7 @@ public final class SqlJob {
   public SqlJob(Database database, String runId, SqlTask task, List<String> columns) {
     this.columns = List.copyOf(columns);
     this.database = database;
+    this.startedAt = database.now();
     this.run = database.read(session -> RunDefinition.read(session, runId));
     this.earlier = database.read(session -> earlierAnswer(new RunState(session, runId), task));
     this.mapping = RunMappings.of(run);

@@ -7,7 +7,6 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Note;
@@ -113,10 +112,7 @@ public final class ColumnDrift {
     SourceShape shape = shape();
     return stack
         .filter(found -> takesUpOpenRows())
-        .map(
-            found ->
-                "select row_values from %s where %s"
-                    .formatted(found.sql(session), ErrorState.IS_OPEN))
+        .map(found -> found.openValues(session))
         .map(rows -> shape.alsoLacking(StoredRows.lackedBy(session, rows, shape.names())))
         .orElse(shape);
   }
@@ -211,10 +207,7 @@ public final class ColumnDrift {
   }
 
   private boolean hasOpenRowsToTakeUp() {
-    return takesUpOpenRows()
-        && stack
-            .filter(found -> session.exists(found.sql(session) + " where " + ErrorState.IS_OPEN))
-            .isPresent();
+    return takesUpOpenRows() && stack.filter(found -> found.hasOpenRows(session)).isPresent();
   }
 
   private boolean takesUpOpenRows() {

@@ -5,7 +5,6 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.WorkSchema;
@@ -37,12 +36,7 @@ final class ReplaySupply implements Supply {
     boolean anyOpen =
         step.strategy() != Strategy.APPEND
             && database.read(
-                session ->
-                    stack(session)
-                        .filter(
-                            stack ->
-                                session.exists(stack.sql(session) + " where " + ErrorState.IS_OPEN))
-                        .isPresent());
+                session -> stack(session).filter(stack -> stack.hasOpenRows(session)).isPresent());
     return anyOpen ? Optional.empty() : Optional.of(new Nothing(Status.SUCCESS, null));
   }
 

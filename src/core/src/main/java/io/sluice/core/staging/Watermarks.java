@@ -293,7 +293,9 @@ public final class Watermarks {
       // Times that begin with the year sort well as text, and may lie in the future like others.
       return Sql.or(
           "sl_value not like '____-__-__%'",
-          "sl_value < " + column.literal(LocalDate.now(ZoneOffset.MIN).toString()));
+          "sl_value < "
+              + column.literal(
+                  LocalDate.now(load.database().clock().withZone(ZoneOffset.MIN)).toString()));
     }
     // NaN and the infinities are the only numbers and times whose text has an n.
     return kind.hasDate() || kind == SqlType.Kind.FLOAT || kind == SqlType.Kind.DECIMAL

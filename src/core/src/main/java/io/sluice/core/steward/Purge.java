@@ -1,14 +1,13 @@
 package io.sluice.core.steward;
 
-import io.sluice.core.Json;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.edits.ClosedRows;
 import io.sluice.core.errorstack.edits.ConflictException;
-import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.RunDefinition;
-import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.ledger.Timestamps;
+import io.sluice.core.ledger.Runs;
+import io.sluice.core.ledger.StepHistory;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.position.Renames;
@@ -42,7 +41,7 @@ public final class Purge {
     }
   }
 
-  private record KeptSet(String run, String step) {}
+  private record KeptSet(String run, String step, boolean untilSuccess, LocalDateTime keptAt) {}
 
   public Purge(Project project) {
     this.project = project;
@@ -60,13 +59,9 @@ public final class Purge {
               kept += removeKept(session, "run_id = ? and step_name = ?", set.run(), set.step());
             }
           }
-          Database database = session.database();
           long jobs =
-              session.execute(
-                  "delete from %s where run_id in (select run_id from %s where mapping = ? and ended_at < ?)"
-                      .formatted(database.work("job_log"), database.work("run_log")),
-                  mapping.name(),
-                  Timestamps.now().minus(JOBS_KEPT));
+              new Runs(session)
+                  .forgetJobs(mapping.name(), session.database().now().minus(JOBS_KEPT));
           return new Removed(kept, 0, 0, jobs);
         });
   }
@@ -79,20 +74,15 @@ public final class Purge {
    */
   public Removed closed(Mapping mapping, Duration age) {
     Renames.follow(project, mapping);
-    LocalDateTime before = Timestamps.now().minus(age);
+    LocalDateTime before = project.databaseOf(mapping).now().minus(age);
     return inDatabaseOf(
         mapping,
         session -> {
           long traced = 0;
           long closed = 0;
           for (ErrorStack stack : ErrorStack.all(session, mapping.name())) {
-            traced += remove(session, stack, "state = 'traced' and changed_at <= ?", before);
-            closed +=
-                remove(
-                    session,
-                    stack,
-                    "state in ('resolved', 'superseded', 'discarded') and changed_at <= ?",
-                    before);
+            traced += new ClosedRows(session, stack).removeTraced(before);
+            closed += new ClosedRows(session, stack).removeClosed(before);
           }
           return new Removed(0, traced, closed, 0);
         });
@@ -113,7 +103,7 @@ public final class Purge {
               long traced = 0;
               for (ErrorStack stack :
                   ErrorStack.all(session, RunDefinition.read(session, runId).mapping())) {
-                traced += remove(session, stack, "state = 'traced' and last_run_id = ?", runId);
+                traced += new ClosedRows(session, stack).removeTracedBy(runId);
               }
               return new Removed(removeKept(session, "run_id = ?", runId), traced, 0, 0);
             });
@@ -126,35 +116,41 @@ public final class Purge {
 
   /** A replay or a dry run loads no extract, so its success ends the keeping of none. */
   private static List<KeptSet> expiredSets(Session session, Mapping mapping) {
-    Database database = session.database();
-    return session.list(
-        """
-        select k.run_id, k.step_name from %s k
-        where k.mapping = ? and (k.keep_until = 'time' and k.expires_at <= ?
-          or k.keep_until = 'success' and exists (
-            select 1 from %s s join %s r on r.run_id = s.run_id
-            where s.mapping = k.mapping and s.step_name = k.step_name and s.status = 'success'
-              and r.mode = 'run' and s.run_id <> k.run_id and s.ended_at >= k.kept_at))"""
-            .formatted(
-                database.work("kept_sets"), database.work("step_log"), database.work("run_log")),
-        row -> new KeptSet(row.getString(1), row.getString(2)),
-        mapping.name(),
-        Timestamps.now());
+    return session
+        .list(
+            """
+        select run_id, step_name, keep_until, kept_at from %s
+        where mapping = ? and (keep_until = 'time' and expires_at <= ? or keep_until = 'success')"""
+                .formatted(session.database().work("kept_sets")),
+            row ->
+                new KeptSet(
+                    row.getString(1),
+                    row.getString(2),
+                    row.getString(3).equals("success"),
+                    row.getObject(4, LocalDateTime.class)),
+            mapping.name(),
+            session.database().now())
+        .stream()
+        .filter(
+            set ->
+                !set.untilSuccess()
+                    || new StepHistory(session, mapping.name(), set.step())
+                        .hasSucceededSince(set.keptAt(), set.run()))
+        .toList();
   }
 
   /** The runs whose kept rows are needed, each with the unfinished run that needs them. */
   private static Map<String, String> runsInUse(Session session) {
     Map<String, String> users = new HashMap<>();
-    session.forEach(
-        "select run_id, request from %s where status in ('running', 'suspended')"
-            .formatted(session.database().work("run_log")),
-        row -> {
-          users.put(row.getString(1), row.getString(1));
-          String reused = Json.read(row.getString(2), RunRequest.class).reuse();
-          if (reused != null) {
-            users.put(reused, row.getString(1));
-          }
-        });
+    new Runs(session)
+        .alive(Runs.Filter.ALL)
+        .forEach(
+            (runId, request) -> {
+              users.put(runId, runId);
+              if (request.reuse() != null) {
+                users.put(request.reuse(), runId);
+              }
+            });
     return users;
   }
 
@@ -163,24 +159,5 @@ public final class Purge {
     String delete = "delete from %s where %s";
     session.execute(delete.formatted(database.work("kept_sets"), condition), arguments);
     return session.execute(delete.formatted(database.work("kept_rows"), condition), arguments);
-  }
-
-  private static long remove(Session session, ErrorStack stack, String condition, Object argument) {
-    String rows = stack.sql(session) + " where " + condition;
-    if (!session.exists(rows, argument)) {
-      return 0;
-    }
-    Leases.keepFree(session, Leases.ofErrorStack(stack.mapping(), stack.step()))
-        .ifPresent(
-            run -> {
-              throw ConflictException.heldBy(run, stack);
-            });
-    session.execute(
-        "delete from %s where mapping = ? and error_id in (select id from %s)"
-            .formatted(session.database().work("error_edits"), rows),
-        stack.mapping(),
-        argument);
-    stack.changed(session);
-    return session.execute("delete from " + rows, argument);
   }
 }

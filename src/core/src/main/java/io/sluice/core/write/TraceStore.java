@@ -10,7 +10,6 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Status;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.mapping.Keep;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
@@ -64,10 +63,11 @@ public final class TraceStore {
     points.forEach(
         point ->
             session.execute(
-                "insert into %s %s".formatted(database.work("kept_rows"), rowsAt(session, point))));
-    LocalDateTime now = Timestamps.now();
+                "insert into %s (run_id, step_name, kept_after, row_position, outcome, file_path, file_line, row_values, spellings, malformed, reasons, fingerprint) %s"
+                    .formatted(database.work("kept_rows"), rowsAt(session, point))));
+    LocalDateTime now = session.database().now();
     session.execute(
-        "insert into %s values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        "insert into %s (run_id, mapping, step_name, keep_until, expires_at, detail, points, input_columns, kept_at, files_read_once) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
             .formatted(database.work("kept_sets")),
         load.run().runId(),
         load.run().mapping(),

@@ -1,5 +1,8 @@
 -- Every statement can be repeated, because not every database rolls DDL back. Times are in UTC.
 
+-- The version of a part's JSON.
+alter table {step_state} add column if not exists state_version integer default 1;
+
 -- What a step says beside its counts. note_key is a hash of kind and subject.
 create table if not exists {step_notes} (
   run_id varchar(64) not null,

@@ -11,7 +11,7 @@ public final class ConflictException extends SluiceException {
     super(Kind.INVALID, message, null);
   }
 
-  public static ConflictException heldBy(String run, ErrorStack stack) {
+  static ConflictException heldBy(String run, ErrorStack stack) {
     return new ConflictException(
         "Run %s is working on the error stack of step '%s', so nothing was changed. Try again when it has ended; if it is suspended, `sluice resume %s` or `sluice abort %s` first"
             .formatted(run, stack.step(), stack.mapping(), stack.mapping()));

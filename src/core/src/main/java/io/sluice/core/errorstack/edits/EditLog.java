@@ -10,7 +10,6 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.ledger.Timestamps;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -57,9 +56,7 @@ final class EditLog {
   private final Session session;
   private final String user;
   private final String id = UUID.randomUUID().toString();
-  private final String time =
-      Timestamps.now()
-          .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT));
+  private final String time;
   private final Batch<String[]> pending = new Batch<>(this::record);
   private final Set<String> fixedSteps = new HashSet<>();
   private final Set<String> discardedSteps = new HashSet<>();
@@ -68,6 +65,11 @@ final class EditLog {
     this.stacks = stacks;
     this.session = stacks.session();
     this.user = user;
+    this.time =
+        session
+            .database()
+            .now()
+            .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT));
   }
 
   void fix(ErrorRow row, Map<String, @Nullable String> values) {

@@ -2,6 +2,7 @@ package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.plan.Rule;
@@ -141,7 +142,7 @@ public record Selection(
                   ids.stream().map(String::valueOf).collect(Collectors.joining(", "))));
     }
     if (run != null) {
-      conditions.add(syntax.text(run) + " in (run_id, last_run_id)");
+      conditions.add(ErrorStack.isOfRun(syntax, run));
     }
     Stream.of(check, kind)
         .filter(Objects::nonNull)

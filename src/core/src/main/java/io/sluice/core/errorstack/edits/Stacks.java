@@ -4,12 +4,14 @@ import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -83,10 +85,7 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
 
   private boolean hasRun(String run) {
     return WorkSchema.exists(session)
-        && session.exists(
-            session.database().work("run_log") + " where run_id = ? and mapping = ?",
-            run,
-            mapping.name());
+        && new RunLog(session, run).mapping().equals(Optional.of(mapping.name()));
   }
 
   /** A mistyped column matches no row, which must not pass for "there are none". */

@@ -5,7 +5,6 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
-import io.sluice.core.run.OpenRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
@@ -68,7 +67,9 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
   }
 
   private String takenUp() {
-    return load.run().ownRowsOnly() ? OpenRows.ofRun(load.syntax(), load.run().runId()) : Sql.TRUE;
+    return load.run().ownRowsOnly()
+        ? ErrorStack.isOfRun(load.syntax(), load.run().runId())
+        : Sql.TRUE;
   }
 
   private boolean appliesFixes() {
@@ -76,8 +77,7 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
   }
 
   private boolean recycles(Session session) {
-    return load.takesUpOpenRows()
-        && session.exists(stack.sql(session) + " where " + ErrorState.IS_OPEN);
+    return load.takesUpOpenRows() && stack.hasOpenRows(session);
   }
 
   private String openRows(Session session, String condition) {

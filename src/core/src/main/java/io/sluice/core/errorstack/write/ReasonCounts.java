@@ -3,6 +3,7 @@ package io.sluice.core.errorstack.write;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.StepLog;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
@@ -55,17 +56,10 @@ record ReasonCounts(PlannedStep load, Map<String, Long> rowsByFaults) {
 
   /** Adds them to the audit trail. */
   void record(Session session) {
-    for (Rule rule : broken()) {
-      session.execute(
-          "insert into %s values (?, ?, ?, ?, ?, ?)"
-              .formatted(load.database().work("error_counts")),
-          load.run().runId(),
-          load.run().mapping(),
-          load.step().name(),
-          rule.kind().keyword(),
-          rule.name(),
-          rowsOf(rule));
-    }
+    StepLog log = new StepLog(load.run().runId(), load.run().mapping(), load.step().name());
+    broken()
+        .forEach(
+            rule -> log.countRejected(session, rule.kind().keyword(), rule.name(), rowsOf(rule)));
   }
 
   private List<Rule> broken() {

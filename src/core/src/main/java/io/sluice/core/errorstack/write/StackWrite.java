@@ -12,7 +12,6 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.ledger.Timestamps;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
@@ -38,7 +37,7 @@ public final class StackWrite {
   private final JudgedRows delta;
   private final Texts texts;
   private final ErrorStack stack;
-  private final String now = TIMESTAMP.format(Timestamps.now());
+  private final String now;
 
   private @Nullable Ahead ahead;
   private long stored;
@@ -50,6 +49,7 @@ public final class StackWrite {
   /** Comes before the session's other writes, since it may have to make the stack. */
   public StackWrite(Session session, PlannedStep load, Extract extract, Judgement judgement) {
     this.session = session;
+    this.now = TIMESTAMP.format(session.database().now());
     this.load = load;
     this.extract = extract;
     this.judgement = judgement;

@@ -1,4 +1,4 @@
-package io.sluice.core.run;
+package io.sluice.core.ledger;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
