@@ -18,6 +18,8 @@
   <description>A Camunda 8 plugin that loads data into SQL tables and never loses a row</description>
 
   <modules>
+    <module>src/boms/camunda</module>
+    <module>src/boms/operaton</module>
     <module>src/core</module>
     <module>connectors</module>
     <module>bpmn</module>
@@ -105,7 +107,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- These JVMs live for seconds: they spend their time on loading classes, not in hot loops. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:-UsePerfData -XX:-PrintWarnings -XX:-BytecodeVerificationRemote</argLine>
           <!-- Two JVMs shorten the build. Each starts its own servers, on free ports. -->
           <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

@@ -138,12 +138,12 @@
   </build>
 
   <profiles>
-    <!-- The release archive. The launcher's own build has no use for it. -->
+    <!-- -Darchive makes the release archive. -->
     <profile>
       <id>release-archive</id>
       <activation>
         <property>
-          <name>!launcher</name>
+          <name>archive</name>
         </property>
       </activation>
       <build>

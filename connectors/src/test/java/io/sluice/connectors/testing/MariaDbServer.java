@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A MariaDB server on loopback, stopped when the JVM ends. */
@@ -32,7 +33,7 @@ public final class MariaDbServer {
   /** Starts a server for the caller alone, with MariaDB's own defaults and these options. */
   public static MariaDbServer start(String... options) {
     MariaDbServer server = new MariaDbServer(List.of(options));
-    server.startHere();
+    server.startHere(Machine::temporaryFolder);
     return server;
   }
 
@@ -42,7 +43,7 @@ public final class MariaDbServer {
       if (Machine.hasDocker()) {
         Containers.startMariaDb(server.port);
       } else {
-        server.startHere();
+        server.startHere(QuickFolders::create);
       }
       shared = server;
     }
@@ -76,12 +77,13 @@ public final class MariaDbServer {
     administration().execute(script.toString());
   }
 
-  private void startHere() {
+  private void startHere(Function<String, Path> folders) {
     Path server = program("mariadbd");
     Path installer = program("mariadb-install-db");
-    Path folder = Machine.temporaryFolder("mariadb");
-    Machine.run(
+    Path folder = folders.apply("mariadb");
+    DataTemplates.install(
         folder,
+        server,
         command(installer, folder, "--auth-root-authentication-method=normal", "--skip-test-db"));
     Process process =
         Machine.start(

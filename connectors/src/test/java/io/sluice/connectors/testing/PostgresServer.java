@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class PostgresServer implements AutoCloseable {
   private static final String BINARIES_PROPERTY = "sluice.test.postgresql";
   private static final String NOBODY = "65534";
+  private static final String[] QUICK = {
+    "full_page_writes=off", "wal_init_zero=off", "max_wal_size=128MB"
+  };
   private static @Nullable PostgresServer shared;
 
   private final int port = Machine.freePort();
@@ -36,16 +39,21 @@ public final class PostgresServer implements AutoCloseable {
    * @param settings as {@code name=value}; they override those that make tests quick
    */
   public static PostgresServer start(String... settings) {
+    return start(binaries(), Machine.temporaryFolder("postgresql"), settings);
+  }
+
+  private static PostgresServer start(Path binaries, Path folder, String... settings) {
     PostgresServer server = new PostgresServer();
     server.settings = List.of(settings);
-    server.binaries = binaries();
-    server.folder = Machine.temporaryFolder("postgresql");
+    server.binaries = binaries;
+    server.folder = folder;
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
     if (Machine.isRoot()) {
       Machine.run(server.folder, List.of("chown", NOBODY, "."));
     }
-    Machine.run(
-        server.folder,
+    DataTemplates.install(
+        folder,
+        binaries.resolve("postgres"),
         server.command("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync"));
     server.restart();
     return server;
@@ -58,7 +66,7 @@ public final class PostgresServer implements AutoCloseable {
         Containers.startPostgres(server.port);
         shared = server;
       } else {
-        shared = start();
+        shared = start(binaries(), QuickFolders.create("postgresql"), QUICK);
       }
     }
     return shared;

@@ -44,7 +44,15 @@ public final class TestDatabase implements AutoCloseable {
   }
 
   public static TestDatabase duckdb() {
-    Path folder = Machine.temporaryFolder("duckdb");
+    return duckdbIn(QuickFolders.create("duckdb"));
+  }
+
+  /** For measurements. */
+  public static TestDatabase duckdbOnDisk() {
+    return duckdbIn(Machine.temporaryFolder("duckdb"));
+  }
+
+  private static TestDatabase duckdbIn(Path folder) {
     return duckdb(folder.resolve("warehouse.duckdb"), () -> Machine.delete(folder));
   }
 

@@ -3,11 +3,9 @@ package io.sluice.workers.testing;
 import io.camunda.client.CamundaClient;
 import io.camunda.client.CamundaClientBuilder;
 import io.camunda.client.CredentialsProvider;
+import io.sluice.connectors.testing.QuickFolders;
 import io.sluice.engine.EmbeddedEngine;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,20 +44,16 @@ public record TestCluster(URI grpc, URI rest, @Nullable String token) {
   /** One engine for all tests of this process, whose projects keep apart by their names. */
   public static synchronized TestCluster local() {
     if (local == null) {
-      try {
-        Path state = Files.createTempDirectory("sluice-cluster");
-        EmbeddedEngine engine = EmbeddedEngine.start(state);
-        Runtime.getRuntime()
-            .addShutdownHook(
-                new Thread(
-                    () -> {
-                      engine.close();
-                      FileSystemUtils.deleteRecursively(state.toFile());
-                    }));
-        local = of(engine);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      Path state = QuickFolders.create("cluster");
+      EmbeddedEngine engine = EmbeddedEngine.start(state);
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    engine.close();
+                    FileSystemUtils.deleteRecursively(state.toFile());
+                  }));
+      local = of(engine);
     }
     return local;
   }

@@ -2,6 +2,7 @@ package io.sluice.workers.testing;
 
 import io.camunda.client.CamundaClient;
 import io.sluice.bpmn.Namespace;
+import io.sluice.connectors.testing.QuickFolders;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.RunOptions;
@@ -53,11 +54,7 @@ public final class TestProject implements AutoCloseable {
   public TestProject(TestDatabase database, String name, Supplier<CamundaClient> cluster) {
     this.database = database;
     this.cluster = cluster;
-    try {
-      folder = Files.createTempDirectory("sluice-project");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    folder = QuickFolders.create("project");
     name(name);
   }
 

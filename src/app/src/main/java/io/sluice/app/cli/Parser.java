@@ -6,7 +6,9 @@ import io.sluice.app.command.SluiceCommand;
 import io.sluice.core.SluiceException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -18,7 +20,7 @@ final class Parser {
   static SluiceCommand parse(List<String> arguments) {
     List<CommandLine> path;
     try {
-      path = commandLine().parseArgs(arguments.toArray(String[]::new)).asCommandLineList();
+      path = commandLine(arguments).parseArgs(arguments.toArray(String[]::new)).asCommandLineList();
     } catch (ParameterException e) {
       return new Refusal(explain(e));
     }
@@ -39,8 +41,14 @@ final class Parser {
                 nameOf(last), String.join(", ", last.getSubcommands().keySet()), more(last)));
   }
 
-  private static CommandLine commandLine() {
-    return new CommandLine(new RootCommand())
+  /** Describing all commands takes picocli longer than most of them take to run. */
+  private static CommandLine commandLine(List<String> arguments) {
+    String first = arguments.isEmpty() ? "" : arguments.get(0);
+    return Stream.of(RootCommand.class.getAnnotation(Command.class).subcommands())
+        .filter(command -> command.getAnnotation(Command.class).name().equals(first))
+        .findAny()
+        .map(command -> new CommandLine(new RootOptions()).addSubcommand(command))
+        .orElseGet(() -> new CommandLine(new RootCommand()))
         // A value that starts with @ is a value, not a file of further arguments.
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)

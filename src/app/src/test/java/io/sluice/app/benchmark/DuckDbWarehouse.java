@@ -6,7 +6,7 @@ import java.nio.file.Path;
 /** A DuckDB file. Its SQL by hand is one bare statement over rows known to be valid. */
 final class DuckDbWarehouse extends Warehouse {
   DuckDbWarehouse() {
-    super(TestDatabase.duckdb(), "text");
+    super(TestDatabase.duckdbOnDisk(), "text");
   }
 
   @Override

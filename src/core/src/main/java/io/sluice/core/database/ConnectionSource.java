@@ -56,9 +56,10 @@ public final class ConnectionSource implements DataSource {
   @Override
   public void setLoginTimeout(int seconds) {}
 
+  /** The seconds for which a closing pool waits for its own thread, before it warns of that. */
   @Override
   public int getLoginTimeout() {
-    return 0;
+    return 1;
   }
 
   @Override
