@@ -2,11 +2,11 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.plan.Layers;
+import io.sluice.core.sql.Bisection;
+import io.sluice.core.sql.Range;
 import io.sluice.core.staging.StagedRows;
-import io.sluice.core.step.Bisection;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.step.Range;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -2,7 +2,7 @@ package io.sluice.core.staging;
 
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.step.Range;
+import io.sluice.core.sql.Range;
 import io.sluice.core.step.StepState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.sluice.core.write;
 
+import io.sluice.core.sql.Range;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.step.Range;
 import java.util.Objects;
 import java.util.stream.Stream;
 

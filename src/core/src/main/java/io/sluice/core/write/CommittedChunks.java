@@ -1,7 +1,7 @@
 package io.sluice.core.write;
 
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.step.Range;
+import io.sluice.core.sql.Range;
 import io.sluice.core.step.StepState;
 import org.jspecify.annotations.Nullable;
 

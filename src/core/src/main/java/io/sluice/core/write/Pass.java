@@ -2,8 +2,8 @@ package io.sluice.core.write;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
+import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Range;
 import java.util.Comparator;
 
 /**

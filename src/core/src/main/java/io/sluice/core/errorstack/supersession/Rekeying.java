@@ -11,11 +11,11 @@ import io.sluice.core.errorstack.intake.StackIntake;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.step.Range;
 import io.sluice.core.step.StepState;
 import java.util.Map;
 

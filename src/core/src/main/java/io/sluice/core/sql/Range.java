@@ -1,6 +1,4 @@
-package io.sluice.core.step;
-
-import io.sluice.core.sql.Sql;
+package io.sluice.core.sql;
 
 /** A stretch of rows in the order in which they are written, both ends included. */
 public record Range(long first, long last) {

@@ -1,4 +1,4 @@
-package io.sluice.core.step;
+package io.sluice.core.sql;
 
 import java.util.ArrayList;
 import java.util.List;
