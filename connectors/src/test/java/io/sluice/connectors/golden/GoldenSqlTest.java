@@ -6,6 +6,7 @@ import io.sluice.connectors.load.LoadFixture;
 import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepResult;
 import io.sluice.core.load.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -130,7 +131,8 @@ class GoldenSqlTest {
                 text.append('\n').append(SqlLayout.of(stable(abridgement.of(sql))));
               }
             });
-    assertThat(sluice.run().status()).isIn(Status.SUCCESS, Status.WARNING);
+    StepResult result = sluice.run();
+    assertThat(result.status()).as(result.message()).isIn(Status.SUCCESS, Status.WARNING);
     return Abridgement.finish(text.toString()).replace("\nsource:", "\n-- source:");
   }
 
