@@ -1,7 +1,7 @@
 package io.sluice.connectors.delimited;
 
 import io.sluice.core.input.file.Header;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileOptions;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -31,7 +31,7 @@ record Candidate(
           .thenComparingLong(Candidate::percentFitting)
           .thenComparingInt(candidate -> candidate.names.size());
 
-  static Candidate of(Sample sample, Separator separator, Source.File options, Set<String> expected)
+  static Candidate of(Sample sample, Separator separator, FileOptions options, Set<String> expected)
       throws IOException {
     List<Sample.Row> split = sample.split(separator);
     List<Header.Row> rows = split.stream().map(Sample.Row::cells).toList();

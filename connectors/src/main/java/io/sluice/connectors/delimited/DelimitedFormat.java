@@ -5,8 +5,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.input.file.Header;
 import io.sluice.core.input.file.Units;
-import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileTable.Habit;
 import io.sluice.spi.source.Guess;
@@ -30,12 +30,17 @@ public final class DelimitedFormat implements FileFormat {
   }
 
   @Override
+  public boolean readsAnyFile() {
+    return true;
+  }
+
+  @Override
   public Set<String> options() {
     return Set.of("delimiter", "quote", "escape", "encoding", "header", "skip", "total_rows");
   }
 
   @Override
-  public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
+  public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     if (NOT_TEXT.stream().anyMatch(file.path().toLowerCase(Locale.ROOT)::endsWith)) {
       throw file.fault("Sluice does not read this kind of file. Save it as .xlsx or as CSV.");
@@ -60,7 +65,7 @@ public final class DelimitedFormat implements FileFormat {
                 file, TextLines.open(file, options.encoding()), layout, quotesInDoubt));
   }
 
-  private static Candidate choose(Sample sample, Source.File options, Set<String> expected)
+  private static Candidate choose(Sample sample, FileOptions options, Set<String> expected)
       throws IOException {
     List<Character> delimiters = delimiters(sample, options);
     List<Candidate> candidates = new ArrayList<>();
@@ -89,7 +94,7 @@ public final class DelimitedFormat implements FileFormat {
     return best;
   }
 
-  private static List<Character> delimiters(Sample sample, Source.File options) {
+  private static List<Character> delimiters(Sample sample, FileOptions options) {
     String given = options.delimiter();
     if (given != null) {
       if (given.length() != 1 || "\"\r\n".contains(given)) {
@@ -117,7 +122,7 @@ public final class DelimitedFormat implements FileFormat {
   }
 
   private static Layout layout(
-      Sample sample, Candidate chosen, Source.File options, List<Guess> guesses) {
+      Sample sample, Candidate chosen, FileOptions options, List<Guess> guesses) {
     SourceFile file = sample.file();
     if (!options.header()) {
       return new Layout(chosen.separator(), sample.linesAbove(), chosen.names(), chosen.width());

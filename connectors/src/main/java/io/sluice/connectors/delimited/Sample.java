@@ -3,7 +3,7 @@ package io.sluice.connectors.delimited;
 import io.sluice.connectors.text.TextLines;
 import io.sluice.core.SluiceException;
 import io.sluice.core.input.file.Header;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ record Sample(
   private static final int ENOUGH_CHARACTERS = 1 << 18;
   private static final String ANNOUNCEMENT = "sep=";
 
-  static Sample read(SourceFile file, Source.File options) throws IOException {
+  static Sample read(SourceFile file, FileOptions options) throws IOException {
     StringBuilder text = new StringBuilder();
     long linesAbove = options.skip();
     Character announced = null;

@@ -1,7 +1,7 @@
 package io.sluice.connectors.delimited;
 
-import io.sluice.core.mapping.Conventions;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.Conventions;
+import io.sluice.spi.source.FileOptions;
 
 /**
  * What stands between and around fields.
@@ -13,7 +13,7 @@ record Separator(char delimiter, boolean padded, char quote, boolean escapes) {
   /** The second half of a surrogate pair, with which no field can begin. */
   private static final char NO_QUOTE = Character.MAX_LOW_SURROGATE;
 
-  static Separator of(char delimiter, Source.File options) {
+  static Separator of(char delimiter, FileOptions options) {
     Conventions conventions = options.conventions();
     char quote =
         conventions.quote() == Conventions.Quote.NONE

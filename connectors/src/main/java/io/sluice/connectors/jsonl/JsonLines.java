@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.sluice.connectors.text.TextLines;
 import io.sluice.core.input.file.FileLimits;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class JsonLines implements Closeable {
   /** A key with its value. Numbers, objects and arrays keep the text they have in the file. */
   record Member(String key, @Nullable String value, boolean isNumber, boolean isString) {}
 
-  JsonLines(SourceFile file, Source.File options) throws IOException {
+  JsonLines(SourceFile file, FileOptions options) throws IOException {
     this.file = file;
     this.skip = options.skip();
     this.lines = TextLines.open(file, options.encoding());

@@ -1,8 +1,8 @@
 package io.sluice.connectors.jsonl;
 
 import io.sluice.core.input.file.FileLimits;
-import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileTable.Habit;
 import io.sluice.spi.source.SourceFile;
@@ -30,7 +30,7 @@ public final class JsonLinesFormat implements FileFormat {
   }
 
   @Override
-  public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
+  public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     JsonKeys keys = new JsonKeys();
     try (JsonLines lines = new JsonLines(file, options)) {

@@ -113,7 +113,7 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
                 .formatted(work("run_log")),
             row -> row.getString(1),
             mapping);
-    return MappingReader.read(mapping, text.orElseThrow()).loadSteps().stream()
+    return MappingReader.reread(mapping, text.orElseThrow()).loadSteps().stream()
         .flatMap(step -> session.dialect().catalog().find(session, step.target()).stream())
         .map(TableShape::name)
         .map(

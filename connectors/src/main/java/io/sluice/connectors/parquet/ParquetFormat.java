@@ -2,8 +2,8 @@ package io.sluice.connectors.parquet;
 
 import io.sluice.connectors.parquet.ParquetFile.Field;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileTable.Habit;
 import io.sluice.spi.source.Guess;
@@ -34,7 +34,7 @@ public final class ParquetFormat implements FileFormat {
   }
 
   @Override
-  public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
+  public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     try (ParquetFile parquet = new ParquetFile(file)) {
       List<Field> fields = parquet.fields();
@@ -65,7 +65,7 @@ public final class ParquetFormat implements FileFormat {
 
   /** DuckDB reads them as doubles, which a mapping can accept by saying so. */
   private static void refuseWideDecimals(
-      SourceFile file, List<Field> fields, List<Integer> digits, Source.File options) {
+      SourceFile file, List<Field> fields, List<Integer> digits, FileOptions options) {
     for (int field = 0; field < fields.size(); field++) {
       String name = fields.get(field).name();
       String type = fields.get(field).type();

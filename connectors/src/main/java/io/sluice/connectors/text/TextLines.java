@@ -12,7 +12,6 @@ import java.io.StringReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.Arrays;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
@@ -56,7 +55,7 @@ public final class TextLines implements Closeable {
 
   /** Opens a file. A byte-order mark says more than the given encoding does. */
   public static TextLines open(SourceFile file, Charset encoding) throws IOException {
-    InputStream bytes = new BufferedInputStream(Files.newInputStream(file.location()), BUFFER_SIZE);
+    InputStream bytes = new BufferedInputStream(file.open(), BUFFER_SIZE);
     try {
       BOMInputStream text =
           BOMInputStream.builder()

@@ -2,7 +2,7 @@ package io.sluice.connectors.xlsx;
 
 import io.sluice.connectors.xlsx.Book.Sheet;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.Guess;
 import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
@@ -20,11 +20,11 @@ final class SheetChoice {
   private final OpenBook book;
   private final SourceFile file;
   private final List<Sheet> sheets;
-  private final Source.File options;
+  private final FileOptions options;
   private final Set<String> expected;
   private final List<Guess> guesses = new ArrayList<>();
 
-  SheetChoice(OpenBook book, Source.File options, Set<String> expected) {
+  SheetChoice(OpenBook book, FileOptions options, Set<String> expected) {
     this.book = book;
     this.file = book.book().file();
     this.sheets = book.book().sheets();
@@ -33,7 +33,7 @@ final class SheetChoice {
   }
 
   /** No sheet's name can hold a star. */
-  static boolean isPattern(Source.File options) {
+  static boolean isPattern(FileOptions options) {
     return options.sheet() != null && options.sheet().contains("*");
   }
 

@@ -3,7 +3,7 @@ package io.sluice.connectors.xlsx;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.input.file.Header;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileOptions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 record SheetTop(Book.Sheet sheet, List<Header.Row> rows, int matches) {
   private static final int SAMPLE_CHARACTERS = 1 << 20;
 
-  static SheetTop read(OpenBook book, Book.Sheet sheet, Source.File options, Set<String> expected)
+  static SheetTop read(OpenBook book, Book.Sheet sheet, FileOptions options, Set<String> expected)
       throws IOException {
     List<Header.Row> rows = new ArrayList<>();
     try (SheetRows stored = new SheetRows(book, sheet)) {

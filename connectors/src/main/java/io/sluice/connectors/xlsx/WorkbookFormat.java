@@ -4,9 +4,9 @@ import io.sluice.connectors.xlsx.SheetRecords.Area;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.input.file.Header;
 import io.sluice.core.input.file.Units;
-import io.sluice.core.mapping.Conventions.MergedCells;
-import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.Conventions.MergedCells;
 import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileTable.Habit;
 import io.sluice.spi.source.Guess;
@@ -32,14 +32,14 @@ public final class WorkbookFormat implements FileFormat {
   }
 
   @Override
-  public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
+  public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     return describeParts(file, options, expectedNames).values().iterator().next();
   }
 
   @Override
   public Map<SourceFile, FileTable> describeParts(
-      SourceFile file, Source.File options, Set<String> expectedNames) throws IOException {
+      SourceFile file, FileOptions options, Set<String> expectedNames) throws IOException {
     Map<SourceFile, FileTable> tables = new LinkedHashMap<>();
     try (OpenBook book = new OpenBook(Book.read(file))) {
       SheetChoice choice = new SheetChoice(book, options, expectedNames);
@@ -53,7 +53,7 @@ public final class WorkbookFormat implements FileFormat {
   }
 
   private static FileTable table(
-      OpenBook open, SourceFile file, SheetTop top, Source.File options, List<Guess> ofSheets)
+      OpenBook open, SourceFile file, SheetTop top, FileOptions options, List<Guess> ofSheets)
       throws IOException {
     List<Guess> guesses = new ArrayList<>(ofSheets);
     List<String> names = options.names();

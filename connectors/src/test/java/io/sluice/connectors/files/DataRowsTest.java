@@ -3,7 +3,7 @@ package io.sluice.connectors.files;
 import static io.sluice.connectors.files.Load.INTEGER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.core.mapping.Conventions.Rows;
+import io.sluice.spi.source.Conventions.Rows;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -9,14 +9,16 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.SpellingsSettledException;
 import io.sluice.core.input.TextRows;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.ledger.Note;
-import io.sluice.core.mapping.Conventions;
 import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.Conventions;
+import io.sluice.spi.yaml.Section;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -96,8 +98,10 @@ final class Load {
             false,
             null,
             new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells),
+            Section.EMPTY,
             false);
-    return new FileSource(SourceFiles.matching(folder, glob), options, types.keySet())
+    return new FileSource(
+            SourceFiles.matching(folder, glob), FileFormats.builtIn(options), types.keySet())
         .filteredBy(conditions);
   }
 

@@ -5,7 +5,7 @@ import static io.sluice.connectors.files.Load.INTEGER;
 import static io.sluice.connectors.files.Load.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.core.mapping.Conventions.Quote;
+import io.sluice.spi.source.Conventions.Quote;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -3,8 +3,8 @@ package io.sluice.connectors.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.core.mapping.Conventions.MergedCells;
-import io.sluice.core.mapping.Conventions.Rows;
+import io.sluice.spi.source.Conventions.MergedCells;
+import io.sluice.spi.source.Conventions.Rows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Map;

@@ -4,8 +4,8 @@ import io.sluice.connectors.delimited.DelimitedFormat;
 import io.sluice.connectors.jsonl.JsonLinesFormat;
 import io.sluice.connectors.parquet.ParquetFormat;
 import io.sluice.connectors.xlsx.WorkbookFormat;
-import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileRecords;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.SourceFile;
@@ -53,7 +53,7 @@ public final class MeddledFormat implements FileFormat {
   }
 
   @Override
-  public FileTable describe(SourceFile file, Source.File options, Set<String> expectedNames)
+  public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     FileTable table =
         Stream.of(new WorkbookFormat(), new JsonLinesFormat(), new ParquetFormat())

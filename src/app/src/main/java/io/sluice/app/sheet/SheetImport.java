@@ -8,6 +8,7 @@ import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.input.TextRows;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Mapping;
@@ -59,7 +60,7 @@ public final class SheetImport {
     this.source =
         new FileSource(
             List.of(new SourceFile(name, file)),
-            Source.File.exported(name, encoding),
+            FileFormats.builtIn(Source.File.exported(name, encoding)),
             List.of(Headings.ID, Headings.ACTION, Headings.REASONS, Headings.REVISION));
   }
 

@@ -6,6 +6,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
@@ -63,7 +64,9 @@ final class NodeComputation implements NodeRecipe.Stored {
             : SourceFiles.whileUnchanged(
                 chosen.files(),
                 () -> {
-                  Feed feed = SourceFeed.ofFiles(scope, chosen.files(), file);
+                  Feed feed =
+                      SourceFeed.ofFiles(
+                          scope, chosen.files(), FileFormats.of(recipe.project().folder(), file));
                   Relation loaded = load(feed);
                   notes.addAll(feed.notes());
                   return loaded;

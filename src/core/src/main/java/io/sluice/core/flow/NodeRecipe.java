@@ -5,6 +5,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.input.jdbc.ForeignDatabase;
 import io.sluice.core.mapping.Mapping;
@@ -38,7 +39,7 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
 
   /** The files that match. Without any, the node fails unless its readers are to be skipped. */
   List<SourceFile> matching(Source.File options) {
-    List<SourceFile> files = SourceFiles.matching(project.folder().path(), options.path());
+    List<SourceFile> files = SourceFiles.of(project, options);
     if (files.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw SluiceException.failed(
           "No file matches " + options.path() + ". Put it there, or add 'if_missing: skip'.");
@@ -141,7 +142,7 @@ record NodeRecipe(Project project, Mapping mapping, NodeScope scope) {
               + options.path()
               + ", so the steps that depend on it are skipped.");
     }
-    return SourceFeed.ofFiles(scope, files, options);
+    return SourceFeed.ofFiles(scope, files, FileFormats.of(project.folder(), options));
   }
 
   private Feed foreign(String connection, Source source) {

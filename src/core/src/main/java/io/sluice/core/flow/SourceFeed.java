@@ -7,6 +7,7 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.input.TextSource;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.ledger.Note;
@@ -63,9 +64,10 @@ final class SourceFeed implements Feed {
             .toList();
   }
 
-  static Feed ofFiles(NodeScope scope, List<SourceFile> files, Source.File options) {
+  static Feed ofFiles(NodeScope scope, List<SourceFile> files, FileFormats formats) {
+    Source.File options = formats.source();
     TextSource source =
-        new FileSource(files, options, options.types().keySet()).filteredBy(conditions(scope));
+        new FileSource(files, formats, options.types().keySet()).filteredBy(conditions(scope));
     Fields found = Fields.of(source.columns(), Relation::physical);
     Map<String, SqlType> types = new HashMap<>();
     options

@@ -54,13 +54,7 @@ public final class FlowGraph {
   /** The file nodes with {@code once} whose rows reach a step with this source. */
   List<FlowNode> readOnce(Source source) {
     List<FlowNode> upstream = source instanceof Source.Flow flow ? upTo(flow.node()) : List.of();
-    return upstream.stream()
-        .filter(node -> sourceOf(node).anyMatch(FlowGraph::isReadOnce))
-        .toList();
-  }
-
-  static boolean isReadOnce(Source source) {
-    return source instanceof Source.File file && file.once();
+    return upstream.stream().filter(node -> sourceOf(node).anyMatch(Source::isReadOnce)).toList();
   }
 
   /** What the node reads from outside the flow, if anything. */
@@ -87,7 +81,7 @@ public final class FlowGraph {
 
   public boolean hasOrder(Source source, Function<String, QueryOrder> orderOf) {
     if (!(source instanceof Source.Flow flow)) {
-      return source instanceof Source.File;
+      return source.isText();
     }
     FlowNode node = node(flow.node());
     Operation operation = node.operation();

@@ -29,7 +29,7 @@ final class FlowNodeReader {
   private static Map<String, List<String>> kinds() {
     Map<String, List<String>> kinds = new LinkedHashMap<>();
     kinds.put(
-        "file", Stream.concat(SourceReader.FILE_OPTIONS.stream(), Stream.of("optional")).toList());
+        "file", Stream.concat(FileSourceReader.OPTIONS.stream(), Stream.of("optional")).toList());
     kinds.put("table", List.of("connection", "order_by", "optional"));
     kinds.put("query", List.of("connection", "order_by", "optional"));
     kinds.put("union", List.of());
@@ -47,11 +47,14 @@ final class FlowNodeReader {
     return kinds;
   }
 
-  static FlowNode read(Value value) {
+  static FlowNode read(Value value, SourceReader sources) {
     String name = NameReader.label(value.key(), "flow node", value.origin());
-    Section node = value.section(KEYS);
-    String kind = node.oneOf(List.copyOf(KINDS.keySet()));
-    List<String> options = KINDS.getOrDefault(kind, List.of());
+    Section node = sources.section(value, KEYS);
+    String kind = sources.kindOf(node, List.copyOf(KINDS.keySet()));
+    List<String> options =
+        kind.equals("file") || !KINDS.containsKey(kind)
+            ? sources.optionsOf(node, kind)
+            : KINDS.get(kind);
     node.allowOnly(
         Stream.of(List.of(kind), options, TRAITS).flatMap(List::stream).toList(),
         "the '" + kind + "' node '" + name + "'");
@@ -59,7 +62,7 @@ final class FlowNodeReader {
         name,
         kind,
         inputs(node, kind, options),
-        operation(node, kind),
+        operation(node, kind, sources),
         node.optional("repeatable", repeatable -> repeatable.keyword(Repeatable.class)),
         node.or("deterministic", Value::flag, true),
         node.flag("stage"),
@@ -79,7 +82,7 @@ final class FlowNodeReader {
     return isSource ? List.of() : List.of(SourceReader.reference(node.required("from")));
   }
 
-  private static Operation operation(Section node, String kind) {
+  private static Operation operation(Section node, String kind, SourceReader sources) {
     Value value = node.required(kind);
     List<String> groupBy = node.or("group_by", NameReader::columns, List.of());
     return switch (kind) {
@@ -106,7 +109,7 @@ final class FlowNodeReader {
       case "java" -> new Operation.Java(value.text());
       default ->
           new Operation.Read(
-              SourceReader.read(node, kind),
+              sources.read(node, kind),
               node.or("order_by", NameReader::order, List.of()),
               node.or("optional", NameReader::columns, List.of()));
     };

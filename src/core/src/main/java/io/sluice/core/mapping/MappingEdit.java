@@ -43,7 +43,7 @@ public record MappingEdit(Mapping mapping, Set<String> taken, Set<String> left) 
       return new MappingEdit(taken.isEmpty() ? run : file, taken, left);
     }
     taken.forEach(part -> parts.put(part, edited.get(part)));
-    return new MappingEdit(MappingReader.read(run.name(), textOf(parts)), taken, left);
+    return new MappingEdit(MappingReader.reread(run.name(), textOf(parts)), taken, left);
   }
 
   public static String step(String name) {

@@ -22,15 +22,29 @@ public final class MappingReader {
   private MappingReader() {}
 
   /** Checks every rule that needs neither a database nor the project's settings. */
+  public static Mapping read(String name, String text, Plugins plugins) {
+    return read(name, text, SourceReader.with(plugins));
+  }
+
+  /** The same, for a mapping that needs no project's plugins. */
   public static Mapping read(String name, String text) {
+    return read(name, text, Plugins.builtIn());
+  }
+
+  /** Reads a text that was accepted once, whichever plugins it had then. */
+  public static Mapping reread(String name, String text) {
+    return read(name, text, SourceReader.TRUSTING);
+  }
+
+  private static Mapping read(String name, String text, SourceReader sources) {
     Section mapping =
         YamlDocument.parse(fileOf(name), text)
             .section("was", "connection", "params", "pre", "flow", "steps", "post", "triggers");
-    Map<String, FlowNode> flow = mapping.or("flow", MappingReader::flow, Map.of());
+    Map<String, FlowNode> flow = mapping.or("flow", nodes -> flow(nodes, sources), Map.of());
     FlowGraph graph = new FlowGraph(flow);
     Map<String, Parameter> params =
         mapping.or("params", value -> value.byKey(MappingReader::parameter), Map.of());
-    List<Step> steps = steps(mapping.required("steps"), graph);
+    List<Step> steps = steps(mapping.required("steps"), graph, sources);
     List<LoadStep> loads =
         steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
     loads.forEach(step -> StepRules.check(step, graph));
@@ -77,7 +91,7 @@ public final class MappingReader {
           throw node.origin()
               .at("once")
               .invalid(
-                  "Node '%s' has 'once', so only one step may depend on it, but '%s' and '%s' both do. Give each its own file node."
+                  "Node '%s' reads its rows only once, so only one step may depend on it, but '%s' and '%s' both do. Give each its own node."
                       .formatted(node.name(), other, step.name()));
         }
       }
@@ -91,18 +105,18 @@ public final class MappingReader {
     return file;
   }
 
-  private static Map<String, FlowNode> flow(Value value) {
+  private static Map<String, FlowNode> flow(Value value, SourceReader sources) {
     if (value.entries().size() > MAX_FLOW_NODES) {
       throw value.invalid("has more than " + MAX_FLOW_NODES + " nodes. Split the mapping.");
     }
-    return value.byKey(FlowNodeReader::read);
+    return value.byKey(node -> FlowNodeReader.read(node, sources));
   }
 
-  private static List<Step> steps(Value value, FlowGraph graph) {
+  private static List<Step> steps(Value value, FlowGraph graph, SourceReader sources) {
     if (value.items().size() > MAX_STEPS) {
       throw value.invalid("has more than " + MAX_STEPS + " entries. Split the mapping.");
     }
-    List<Step> steps = value.oneOrMore(step -> StepReader.read(step, graph));
+    List<Step> steps = value.oneOrMore(step -> StepReader.read(step, graph, sources));
     Map<String, Step> byName = new HashMap<>();
     for (Step step : steps) {
       Step first = byName.putIfAbsent(step.name().toLowerCase(Locale.ROOT), step);

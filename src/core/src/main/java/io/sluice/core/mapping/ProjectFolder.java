@@ -14,9 +14,11 @@ import java.util.stream.Stream;
 /** A folder with {@code sluice.yaml} and {@code mappings/}. */
 public final class ProjectFolder {
   private final Path path;
+  private final Plugins plugins;
   private final ProjectSettings settings;
 
-  private ProjectFolder(Path path, ProjectSettings settings) {
+  private ProjectFolder(Path path, Plugins plugins, ProjectSettings settings) {
+    this.plugins = plugins;
     this.path = path;
     this.settings = settings;
   }
@@ -34,13 +36,18 @@ public final class ProjectFolder {
               + path
               + ". Name the project's folder with --project, or create a project with 'sluice init'.");
     }
+    Plugins plugins = Plugins.of(path);
     return new ProjectFolder(
-        path, new SettingsReader(environment).read(text(path, SettingsReader.FILE)));
+        path, plugins, new SettingsReader(environment).read(text(path, SettingsReader.FILE)));
   }
 
   /** The folder, as an absolute path. */
   public Path path() {
     return path;
+  }
+
+  public Plugins plugins() {
+    return plugins;
   }
 
   public ProjectSettings settings() {
@@ -78,7 +85,7 @@ public final class ProjectFolder {
               + ". "
               + (names.contains(name) ? "Rename mappings/" + name + ".yml to that." : remedy));
     }
-    Mapping mapping = MappingReader.read(name, text(path, file));
+    Mapping mapping = MappingReader.read(name, text(path, file), plugins);
     settings.connectionOf(mapping);
     mapping.loadSteps().forEach(step -> checkConnection(step.source(), step.origin().at("source")));
     for (FlowNode node : mapping.flow().values()) {

@@ -1,19 +1,50 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.source.Conventions;
 import io.sluice.spi.yaml.Keyword;
+import io.sluice.spi.yaml.Section;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where input rows come from. */
 public sealed interface Source {
 
-  /** The connection that a table or query names. */
+  /** The connection that it names. */
   default @Nullable String connection() {
     return null;
+  }
+
+  /** How its values are read, if they arrive as text without types. */
+  default Optional<File> text() {
+    return Optional.empty();
+  }
+
+  /** Whether its values arrive as text without types, and in an order of their own. */
+  default boolean isText() {
+    return text().isPresent();
+  }
+
+  /** The SQL type names that the mapping gives to columns of text. */
+  default Map<String, String> types() {
+    return Map.of();
+  }
+
+  /** Whether it is a table or a query. */
+  default boolean isDatabase() {
+    return !isText() && !isFlow();
+  }
+
+  default boolean isFlow() {
+    return false;
+  }
+
+  /** Whether a run gets only the rows that no earlier one has loaded, by the source's own word. */
+  default boolean isReadOnce() {
+    return false;
   }
 
   /**
@@ -22,6 +53,7 @@ public sealed interface Source {
    * @param path a path or glob, relative to the project folder; for a Camunda document, the
    *     variable that has its reference
    * @param delimiter one character; null means to find it out
+   * @param givenEncoding null means UTF-8
    * @param names the columns of a file without a header, otherwise empty
    * @param skip lines to pass over at the top of each file
    * @param sheet a name, or a pattern with {@code *}; null means the first
@@ -29,11 +61,12 @@ public sealed interface Source {
    * @param dateFormat a {@code java.time} pattern
    * @param decimal the decimal separator, {@code .} or {@code ,}; null means to find it out
    * @param types SQL type names by column
+   * @param own the keys that file formats bring
    */
   record File(
       String path,
       @Nullable String delimiter,
-      Charset encoding,
+      @Nullable Charset givenEncoding,
       boolean header,
       List<String> names,
       int skip,
@@ -46,6 +79,7 @@ public sealed interface Source {
       boolean once,
       @Nullable Duration settle,
       Conventions conventions,
+      Section own,
       boolean isDocument)
       implements Source {
 
@@ -55,9 +89,19 @@ public sealed interface Source {
       types = Copies.ordered(types);
     }
 
+    @Override
+    public Optional<File> text() {
+      return Optional.of(this);
+    }
+
+    @Override
+    public boolean isReadOnce() {
+      return once;
+    }
+
     /** The path with every option at its default. */
     public static File of(String path) {
-      return of(path, StandardCharsets.UTF_8, Conventions.DEFAULT);
+      return of(path, null, Conventions.DEFAULT);
     }
 
     /** A file as {@code errors export} writes it. */
@@ -65,7 +109,7 @@ public sealed interface Source {
       return of(path, encoding, Conventions.ofExport(path));
     }
 
-    private static File of(String path, Charset encoding, Conventions conventions) {
+    private static File of(String path, @Nullable Charset encoding, Conventions conventions) {
       return new File(
           path,
           null,
@@ -82,7 +126,29 @@ public sealed interface Source {
           false,
           null,
           conventions,
+          Section.EMPTY,
           false);
+    }
+  }
+
+  /**
+   * A source of a kind that a {@code RowSource} brings.
+   *
+   * @param written all its keys
+   * @param isReadOnce whether it has a position. Only a mapping that was read with its plugins
+   *     knows.
+   * @param values how its texts are read; the path is the key of its kind
+   */
+  record Provided(Section written, @Nullable String connection, boolean isReadOnce, File values)
+      implements Source {
+    @Override
+    public Optional<File> text() {
+      return Optional.of(values);
+    }
+
+    @Override
+    public Map<String, String> types() {
+      return values.types();
     }
   }
 
@@ -100,6 +166,11 @@ public sealed interface Source {
 
   /** A node of the mapping's flow, or one group of a {@code route} node. */
   record Flow(String node, @Nullable String group) implements Source {
+    @Override
+    public boolean isFlow() {
+      return true;
+    }
+
     /** As typed: {@code NODE} or {@code NODE.GROUP}. */
     @Override
     public String toString() {

@@ -47,7 +47,7 @@ final class StepReader {
 
   private StepReader() {}
 
-  static Step read(Value value, FlowGraph graph) {
+  static Step read(Value value, FlowGraph graph, SourceReader sources) {
     Section step = value.section(KEYS);
     String name = NameReader.label(step.required("name").text(), "step", step.origin().at("name"));
     String when = step.optional("when", condition -> condition.text().strip());
@@ -67,8 +67,8 @@ final class StepReader {
         when,
         onFailure,
         step.origin(),
-        SourceReader.stepSource(step.required("source")),
-        SourceReader.optional(step.required("source"), graph),
+        sources.stepSource(step.required("source")),
+        sources.optional(step.required("source"), graph),
         step.optional("filter", Value::sql),
         step.or("lookups", lookups -> NameReader.byColumn(lookups, StepReader::lookup), Map.of()),
         step.or("columns", columns -> NameReader.byColumn(columns, Value::sql), Map.of()),

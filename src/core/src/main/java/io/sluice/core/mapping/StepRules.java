@@ -89,8 +89,7 @@ final class StepRules {
         "'max_delete' only applies with 'delete_missing: true'. Remove it.",
         "max_delete");
     boolean watermark = step.watermark() != null;
-    boolean fromDatabase =
-        step.source() instanceof Source.Table || step.source() instanceof Source.Query;
+    boolean fromDatabase = step.source().isDatabase();
     refuse(
         watermark && !fromDatabase,
         "'watermark' needs a 'table' or 'query' source, not a 'file' or 'flow'. To pass over files that are already loaded, use 'once: true'.",
@@ -102,8 +101,8 @@ final class StepRules {
               + "', which would remove the rows that are not read again. Remove one of the two.";
       refuse(watermark, "'watermark'" + reason, "watermark");
       refuse(
-          FlowGraph.isReadOnce(step.source()) || !flow.readOnce(step.source()).isEmpty(),
-          "'once'" + reason,
+          step.source().isReadOnce() || !flow.readOnce(step.source()).isEmpty(),
+          "'once', or a source that goes on from a position," + reason,
           "source",
           "once");
     }

@@ -43,7 +43,7 @@ public final class Planner {
     this.target = table(session, written.target(), written.origin().at("target"));
     this.flow =
         written.source() instanceof Source.Flow
-            ? new FlowPlan(session, MappingReader.read(run.mapping(), run.mappingText()))
+            ? new FlowPlan(session, MappingReader.reread(run.mapping(), run.mappingText()))
             : null;
     this.step = flow == null ? written : flow.completed(written, target);
     this.planning =

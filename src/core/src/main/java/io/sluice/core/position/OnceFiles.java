@@ -3,6 +3,7 @@ package io.sluice.core.position;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.RowsDigest;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
@@ -113,7 +114,11 @@ public final class OnceFiles {
             execution.run().request().full(),
             hasKey);
     FileComparison comparison =
-        new FileComparison(history, rules, new RowsDigest.Reader(options, expectedNames));
+        new FileComparison(
+            history,
+            rules,
+            new RowsDigest.Reader(
+                FileFormats.of(execution.project().folder(), options), expectedNames));
     FileComparison.Outcome outcome = comparison.compare(settled.files());
     if (rules.appends() && !rules.full() && !outcome.toRead().isEmpty()) {
       execution

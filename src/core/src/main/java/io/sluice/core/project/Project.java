@@ -9,14 +9,8 @@ import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.spi.yaml.Origin;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A project at work: its folder, its databases and its plugins. Safe for many threads. */
@@ -37,7 +30,7 @@ public final class Project implements AutoCloseable {
   private final Function<String, Optional<Object>> beans;
   private final Map<String, Database> databases = new ConcurrentHashMap<>();
   private final Set<String> prepared = ConcurrentHashMap.newKeySet();
-  private final URLClassLoader plugins;
+
   private volatile @Nullable String servedAt;
   private final boolean standsAlone;
   private final Clock clock;
@@ -60,8 +53,6 @@ public final class Project implements AutoCloseable {
     this.standsAlone = standsAlone;
     this.folder = folder;
     this.beans = beans;
-    this.plugins =
-        new URLClassLoader(jars(folder.path().resolve("plugins")), Project.class.getClassLoader());
   }
 
   public static Project open(Path folder) {
@@ -91,7 +82,7 @@ public final class Project implements AutoCloseable {
 
   /** Sluice's own classes and those in {@code plugins/*.jar}. */
   public ClassLoader plugins() {
-    return plugins;
+    return folder.plugins().loader();
   }
 
   public Optional<Object> bean(String name) {
@@ -146,16 +137,12 @@ public final class Project implements AutoCloseable {
   @Override
   public void close() {
     databases.values().forEach(Database::close);
-    try {
-      plugins.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    folder.plugins().close();
   }
 
   private Database connect(String name) {
     ConnectionSettings settings = folder.settings().connection(name, new Origin("sluice.yaml", 1));
-    List<Connector> connectors = Connector.installed(plugins);
+    List<Connector> connectors = Connector.installed(plugins());
     Connector connector =
         connectors.stream()
             .filter(candidate -> settings.url().startsWith(candidate.urlPrefix()))
@@ -181,21 +168,5 @@ public final class Project implements AutoCloseable {
     String stated = folder.settings().workSchema();
     return opener.apply(
         stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
-  }
-
-  private static URL[] jars(Path folder) {
-    if (!Files.isDirectory(folder)) {
-      return new URL[0];
-    }
-    try (Stream<Path> files = Files.list(folder)) {
-      List<URL> jars = new ArrayList<>();
-      for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
-        jars.add(jar.toUri().toURL());
-      }
-      return jars.toArray(URL[]::new);
-    } catch (IOException e) {
-      throw SluiceException.invalid(
-          "Cannot read the folder %s: %s".formatted(folder, e.getMessage()));
-    }
   }
 }

@@ -189,7 +189,7 @@ public record Appends(Project project, Mapping mapping) {
                                     Objects.requireNonNullElse(
                                         document.contentHash(), document.id()),
                                     Optional.empty()))
-                    : SourceFiles.matching(project.folder().path(), source.path()).stream()
+                    : SourceFiles.of(project, source).stream()
                         .map(
                             file ->
                                 new Content(file.path(), file.contentHash(), Optional.of(file))));

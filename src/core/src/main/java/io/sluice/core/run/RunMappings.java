@@ -20,6 +20,6 @@ public final class RunMappings {
     }
     return PARSED.computeIfAbsent(
         List.of(run.mapping(), run.mappingText()),
-        key -> MappingReader.read(run.mapping(), run.mappingText()));
+        key -> MappingReader.reread(run.mapping(), run.mappingText()));
   }
 }

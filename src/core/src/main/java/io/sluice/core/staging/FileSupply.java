@@ -7,6 +7,7 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.input.file.DocumentReference;
+import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.Status;
@@ -51,7 +52,7 @@ final class FileSupply implements Supply {
             ? execution
                 .documents()
                 .fetch(DocumentReference.listOf(options.path(), execution.run().request()))
-            : SourceFiles.matching(project.folder().path(), options.path());
+            : SourceFiles.of(project, options);
     if (found.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw noMatch();
     }
@@ -101,7 +102,7 @@ final class FileSupply implements Supply {
   /** Some of a full extract's files are not one: the target would lose the others' rows. */
   private void refuseLatecomers() {
     Set<String> known = found.stream().map(SourceFile::path).collect(Collectors.toSet());
-    for (SourceFile file : SourceFiles.matching(project.folder().path(), options.path())) {
+    for (SourceFile file : SourceFiles.of(project, options)) {
       if (!known.contains(file.path())) {
         throw file.fault(
             "the file arrived while the others were being read, and the step needs all its files. Run again, and set `settle` to wait for a whole delivery.");
@@ -137,7 +138,7 @@ final class FileSupply implements Supply {
   private TextSource source(TableShape target) {
     if (source == null) {
       source =
-          new FileSource(files(), options, expectedNames(target))
+          new FileSource(files(), FileFormats.of(project.folder(), options), expectedNames(target))
               .keepingApart(target.columns().stream().map(TableColumn::name).toList())
               .filteredBy(Stream.ofNullable(step.filter()).toList());
     }
@@ -161,8 +162,7 @@ final class FileSupply implements Supply {
     List<SourceFile> files =
         chosen != null
             ? chosen.files()
-            : ChosenFiles.settled(
-                SourceFiles.matching(project.folder().path(), options.path()), options);
+            : ChosenFiles.settled(SourceFiles.of(project, options), options);
     if (files.isEmpty()) {
       throw noMatch();
     }

@@ -57,6 +57,11 @@ public interface FileRecords extends Closeable {
    */
   default void readAsBytes(int field) {}
 
+  /** Where the row came from, if that is not the table's file. */
+  default @Nullable String origin() {
+    return null;
+  }
+
   /** The line on which the row starts or, where a file has no lines, the row's number; from 1. */
   long line();
 }

@@ -1,13 +1,18 @@
 package io.sluice.spi.yaml;
 
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A YAML map with a fixed set of keys. A key whose value is null counts as left out. */
 public final class Section {
+  public static final Section EMPTY =
+      new Section(Value.map("", new Origin("", 0), Map.of()), List.of());
+
   private final Value value;
 
   public Section(Value value, List<String> valid) {
@@ -30,6 +35,18 @@ public final class Section {
 
   public Origin origin() {
     return value.origin();
+  }
+
+  /** The keys that are given, in their order. */
+  public List<String> keys() {
+    return value.entries().keySet().stream().filter(this::has).toList();
+  }
+
+  /** The section without all other keys. */
+  public Section only(Collection<String> keys) {
+    Map<String, Value> kept = new LinkedHashMap<>(value.entries());
+    kept.keySet().retainAll(keys);
+    return new Section(Value.map(value.key(), origin(), kept), List.copyOf(kept.keySet()));
   }
 
   public boolean has(String key) {
@@ -101,6 +118,22 @@ public final class Section {
   /** Refuses every key but {@code keys}. */
   public void allowOnly(Collection<String> keys, String subject) {
     refuse(value.entries().keySet().stream().filter(key -> !keys.contains(key)).toList(), subject);
+  }
+
+  /** Sections are equal if they say the same, wherever they were written. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Section section && toString().equals(section.toString());
+  }
+
+  @Override
+  public int hashCode() {
+    return toString().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return value.content().toString();
   }
 
   private String place() {

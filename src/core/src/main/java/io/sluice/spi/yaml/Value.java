@@ -190,6 +190,11 @@ public final class Value {
     return entries;
   }
 
+  /** What it says, as texts, lists and maps. */
+  public Object content() {
+    return isMap() ? byKey(Value::content) : isList() ? each(Value::content) : raw();
+  }
+
   /** A map whose keys the user chooses. */
   public <T> Map<String, T> byKey(Function<Value, T> reader) {
     Map<String, T> map = new LinkedHashMap<>();

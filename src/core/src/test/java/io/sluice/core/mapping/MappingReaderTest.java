@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.source.Conventions;
+import io.sluice.spi.yaml.Section;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -73,6 +75,7 @@ class MappingReaderTest {
                 Duration.ofSeconds(30),
                 new Conventions(
                     Conventions.Quote.NONE, true, 1930, null, Conventions.Rows.SKIP, null),
+                Section.EMPTY,
                 false));
     assertThat(sales.lookups().get("product").defaults()).containsExactly(entry("id", "-1"));
     assertThat(sales.orderBy()).containsExactly(new Ordering("id", true));

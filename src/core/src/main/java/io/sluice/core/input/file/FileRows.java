@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -84,8 +85,7 @@ final class FileRows implements TextRows {
         return false;
       }
       MatchedFile next = files.get(nextFile);
-      if (nextFile > 0
-          && !files.get(nextFile - 1).file().location().equals(next.file().location())) {
+      if (nextFile > 0 && !files.get(nextFile - 1).whole().equals(next.whole())) {
         inEarlierParts = 0;
       }
       nextFile++;
@@ -116,7 +116,9 @@ final class FileRows implements TextRows {
 
   @Override
   public @Nullable String file() {
-    return current == null ? null : current.file.file().path();
+    return current == null
+        ? null
+        : Objects.requireNonNullElse(current.records.origin(), current.file.file().path());
   }
 
   @Override

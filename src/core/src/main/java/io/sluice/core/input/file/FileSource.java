@@ -7,11 +7,9 @@ import io.sluice.core.input.TextSource;
 import io.sluice.core.input.values.FileSpellings;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
-import io.sluice.core.input.values.StorableText;
 import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.SourceFile;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +27,7 @@ public final class FileSource implements TextSource {
   private static final SqlType TEXT = SqlType.of(SqlType.Kind.TEXT, "text");
 
   private final List<SourceFile> files;
+  private final FileFormats formats;
   private final Source.File options;
   private final Set<String> expectedNames;
   private final Set<String> namesToKeepApart = new HashSet<>();
@@ -44,9 +43,10 @@ public final class FileSource implements TextSource {
    * @param expectedNames names that the mapping hopes to find, which help to tell the header from
    *     title rows and to choose the delimiter; may be empty
    */
-  public FileSource(List<SourceFile> files, Source.File options, Collection<String> expectedNames) {
+  public FileSource(List<SourceFile> files, FileFormats formats, Collection<String> expectedNames) {
     this.files = List.copyOf(files);
-    this.options = options;
+    this.formats = formats;
+    this.options = formats.source();
     this.expectedNames =
         expectedNames.stream()
             .flatMap(name -> Stream.of(InputNames.normal(name), InputNames.bare(name)))
@@ -109,33 +109,24 @@ public final class FileSource implements TextSource {
   }
 
   private void matchHeaders() {
-    FileFormats.checkOptions(files, options);
+
     List<String> found = new ArrayList<>();
     List<MatchedFile> described = new ArrayList<>();
-    for (SourceFile file : files) {
-      describe(file)
-          .forEach(
-              (part, table) ->
-                  described.add(new MatchedFile(part, table, found, namesToKeepApart)));
-    }
+    formats.describeAll(
+        files,
+        file ->
+            describe(file)
+                .forEach(
+                    (part, table) ->
+                        described.add(
+                            new MatchedFile(file, part, table, found, namesToKeepApart))));
     refuseStrangers(described);
     columns = found.stream().map(name -> new Column(name, TEXT)).toList();
     matched = List.copyOf(described);
   }
 
   Map<SourceFile, FileTable> describe(SourceFile file) {
-    try {
-      Map<SourceFile, FileTable> tables =
-          FileFormats.of(file).describeParts(file, options, expectedNames);
-      if (!tables.values().stream()
-          .flatMap(table -> table.names().stream())
-          .allMatch(StorableText::isStorable)) {
-        throw file.fault("a column's name holds a character that cannot be stored, such as NUL.");
-      }
-      return tables;
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
+    return formats.describe(file, expectedNames);
   }
 
   /** A file that has lost its header, or is about something else, would load as rows of nulls. */

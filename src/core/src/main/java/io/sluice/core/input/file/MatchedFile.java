@@ -11,6 +11,7 @@ import java.util.Set;
 
 /** One file of a source, with its fields matched to the source's columns. */
 final class MatchedFile {
+  private final SourceFile whole;
   private final SourceFile file;
   private final FileTable table;
   private final List<String> keys = new ArrayList<>();
@@ -21,7 +22,9 @@ final class MatchedFile {
    *
    * @param apart normal names, of which no two are one column whatever their letters and digits
    */
-  MatchedFile(SourceFile file, FileTable table, List<String> columns, Set<String> apart) {
+  MatchedFile(
+      SourceFile whole, SourceFile file, FileTable table, List<String> columns, Set<String> apart) {
+    this.whole = whole;
     this.file = file;
     this.table = table;
     InputNames.Pairs pairs =
@@ -62,6 +65,11 @@ final class MatchedFile {
     if (columns.size() > FileLimits.COLUMNS) {
       throw FileLimits.tooManyColumns(file);
     }
+  }
+
+  /** The file that was found, of which this may be a sheet or an entry. */
+  SourceFile whole() {
+    return whole;
   }
 
   SourceFile file() {

@@ -1,7 +1,6 @@
 package io.sluice.core.input.file;
 
 import io.sluice.core.Digests;
-import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.FileRecords;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.SourceFile;
@@ -27,7 +26,7 @@ public record RowsDigest(long count, String hash) {
   private static final byte GZIP_START = 0x1f;
 
   /** Takes digests of files that are read with these options. */
-  public record Reader(Source.File options, Collection<String> expectedNames) {
+  public record Reader(FileFormats formats, Collection<String> expectedNames) {
 
     public RowsDigest all(SourceFile file) {
       return first(file, Long.MAX_VALUE);
@@ -38,7 +37,7 @@ public record RowsDigest(long count, String hash) {
       MessageDigest digest = Digests.sha256();
       long count = 0;
       for (FileTable table :
-          new FileSource(List.of(file), options, expectedNames).describe(file).values()) {
+          new FileSource(List.of(file), formats, expectedNames).describe(file).values()) {
         try (FileRecords records = table.opener().open()) {
           for (; count < most && records.next(); count++) {
             digest.update(text(records, table.names()).getBytes(StandardCharsets.UTF_8));
@@ -59,7 +58,7 @@ public record RowsDigest(long count, String hash) {
         }
         Path start = Files.createTempFile("sluice-", null);
         try {
-          copy(file.location(), start, length.getAsLong());
+          copy(file, start, length.getAsLong());
           return Optional.of(all(new SourceFile(file.path(), start)));
         } finally {
           Files.delete(start);
@@ -88,7 +87,7 @@ public record RowsDigest(long count, String hash) {
     byte[] buffer = new byte[BUFFER_SIZE];
     long passed = 0;
     boolean afterLineEnd = false;
-    try (InputStream bytes = Files.newInputStream(file.location())) {
+    try (InputStream bytes = file.open()) {
       for (int read = bytes.read(buffer); read >= 0; read = bytes.read(buffer)) {
         for (int i = 0; i < read; i++) {
           boolean lineEnd = buffer[i] == '\n' || buffer[i] == '\r';
@@ -105,9 +104,9 @@ public record RowsDigest(long count, String hash) {
     return OptionalLong.empty();
   }
 
-  private static void copy(Path from, Path to, long length) throws IOException {
+  private static void copy(SourceFile from, Path to, long length) throws IOException {
     byte[] buffer = new byte[BUFFER_SIZE];
-    try (InputStream in = Files.newInputStream(from);
+    try (InputStream in = from.open();
         OutputStream out = Files.newOutputStream(to)) {
       for (long left = length; left > 0; left -= BUFFER_SIZE) {
         out.write(buffer, 0, in.readNBytes(buffer, 0, (int) Math.min(left, BUFFER_SIZE)));

@@ -1,6 +1,8 @@
 package io.sluice.core.input.file;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.project.Project;
 import io.sluice.spi.source.SourceFile;
 import java.io.File;
 import java.io.IOException;
@@ -27,6 +29,11 @@ public final class SourceFiles {
   private static final String ANY_DEPTH = "**";
 
   private SourceFiles() {}
+
+  /** The files that a source names now. Steps, flows and checks all find them here. */
+  public static List<SourceFile> of(Project project, Source.File source) {
+    return matching(project.folder().path(), source.path());
+  }
 
   /** The matching files in name order; empty if there are none. */
   public static List<SourceFile> matching(Path projectFolder, String pathOrGlob) {

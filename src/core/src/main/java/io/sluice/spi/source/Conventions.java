@@ -1,4 +1,4 @@
-package io.sluice.core.mapping;
+package io.sluice.spi.source;
 
 import io.sluice.spi.yaml.Keyword;
 import java.util.Locale;
@@ -23,7 +23,7 @@ public record Conventions(
   public static final Conventions DEFAULT = new Conventions(null, false, 1950, null, null, null);
 
   /** For a file that Sluice wrote and a person edited: every row counts, shown or not. */
-  static Conventions ofExport(String path) {
+  public static Conventions ofExport(String path) {
     return path.toLowerCase(Locale.ROOT).endsWith(".xlsx")
         ? new Conventions(null, false, DEFAULT.yearsFrom, Rows.READ, Rows.READ, MergedCells.FILL)
         : new Conventions(Quote.DOUBLE, false, DEFAULT.yearsFrom, null, Rows.READ, null);
