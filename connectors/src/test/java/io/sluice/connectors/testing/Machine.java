@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -39,9 +39,12 @@ final class Machine {
 
   /** What to throw for a missing server: it skips the test, but fails it in CI. */
   static RuntimeException missing(String product, String debianPackage) {
-    String message =
+    return missing(
         "This test needs %s. Start Docker, or install the server (on Debian: apt-get install %s)."
-            .formatted(product, debianPackage);
+            .formatted(product, debianPackage));
+  }
+
+  static RuntimeException missing(String message) {
     return System.getenv("CI") == null
         ? new TestAbortedException(message)
         : new IllegalStateException(message);
@@ -109,12 +112,25 @@ final class Machine {
 
   /** Waits until a server that has just been started takes connections. */
   static void await(Process server, Path folder, TestDatabase database) {
+    await(server, folder, () -> database.connect().close());
+  }
+
+  /** Throws unless a server is ready. */
+  interface Probe {
+    void run() throws Exception;
+  }
+
+  static void knock(int port) throws IOException {
+    new Socket(InetAddress.getLoopbackAddress(), port).close();
+  }
+
+  static void await(Process server, Path folder, Probe probe) {
     long deadline = System.nanoTime() + START_LIMIT.toNanos();
     while (true) {
       try {
-        database.connect().close();
+        probe.run();
         return;
-      } catch (SQLException e) {
+      } catch (Exception e) {
         if (!server.isAlive() || System.nanoTime() > deadline) {
           throw new IllegalStateException("The server did not start:\n" + log(folder), e);
         }

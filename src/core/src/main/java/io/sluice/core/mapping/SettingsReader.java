@@ -8,6 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of {@code sluice.yaml} into {@link ProjectSettings}. It quotes no secret. */
@@ -29,9 +31,24 @@ final class SettingsReader {
     Section settings =
         YamlDocument.parseWithSecrets(FILE, text)
             .section("project", "connections", "work_schema", "camunda", "console");
+    Map<String, ConnectionSettings> databases = new LinkedHashMap<>();
+    Map<String, ServiceSettings> services = new LinkedHashMap<>();
+    settings
+        .or("connections", Value::entries, Map.<String, Value>of())
+        .forEach(
+            (name, value) -> {
+              Value written = value.isMap() ? value.entries().get("url") : null;
+              String url = written == null ? "" : expand(written).strip();
+              ServiceKind.of(url)
+                  .ifPresentOrElse(
+                      kind ->
+                          services.put(name, ServiceReader.read(value, kind, url, this::expand)),
+                      () -> databases.put(name, connection(value)));
+            });
     return new ProjectSettings(
         settings.optional("project", this::project),
-        settings.or("connections", connections -> connections.byKey(this::connection), Map.of()),
+        databases,
+        services,
         settings.optional(
             "work_schema",
             schema -> NameReader.identifier(expand(schema), "work schema", schema.origin())),
@@ -94,7 +111,10 @@ final class SettingsReader {
           .invalid(
               "of connection '"
                   + name
-                  + "' must be a JDBC URL, such as jdbc:postgresql://localhost/dw or jdbc:duckdb:warehouse.duckdb.");
+                  + "' must be a JDBC URL, such as jdbc:postgresql://localhost/dw or jdbc:duckdb:warehouse.duckdb, or start with one of "
+                  + Stream.of(ServiceKind.values())
+                      .flatMap(kind -> kind.prefixes.stream())
+                      .collect(Collectors.joining(" ")));
     }
     return new ConnectionSettings(
         name,
