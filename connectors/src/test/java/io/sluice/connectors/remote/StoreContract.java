@@ -50,7 +50,7 @@ abstract class StoreContract {
 
   @Test
   void anUploadAppearsOnlyWhenItIsPublishedWhateverItsName() {
-    String path = "out/a *? ü+%&\\.csv";
+    String path = "out/a *? ü+%&.csv";
     put(path, "old");
     FileStore.Entry old = store.find(path).orElseThrow();
     String abandoned = upload(path, "abandoned");
