@@ -5,7 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An XML element that is being written. Attributes and children keep the order they were given. */
+/**
+ * An XML element that is being written. Attributes and children keep the order they were given.
+ *
+ * <p>The bytes are a stored format: users' edited copies and deployed models carry their hash as a
+ * fingerprint. So no XML library spells them. The JDK's StAX writer would also leave a line break
+ * in an attribute unescaped, which a parser reads as a space.
+ */
 final class Tag {
   private final String name;
   private final Map<String, String> attributes = new LinkedHashMap<>();

@@ -4,18 +4,17 @@ import io.camunda.client.CamundaClient;
 import io.camunda.client.api.command.FinalCommandStep;
 import io.sluice.core.Json;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a worker tells the engine about a job.
  *
  * @param message for the engine, and so without a value from a row: see {@link Disclosure}
  * @param reason what the audit trail records of an incident, which may quote rows
- * @param variables those of a failed job stay local to its task, and reach its next delivery
+ * @param variables a record or a map; those of a failed job stay local to its task, and reach its
+ *     next delivery
  */
 record Answer(
     Kind kind,
@@ -23,7 +22,7 @@ record Answer(
     String message,
     String reason,
     Duration backoff,
-    Map<String, @Nullable Object> variables) {
+    Object variables) {
   static final Answer NONE = new Answer(Kind.NONE, "", "", "", Duration.ZERO, Map.of());
 
   enum Kind {
@@ -35,12 +34,12 @@ record Answer(
     NONE
   }
 
-  static Answer complete(Map<String, @Nullable Object> variables) {
+  static Answer complete(Object variables) {
     return new Answer(Kind.COMPLETED, "", "", "", Duration.ZERO, variables);
   }
 
   /** A BPMN error, which the model branches on. */
-  static Answer error(String code, String message, Map<String, @Nullable Object> variables) {
+  static Answer error(String code, String message, Object variables) {
     return new Answer(Kind.ERROR, code, message, message, Duration.ZERO, variables);
   }
 
@@ -61,10 +60,9 @@ record Answer(
     return new Answer(Kind.HANDED_BACK, "", message, message, backoff, Map.of());
   }
 
+  /** For a failed job, which has no other variables. */
   Answer with(String variable, Object value) {
-    Map<String, @Nullable Object> all = new LinkedHashMap<>(variables);
-    all.put(variable, value);
-    return new Answer(kind, errorCode, message, reason, backoff, all);
+    return new Answer(kind, errorCode, message, reason, backoff, Map.of(variable, value));
   }
 
   /** Whether the job's work is over, well or badly. */

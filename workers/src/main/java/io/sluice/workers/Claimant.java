@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 /** This project as it presents itself to a cluster: by those of its work schemas that are up. */
 final class Claimant {
   private final Project project;
-  private final RunOwnership attendance;
+  private final ConnectedEngine engine;
   private final Map<String, ProjectToken> tokens = new HashMap<>();
   private @Nullable SluiceException failure;
 
-  private Claimant(Project project, RunOwnership attendance) {
+  private Claimant(Project project, ConnectedEngine engine) {
     this.project = project;
-    this.attendance = attendance;
+    this.engine = engine;
   }
 
   /** Makes a work schema only if the project has none yet. */
-  static Claimant of(Project project, RunOwnership attendance) {
-    Claimant claimant = new Claimant(project, attendance);
+  static Claimant of(Project project, ConnectedEngine engine) {
+    Claimant claimant = new Claimant(project, engine);
     AuditTrail audit = new AuditTrail(project);
     Set<String> targets = new LinkedHashSet<>(audit.connections(null));
     if (targets.isEmpty()) {
@@ -72,7 +72,7 @@ final class Claimant {
   /** Becomes a stranger to the cluster that has known the project so far. */
   void renewTokens() {
     for (String connection : Set.copyOf(tokens.keySet())) {
-      ProjectToken.renew(project.database(connection), attendance.engineId());
+      ProjectToken.renew(project.database(connection), engine.id());
       add(connection);
     }
   }
@@ -81,13 +81,13 @@ final class Claimant {
     tokens.forEach(
         (connection, token) -> {
           if (!token.claimed()) {
-            ProjectToken.markClaimed(project.database(connection), attendance.engineId());
+            ProjectToken.markClaimed(project.database(connection), engine.id());
           }
         });
   }
 
   private void add(String connection) {
-    tokens.put(connection, ProjectToken.of(project.prepared(connection), attendance.engineId()));
+    tokens.put(connection, ProjectToken.of(project.prepared(connection), engine.id()));
   }
 
   private void forEach(Set<String> connections, Consumer<String> action) {

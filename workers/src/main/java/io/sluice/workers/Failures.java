@@ -23,10 +23,10 @@ final class Failures {
   private static final int LONGEST_WAIT_IN_FIRST_WAITS = 30;
   private static final int LONGEST_CAUSE = 2_000;
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
 
-  Failures(WorkerContext workplace) {
-    this.workplace = workplace;
+  Failures(WorkerContext context) {
+    this.context = context;
   }
 
   /** One line, because that is what Operate shows of an incident. */
@@ -51,7 +51,7 @@ final class Failures {
     if (failure.kind() == SluiceException.Kind.TRANSIENT && job.retries() > 1) {
       log.info("Job {} of run {} will be tried again: {}", job.type(), job.runId(), disclosed);
       return Answer.retry(
-          disclosed, workplace.settings().retryBackoff().multipliedBy(job.retries() > 2 ? 1 : 4));
+          disclosed, context.settings().retryBackoff().multipliedBy(job.retries() > 2 ? 1 : 4));
     }
     String remedy =
         job.runId() == null
@@ -92,14 +92,14 @@ final class Failures {
             .filter(
                 holder ->
                     !holder.run().status().hasEnded()
-                        && !workplace.attendance().isUnderWay(database, holder));
+                        && !context.heartbeats().isUnderWay(database, holder));
     if (stalled.isPresent()) {
       return Answer.incident(
           "%s. %s. %s; then resume this run"
               .formatted(
                   declined.getMessage(),
-                  RunOwnership.standstill(stalled.get()),
-                  RunOwnership.remedy(stalled.get())));
+                  Standstill.cause(stalled.get()),
+                  Standstill.remedy(stalled.get())));
     }
     int waits = job.count(Delivery.WAITS) + 1;
     return Answer.handBack(
@@ -131,7 +131,7 @@ final class Failures {
           : Answer.incident(
               "Run %s has ended, but its process goes on. Cancel this instance".formatted(runId));
     }
-    if (workplace.gateway().cancel(job.instanceKey()) != Verdict.WRONG_STATE) {
+    if (context.gateway().cancel(job.instanceKey()) != Verdict.WRONG_STATE) {
       return Answer.NONE;
     }
     return Answer.error(
@@ -141,7 +141,7 @@ final class Failures {
   }
 
   private Database database(Delivery job) {
-    return workplace.project().database(job.required(Variables.CONNECTION));
+    return context.project().database(job.required(Variables.CONNECTION));
   }
 
   private static String cut(String text, int most) {

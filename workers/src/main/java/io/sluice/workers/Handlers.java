@@ -35,17 +35,17 @@ final class Handlers {
           Delivery.SUSPENDED_AT,
           Delivery.WAITS);
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Failures failures;
-  private final OwnRuns ownRuns;
+  private final ForeignJobs foreignJobs;
   private final Map<String, Function<Delivery, Answer>> byType = new LinkedHashMap<>();
 
-  Handlers(WorkerContext workplace) {
-    this.workplace = workplace;
-    this.failures = new Failures(workplace);
-    this.ownRuns = new OwnRuns(workplace.project());
-    RunJobs runs = new RunJobs(workplace);
-    StepJobs steps = new StepJobs(workplace.project(), new CamundaDocuments(workplace.gateway()));
+  Handlers(WorkerContext context) {
+    this.context = context;
+    this.failures = new Failures(context);
+    this.foreignJobs = new ForeignJobs(context.project());
+    RunJobs runs = new RunJobs(context);
+    StepJobs steps = new StepJobs(context.project(), new CamundaDocuments(context.gateway()));
     byType.put(JobTypes.BEGIN, runs::begin);
     byType.put(JobTypes.BEGIN_STEP, runs::beginStep);
     byType.put(JobTypes.END, runs::end);
@@ -53,7 +53,7 @@ final class Handlers {
     byType.put(JobTypes.SQL, steps::sql);
     byType.put(JobTypes.STATUS, steps::status);
     byType.put(JobTypes.SUSPEND, steps::suspend);
-    byType.put(JobTypes.REVIEW, new ReviewJobs(workplace.project())::answer);
+    byType.put(JobTypes.REVIEW, new ReviewJobs(context.project())::answer);
     Map.of(
             JobTypes.STAGE,
             Phase.STAGE,
@@ -116,7 +116,7 @@ final class Handlers {
   private void suspend(Delivery job, String reason) {
     String runId = job.runId();
     if (runId != null && job.variables().get(Variables.CONNECTION) instanceof String connection) {
-      workplace
+      context
           .suspensions()
           .record(new Suspensions.Suspension(connection, runId, job.key(), reason));
     }
@@ -124,14 +124,14 @@ final class Handlers {
 
   private Answer attempt(Delivery job) {
     String runId = job.runId();
-    if (!workplace.attendance().takesJobsOf(runId) && !hasEnded(job)) {
+    if (!context.attended().takesJobsOf(runId) && !hasEnded(job)) {
       return Answer.handBack("Left for a worker that serves every run", LEFT_FOR_OTHERS);
     }
-    if (!workplace.attendance().embedded() && ownRuns.isForeign(job)) {
+    if (!context.engine().embedded() && foreignJobs.isForeign(job)) {
       return Answer.handBack("Left for the project whose run it is", LEFT_FOR_OTHERS);
     }
     if (runId != null) {
-      workplace.suspensions().wentOn(runId);
+      context.suspensions().wentOn(runId);
     }
     try {
       return Objects.requireNonNull(byType.get(job.type())).apply(job);
@@ -145,14 +145,14 @@ final class Handlers {
     String runId = job.runId();
     return runId != null
         && job.variables().get(Variables.CONNECTION) instanceof String connection
-        && workplace.attendance().connections().contains(connection)
+        && context.attended().connections().contains(connection)
         && !job.type().equals(JobTypes.BEGIN_STEP)
         && isRecordedAsEnded(connection, runId);
   }
 
   private boolean isRecordedAsEnded(String connection, String runId) {
     try {
-      return workplace
+      return context
           .project()
           .database(connection)
           .read(session -> new RunRecords(session, runId).summary())

@@ -25,7 +25,7 @@ final class Polls {
   private static final Duration BRIEF = Duration.ofMillis(100);
   private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(2);
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Gateway gateway;
   private final Duration length;
   private final Set<CamundaFuture<ActivateJobsResponse>> open = ConcurrentHashMap.newKeySet();
@@ -35,17 +35,17 @@ final class Polls {
 
   private volatile boolean closed;
 
-  Polls(WorkerContext workplace) {
-    this.workplace = workplace;
-    this.gateway = workplace.gateway();
-    this.length = gateway.prefersRest() ? lengthOverRest(workplace) : OVER_GRPC;
+  Polls(WorkerContext context) {
+    this.context = context;
+    this.gateway = context.gateway();
+    this.length = gateway.prefersRest() ? lengthOverRest(context) : OVER_GRPC;
   }
 
   /** Someone waits for a command to end, so its polls are shorter than a server's. */
-  private static Duration lengthOverRest(WorkerContext workplace) {
+  private static Duration lengthOverRest(WorkerContext context) {
     long serving =
-        Math.min(workplace.settings().jobTimeout().toMillis() / 10, LONGEST_OVER_REST.toMillis());
-    return Duration.ofMillis(workplace.attendance().everyRun() ? serving : serving / 2);
+        Math.min(context.settings().jobTimeout().toMillis() / 10, LONGEST_OVER_REST.toMillis());
+    return Duration.ofMillis(context.attended().everyRun() ? serving : serving / 2);
   }
 
   /**
@@ -88,13 +88,13 @@ final class Polls {
         gateway
             .client()
             .newActivateJobsCommand()
-            .jobType(workplace.namespace().scoped(type))
+            .jobType(context.namespace().scoped(type))
             .maxJobsToActivate(1)
             // Left alone, the client polls the tenants of its job workers, not the one it deploys
             // to.
             .tenantId(gateway.tenant())
             .workerName(WORKER)
-            .timeout(workplace.settings().jobTimeout())
+            .timeout(context.settings().jobTimeout())
             .fetchVariables(Handlers.variablesOf(type))
             .requestTimeout(wait)
             .send();

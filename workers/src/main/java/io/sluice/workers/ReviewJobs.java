@@ -6,9 +6,7 @@ import io.sluice.core.project.Project;
 import io.sluice.core.review.Decision;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.ReviewPhases;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The jobs before and after a steward's user task. */
 final class ReviewJobs {
@@ -30,11 +28,9 @@ final class ReviewJobs {
             job.required(Variables.STEP),
             job.instanceKey());
     if (Headers.OPEN.equals(job.headers().get(Headers.REVIEW))) {
-      Map<String, @Nullable Object> variables = new LinkedHashMap<>();
-      variables.put(
-          Variables.REVIEW,
-          phases.open(job.key(), job.cancellation()).map(this::forTheForm).orElse(null));
-      return Answer.complete(variables);
+      return Answer.complete(
+          new JobVariables.ReviewOpened(
+              phases.open(job.key(), job.cancellation()).map(this::forTheForm).orElse(null)));
     }
     // A replay loses nothing, so it stands for any other answer.
     boolean discards = Decision.DISCARD.keyword().equals(job.variables().get(Variables.DECISION));
@@ -46,13 +42,13 @@ final class ReviewJobs {
     return Answer.complete(Map.of());
   }
 
-  private Map<String, Object> forTheForm(OpenReview review) {
-    Map<String, Object> form = new LinkedHashMap<>(review.counts().byLabel());
-    form.put("mapping", review.run().mapping());
-    form.put("reasons", review.reasons());
-    form.put("link", review.link(project.consoleUrl()));
-    form.put("assignee", review.settings().assignee());
-    form.put("candidateGroups", review.settings().candidateGroups());
-    return form;
+  private JobVariables.ReviewForm forTheForm(OpenReview review) {
+    return new JobVariables.ReviewForm(
+        review.run().mapping(),
+        review.reasons(),
+        review.link(project.consoleUrl()),
+        review.settings().assignee(),
+        review.settings().candidateGroups(),
+        review.counts());
   }
 }

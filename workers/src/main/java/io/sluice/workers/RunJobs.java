@@ -40,12 +40,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs that begin and end runs. */
 final class RunJobs {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Project project;
 
-  RunJobs(WorkerContext workplace) {
-    this.workplace = workplace;
-    this.project = workplace.project();
+  RunJobs(WorkerContext context) {
+    this.context = context;
+    this.project = context.project();
   }
 
   Answer begin(Delivery job) {
@@ -75,7 +75,7 @@ final class RunJobs {
     }
     if (!database.transaction(session -> new RunPlace(session, named).adopt(job.instanceKey()))) {
       // Its starter died, and whoever carried the run on could not know of this instance.
-      workplace.gateway().cancel(job.instanceKey());
+      context.gateway().cancel(job.instanceKey());
       return Answer.NONE;
     }
     if (run.status() == Status.SUSPENDED) {
@@ -101,14 +101,14 @@ final class RunJobs {
               mapping.step(step);
               return open(job, mapping, RunOptions.DEFAULT.withParams(job.params()));
             });
-    Map<String, @Nullable Object> variables = identity(run);
-    variables.put(Variables.OWN_RUN, joined.isEmpty());
     Step found = new AuditTrail(project).mapping(run).step(step);
-    variables.put(
-        Variables.STRATEGY, found instanceof LoadStep load ? load.strategy().keyword() : "sql");
-    variables.put(
-        Variables.REVIEWED, found instanceof LoadStep load && load.errors().review() != null);
-    return Answer.complete(variables);
+    return Answer.complete(
+        new JobVariables.StepBegun(
+            run.id(),
+            run.connection(),
+            joined.isEmpty(),
+            found instanceof LoadStep load ? load.strategy().keyword() : "sql",
+            found instanceof LoadStep load && load.errors().review() != null));
   }
 
   Answer end(Delivery job) {
@@ -119,13 +119,11 @@ final class RunJobs {
     boolean endedHere = ending.finish(job.key(), job.cancellation());
     RunResult result = ending.tidy();
     if (endedHere) {
-      workplace.listener().runEnded(result);
+      context.listener().runEnded(result);
     }
-    Map<String, @Nullable Object> variables = new LinkedHashMap<>();
-    variables.put(Variables.RUN_ID, result.run().id());
-    variables.put(Variables.STATUS, result.status().label());
-    variables.put(Variables.STEPS, JobVariables.byName(result));
-    return Answer.complete(variables);
+    return Answer.complete(
+        new JobVariables.Ended(
+            result.run().id(), result.status().label(), JobVariables.byName(result)));
   }
 
   Answer raise(Delivery job) {
@@ -151,7 +149,7 @@ final class RunJobs {
         caller.filter(run -> run.mode().isDry()).isPresent()
             ? asked.withMode(asked.mode().dry())
             : asked;
-    String engineId = workplace.attendance().engineId();
+    String engineId = context.engine().id();
     String cause = "job " + engineId + " " + job.key();
     RunSummary run =
         database.transaction(
@@ -177,7 +175,7 @@ final class RunJobs {
               caller.ifPresent(outer -> place.calledBy(outer.id()));
               return new RunRecords(session, runId).summary().orElseThrow();
             });
-    workplace.attendance().attend(run);
+    context.attended().attend(run);
     return run;
   }
 
@@ -206,7 +204,7 @@ final class RunJobs {
   private boolean isKeyUsedAgain(Delivery job, RunSummary earlier) {
     return earlier.status().hasEnded()
         && earlier.status() != Status.ABORTED
-        && workplace.gateway().setTimeout(job.key(), workplace.settings().jobTimeout())
+        && context.gateway().setTimeout(job.key(), context.settings().jobTimeout())
             != Verdict.NOT_FOUND;
   }
 
@@ -216,18 +214,18 @@ final class RunJobs {
         .read(
             session -> {
               RunRequest request = RunDefinition.read(session, run.id()).request();
-              Map<String, @Nullable Object> variables = identity(run);
+              RunRecords records = new RunRecords(session, run.id());
               // To a model, a dry replay is a dry run of the replay process.
               Mode mode = request.mode().isDry() ? Mode.DRY_RUN : request.mode();
-              variables.put(Variables.MODE, mode.label());
-              variables.put(Variables.PARAMS, RunParameters.asJson(session, request.parameters()));
-              variables.put(
-                  Variables.FROM, new RunState(session, run.id()).from().orElse(request.from()));
-              variables.put(
-                  Variables.STEPS, JobVariables.byName(new RunRecords(session, run.id()).result()));
-              variables.put(
-                  Variables.STATUS, new RunRecords(session, run.id()).statusSoFar().label());
-              return Answer.complete(variables);
+              return Answer.complete(
+                  new JobVariables.Begun(
+                      run.id(),
+                      run.connection(),
+                      mode.label(),
+                      RunParameters.asJson(session, request.parameters()),
+                      new RunState(session, run.id()).from().orElse(request.from()),
+                      JobVariables.byName(records.result()),
+                      records.statusSoFar().label()));
             });
   }
 
@@ -240,13 +238,6 @@ final class RunJobs {
                     project
                         .databaseOf(project.folder().mapping(job.required(Variables.MAPPING)))
                         .name()));
-  }
-
-  private static Map<String, @Nullable Object> identity(RunSummary run) {
-    Map<String, @Nullable Object> variables = new LinkedHashMap<>();
-    variables.put(Variables.RUN_ID, run.id());
-    variables.put(Variables.CONNECTION, run.connection());
-    return variables;
   }
 
   private static Mode mode(Delivery job) {

@@ -21,11 +21,9 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The jobs that work on a step, {@code pre} or {@code post}. */
 final class StepJobs {
@@ -54,12 +52,12 @@ final class StepJobs {
     } catch (SqlJob.MayHaveRunException e) {
       return Answer.incident(e.getMessage()).with(Delivery.SUSPENDED_AT, e.attempt());
     }
-    Map<String, @Nullable Object> variables =
+    JobVariables.StepEnded ended =
         standing(job, JobVariables.of(runId(job), outcome.ran() ? Status.SUCCESS : Status.SKIPPED));
-    if (task.isPre()) {
-      variables.put(Variables.ROW, outcome.row());
-    }
-    return Answer.complete(variables);
+    return Answer.complete(
+        task.isPre()
+            ? new JobVariables.PreEnded(ended.result(), ended.status(), outcome.row())
+            : ended);
   }
 
   Answer phase(Phase phase, Delivery job) {
@@ -90,14 +88,14 @@ final class StepJobs {
       return Answer.error(
           ErrorCodes.STAGING_LOST, "A crash of the database emptied the staging", Map.of());
     }
-    Map<String, @Nullable Object> variables = new LinkedHashMap<>();
-    variables.put(Variables.OUTCOME, result.outcome().label());
-    variables.put(Variables.POLICY, result.policy());
-    variables.put(Variables.AUTO_TRACE, result.autoTrace());
-    variables.put(Variables.BAD_ROWS, result.badRows());
-    variables.put(Variables.WITHIN_LIMITS, result.withinLimits());
-    variables.put(Variables.RESULT, JobVariables.of(runId(job), result.step()));
-    return Answer.complete(variables);
+    return Answer.complete(
+        new JobVariables.PhaseDone(
+            result.outcome().label(),
+            result.policy(),
+            result.autoTrace(),
+            result.badRows(),
+            result.withinLimits(),
+            JobVariables.of(runId(job), result.step())));
   }
 
   Answer status(Delivery job) {
@@ -136,19 +134,15 @@ final class StepJobs {
     }
   }
 
-  private Answer failed(Delivery job, String cause, Map<String, @Nullable Object> result) {
+  private Answer failed(Delivery job, String cause, JobVariables.Result result) {
     return Answer.error(
         ErrorCodes.STEP_FAILED,
         cause + ". " + Disclosure.pointerTo(runId(job)),
         standing(job, result));
   }
 
-  private Map<String, @Nullable Object> standing(
-      Delivery job, Map<String, @Nullable Object> result) {
-    Map<String, @Nullable Object> variables = new LinkedHashMap<>();
-    variables.put(Variables.RESULT, result);
-    variables.put(Variables.STATUS, read(job, RunRecords::statusSoFar).label());
-    return variables;
+  private JobVariables.StepEnded standing(Delivery job, JobVariables.Result result) {
+    return new JobVariables.StepEnded(result, read(job, RunRecords::statusSoFar).label());
   }
 
   private String causeOf(Delivery job, StepResult step) {

@@ -8,11 +8,16 @@ import io.sluice.workers.gateway.Gateway;
 public record WorkerContext(
     Project project,
     Gateway gateway,
-    RunOwnership attendance,
-    Ownership ownership,
+    ConnectedEngine engine,
+    AttendedRuns attended,
+    ClusterClaim claim,
     Suspensions suspensions,
     WorkerSettings settings,
     RunListener listener) {
+
+  public Heartbeats heartbeats() {
+    return new Heartbeats(engine, attended);
+  }
 
   public Namespace namespace() {
     return new Namespace(project.folder());
@@ -23,6 +28,6 @@ public record WorkerContext(
    * run's end was committed. Nobody can resume that run, so its incident is resolved here.
    */
   public void recordSuspensions(String connection) {
-    suspensions.catchUp(connection, jobKey -> gateway.offerAgain(jobKey, !attendance.embedded()));
+    suspensions.catchUp(connection, jobKey -> gateway.offerAgain(jobKey, !engine.embedded()));
   }
 }

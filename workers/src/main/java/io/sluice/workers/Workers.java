@@ -21,8 +21,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes Sluice's jobs from the engine. The client's own job workers queue jobs, each type on its
- * own, and renew no timeout; these take a job only when it can start, and keep it while they work.
+ * Takes Sluice's jobs from the engine: each only when it can start, and for as long as it works.
+ *
+ * <p>The client's own job workers do not fit. They count their jobs type by type, so no setting
+ * bounds all jobs by a database's connections, and a job may wait in their queue while its timeout
+ * runs. They renew no timeout, so a dead worker would keep a job as long as the longest load may
+ * take. And they only log an outage, which a waiting command and the health check must know of.
  */
 public final class Workers implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Workers.class);
@@ -32,7 +36,7 @@ public final class Workers implements AutoCloseable {
   private static final Duration TIME_TO_HAND_BACK = Duration.ofSeconds(8);
   private static final int ANSWER_TRIES = 10;
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Gateway gateway;
   private final Function<Delivery, Answer> work;
   private final Handlers handlers;
@@ -46,23 +50,23 @@ public final class Workers implements AutoCloseable {
   /** The engine has given no jobs since then, for this reason. */
   public record Outage(Instant since, SluiceException cause) {}
 
-  public Workers(WorkerContext workplace) {
-    this(workplace, UnaryOperator.identity());
+  public Workers(WorkerContext context) {
+    this(context, UnaryOperator.identity());
   }
 
   /** With something between the engine and the handlers, such as a second delivery. */
-  Workers(WorkerContext workplace, UnaryOperator<Function<Delivery, Answer>> around) {
-    this.workplace = workplace;
-    this.gateway = workplace.gateway();
-    this.handlers = new Handlers(workplace);
+  Workers(WorkerContext context, UnaryOperator<Function<Delivery, Answer>> around) {
+    this.context = context;
+    this.gateway = context.gateway();
+    this.handlers = new Handlers(context);
     this.work = around.apply(handlers::answer);
-    this.polls = new Polls(workplace);
-    this.active = new ActiveJobs(workplace.settings().maxJobs());
+    this.polls = new Polls(context);
+    this.active = new ActiveJobs(context.settings().maxJobs());
   }
 
   /** Starts polling, unless it has started. */
   public void start() {
-    if (workplace.settings().maxJobs() > 0 && !started.getAndSet(true)) {
+    if (context.settings().maxJobs() > 0 && !started.getAndSet(true)) {
       handlers.types().forEach(type -> threads.execute(() -> poll(type)));
       threads.execute(this::renewTimeouts);
     }
@@ -97,7 +101,7 @@ public final class Workers implements AutoCloseable {
     try {
       while (active.awaitRoom()) {
         try {
-          workplace.ownership().require();
+          context.claim().require();
           boolean found = polls.poll(type, outage.get() != null, this::take);
           outage.set(null);
           if (!found) {
@@ -147,7 +151,7 @@ public final class Workers implements AutoCloseable {
     try {
       answer = work.apply(job);
       send(job, answer);
-      workplace
+      context
           .listener()
           .jobAnswered(job.type(), answer.label(), Duration.ofNanos(System.nanoTime() - start));
     } catch (SluiceException e) {
@@ -167,7 +171,7 @@ public final class Workers implements AutoCloseable {
         if (answer.isOutcome() && verdict.equals(Optional.of(Verdict.WRONG_STATE))) {
           // Another delivery failed the job meanwhile. The next finds this one's outcome in the
           // ledger.
-          gateway.offerAgain(job.key(), !workplace.attendance().embedded());
+          gateway.offerAgain(job.key(), !context.engine().embedded());
         }
         return;
       } catch (SluiceException e) {
@@ -181,7 +185,7 @@ public final class Workers implements AutoCloseable {
 
   /** No call tells a worker that its instance was cancelled; a renewal that finds no job does. */
   private void renewTimeouts() {
-    Duration timeout = workplace.settings().jobTimeout();
+    Duration timeout = context.settings().jobTimeout();
     try {
       while (true) {
         List<Delivery> before = active.all();

@@ -82,21 +82,23 @@ class RedeliveryTest {
                 builder.workers(new WorkerSettings(0, Duration.ofSeconds(20), Duration.ZERO)));
     sluice.deploy();
     Gateway gateway = new Gateway(project.client());
-    RunOwnership attendance = new RunOwnership("test", true, true);
-    WorkerContext workplace =
+    ConnectedEngine engine = new ConnectedEngine("test", true);
+    WorkerContext context =
         new WorkerContext(
             project.project(),
             gateway,
-            attendance,
-            new Ownership(project.project(), gateway, attendance, TestProject.QUICK),
+            engine,
+            new AttendedRuns(engine, true),
+            new ClusterClaim(project.project(), gateway, engine, TestProject.QUICK),
             new Suspensions(project.project(), null),
             TestProject.QUICK,
             RunListener.NONE);
+    List<Answer.Kind> firstAnswers = new CopyOnWriteArrayList<>();
     List<Runnable> later = new CopyOnWriteArrayList<>();
     List<CompletableFuture<Void>> twins = new CopyOnWriteArrayList<>();
     try (Workers workers =
         new Workers(
-            workplace,
+            context,
             handler ->
                 job -> {
                   Runnable twin =
@@ -107,9 +109,7 @@ class RedeliveryTest {
                               .ifPresent(command -> gateway.send("answer", command));
                   switch (repeat) {
                     case NEVER -> {}
-                    case AT_ONCE ->
-                        assertThat(handler.apply(copy(job)).kind())
-                            .isIn(Answer.Kind.COMPLETED, Answer.Kind.ERROR);
+                    case AT_ONCE -> firstAnswers.add(handler.apply(copy(job)).kind());
                     case TOGETHER ->
                         twins.add(
                             CompletableFuture.runAsync(twin, work -> new Thread(work).start()));
@@ -128,6 +128,9 @@ class RedeliveryTest {
       twins.forEach(CompletableFuture::join);
       later.forEach(Runnable::run);
       eventually(() -> assertThat(workers.active().count()).isZero());
+    }
+    if (repeat == Repeat.AT_ONCE) {
+      assertThat(firstAnswers).containsOnly(Answer.Kind.COMPLETED, Answer.Kind.ERROR);
     }
     List<RunSummary> runs = sluice.audit().runs(mapping, 0, 10);
     return List.of(

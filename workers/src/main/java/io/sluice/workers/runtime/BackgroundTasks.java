@@ -62,12 +62,12 @@ final class BackgroundTasks implements AutoCloseable {
     }
   }
 
-  /** Why chores failed last time, by their names. */
+  /** Why tasks failed last time, by their names. */
   Map<String, Problem> problems() {
     return new TreeMap<>(problems);
   }
 
-  /** Forgets the problems of chores that are no longer done. */
+  /** Forgets the problems of tasks that are no longer done. */
   void forget(Predicate<String> name) {
     problems.keySet().removeIf(name);
   }

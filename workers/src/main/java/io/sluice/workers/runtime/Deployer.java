@@ -11,26 +11,26 @@ import java.util.Map;
 
 /** Deploys models, and remembers which it has, so that a run does not send them again. */
 final class Deployer {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Gateway gateway;
   private final Map<String, Sent> sentByName = new HashMap<>();
 
   private record Sent(Resource resource, List<Deployed> processes) {}
 
-  Deployer(WorkerContext workplace) {
-    this.workplace = workplace;
-    this.gateway = workplace.gateway();
+  Deployer(WorkerContext context) {
+    this.context = context;
+    this.gateway = context.gateway();
   }
 
   List<Deployed> deployAll() {
-    return deploy(Deployments.of(workplace.project().folder()));
+    return deploy(Deployments.of(context.project().folder()));
   }
 
   synchronized List<Deployed> deploy(List<Resource> resources) {
-    workplace.ownership().require();
+    context.claim().require();
     List<Deployed> processes = new ArrayList<>();
     for (Resource plain : resources) {
-      Resource resource = workplace.namespace().scope(plain);
+      Resource resource = context.namespace().scope(plain);
       Sent sent = sentByName.get(resource.name());
       if (sent == null || !sent.resource().equals(resource)) {
         sent = new Sent(resource, send(resource));

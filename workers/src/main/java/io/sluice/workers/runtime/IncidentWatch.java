@@ -20,14 +20,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * failure, and those of whatever the model calls.
  */
 final class IncidentWatch {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Incidents incidents;
   private final Map<String, Sighting> doubtfulByRun = new ConcurrentHashMap<>();
 
   private record Sighting(Set<Long> keys, Instant since) {}
 
-  IncidentWatch(WorkerContext workplace, Incidents incidents) {
-    this.workplace = workplace;
+  IncidentWatch(WorkerContext context, Incidents incidents) {
+    this.context = context;
     this.incidents = incidents;
   }
 
@@ -82,7 +82,7 @@ final class IncidentWatch {
    */
   private boolean mayBeResolved(OpenRun open, Set<Long> keys) {
     Long passed = open.incidentJobKey();
-    return !workplace.attendance().embedded() && passed != null && Collections.max(keys) <= passed;
+    return !context.engine().embedded() && passed != null && Collections.max(keys) <= passed;
   }
 
   private NavigableMap<Long, String> incidentsOf(OpenRun open) {
@@ -91,6 +91,6 @@ final class IncidentWatch {
   }
 
   private Database databaseOf(OpenRun open) {
-    return workplace.project().database(open.run().connection());
+    return context.project().database(open.run().connection());
   }
 }

@@ -22,13 +22,13 @@ import java.util.Map;
 
 /** Gives a recorded run its process instance, of the model that matches the run's own mapping. */
 final class Launcher {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Gateway gateway;
   private final Deployer deployer;
 
-  Launcher(WorkerContext workplace, Deployer deployer) {
-    this.workplace = workplace;
-    this.gateway = workplace.gateway();
+  Launcher(WorkerContext context, Deployer deployer) {
+    this.context = context;
+    this.gateway = context.gateway();
     this.deployer = deployer;
   }
 
@@ -36,10 +36,10 @@ final class Launcher {
   long prepare(Mapping mapping, RunRequest.Mode mode) {
     String processId =
         mode.replays() ? ProcessIds.replayOf(mapping.name()) : ProcessIds.of(mapping.name());
-    List<Resource> models = Deployments.of(workplace.project().folder(), mapping);
+    List<Resource> models = Deployments.of(context.project().folder(), mapping);
     callsOtherRuns(mapping);
     return deployer.deploy(models).stream()
-        .filter(process -> process.processId().equals(workplace.namespace().scoped(processId)))
+        .filter(process -> process.processId().equals(context.namespace().scoped(processId)))
         .findFirst()
         .orElseThrow()
         .key();
@@ -47,9 +47,9 @@ final class Launcher {
 
   /** Whether the mapping's model is drawn. If so, this process attends the runs that it calls. */
   boolean callsOtherRuns(Mapping mapping) {
-    boolean drawn = Deployments.isDrawn(workplace.project().folder(), mapping);
+    boolean drawn = Deployments.isDrawn(context.project().folder(), mapping);
     if (drawn) {
-      workplace.attendance().attendCalledRuns();
+      context.attended().attendCalledRuns();
     }
     return drawn;
   }
@@ -58,7 +58,7 @@ final class Launcher {
    * It can be repeated: of several instances, one gets the run and the others cancel themselves.
    */
   void launch(RunSummary run) {
-    Mapping mapping = new AuditTrail(workplace.project()).mapping(run);
+    Mapping mapping = new AuditTrail(context.project()).mapping(run);
     launch(run, mapping, prepare(mapping, run.mode()));
     restoreLatest(mapping);
   }
@@ -69,7 +69,7 @@ final class Launcher {
    */
   private void restoreLatest(Mapping launched) {
     try {
-      Mapping file = workplace.project().folder().mapping(launched.name());
+      Mapping file = context.project().folder().mapping(launched.name());
       if (!file.text().equals(launched.text())) {
         prepare(file, RunRequest.Mode.RUN);
       }
@@ -82,8 +82,8 @@ final class Launcher {
    * Tries for a while if the cluster is busy, or the process has not reached all its partitions.
    */
   void launch(RunSummary run, Mapping mapping, long preparedKey) {
-    Database database = workplace.project().database(run.connection());
-    Patience patience = new Patience(workplace.settings().patience());
+    Database database = context.project().database(run.connection());
+    Patience patience = new Patience(context.settings().patience());
     long processKey = preparedKey;
     boolean deployedAgain = false;
     while (true) {

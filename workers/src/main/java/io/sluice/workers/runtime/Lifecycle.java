@@ -2,11 +2,11 @@ package io.sluice.workers.runtime;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunEnding;
@@ -15,7 +15,8 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.RunOwnership;
+import io.sluice.workers.AttendedRuns;
+import io.sluice.workers.Standstill;
 import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
 import io.sluice.workers.gateway.Gateway;
@@ -28,18 +29,18 @@ import java.util.Set;
 
 /** Starts and aborts runs. A kill between any two of its moves loses nothing. */
 final class Lifecycle {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Project project;
   private final Gateway gateway;
-  private final RunOwnership attendance;
+  private final AttendedRuns attended;
   private final Workers workers;
   private final Launcher launcher;
 
-  Lifecycle(WorkerContext workplace, Workers workers, Launcher launcher) {
-    this.workplace = workplace;
-    this.project = workplace.project();
-    this.gateway = workplace.gateway();
-    this.attendance = workplace.attendance();
+  Lifecycle(WorkerContext context, Workers workers, Launcher launcher) {
+    this.context = context;
+    this.project = context.project();
+    this.gateway = context.gateway();
+    this.attended = context.attended();
     this.workers = workers;
     this.launcher = launcher;
   }
@@ -47,13 +48,13 @@ final class Lifecycle {
   RunSummary start(Mapping mapping, RunOptions options) {
     RunOpening opening = Mappings.validateRun(project, mapping, options);
     Database database = project.prepared(project.databaseOf(mapping).name());
-    workplace.recordSuspensions(database.name());
+    context.recordSuspensions(database.name());
     database.read(OpenRun::all).forEach(other -> requireOutOfTheWay(database, other, mapping));
     long processKey = launcher.prepare(mapping, options.mode());
     RunSummary run =
         database.transaction(
             session ->
-                new RunRecords(session, opening.record(session, attendance.engineId()))
+                new RunRecords(session, opening.record(session, context.engine().id()))
                     .summary()
                     .orElseThrow());
     attend(run);
@@ -78,7 +79,7 @@ final class Lifecycle {
     Long instanceKey = open.instanceKey();
     try {
       if (instanceKey != null
-          && attendance.isInThisEngine(open)
+          && context.engine().has(open)
           && (abortedHere || open.run().status() == Status.ABORTED)
           && cancel(instanceKey) == Verdict.WRONG_STATE) {
         // Another model called it. Its next job leaves it by an error that the caller can catch.
@@ -105,7 +106,7 @@ final class Lifecycle {
       return true;
     }
     Long instanceKey = open.instanceKey();
-    if (instanceKey == null || !attendance.isInThisEngine(open) || !isGone(instanceKey)) {
+    if (instanceKey == null || !context.engine().has(open) || !isGone(instanceKey)) {
       return false;
     }
     workers.active().cancel(open.id());
@@ -115,24 +116,24 @@ final class Lifecycle {
 
   /** In another cluster the key would be that of a stranger's instance. */
   Verdict cancel(long instanceKey) {
-    workplace.ownership().require();
+    context.claim().require();
     return gateway.cancel(instanceKey);
   }
 
   /** Another cluster, or one that hides the tenant from this client, finds no instance either. */
   private boolean isGone(long instanceKey) {
-    workplace.ownership().require();
+    context.claim().require();
     if (!gateway.isGone(instanceKey)) {
       return false;
     }
-    workplace.ownership().confirm();
+    context.claim().confirm();
     return true;
   }
 
   private RunResult tidy(RunEnding ending, boolean endedHere) {
     RunResult result = ending.tidy();
     if (endedHere) {
-      workplace.listener().runEnded(result);
+      context.listener().runEnded(result);
     }
     return result;
   }
@@ -140,7 +141,7 @@ final class Lifecycle {
   OpenRun unfinished(String mappingOrRunId, String verb) {
     OpenRun found = new AuditTrail(project).unfinished(mappingOrRunId, verb);
     String connection = found.run().connection();
-    workplace.recordSuspensions(connection);
+    context.recordSuspensions(connection);
     return project
         .database(connection)
         .read(session -> OpenRun.find(session, found.id()))
@@ -149,22 +150,22 @@ final class Lifecycle {
 
   private void requireOutOfTheWay(Database database, OpenRun other, Mapping mapping) {
     boolean sameMapping = other.run().mapping().equals(mapping.name());
-    if (other.run().status() == Status.RUNNING && attendance.attends(other)) {
+    if (other.run().status() == Status.RUNNING && attended.attends(other)) {
       return;
     }
     Optional<String> target =
         sameMapping ? Optional.empty() : new RunControl(database, other.id()).leasedTarget(mapping);
     if ((!sameMapping && target.isEmpty())
         || settleIfOver(other)
-        || attendance.isUnderWay(database, other)) {
+        || context.heartbeats().isUnderWay(database, other)) {
       return;
     }
     throw new UnfinishedRunException(
         "%s%s, so nothing was started. %s"
             .formatted(
-                RunOwnership.standstill(other),
+                Standstill.cause(other),
                 target.map(" while it was loading %s"::formatted).orElse(""),
-                RunOwnership.remedy(other)),
+                Standstill.remedy(other)),
         other.run());
   }
 
@@ -192,7 +193,9 @@ final class Lifecycle {
     boolean suspended = open.run().status() == Status.SUSPENDED;
     for (Long key : keys) {
       boolean search =
-          !attendance.embedded() && key.equals(open.incidentJobKey()) && (suspended || underWay);
+          !context.engine().embedded()
+              && key.equals(open.incidentJobKey())
+              && (suspended || underWay);
       // A job has no incident if its worker died before raising it, or Operate has resolved it.
       if (!gateway.offerAgain(key, search) && search && suspended && !isSearchable(open)) {
         throw new SluiceException(
@@ -210,7 +213,7 @@ final class Lifecycle {
   }
 
   private void attend(RunSummary run) {
-    attendance.attend(run);
+    attended.attend(run);
     workers.start();
   }
 }

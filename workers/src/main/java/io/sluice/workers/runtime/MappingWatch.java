@@ -45,7 +45,7 @@ import org.slf4j.LoggerFactory;
 final class MappingWatch {
   private static final Logger log = LoggerFactory.getLogger(MappingWatch.class);
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Project project;
   private final Launcher launcher;
   private final String name;
@@ -63,9 +63,9 @@ final class MappingWatch {
   private final Set<String> firedFiles = new HashSet<>();
   private final Set<String> waitedFor = new HashSet<>();
 
-  MappingWatch(WorkerContext workplace, Launcher launcher, String name) {
-    this.workplace = workplace;
-    this.project = workplace.project();
+  MappingWatch(WorkerContext context, Launcher launcher, String name) {
+    this.context = context;
+    this.project = context.project();
     this.launcher = launcher;
     this.name = name;
   }
@@ -190,7 +190,7 @@ final class MappingWatch {
     repeat.ifPresent(why -> log.warn("The trigger of '{}' has fired. {}", name, why));
     return repeat.isPresent()
         ? Optional.empty()
-        : Optional.of(opening.record(session, workplace.attendance().engineId()));
+        : Optional.of(opening.record(session, context.engine().id()));
   }
 
   /**
@@ -210,7 +210,7 @@ final class MappingWatch {
         .filter(
             run ->
                 run.status() == Status.SUSPENDED
-                    || workplace.suspensions().unrecorded(run.id()).isPresent())
+                    || context.suspensions().unrecorded(run.id()).isPresent())
         .filter(run -> waitedFor.add(run.id()))
         .forEach(
             run ->

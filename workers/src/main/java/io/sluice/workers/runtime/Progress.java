@@ -1,6 +1,6 @@
 package io.sluice.workers.runtime;
 
-import io.sluice.core.ledger.JobRecord;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
 import java.util.List;
 import java.util.Optional;

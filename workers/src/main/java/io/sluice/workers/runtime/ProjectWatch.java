@@ -12,34 +12,33 @@ final class ProjectWatch {
   private static final Duration PAUSE = Duration.ofMillis(500);
   private static final String MAPPING = "Mapping ";
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Deployer deployer;
   private final Launcher launcher;
-  private final BackgroundTasks chores;
+  private final BackgroundTasks tasks;
   private final Map<String, MappingWatch> watches = new HashMap<>();
   private boolean deployed;
 
-  ProjectWatch(
-      WorkerContext workplace, Deployer deployer, Launcher launcher, BackgroundTasks chores) {
-    this.workplace = workplace;
+  ProjectWatch(WorkerContext context, Deployer deployer, Launcher launcher, BackgroundTasks tasks) {
+    this.context = context;
     this.deployer = deployer;
     this.launcher = launcher;
-    this.chores = chores;
+    this.tasks = tasks;
   }
 
   void start() {
-    chores.repeat("Deployment", PAUSE, this::look);
+    tasks.repeat("Deployment", PAUSE, this::look);
   }
 
   private void look() {
-    List<String> names = workplace.project().folder().mappingNames();
+    List<String> names = context.project().folder().mappingNames();
     watches.keySet().retainAll(names);
-    chores.forget(
+    tasks.forget(
         chore -> chore.startsWith(MAPPING) && !names.contains(chore.substring(MAPPING.length())));
     for (String name : names) {
-      chores.fork(
+      tasks.fork(
           MAPPING + name,
-          watches.computeIfAbsent(name, key -> new MappingWatch(workplace, launcher, key))::look);
+          watches.computeIfAbsent(name, key -> new MappingWatch(context, launcher, key))::look);
     }
     if (!deployed) {
       // These first, because one wrong mapping or drawn model fails the rest.

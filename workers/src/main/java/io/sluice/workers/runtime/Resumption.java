@@ -7,7 +7,7 @@ import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.RunOwnership;
+import io.sluice.workers.AttendedRuns;
 import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
 import java.util.HashSet;
@@ -15,8 +15,8 @@ import java.util.Set;
 
 /** Carries on runs that stand still, with those that their drawn models have called. */
 final class Resumption {
-  private final WorkerContext workplace;
-  private final RunOwnership attendance;
+  private final WorkerContext context;
+  private final AttendedRuns attended;
   private final AuditTrail audit;
   private final Workers workers;
   private final Launcher launcher;
@@ -25,20 +25,20 @@ final class Resumption {
   private final IncidentWatch incidents;
 
   Resumption(
-      WorkerContext workplace,
+      WorkerContext context,
       Workers workers,
       Launcher launcher,
       Lifecycle lifecycle,
       EngineIdentity engine,
       Incidents incidents) {
-    this.workplace = workplace;
-    this.attendance = workplace.attendance();
-    this.audit = new AuditTrail(workplace.project());
+    this.context = context;
+    this.attended = context.attended();
+    this.audit = new AuditTrail(context.project());
     this.workers = workers;
     this.launcher = launcher;
     this.lifecycle = lifecycle;
     this.engine = engine;
-    this.incidents = new IncidentWatch(workplace, incidents);
+    this.incidents = new IncidentWatch(context, incidents);
   }
 
   /** Synchronized, so that no incident is noticed that is about to be resolved. */
@@ -60,8 +60,8 @@ final class Resumption {
       return false;
     }
     RunSummary run = open.run();
-    boolean underWay = attendance.isUnderWay(databaseOf(open), open);
-    if (!attendance.isInThisEngine(open)) {
+    boolean underWay = context.heartbeats().isUnderWay(databaseOf(open), open);
+    if (!context.engine().has(open)) {
       takeOver(open, underWay);
     }
     if (launcher.callsOtherRuns(audit.mapping(run))) {
@@ -75,7 +75,7 @@ final class Resumption {
       } else {
         incidents.toResolve(open).stream()
             .filter(offered::add)
-            .forEach(key -> workplace.gateway().offerAgain(key, !attendance.embedded()));
+            .forEach(key -> context.gateway().offerAgain(key, !context.engine().embedded()));
         lifecycle.offerJobsAgain(open, underWay, offered);
       }
     } catch (SluiceException e) {
@@ -85,7 +85,7 @@ final class Resumption {
       }
       throw e;
     }
-    attendance.attend(run);
+    attended.attend(run);
     return true;
   }
 
@@ -94,12 +94,12 @@ final class Resumption {
     Long instanceKey = open.instanceKey();
     if (underWay
         || !engine.former().contains(open.engineId())
-        || (instanceKey != null && workplace.gateway().isGone(instanceKey))) {
+        || (instanceKey != null && context.gateway().isGone(instanceKey))) {
       throw SluiceException.invalid(
           "Run %s was started on another engine, in another tenant or under another `project` name, or .sluice/ has been deleted since. Resume it as it was started, or end it with `sluice abort %s`"
               .formatted(open.id(), open.id()));
     }
-    controlOf(open).moveTo(engine.id());
+    controlOf(open).moveTo(context.engine().id());
   }
 
   private RunControl controlOf(OpenRun open) {
@@ -107,6 +107,6 @@ final class Resumption {
   }
 
   private Database databaseOf(OpenRun open) {
-    return workplace.project().database(open.run().connection());
+    return context.project().database(open.run().connection());
   }
 }

@@ -28,9 +28,9 @@ final class ReviewTasks {
   private final Project project;
   private final Gateway gateway;
 
-  ReviewTasks(WorkerContext workplace) {
-    this.project = workplace.project();
-    this.gateway = workplace.gateway();
+  ReviewTasks(WorkerContext context) {
+    this.project = context.project();
+    this.gateway = context.gateway();
   }
 
   void complete(OpenReview review, Decision decision, String user) {

@@ -5,7 +5,6 @@ import io.sluice.bpmn.ProcessIds;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.Attempt;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
@@ -19,6 +18,7 @@ import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.resume.Remainder;
 import io.sluice.core.resume.Reopening;
 import io.sluice.core.run.FailedRun;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunEnding;
@@ -35,14 +35,14 @@ import java.util.Set;
  * step.
  */
 final class Revival {
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Project project;
   private final Lifecycle lifecycle;
   private final FailedRuns failedRuns;
 
-  Revival(WorkerContext workplace, Lifecycle lifecycle) {
-    this.workplace = workplace;
-    this.project = workplace.project();
+  Revival(WorkerContext context, Lifecycle lifecycle) {
+    this.context = context;
+    this.project = context.project();
     this.lifecycle = lifecycle;
     this.failedRuns = new FailedRuns(project);
   }
@@ -88,7 +88,7 @@ final class Revival {
     Reopening.reopen(
         database,
         run.id(),
-        workplace.attendance().engineId(),
+        context.engine().id(),
         edit,
         !Deployments.isDrawn(project.folder(), mapping));
   }
@@ -150,7 +150,7 @@ final class Revival {
   }
 
   private boolean isReplaceable(Database database, OpenRun open, Mapping mapping) {
-    return workplace.attendance().isInThisEngine(open)
+    return context.engine().has(open)
         && !open.run().mode().isDry()
         && !Deployments.isDrawn(project.folder(), mapping)
         && database.read(session -> new RunState(session, open.id()).opener()).isEmpty();

@@ -13,9 +13,10 @@ import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.Ownership;
+import io.sluice.workers.AttendedRuns;
+import io.sluice.workers.ClusterClaim;
+import io.sluice.workers.ConnectedEngine;
 import io.sluice.workers.RunListener;
-import io.sluice.workers.RunOwnership;
 import io.sluice.workers.Suspensions;
 import io.sluice.workers.WorkerContext;
 import io.sluice.workers.WorkerSettings;
@@ -45,35 +46,35 @@ import org.jspecify.annotations.Nullable;
 public final class Sluice implements AutoCloseable {
   private final Project project;
   private final Workers workers;
-  private final Ownership ownership;
+  private final ClusterClaim claim;
   private final Deployer deployer;
   private final Lifecycle lifecycle;
   private final Resumption resumption;
   private final Revival revival;
   private final ReviewTasks reviewTasks;
   private final Waiter waiter;
-  private final BackgroundTasks chores = new BackgroundTasks();
+  private final BackgroundTasks tasks = new BackgroundTasks();
   private final Runnable background;
   private final AtomicBoolean working = new AtomicBoolean();
 
   private Sluice(
-      WorkerContext workplace, EngineIdentity engine, Incidents incidents, boolean serves) {
-    project = workplace.project();
-    workers = new Workers(workplace);
-    ownership = workplace.ownership();
-    deployer = new Deployer(workplace);
-    Launcher launcher = new Launcher(workplace, deployer);
-    lifecycle = new Lifecycle(workplace, workers, launcher);
-    resumption = new Resumption(workplace, workers, launcher, lifecycle, engine, incidents);
-    revival = new Revival(workplace, lifecycle);
-    reviewTasks = new ReviewTasks(workplace);
-    waiter = new Waiter(workplace, workers);
+      WorkerContext context, EngineIdentity engine, Incidents incidents, boolean serves) {
+    project = context.project();
+    workers = new Workers(context);
+    claim = context.claim();
+    deployer = new Deployer(context);
+    Launcher launcher = new Launcher(context, deployer);
+    lifecycle = new Lifecycle(context, workers, launcher);
+    resumption = new Resumption(context, workers, launcher, lifecycle, engine, incidents);
+    revival = new Revival(context, lifecycle);
+    reviewTasks = new ReviewTasks(context);
+    waiter = new Waiter(context, workers);
     background =
         () -> {
-          new Sweeper(workplace, lifecycle, resumption, launcher, chores).start();
+          new Sweeper(context, lifecycle, resumption, launcher, tasks).start();
           if (serves) {
             workers.start();
-            new ProjectWatch(workplace, deployer, launcher, chores).start();
+            new ProjectWatch(context, deployer, launcher, tasks).start();
           }
         };
   }
@@ -99,7 +100,7 @@ public final class Sluice implements AutoCloseable {
    * Stop the other's workers first.
    */
   public void takeOver() {
-    ownership.takeOver();
+    claim.takeOver();
   }
 
   /**
@@ -128,7 +129,7 @@ public final class Sluice implements AutoCloseable {
    */
   public RunResult await(RunSummary run, Consumer<Progress> onProgress)
       throws InterruptedException {
-    return waiter.await(run, onProgress, chores::isClosed);
+    return waiter.await(run, onProgress, tasks::isClosed);
   }
 
   /**
@@ -199,7 +200,7 @@ public final class Sluice implements AutoCloseable {
    */
   public Map<String, String> problems() {
     Map<String, String> problems = new TreeMap<>();
-    chores.problems().forEach((part, problem) -> problems.put(part, problem.message()));
+    tasks.problems().forEach((part, problem) -> problems.put(part, problem.message()));
     workers.outage().ifPresent(outage -> problems.put("Engine", outage.cause().getMessage()));
     return problems;
   }
@@ -210,7 +211,7 @@ public final class Sluice implements AutoCloseable {
    */
   public boolean isHealthy() {
     return workers.outage().isEmpty()
-        && chores.problems().values().stream().noneMatch(BackgroundTasks.Problem::outage);
+        && tasks.problems().values().stream().noneMatch(BackgroundTasks.Problem::outage);
   }
 
   /** Starts the work in the background, unless it has started: see {@link Builder#buildIdle}. */
@@ -226,7 +227,7 @@ public final class Sluice implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (chores) {
+    try (tasks) {
       workers.close();
     }
   }
@@ -292,13 +293,14 @@ public final class Sluice implements AutoCloseable {
                   ? EngineIdentity.ofCluster(gateway.tenant())
                   : EngineIdentity.ofEmbedded(stateFolder))
               .forProject(project.folder().settings().project());
-      RunOwnership attendance = new RunOwnership(engine.id(), stateFolder != null, serves);
+      ConnectedEngine connected = new ConnectedEngine(engine.id(), stateFolder != null);
       return new Sluice(
           new WorkerContext(
               project,
               gateway,
-              attendance,
-              new Ownership(project, gateway, attendance, settings),
+              connected,
+              new AttendedRuns(connected, serves),
+              new ClusterClaim(project, gateway, connected, settings),
               new Suspensions(project, stateFolder),
               settings,
               listener),

@@ -4,7 +4,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
-import io.sluice.workers.RunOwnership;
+import io.sluice.workers.AttendedRuns;
+import io.sluice.workers.Heartbeats;
 import io.sluice.workers.WorkerContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,41 +26,41 @@ final class Sweeper {
 
   private static final Duration CONNECTIONS_KEPT = Duration.ofSeconds(10);
 
-  private final WorkerContext workplace;
-  private final RunOwnership attendance;
+  private final WorkerContext context;
+  private final AttendedRuns attended;
   private final AuditTrail audit;
   private final Lifecycle lifecycle;
   private final Resumption resumption;
   private final Launcher launcher;
-  private final BackgroundTasks chores;
+  private final BackgroundTasks tasks;
   private final Set<String> withSchema = ConcurrentHashMap.newKeySet();
   private final Set<String> targets = new HashSet<>();
   private Instant targetsRead = Instant.MIN;
 
   Sweeper(
-      WorkerContext workplace,
+      WorkerContext context,
       Lifecycle lifecycle,
       Resumption resumption,
       Launcher launcher,
-      BackgroundTasks chores) {
-    this.workplace = workplace;
-    this.attendance = workplace.attendance();
-    this.audit = new AuditTrail(workplace.project());
+      BackgroundTasks tasks) {
+    this.context = context;
+    this.attended = context.attended();
+    this.audit = new AuditTrail(context.project());
     this.lifecycle = lifecycle;
     this.resumption = resumption;
     this.launcher = launcher;
-    this.chores = chores;
+    this.tasks = tasks;
   }
 
   void start() {
-    chores.repeat(
+    tasks.repeat(
         "Sweeper",
-        RunOwnership.BEAT,
+        Heartbeats.BEAT,
         () -> {
           for (String connection : connections()) {
-            chores.fork("Heartbeats on '%s'".formatted(connection), () -> beat(connection));
-            chores.fork("Sweeping '%s'".formatted(connection), () -> sweep(connection));
-            chores.fork(
+            tasks.fork("Heartbeats on '%s'".formatted(connection), () -> beat(connection));
+            tasks.fork("Sweeping '%s'".formatted(connection), () -> sweep(connection));
+            tasks.fork(
                 "Incidents on '%s'".formatted(connection),
                 () -> forEachRun(connection, this::lookForIncidents));
           }
@@ -67,8 +68,8 @@ final class Sweeper {
   }
 
   private Set<String> connections() {
-    if (!attendance.everyRun()) {
-      return attendance.connections();
+    if (!attended.everyRun()) {
+      return attended.connections();
     }
     if (targetsRead.plus(CONNECTIONS_KEPT).isBefore(Instant.now())) {
       targets.clear();
@@ -86,12 +87,12 @@ final class Sweeper {
             .map(OpenRun::id)
             .toList();
     if (!running.isEmpty()) {
-      OpenRun.beat(workplace.project().database(connection), running);
+      OpenRun.beat(context.project().database(connection), running);
     }
   }
 
   private void sweep(String connection) {
-    workplace.recordSuspensions(connection);
+    context.recordSuspensions(connection);
     forEachRun(connection, this::settle);
   }
 
@@ -108,7 +109,7 @@ final class Sweeper {
   }
 
   private void lookForIncidents(OpenRun open) {
-    workplace.ownership().require();
+    context.claim().require();
     resumption.suspendOnIncident(open);
   }
 
@@ -132,8 +133,8 @@ final class Sweeper {
       return List.of();
     }
     withSchema.add(connection);
-    return workplace.project().database(connection).read(OpenRun::all).stream()
-        .filter(attendance::attends)
+    return context.project().database(connection).read(OpenRun::all).stream()
+        .filter(attended::attends)
         .toList();
   }
 }

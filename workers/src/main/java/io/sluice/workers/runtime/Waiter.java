@@ -27,11 +27,11 @@ final class Waiter {
 
   private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(30);
 
-  private final WorkerContext workplace;
+  private final WorkerContext context;
   private final Workers workers;
 
-  Waiter(WorkerContext workplace, Workers workers) {
-    this.workplace = workplace;
+  Waiter(WorkerContext context, Workers workers) {
+    this.context = context;
     this.workers = workers;
   }
 
@@ -42,7 +42,7 @@ final class Waiter {
     Instant lastRead = Instant.now();
     while (!closed.getAsBoolean()) {
       long halted = active.haltedRuns();
-      var unrecorded = workplace.suspensions().unrecorded(run.id());
+      var unrecorded = context.suspensions().unrecorded(run.id());
       if (unrecorded.isPresent() && !active.hasJobOf(run.id())) {
         return new RunResult(run.suspended(unrecorded.get().reason()), last.result().steps());
       }
@@ -76,7 +76,7 @@ final class Waiter {
   }
 
   private Progress read(RunSummary run) {
-    return workplace
+    return context
         .project()
         .database(run.connection())
         .read(
@@ -89,7 +89,7 @@ final class Waiter {
   /** Whoever ended the run may not have dropped its staging yet. */
   private RunResult settled(RunResult result) {
     RunSummary run = result.run();
-    Database database = workplace.project().database(run.connection());
+    Database database = context.project().database(run.connection());
     if (!run.status().hasEnded()) {
       return result;
     }

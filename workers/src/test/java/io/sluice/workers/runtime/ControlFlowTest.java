@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.Json;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.workers.testing.TestProject;
@@ -62,6 +62,32 @@ class ControlFlowTest {
   class OnDuckDb extends Cases {
     OnDuckDb() {
       super(TestDatabase.duckdb());
+    }
+
+    @Test
+    void fullForgetsTheWatermarkAndReuseReadsAnEarlierExtract() {
+      execute("create table feed as select 1 as n");
+      execute("create table copies (n int primary key)");
+      project.mapping(
+          "marked",
+          """
+          steps:
+            - {name: s, source: {table: feed}, watermark: {column: n}, target: copies, strategy: incremental_update,
+               keep: {after: [extract], until: purge}}
+          """);
+      String first = project.run("marked").run().id();
+      RunOptions full = RunOptions.DEFAULT.withFull(true);
+
+      execute("delete from copies");
+      project.run("marked");
+      assertThat(project.rows("select n from copies")).isEmpty();
+
+      execute("update feed set n = 0");
+      project.run("marked", full);
+      assertThat(project.rows("select n from copies")).containsExactly("0");
+
+      project.run("marked", full.withReuse(first));
+      assertThat(project.rows("select n from copies order by n")).containsExactly("0", "1");
     }
   }
 

@@ -19,8 +19,6 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /**
  * A command's two streams, in UTF-8. Standard output carries the result: text for people, or under
@@ -31,6 +29,8 @@ public final class Output {
   public interface Document {
     void writeTo(JsonGenerator json) throws IOException;
   }
+
+  record Failure(String error, int exit) {}
 
   private static final int DOCUMENT_BYTES_IN_MEMORY = 1 << 20;
 
@@ -122,11 +122,8 @@ public final class Output {
 
   /** Reports why the command could not do its work. */
   public void failure(ExitStatus status, String message) {
-    Map<String, Object> failure = new LinkedHashMap<>();
-    failure.put("error", message);
-    failure.put("exit", status.code());
     try {
-      document(failure);
+      document(new Failure(message, status.code()));
       note(message);
     } catch (ReaderGoneException e) {
       err.println(Printable.text(message));

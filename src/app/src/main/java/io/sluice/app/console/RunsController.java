@@ -2,13 +2,13 @@ package io.sluice.app.console;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.Reviews;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.ReasonCount;
 import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunResult;

@@ -1,5 +1,7 @@
 package io.sluice.app.steward;
 
+import com.fasterxml.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.SluiceCommand;
@@ -9,9 +11,7 @@ import io.sluice.core.project.Project;
 import io.sluice.core.steward.Purge;
 import io.sluice.spi.yaml.Suggestions;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,15 +37,17 @@ public final class PurgeCommand implements SluiceCommand {
               + " Their history goes too, and their fixes are no longer applied to new rows.")
   @Nullable String closed;
 
+  @JsonNaming(SnakeCaseStrategy.class)
+  record Result(long keptRows, long tracedRows, long closedRows, long jobs) {}
+
   @Override
   public ExitStatus run(Context context) {
     Purge.Removed removed = purge(context.project());
-    Map<String, Long> json = new LinkedHashMap<>();
-    json.put("kept_rows", removed.keptRows());
-    json.put("traced_rows", removed.tracedRows());
-    json.put("closed_rows", removed.closedRows());
-    json.put("jobs", removed.jobs());
-    context.output().document(json);
+    context
+        .output()
+        .document(
+            new Result(
+                removed.keptRows(), removed.tracedRows(), removed.closedRows(), removed.jobs()));
     context
         .output()
         .line(

@@ -4,6 +4,7 @@ import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.Output;
 import io.sluice.app.command.SluiceCommand;
+import io.sluice.core.errorstack.Reason;
 import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.steward.KeptRow;
 import io.sluice.core.steward.Trace;
@@ -40,6 +41,14 @@ public final class TraceCommand implements SluiceCommand {
 
   @Mixin Paging paging;
 
+  record TracedRow(
+      long position,
+      @Nullable String file,
+      @Nullable Long line,
+      @Nullable String outcome,
+      List<Reason> reasons,
+      Map<String, Map<String, @Nullable String>> after) {}
+
   @Override
   public ExitStatus run(Context context) {
     Trace trace = Trace.of(context.project(), run, step);
@@ -60,17 +69,11 @@ public final class TraceCommand implements SluiceCommand {
     return ExitStatus.OK;
   }
 
-  private static Map<String, @Nullable Object> json(KeptRow row) {
-    Map<String, Object> points = new LinkedHashMap<>();
+  private static TracedRow json(KeptRow row) {
+    Map<String, Map<String, @Nullable String>> points = new LinkedHashMap<>();
     row.values().forEach((point, values) -> points.put(point.keyword(), values));
-    Map<String, @Nullable Object> json = new LinkedHashMap<>();
-    json.put("position", row.position());
-    json.put("file", row.file());
-    json.put("line", row.line());
-    json.put("outcome", row.outcome());
-    json.put("reasons", row.reasons());
-    json.put("after", points);
-    return json;
+    return new TracedRow(
+        row.position(), row.file(), row.line(), row.outcome(), row.reasons(), points);
   }
 
   private static void print(Output output, KeptRow row) {

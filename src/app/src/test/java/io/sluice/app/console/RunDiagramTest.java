@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.app.testing.Shell;
 import io.sluice.core.ledger.Counts;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
+import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import java.nio.file.Path;

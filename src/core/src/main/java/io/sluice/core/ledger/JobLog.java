@@ -3,11 +3,8 @@ package io.sluice.core.ledger;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.sql.Sql;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One run's rows in {@code job_log}, as all but the {@link PhaseRunner} see them. */
@@ -20,22 +17,14 @@ public record JobLog(Session session, String runId) {
       String phase, String step, @Nullable String result, @Nullable String failure) {}
 
   /** In the order in which they began. */
-  public List<JobRecord> all() {
+  public <T> List<T> all(Session.RowMapper<T> reader) {
     return session.list(
         """
         select job_key, step_name, phase, attempt, started_at, ended_at, under_way,
           result is not null as done, failure is not null as failed
         from %s where run_id = ? order by started_at, job_key"""
             .formatted(table()),
-        row ->
-            new JobRecord(
-                row.getLong("job_key"),
-                row.getString("step_name"),
-                row.getString("phase"),
-                state(row),
-                row.getInt("attempt"),
-                Objects.requireNonNull(Timestamps.read(row, "started_at")),
-                Timestamps.read(row, "ended_at")),
+        reader,
         runId);
   }
 
@@ -82,16 +71,6 @@ public record JobLog(Session session, String runId) {
     session.execute(
         "update %s set job_key = job_key - %d where run_id = ?".formatted(table(), OUT_OF_THE_WAY),
         runId);
-  }
-
-  private static JobRecord.State state(ResultSet row) throws SQLException {
-    if (row.getBoolean("done")) {
-      return JobRecord.State.DONE;
-    }
-    if (row.getBoolean("failed")) {
-      return JobRecord.State.FAILED;
-    }
-    return row.getBoolean("under_way") ? JobRecord.State.WORKING : JobRecord.State.WAITING;
   }
 
   private String isAny(String... phases) {

@@ -3,7 +3,6 @@ package io.sluice.core.run;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.Mapping;

@@ -4,7 +4,6 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.JobLog;
-import io.sluice.core.ledger.JobRecord;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
@@ -72,7 +71,7 @@ public record RunRecords(Session session, String runId) {
 
   /** In the order in which they began. */
   public List<JobRecord> jobs() {
-    return new JobLog(session, runId).all();
+    return new JobLog(session, runId).all(JobRecord::read);
   }
 
   /** The checks that rejected the most rows. */

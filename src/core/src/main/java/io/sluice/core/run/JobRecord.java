@@ -1,6 +1,10 @@
-package io.sluice.core.ledger;
+package io.sluice.core.run;
 
+import io.sluice.core.ledger.Timestamps;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,27 @@ public record JobRecord(
     WAITING,
     DONE,
     FAILED
+  }
+
+  static JobRecord read(ResultSet row) throws SQLException {
+    return new JobRecord(
+        row.getLong("job_key"),
+        row.getString("step_name"),
+        row.getString("phase"),
+        state(row),
+        row.getInt("attempt"),
+        Objects.requireNonNull(Timestamps.read(row, "started_at")),
+        Timestamps.read(row, "ended_at"));
+  }
+
+  private static State state(ResultSet row) throws SQLException {
+    if (row.getBoolean("done")) {
+      return State.DONE;
+    }
+    if (row.getBoolean("failed")) {
+      return State.FAILED;
+    }
+    return row.getBoolean("under_way") ? State.WORKING : State.WAITING;
   }
 
   public boolean hasEnded() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Makes sure that the project's process ids and job types on a cluster are its own, before anything
  * is deployed, taken or believed to be gone. The first project to use them has them.
  */
-public final class Ownership {
+public final class ClusterClaim {
   private static final int LATEST = CreateProcessInstanceCommandStep1.LATEST_VERSION;
   private static final Duration AFTER_OUTAGE = Duration.ofSeconds(1);
 
@@ -31,18 +31,18 @@ public final class Ownership {
 
   private final Project project;
   private final Gateway gateway;
-  private final RunOwnership attendance;
+  private final ConnectedEngine engine;
   private final Duration patience;
   private final Namespace namespace;
   private volatile boolean held;
   private @Nullable SluiceException failure;
   private Instant nextLook = Instant.MIN;
 
-  public Ownership(
-      Project project, Gateway gateway, RunOwnership attendance, WorkerSettings settings) {
+  public ClusterClaim(
+      Project project, Gateway gateway, ConnectedEngine engine, WorkerSettings settings) {
     this.project = project;
     this.gateway = gateway;
-    this.attendance = attendance;
+    this.engine = engine;
     this.patience = settings.patience();
     this.namespace = new Namespace(project.folder());
   }
@@ -53,7 +53,7 @@ public final class Ownership {
    * @throws SluiceException NEEDS_ATTENTION if the names are another project's
    */
   public void require() {
-    if (!held && !attendance.embedded()) {
+    if (!held && !engine.embedded()) {
       synchronized (this) {
         if (!held) {
           confirm();
@@ -64,14 +64,14 @@ public final class Ownership {
 
   /** As {@link #require}, but it asks again. */
   public synchronized void confirm() {
-    if (attendance.embedded()) {
+    if (engine.embedded()) {
       return;
     }
     if (failure != null && Instant.now().isBefore(nextLook)) {
       throw new SluiceException(failure.kind(), failure.getMessage(), failure);
     }
     try {
-      look(Claimant.of(project, attendance));
+      look(Claimant.of(project, engine));
       held = true;
     } catch (SluiceException e) {
       boolean refused = e.kind() == SluiceException.Kind.NEEDS_ATTENTION;
@@ -86,8 +86,8 @@ public final class Ownership {
 
   /** Takes the names from whichever project has them, and gives them up on any other cluster. */
   public synchronized void takeOver() {
-    if (!attendance.embedded()) {
-      Claimant claimant = Claimant.of(project, attendance);
+    if (!engine.embedded()) {
+      Claimant claimant = Claimant.of(project, engine);
       if (read(LATEST).filter(claimant.owner()::isSameProject).isEmpty()) {
         claimant.renewTokens();
       }

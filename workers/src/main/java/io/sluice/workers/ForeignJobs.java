@@ -11,17 +11,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells the jobs of this project's runs from those of another's. {@link Ownership} keeps projects
- * apart, but runs that were started before it was settled may still share their job types.
+ * Tells the jobs of this project's runs from those of another's. {@link ClusterClaim} keeps
+ * projects apart, but runs that were started before it was settled may still share their job types.
  */
-final class OwnRuns {
-  private static final Logger log = LoggerFactory.getLogger(OwnRuns.class);
+final class ForeignJobs {
+  private static final Logger log = LoggerFactory.getLogger(ForeignJobs.class);
   private static final int MOST_REMEMBERED = 1_000;
 
   private final Project project;
   private final Map<String, Boolean> ownByRun = new ConcurrentHashMap<>();
 
-  OwnRuns(Project project) {
+  ForeignJobs(Project project) {
     this.project = project;
   }
 
