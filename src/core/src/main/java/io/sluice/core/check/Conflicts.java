@@ -23,6 +23,7 @@ final class Conflicts {
   private final Optional<Unique> twinnedKey;
   private final KeyQueues lines;
   private final boolean hasMissing;
+  private int acquittals;
 
   Conflicts(
       JudgedRows delta,
@@ -46,9 +47,10 @@ final class Conflicts {
       twinnedKey.ifPresent(key -> lines.rejectTies(session, key));
     }
     boolean changed;
-    int acquittals = 0;
+
     do {
-      if (load.hasSemanticKey() || (load.lastWins() && twinnedKey.isPresent())) {
+      if (load.hasSemanticKey()
+          || (load.lastWins() && (twinnedKey.isPresent() || load.unit().isPresent()))) {
         lines.settle(session, twinnedKey);
       }
       // A row that the target refuses may hold later ones, and those then clash with no other.
@@ -60,6 +62,8 @@ final class Conflicts {
               || handovers.rejectSwaps(session);
     } while (changed
         || (load.hasSemanticKey() && acquittals++ < MOST_ACQUITTALS && acquit(session)));
+    // A later call follows the holding of units, whose causes must stand.
+    acquittals = MOST_ACQUITTALS;
     if (load.step().deleteWhen() != null || load.deletesMissing()) {
       orderDeletes(session);
     }

@@ -17,7 +17,8 @@ public interface EarlierRows {
   void rejectUnsure(Session session, JudgedRows delta);
 
   /**
-   * The open rows that the run does not take up, with their {@code line_key} and {@code row_key}.
+   * The open rows that the run does not take up, with their {@code line_key}, {@code row_key} and,
+   * where the step has units, {@code unit_key}.
    */
   String leftOpen(Session session, Asides asides);
 }

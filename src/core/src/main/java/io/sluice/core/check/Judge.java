@@ -39,7 +39,11 @@ public final class Judge {
   /** The delta of a load, before it is filled. */
   public static JudgedRows delta(PlannedStep load, boolean afterCommits) {
     return new JudgedRows(
-        load, afterCommits || load.hasSemanticKey() || load.plan().referencesItself());
+        load,
+        afterCommits
+            || load.hasSemanticKey()
+            || load.unit().isPresent()
+            || load.plan().referencesItself());
   }
 
   /** What one pass over the rows has found. */
@@ -95,19 +99,17 @@ public final class Judge {
     if (load.incremental() && extract.recycled() > 0) {
       earlier.rejectUnsure(session, delta);
     }
-    Optional<String> blockers =
-        load.hasSemanticKey() && !load.takesUpOpenRows()
-            ? Optional.of(earlier.leftOpen(session, asides))
-            : Optional.empty();
-    Optional<Handovers> handovers =
+    Optional<String> leftOpen =
+        load.takesUpOpenRows() ? Optional.empty() : Optional.of(earlier.leftOpen(session, asides));
+    Conflicts conflicts =
         new Conflicts(
-                delta,
-                screen.uniques(),
-                twinned,
-                new KeyQueues(delta, blockers),
-                missing.rows() > 0)
-            .resolve(session);
-    new MalformedRows(load).supersedeEarlier(session, delta);
+            delta, screen.uniques(), twinned, new KeyQueues(delta, leftOpen), missing.rows() > 0);
+    Optional<HeldUnits> units = load.unit().map(unit -> new HeldUnits(delta, unit, leftOpen));
+    Optional<Handovers> handovers;
+    do {
+      handovers = conflicts.resolve(session);
+      new MalformedRows(load).supersedeEarlier(session, delta);
+    } while (units.isPresent() && units.get().holdMore(session));
     return new Findings(asides, missing, handovers);
   }
 
@@ -122,6 +124,9 @@ public final class Judge {
       new WriteOrder(delta).arrange(session, handovers);
     } else if (load.plan().referencesItself()) {
       new WriteOrder(delta).afterInserts(session);
+    }
+    if (load.resumes() && load.unit().isPresent()) {
+      new UnitPlaces(delta).join(session, arranges || load.lastWins());
     }
     if (load.resumes()) {
       new MappedRows(load).index(session);

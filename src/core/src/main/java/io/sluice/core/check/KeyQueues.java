@@ -37,8 +37,12 @@ record KeyQueues(JudgedRows delta, Optional<String> blockers) {
 
   /** Decides anew, from the faults that the rows have by now. */
   void settle(Session session, Optional<Checks.Unique> twinnedKey) {
+    // A row that waits for its unit stays held, unless a later one with its key loads.
+    boolean units = delta.load().unit().isPresent();
     session.execute(
-        "update %s set sl_fate = null where sl_fate is not null".formatted(delta.table()));
+        "update %s set sl_fate = %s where sl_fate is not null"
+            .formatted(
+                delta.table(), units ? Sql.when(HeldUnits.WAITS, Verdict.HELD.sql()) : "null"));
     if (delta.load().hasSemanticKey()) {
       hold(session);
     }
@@ -49,10 +53,14 @@ record KeyQueues(JudgedRows delta, Optional<String> blockers) {
                 Verdict.SUPERSEDED,
                 """
                 select sl_row as sl_hit from (
-                  select sl_row, sl_rank, max(case when sl_faults is null then sl_rank end) over (partition by sl_key) as sl_winner
+                  select sl_row, sl_rank, max(case when %s then sl_rank end) over (partition by sl_key) as sl_winner
                   from %s where %s and %s) line
                 where sl_rank < sl_winner"""
-                    .formatted(delta.table(), key.twinned(), WAITING)));
+                    .formatted(
+                        Sql.and("sl_faults is null", units ? "sl_fate is null" : Sql.TRUE),
+                        delta.table(),
+                        key.twinned(),
+                        units ? Sql.or(WAITING, HeldUnits.WAITS) : WAITING)));
   }
 
   private void hold(Session session) {

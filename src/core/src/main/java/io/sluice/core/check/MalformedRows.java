@@ -43,12 +43,13 @@ record MalformedRows(PlannedStep load) {
         """
         select bad.sl_row as sl_hit from %1$s bad join (
           select sl_run, sl_source_key, max(sl_rank) as sl_last from %1$s r
-          left join (select sl_row as sl_other from %2$s where sl_aside is not null or sl_faults is not null) d on sl_other = r.sl_row
+          left join (select sl_row as sl_other from %2$s where sl_aside is not null or sl_faults is not null%3$s) d on sl_other = r.sl_row
           where sl_other is null and sl_source_key in (select sl_source_key from %1$s k where sl_malformed is not null)
           group by sl_run, sl_source_key) good
         on good.sl_run = bad.sl_run and good.sl_source_key = bad.sl_source_key and good.sl_last > bad.sl_rank
         where bad.sl_malformed is not null"""
-            .formatted(rows, delta.table()));
+            .formatted(
+                rows, delta.table(), load.unit().isPresent() ? " or " + HeldUnits.WAITS : ""));
   }
 
   private Set<Integer> keyInputs() {

@@ -3,6 +3,7 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.plan.Unit;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
@@ -52,6 +53,7 @@ public record MappedRows(PlannedStep load) {
                 "sl_faults",
                 "sl_reasons"));
     columns.add(load.plan().keys().lineKey() + " as sl_line_key");
+    load.unit().ifPresent(unit -> columns.add(unit.key() + " as " + Unit.COLUMN));
     columns.addAll(load.plan().transform().carried());
     load.plan().transform().filled().forEach(filled -> columns.add(filled.selected()));
     if (load.plan().transform().omits()) {

@@ -120,6 +120,7 @@ public final class RowCheckQuery {
     // A plain insert or update is in the delta only to be written.
     String remarkable = delta.whole() ? Sql.TRUE : Sql.or(wanted);
     kept.addAll(load.plan().transform().written());
+    load.unit().ifPresent(unit -> kept.addAll(HeldUnits.columns()));
     // The verdict's columns come first, where the later scans reach them soonest.
     return """
         select sl_row, %s as sl_seq, %s as sl_level, sl_error_id, sl_action, sl_aside, %s as sl_fate,

@@ -5,6 +5,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
  * @param keySignature how the keys in its rows were worked out
  * @param hasFixes whether a row was ever fixed, which spares most runs a search
  * @param revision rises with every change to the table
+ * @param isWide whether the table has been {@linkplain #widen widened}
  */
 public record ErrorStack(
     String mapping,
@@ -26,7 +28,8 @@ public record ErrorStack(
     TableName table,
     String keySignature,
     boolean hasFixes,
-    long revision) {
+    long revision,
+    boolean isWide) {
 
   private static final String DEFINITION =
       """
@@ -53,6 +56,10 @@ public record ErrorStack(
         stored_at timestamp not null,
         changed_at timestamp not null,
         fixed_at timestamp)""";
+
+  /** The columns that only a step with units, or behind a flow, needs. */
+  private static final List<String> ADDED = List.of("unit_key varchar(64)", "node varchar(200)");
+
   private static final int LONGEST_READABLE_NAME = 36;
   private static final Pattern NOT_PLAIN = Pattern.compile("[^a-z0-9]+");
 
@@ -60,7 +67,7 @@ public record ErrorStack(
   public static List<ErrorStack> all(Session session, String mapping) {
     Database database = session.database();
     return session.list(
-        "select step_name, table_name, key_signature, has_fixes, revision from %s where mapping = ? order by step_name"
+        "select step_name, table_name, key_signature, has_fixes, revision, is_wide from %s where mapping = ? order by step_name"
             .formatted(database.work("error_stacks")),
         row ->
             new ErrorStack(
@@ -69,7 +76,8 @@ public record ErrorStack(
                 database.workTable(row.getString(2)),
                 row.getString(3),
                 row.getBoolean(4),
-                row.getLong(5)),
+                row.getLong(5),
+                row.getBoolean(6)),
         mapping);
   }
 
@@ -166,6 +174,29 @@ public record ErrorStack(
         + 1;
   }
 
+  /** Gives the table {@code unit_key} and {@code node}, unless it has them. */
+  public void widen(Session session) {
+    if (isWide) {
+      return;
+    }
+    // Some of them may be there, since not every database rolls DDL back.
+    TableShape present = session.dialect().catalog().find(session, sql(session)).orElseThrow();
+    ADDED.stream()
+        .filter(
+            added ->
+                present.columns().stream()
+                    .noneMatch(column -> added.startsWith(column.name() + " ")))
+        .flatMap(
+            added ->
+                session
+                    .dialect()
+                    .workspace()
+                    .lasting("alter table %s add column " + added)
+                    .stream())
+        .forEach(statement -> session.execute(statement.formatted(sql(session))));
+    set(session, "is_wide = true");
+  }
+
   private void set(Session session, String assignments) {
     session.execute(
         "update %s set %s where mapping = ? and step_name = ?"
@@ -190,7 +221,7 @@ public record ErrorStack(
       name = name.substring(0, name.length() - 10) + Digests.shortHash(name, 10);
     }
     ErrorStack stack =
-        new ErrorStack(mapping, step, database.workTable(name), keySignature, false, 0);
+        new ErrorStack(mapping, step, database.workTable(name), keySignature, false, 0, false);
     session
         .dialect()
         .workspace()

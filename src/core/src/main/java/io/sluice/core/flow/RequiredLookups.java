@@ -155,6 +155,7 @@ final class RequiredLookups {
     DeferredWork left = workAfter(step.source());
     List<String> asInputs = new ArrayList<>(step.orderBy().stream().map(Ordering::column).toList());
     step.lookups().values().forEach(lookup -> asInputs.addAll(lookup.match().values()));
+    asInputs.addAll(step.errors().unit());
     Optional.ofNullable(step.errors().semanticKey())
         .ifPresent(key -> asInputs.addAll(key.columns()));
     List<String> expressions = new ArrayList<>(step.columns().values());

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into words, and shows its SQL. */
@@ -98,19 +99,33 @@ final class Explainer {
   /** Leaves out the rules that cannot apply to new rows, and those that only say that SQL runs. */
   private static List<Check> checks(PlannedStep load) {
     LoadPlan plan = load.plan();
-    return plan.rules().stream()
-        .filter(rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
-        .filter(
-            rule ->
-                rule.kind() != Rule.Kind.MALFORMED || load.step().source() instanceof Source.File)
-        .filter(
-            rule ->
-                rule.kind() != Rule.Kind.TYPE
-                    || plan.input().arrivesAsText()
-                    || !rule.condition().contains(Input.KEPT_TEXT))
-        .map(
-            rule ->
-                new Check(rule.kind().keyword(), rule.name(), rule.columns(), rule.description()))
+    Stream<Check> rules =
+        plan.rules().stream()
+            .filter(
+                rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
+            .filter(
+                rule ->
+                    rule.kind() != Rule.Kind.MALFORMED
+                        || load.step().source() instanceof Source.File)
+            .filter(
+                rule ->
+                    rule.kind() != Rule.Kind.TYPE
+                        || plan.input().arrivesAsText()
+                        || !rule.condition().contains(Input.KEPT_TEXT))
+            .map(
+                rule ->
+                    new Check(
+                        rule.kind().keyword(), rule.name(), rule.columns(), rule.description()));
+    return Stream.concat(
+            rules,
+            load.unit().stream()
+                .map(
+                    unit ->
+                        new Check(
+                            "unit",
+                            "errors.unit",
+                            unit.columns(),
+                            "rows with the same values load together or not at all")))
         .toList();
   }
 

@@ -3,6 +3,7 @@ package io.sluice.core.load;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.MappedRows;
+import io.sluice.core.check.UnitPlaces;
 import io.sluice.core.check.WriteOrder;
 import io.sluice.core.database.Session;
 import io.sluice.core.staging.Extract;
@@ -53,6 +54,9 @@ final class IsolatePhase {
     delta.table().index(session, "sl_seq");
     Extract extract = execution.state().get(session, Extract.PART);
     CommittedChunks progress = PhaseResults.progress(session, execution);
+    if (load.resumes() && load.unit().isPresent()) {
+      new UnitPlaces(delta).part(session, progress.remaining(delta.positions(session, extract)));
+    }
     return new WriteIsolation(
         execution,
         delta,

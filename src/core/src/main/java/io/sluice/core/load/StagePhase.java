@@ -116,6 +116,9 @@ final class StagePhase {
       execution.beginStaging(session, load);
     }
     Refusals.create(session, load);
+    if (load.unit().isPresent()) {
+      stack.widen(session);
+    }
     if (load.hasSemanticKey()) {
       stack.index(session, "line_key");
     }

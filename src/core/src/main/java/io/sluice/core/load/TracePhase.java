@@ -124,6 +124,6 @@ final class TracePhase {
                             "%s (%s): %s"
                                 .formatted(reason.check(), reason.kind(), reason.message()))
                     .collect(Collectors.joining("; and ", "fails ", "")))
-        .orElse("is held behind an open row with its semantic_key");
+        .orElse("is held behind an open row with its semantic_key or unit");
   }
 }

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param max null means no limit
  * @param semanticKey null means that a newer row supersedes an open one instead of waiting
+ * @param unit the input columns by which rows load together or not at all; may be empty
  * @param review null means that the run does not wait for a steward
  */
 public record ErrorHandling(
@@ -15,4 +17,5 @@ public record ErrorHandling(
     boolean recycle,
     boolean autoTrace,
     @Nullable SemanticKey semanticKey,
+    List<String> unit,
     @Nullable Review review) {}

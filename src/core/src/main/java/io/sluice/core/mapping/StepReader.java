@@ -94,7 +94,7 @@ final class StepReader {
         step.or(
             "errors",
             errors -> errors(errors, policy),
-            new ErrorHandling(policy, null, false, true, null, null)),
+            new ErrorHandling(policy, null, false, true, null, List.of(), null)),
         step.or("keep", StepReader::keep, Keep.NOTHING),
         step.or("recovery", StepReader::recovery, Recovery.RESTART));
   }
@@ -177,7 +177,7 @@ final class StepReader {
 
   private static ErrorHandling errors(Value value, ErrorPolicy defaultPolicy) {
     Section errors =
-        value.section("policy", "max", "recycle", "auto_trace", "semantic_key", "review");
+        value.section("policy", "max", "recycle", "auto_trace", "semantic_key", "unit", "review");
     ErrorPolicy policy = errors.keyword("policy", defaultPolicy);
     if (policy.loadsValidRows()) {
       errors.refuse(
@@ -199,6 +199,7 @@ final class StepReader {
         errors.flag("recycle"),
         errors.or("auto_trace", Value::flag, true),
         errors.optional("semantic_key", StepReader::semanticKey),
+        errors.or("unit", NameReader::someColumns, List.of()),
         review);
   }
 

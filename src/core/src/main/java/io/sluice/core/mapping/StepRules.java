@@ -74,6 +74,7 @@ final class StepRules {
             + " 'append' allows 'fail_fast' and 'fail_and_trace'.",
         "errors",
         "policy");
+    refuse(!step.errors().unit().isEmpty(), "'unit'" + reason, "errors", "unit");
     refuse(step.errors().recycle(), "'recycle'" + reason, "errors", "recycle");
     refuse(step.duplicates() == Duplicates.LAST, "'duplicates: last'" + reason, "duplicates");
     refuse(step.recovery().resumes(), "The 'recovery' strategy 'resume'" + reason, "recovery");

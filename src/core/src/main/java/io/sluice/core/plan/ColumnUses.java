@@ -91,6 +91,7 @@ public record ColumnUses(
           named(
               Stream.ofNullable(step.errors().semanticKey())
                   .flatMap(key -> key.columns().stream())));
+      steering.addAll(named(step.errors().unit().stream()));
       return steering;
     }
 

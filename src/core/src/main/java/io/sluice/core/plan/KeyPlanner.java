@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link Keys} of one step. */
 final class KeyPlanner {
@@ -61,20 +62,22 @@ final class KeyPlanner {
                     key.stream().map(MappedColumn::value).toList(),
                     key.stream().map(column -> column.column().type()).toList()));
     String lineKey = lineKey(semantic);
+    Unit unit = Unit.plan(planning, inputs, transform);
     return new Keys(
         key,
         target.isUniqueOn(names, planning.syntax()),
         rowKey,
         sourceKey(),
         lineKey,
-        signature(semantic),
+        signature(semantic, unit),
         new Keys.Feeders(
             inputs.names(direct),
             inputs.names(indirect),
             inputs.names(unrelated),
             inputs.names(semantic)),
         parameters(transform),
-        key.stream().anyMatch(this::namesFile));
+        key.stream().anyMatch(this::namesFile),
+        unit);
   }
 
   private List<String> parameters(Transform transform) {
@@ -176,7 +179,7 @@ final class KeyPlanner {
     return "case when %s then %s else %s end".formatted(hasKey, texts.key(parts), wholeRow);
   }
 
-  private String signature(List<Integer> semantic) {
+  private String signature(List<Integer> semantic, @Nullable Unit unit) {
     LoadStep step = planning.step();
     List<Object> parts = new ArrayList<>();
     for (MappedColumn column : key) {
@@ -196,6 +199,9 @@ final class KeyPlanner {
     parts.add(inputs.names(inNameOrder(feeders)).stream().map(InputNames::normal).toList());
     parts.add(inputs.names(semantic).stream().map(InputNames::normal).toList());
     parts.add(step.source() instanceof Source.File file ? file.types() : Map.of());
+    if (unit != null) {
+      parts.add(unit.columns().stream().map(InputNames::normal).toList());
+    }
     return Digests.shortHash(Json.write(parts), 32);
   }
 

@@ -3,6 +3,7 @@ package io.sluice.core.plan;
 import io.sluice.core.database.Dialect;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a step tells its rows apart.
@@ -15,6 +16,7 @@ import java.util.Objects;
  * @param signature changes whenever stored keys would no longer be the same
  * @param parameters those whose values feed the key
  * @param byFile whether the file's name does
+ * @param unit null without {@code errors.unit}
  */
 public record Keys(
     List<MappedColumn> columns,
@@ -25,8 +27,9 @@ public record Keys(
     String signature,
     Feeders feeders,
     List<String> parameters,
-    boolean byFile) {
-  // A plan that version 1 of the work schema stored lacks the last two.
+    boolean byFile,
+    @Nullable Unit unit) {
+  // A plan that version 1 of the work schema stored lacks the last three.
   public Keys {
     parameters = Objects.requireNonNullElse(parameters, List.of());
   }

@@ -13,6 +13,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.plan.Unit;
 import java.util.List;
 import java.util.Optional;
 
@@ -84,6 +85,11 @@ public record PlannedStep(
 
   public boolean hasSemanticKey() {
     return step.errors().semanticKey() != null;
+  }
+
+  /** By what rows load together or not at all. */
+  public Optional<Unit> unit() {
+    return Optional.ofNullable(plan.keys().unit());
   }
 
   /** Whether several rows may have one update key, and the last valid one wins. */

@@ -3,6 +3,9 @@
 -- The version of a part's JSON.
 alter table {step_state} add column if not exists state_version integer default 1;
 
+-- Whether an e$ table has the columns unit_key and node, which it gets when its step first needs one.
+alter table {error_stacks} add column if not exists is_wide boolean default false;
+
 -- What a step says beside its counts. note_key is a hash of kind and subject.
 create table if not exists {step_notes} (
   run_id varchar(64) not null,

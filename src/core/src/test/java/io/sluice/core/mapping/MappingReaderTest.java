@@ -42,7 +42,8 @@ class MappingReaderTest {
     assertThat(step.source()).isEqualTo(Source.File.of("a.csv"));
     assertThat(step.strategy()).isEqualTo(Strategy.CONTROL_APPEND);
     assertThat(step.errors())
-        .isEqualTo(new ErrorHandling(ErrorPolicy.LOAD_AND_WARN, null, false, true, null, null));
+        .isEqualTo(
+            new ErrorHandling(ErrorPolicy.LOAD_AND_WARN, null, false, true, null, List.of(), null));
     assertThat(step.maxDelete()).hasToString("50%");
     assertThat(step.recovery()).isEqualTo(Recovery.RESTART);
     assertThat(step("source: {file: a.csv}, strategy: append").errors().policy())
@@ -87,6 +88,7 @@ class MappingReaderTest {
                 true,
                 true,
                 SemanticKey.AUTO,
+                List.of(),
                 null));
     assertThat(sales.keep())
         .isEqualTo(

@@ -41,7 +41,7 @@ public record ErrorRow(
     @Nullable Instant fixedAt,
     boolean edited) {
 
-  public static final String WHY_HELD = "waits behind a rejected row with its semantic key";
+  public static final String WHY_HELD = "waits for a rejected row with its semantic key or unit";
 
   /** The condition for {@link #edited}: its last change was a fix. */
   static final String IS_EDITED = "fixed_at = changed_at";

@@ -4,6 +4,7 @@ import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.Timestamps;
+import io.sluice.core.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -14,10 +15,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row with what happened to it, and its place among the rows that share its semantic key.
+ * A row with what happened to it, and its place among the rows that share its semantic key or unit.
  *
  * @param edits the oldest first
- * @param waitsFor the rejected row at the head of a held row's line
+ * @param waitsFor the rejected row at the head of a held row's line, or the first in its unit
  * @param holdsBack how many held rows wait behind it
  * @param nextInLine the first of those
  */
@@ -50,11 +51,22 @@ public record RowStory(
     if (!row.state().isOpen()) {
       return new RowStory(row, edits, null, 0, List.of());
     }
-    String line =
-        "from %1$s me join %1$s o on o.line_key = me.line_key where me.id = %2$d and o.id <> me.id"
-            .formatted(stack.sql(session), row.id());
-    String behind = line + " and o.state = 'held' and o.arrival >= me.arrival";
-    String ahead = line + " and me.state = 'held' and o.state = 'rejected'";
+    boolean inUnit =
+        stack.isWide()
+            && session.exists(
+                stack.sql(session) + " where id = ? and unit_key is not null", row.id());
+    String ofUnit = inUnit ? "o.unit_key = me.unit_key" : Sql.FALSE;
+    String others =
+        "from %1$s me join %1$s o on %3$s where me.id = %2$d and o.id <> me.id and "
+            .formatted(stack.sql(session), row.id(), Sql.or("o.line_key = me.line_key", ofUnit));
+    String behind =
+        others
+            + Sql.and(
+                "o.state = 'held'",
+                Sql.or(
+                    "o.line_key = me.line_key and o.arrival >= me.arrival",
+                    Sql.and(ofUnit, "me.state = 'rejected'")));
+    String ahead = others + "me.state = 'held' and o.state = 'rejected'";
     String inOrder = "select o.id %s order by o.arrival, o.id limit %d";
     return new RowStory(
         row,

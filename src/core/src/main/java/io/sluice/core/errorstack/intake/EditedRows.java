@@ -112,6 +112,7 @@ public record EditedRows(PlannedStep load, ErrorStack stack) {
             rule -> rule.kind() != Rule.Kind.TYPE || load.step().source() instanceof Source.File)
         .forEach(rule -> used.addAll(rule.inputs()));
     used.addAll(load.orderColumns());
+    load.unit().ifPresent(unit -> used.addAll(unit.columns()));
     return used;
   }
 

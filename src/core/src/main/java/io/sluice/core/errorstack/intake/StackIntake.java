@@ -3,7 +3,6 @@ package io.sluice.core.errorstack.intake;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
@@ -28,7 +27,8 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
     StoredRows fixedRows = new StoredRows(load, "fixed");
     StoredRows openRows = new StoredRows(load, "recycled");
     long fixed = appliesFixes() && extract.read() > 0 ? readFixed(session, fixedRows) : 0;
-    long recycled = recycles(session) ? openRows.read(session, openRows(session, takenUp())) : 0;
+    long recycled =
+        recycles(session) ? openRows.read(session, openRows(session, takenUp(session))) : 0;
     WorkTable staged = StagedRows.table(load);
     if (extract.recycled() > 0) {
       session.execute("delete from %s where sl_error_id is not null".formatted(staged));
@@ -66,10 +66,16 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
     return count;
   }
 
-  private String takenUp() {
-    return load.run().ownRowsOnly()
-        ? ErrorStack.isOfRun(load.syntax(), load.run().runId())
-        : Sql.TRUE;
+  /** A run that takes up only its own rows takes the rest of their units too. */
+  private String takenUp(Session session) {
+    String own = ErrorStack.isOfRun(load.syntax(), load.run().runId());
+    return !load.run().ownRowsOnly()
+        ? Sql.TRUE
+        : Sql.or(
+            own,
+            load.unit().isEmpty()
+                ? Sql.FALSE
+                : "unit_key in (select unit_key from %s)".formatted(stack.open(session, own)));
   }
 
   private boolean appliesFixes() {
@@ -84,8 +90,8 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
     return """
         select row_number() over (order by arrival) - count(*) over () - 1, id, null, batch,
           file_line, file_path, spellings, malformed, fingerprint, row_values
-        from %s where %s"""
-        .formatted(stack.sql(session), Sql.and(ErrorState.IS_OPEN, condition));
+        from %s"""
+        .formatted(stack.open(session, condition));
   }
 
   /**

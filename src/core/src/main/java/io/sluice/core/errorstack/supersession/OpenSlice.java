@@ -6,7 +6,6 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.mapping.InputParameters;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.plan.MappedColumn;
@@ -70,11 +69,11 @@ record OpenSlice(PlannedStep load) {
       }
     }
     String readForIt =
-        "sl_error_id in (select id from %s where %s and %s)"
+        "sl_error_id in (select id from %s)"
             .formatted(
-                stack.sql(session),
-                ErrorState.IS_OPEN,
-                new Batches(stack).readWith(session, choosing, load.run().parameters()));
+                stack.open(
+                    session,
+                    new Batches(stack).readWith(session, choosing, load.run().parameters())));
     table()
         .fill(
             session,

@@ -11,6 +11,7 @@ import io.sluice.core.errorstack.intake.StackIntake;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.plan.Unit;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.StagedRows;
@@ -18,6 +19,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Works out again the keys of open rows where the stored ones may be wrong: after a fix, after a
@@ -74,15 +76,26 @@ public final class Rekeying {
     Keys keys = load.plan().keys();
     String rekeyed =
         """
-        (select m.sl_error_id, m.sl_key, m.sl_line_key, %s as sl_source_key
-        from (select sl_row as sl_hit, sl_error_id, sl_line_key, %s as sl_key from %s m) m join %s s on s.sl_row = m.sl_hit)"""
+        (select m.sl_error_id, m.sl_key, m.sl_line_key, m.sl_unit, %s as sl_source_key
+        from (select sl_row as sl_hit, sl_error_id, sl_line_key, %s as sl_unit, %s as sl_key from %s m) m join %s s on s.sl_row = m.sl_hit)"""
             .formatted(
                 keys.sourceKey(),
+                load.unit().isPresent() ? Unit.COLUMN : load.texts().none(),
                 keys.rowKey(),
                 new MappedRows(load).relation(),
                 StagedRows.inOrder(load));
     Map<String, String> assignments =
-        Map.of("row_key", "s.sl_key", "source_key", "s.sl_source_key", "line_key", "s.sl_line_key");
+        new TreeMap<>(
+            Map.of(
+                "row_key",
+                "s.sl_key",
+                "source_key",
+                "s.sl_source_key",
+                "line_key",
+                "s.sl_line_key"));
+    if (stack.isWide()) {
+      assignments.put("unit_key", "s.sl_unit");
+    }
     Conversions conversions = load.dialect().conversions();
     new BroughtKeys(stack, keys.names())
         .rekeyed(

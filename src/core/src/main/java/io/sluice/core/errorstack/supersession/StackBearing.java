@@ -63,8 +63,9 @@ public record StackBearing(PlannedStep load, Extract extract, ErrorStack stack, 
 
   @Override
   public String leftOpen(Session session, Asides asides) {
-    return "(select line_key, row_key from %s o where %s and batch <> %d and %s)"
+    return "(select line_key, row_key%s from %s o where %s and batch <> %d and %s)"
         .formatted(
+            load.unit().isPresent() ? ", unit_key" : "",
             stack.sql(session),
             ErrorState.IS_OPEN,
             extract.batch(),

@@ -6,7 +6,6 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
@@ -34,7 +33,7 @@ record KeyWrite(JudgedRows delta, Extract extract, ErrorStack stack) {
       return;
     }
     BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());
-    String open = stack.sql(session) + " where " + ErrorState.IS_OPEN;
+    String open = stack.open(session, Sql.TRUE);
     if (!session.exists(open)) {
       brought.prune(session, Long.MAX_VALUE);
       return;

@@ -8,6 +8,7 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.plan.Unit;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.staging.StagedRows;
@@ -48,13 +49,15 @@ record StackRows(
   }
 
   /** A held row has no reasons yet, and a closed one keeps those that it had. */
-  static String verdictColumns(Texts texts, String state, ReasonCounts reasons) {
+  static String verdictColumns(PlannedStep load, String state, ReasonCounts reasons) {
+    Texts texts = load.texts();
     String ofBad = "case %s when 'R' then %%s when 'H' then %%s end".formatted(Verdict.OF_ROW);
-    return "%s as sl_state, %s as sl_why, %s as sl_checks, sl_key, sl_line_key"
+    return "%s as sl_state, %s as sl_why, %s as sl_checks, sl_key, sl_line_key%s"
         .formatted(
             state,
             ofBad.formatted(texts.jsonArray("sl_reasons"), texts.literal("[]")),
-            ofBad.formatted(reasons.checks(), texts.literal("[]")));
+            ofBad.formatted(reasons.checks(), texts.literal("[]")),
+            load.unit().isPresent() ? ", " + Unit.COLUMN : "");
   }
 
   /** The rows that take an open row's place, whose id is {@code sl_id}, with {@link #values}. */
@@ -117,6 +120,7 @@ record StackRows(
             ? load.texts().none()
             : load.plan().keys().sourceKey());
     values.put("line_key", "sl_line_key");
+    load.unit().ifPresent(unit -> values.put("unit_key", Unit.COLUMN));
     return values;
   }
 
@@ -139,7 +143,7 @@ record StackRows(
         left join (select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at from %s where %s) fix on sl_fix = sl_fix_id"""
         .formatted(
             lastId,
-            verdictColumns(delta.load().texts(), state, reasons),
+            verdictColumns(delta.load(), state, reasons),
             delta.table(),
             condition,
             StagedRows.inOrder(delta.load()),

@@ -13,6 +13,7 @@ import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.plan.Unit;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
@@ -158,11 +159,11 @@ public final class StackWrite {
     assignments.put("checks", "coalesce(s.sl_checks, t.checks)");
     assignments.put("row_key", "s.sl_key");
     assignments.put("line_key", "s.sl_line_key");
+    load.unit().ifPresent(unit -> assignments.put("unit_key", "s." + Unit.COLUMN));
     return update(
         assignments,
         "select sl_error_id as sl_id, %s from %s where %s"
-            .formatted(
-                StackRows.verdictColumns(texts, state(), reasons), delta.table(), condition));
+            .formatted(StackRows.verdictColumns(load, state(), reasons), delta.table(), condition));
   }
 
   /** Stores rows in input order. One that is an open row's heir takes its place instead. */
