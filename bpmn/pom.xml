@@ -20,19 +20,7 @@
     <dependency>
       <groupId>org.camunda.feel</groupId>
       <artifactId>feel-engine</artifactId>
-      <!-- The same jar as the embedded engine's, so that a condition it accepts also deploys. -->
-      <version>1.19.3</version>
       <classifier>scala-shaded</classifier>
-      <exclusions>
-        <exclusion>
-          <groupId>org.scala-lang</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.lihaoyi</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.cronutils</groupId>

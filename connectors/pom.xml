@@ -140,6 +140,12 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.camunda.feel</groupId>
+      <artifactId>feel-engine</artifactId>
+      <classifier>scala-shaded</classifier>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -20,7 +20,6 @@ import io.sluice.core.load.PhaseResult;
 import io.sluice.core.load.Validation;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.project.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,8 +34,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A project with one mapping, {@code m}, whose load steps it runs without an engine: it takes the
- * path that the strategy models take, and delivers every job twice.
+ * A project with one mapping, {@code m}, whose load steps it runs without an engine: it follows the
+ * strategy's BPMN model, and delivers every job twice.
  */
 public final class LoadFixture implements AutoCloseable {
   private static final AtomicLong KEYS = new AtomicLong();
@@ -48,7 +47,7 @@ public final class LoadFixture implements AutoCloseable {
   private final List<Phase> phases = new ArrayList<>();
   private String runId = "";
   private LoadPhases.Call call;
-  private Phase phase;
+  private StrategyModel model;
 
   /** The caller closes the database, and deletes the folder. */
   public LoadFixture(TestDatabase database, Path folder) {
@@ -125,7 +124,7 @@ public final class LoadFixture implements AutoCloseable {
       call =
           new LoadPhases.Call(
               "dw", runId, step.name(), KEYS.incrementAndGet(), KEYS.incrementAndGet());
-      phase = Phase.STAGE;
+      model = new StrategyModel(step.strategy());
       results.add(proceed());
     }
     end("success");
@@ -196,44 +195,26 @@ public final class LoadFixture implements AutoCloseable {
 
   private StepResult proceed() {
     while (true) {
+      Phase phase = model.phase();
       Optional.ofNullable(before.remove(phase)).ifPresent(Runnable::run);
       phases.add(phase);
-      Optional<PhaseResult> result = deliver();
-      assertThat(deliver()).as("a second delivery of " + phase).isEqualTo(result);
+      Optional<PhaseResult> result = deliver(phase);
+      assertThat(deliver(phase)).as("a second delivery of " + phase).isEqualTo(result);
       if (phase == Phase.DROP) {
         return result.orElseThrow().step();
       }
-      phase = result.map(this::next).orElse(Phase.DROP);
+      result.ifPresentOrElse(model::complete, model::fail);
       call =
           new LoadPhases.Call("dw", runId, call.step(), call.execution(), KEYS.incrementAndGet());
     }
   }
 
-  private Optional<PhaseResult> deliver() {
+  private Optional<PhaseResult> deliver(Phase phase) {
     try {
       return Optional.of(new LoadPhases(project).perform(phase, call, new Cancellation()));
     } catch (StepFailedException e) {
       return Optional.empty();
     }
-  }
-
-  private Phase next(PhaseResult result) {
-    boolean appends = ((LoadStep) mapping().step(call.step())).strategy() == Strategy.APPEND;
-    boolean allowed = result.badRows() == 0 || result.policy().startsWith("load_and_");
-    return switch (result.outcome()) {
-      case NOTHING_TO_READ -> Phase.DROP;
-      case STAGING_LOST -> Phase.STAGE;
-      case TARGET_CHANGED -> Phase.CHECK;
-      case ROWS_REFUSED ->
-          !result.policy().equals("fail_fast") || result.autoTrace() ? Phase.ISOLATE : Phase.TRACE;
-      case DONE ->
-          switch (phase) {
-            case STAGE -> appends ? Phase.CHECK : Phase.RECYCLE;
-            case RECYCLE, ISOLATE -> Phase.CHECK;
-            case CHECK -> allowed && result.withinLimits() ? Phase.APPLY : Phase.TRACE;
-            case APPLY, TRACE, DROP -> Phase.DROP;
-          };
-    };
   }
 
   private void end(String status) {

@@ -156,8 +156,8 @@ class ControlFlowTest {
                   .formatted(result.run().id()))
           .endsWith(
               """
-              {"name":"b","status":"skipped","message":null,"read":0,"recycled":0,"filtered":0,"inserted":0,\
-              "updated":0,"unchanged":0,"deleted":0,"rejected":0,"held":0,"superseded":0,"cleared":0,"notes":[]}]}""");
+              {"name":"b","status":"skipped","message":null,"notes":[],"read":0,"recycled":0,"filtered":0,"inserted":0,\
+              "updated":0,"unchanged":0,"deleted":0,"rejected":0,"held":0,"superseded":0,"cleared":0}]}""");
     }
 
     @Test
