@@ -1,6 +1,7 @@
 package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Database;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
@@ -18,13 +19,35 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Tells whether SQL that runs before a step creates or alters a table that the step uses. */
+/** Tells whether a run creates or alters a table that a step uses, before that step. */
 final class EarlierDefinitions {
   private static final Set<String> FILLERS = Set.of("if", "not", "exists", "only");
 
+  private static final Set<String> AUDIT_VIEWS = Set.of("runs", "step_runs", "error_summary");
+
   private EarlierDefinitions() {}
+
+  /** Whether the step names a view of the audit trail, which the first run creates. */
+  static boolean readsAuditViews(Mapping mapping, LoadStep step, Database database) {
+    String schema = database.workTable("").schema();
+    return Stream.of(
+            tablesOf(mapping, step),
+            step.columns().values().stream(),
+            Stream.ofNullable(step.filter()))
+        .flatMap(Function.identity())
+        .map(sql -> tokens(sql, database.dialect().syntax().lexicon()))
+        .anyMatch(
+            tokens ->
+                IntStream.range(2, tokens.size())
+                    .anyMatch(
+                        i ->
+                            tokens.get(i - 2).name().equalsIgnoreCase(schema)
+                                && tokens.get(i - 1).is(".")
+                                && AUDIT_VIEWS.contains(Token.fold(tokens.get(i).name()))));
+  }
 
   static boolean mayChange(Mapping mapping, LoadStep step, Lexicon lexicon) {
     Stream<String> steps =

@@ -3,26 +3,19 @@ package io.sluice.core.load;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;
-import io.sluice.core.database.Session;
 import io.sluice.core.input.file.DocumentCopies;
 import io.sluice.core.input.file.DocumentStore;
-import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
-import io.sluice.core.ledger.RunLog;
-import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.OnFailure;
-import io.sluice.core.mapping.Recovery;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunMappings;
 import io.sluice.core.run.RunState;
 import io.sluice.core.step.Execution;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -105,8 +98,8 @@ public final class LoadPhases {
               }
             },
             (session, message) ->
-                recordFailure(
-                    session, phase, Objects.requireNonNull(started.get()), retake, message));
+                new Interruptions(phase, Objects.requireNonNull(started.get()))
+                    .recordFailure(session, retake, message));
   }
 
   private static PhaseResult perform(
@@ -118,95 +111,23 @@ public final class LoadPhases {
               session -> PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ));
     }
     boolean fromCheckpoint = retake == Retake.Kind.CHECKPOINT;
-    try {
-      if (phase != Phase.TRACE && phase != Phase.DROP) {
-        heedInterruption(phase, execution);
-      }
-      if (phase == Phase.TRACE && mustKeepItsPlace(execution)) {
-        throw new SluiceException(
-            SluiceException.Kind.NEEDS_ATTENTION,
-            "Step '%s' has committed rows, and its errors.policy forbids the rest, because the target has changed. Only an abort can end it"
-                .formatted(execution.step().name()),
-            null);
-      }
-      return switch (phase) {
-        case STAGE ->
-            fromCheckpoint ? Checkpoints.restore(execution) : StagePhase.perform(execution);
-        case RECYCLE ->
-            fromCheckpoint
-                ? execution.finish(session -> PhaseResults.done(session, execution))
-                : RecyclePhase.perform(execution);
-        case CHECK -> CheckPhase.perform(execution);
-        case ISOLATE -> IsolatePhase.perform(execution);
-        case APPLY -> ApplyPhase.perform(execution);
-        case TRACE -> TracePhase.perform(execution);
-        case DROP -> DropPhase.perform(execution);
-      };
-    } catch (Execution.StagingLostException e) {
-      if (execution.step().recovery().strategy() == Recovery.Mode.FAIL) {
-        throw interrupted("by a crash of the database");
-      }
-      return execution
-          .attempt()
-          .finish(session -> PhaseResults.of(session, execution, PhaseResult.Outcome.STAGING_LOST));
-    } catch (SluiceException e) {
-      boolean endsStep =
-          e.kind() == SluiceException.Kind.FAILED || e.kind() == SluiceException.Kind.INVALID;
-      if (endsStep && phase != Phase.DROP && mustKeepItsPlace(execution)) {
-        throw new SluiceException(SluiceException.Kind.NEEDS_ATTENTION, e.getMessage(), e);
-      }
-      throw e;
-    }
-  }
-
-  /** Such a step would be tried again from its first row, and write the committed ones twice. */
-  private static boolean mustKeepItsPlace(Execution execution) {
-    return execution.step().onFailure() == OnFailure.SUSPEND
-        && execution
-            .database()
-            .read(session -> PhaseResults.progress(session, execution))
-            .anyCommitted();
-  }
-
-  private static void heedInterruption(Phase phase, Execution execution) {
-    Attempt attempt = execution.attempt();
-    boolean fails = execution.step().recovery().strategy() == Recovery.Mode.FAIL;
-    if (fails && attempt.followsInterruption()) {
-      throw interrupted("by a crash");
-    }
-    // Before its first phase, a step has not been interrupted.
-    if (fails && attempt.stopRequested() && phase != Phase.STAGE) {
-      throw interrupted("by a stop");
-    }
-    // A step that commits in chunks is stopped at its next commit.
-    if (phase != Phase.APPLY || !execution.step().recovery().resumes()) {
-      attempt.stopIfRequested();
-    }
-  }
-
-  private static SluiceException interrupted(String how) {
-    return SluiceException.failed(
-        "The step was interrupted %s, and its recovery.strategy is 'fail'. Nothing was loaded"
-            .formatted(how));
-  }
-
-  private static void recordFailure(
-      Session session,
-      Phase phase,
-      Execution execution,
-      Retake.@Nullable Kind retake,
-      String message) {
-    if (phase == Phase.STAGE && retake != Retake.Kind.CHECKPOINT) {
-      execution.log().start(session);
-    }
-    if (execution.attempt().stopRequested()
-        && execution.step().recovery().strategy() == Recovery.Mode.FAIL) {
-      // The stop has ended the step, and the run goes on as after any error.
-      new RunLog(session, execution.run().runId()).requestStop(false);
-    }
-    Optional<StepResult> step = execution.log().read(session);
-    if (step.isPresent() && !step.get().status().hasEnded()) {
-      PhaseResults.fail(session, execution, message, step.get().counts());
-    }
+    return new Interruptions(phase, execution)
+        .around(
+            () ->
+                switch (phase) {
+                  case STAGE ->
+                      fromCheckpoint
+                          ? Checkpoints.restore(execution)
+                          : StagePhase.perform(execution);
+                  case RECYCLE ->
+                      fromCheckpoint
+                          ? execution.finish(session -> PhaseResults.done(session, execution))
+                          : RecyclePhase.perform(execution);
+                  case CHECK -> CheckPhase.perform(execution);
+                  case ISOLATE -> IsolatePhase.perform(execution);
+                  case APPLY -> ApplyPhase.perform(execution);
+                  case TRACE -> TracePhase.perform(execution);
+                  case DROP -> DropPhase.perform(execution);
+                });
   }
 }

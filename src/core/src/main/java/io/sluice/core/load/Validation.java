@@ -22,9 +22,7 @@ import io.sluice.core.staging.Supply;
 import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Checks a mapping against catalogs and file headers. It reads no rows and writes nothing. */
 public final class Validation {
@@ -119,31 +117,13 @@ public final class Validation {
             supply.description(),
             e.getMessage() + " Earlier SQL of the mapping may mend that.");
       }
-      if (e.kind() == SluiceException.Kind.INVALID && awaitsAuditViews(database, mapping, e)) {
+      if (e.kind() == SluiceException.Kind.INVALID
+          && EarlierDefinitions.readsAuditViews(mapping, step, database)
+          && !WorkSchema.exists(database)) {
         return Explainer.unplanned(
             step, supply.description(), e.getMessage() + " The first run creates the work schema.");
       }
       throw e;
     }
-  }
-
-  /**
-   * Whether the fault is about a view of the audit trail, in a work schema that is yet to be made.
-   */
-  private static boolean awaitsAuditViews(
-      Database database, Mapping mapping, SluiceException fault) {
-    String schema = Pattern.quote(database.workTable("").schema());
-    return Pattern.compile(
-                schema + "[\"`]?\\.[\"`]?(runs|step_runs|error_summary)\\b",
-                Pattern.CASE_INSENSITIVE)
-            .matcher(mapping.text())
-            .results()
-            .anyMatch(
-                view ->
-                    fault
-                        .getMessage()
-                        .toLowerCase(Locale.ROOT)
-                        .contains(view.group(1).toLowerCase(Locale.ROOT)))
-        && !WorkSchema.exists(database);
   }
 }

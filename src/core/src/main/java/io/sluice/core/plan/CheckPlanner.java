@@ -16,36 +16,30 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Plans the {@link Checks} of one step, from the target's catalog and the mapping's own. */
+/** Plans the {@link Checks} on some rows, from their table's catalog and the mapping's own. */
 final class CheckPlanner {
-  private final Planning planning;
+  private final RulePlanning planning;
   private final Syntax syntax;
   private final Texts texts;
   private final TableShape target;
-  private final Transform transform;
-  private final List<String> key;
+  private final CheckedRows rows;
   private final CheckDraft draft;
   private final UniquePlanner uniques;
   private final List<SelfReference> selfReferences = new ArrayList<>();
 
-  CheckPlanner(
-      Planning planning,
-      TableShape target,
-      InputScope inputs,
-      Transform transform,
-      List<String> key) {
+  CheckPlanner(RulePlanning planning, TableShape target, CheckedRows rows) {
     this.planning = planning;
     this.syntax = planning.syntax();
     this.texts = planning.texts();
     this.target = target;
-    this.transform = transform;
-    this.key = key;
-    this.draft = new CheckDraft(planning, target, inputs, transform, key);
-    this.uniques = new UniquePlanner(planning, target, key, draft);
+    this.rows = rows;
+    this.draft = new CheckDraft(planning, target, rows);
+    this.uniques = new UniquePlanner(planning, target, rows, draft);
   }
 
-  Checks plan() {
-    transform.filled().forEach(this::notNull);
+  /** {@code wide} has them carry only the columns that they read. */
+  Checks plan(List<DeclaredCheck> declared, boolean wide) {
+    rows.filled().forEach(this::notNull);
     target
         .conditions()
         .forEach(
@@ -66,7 +60,7 @@ final class CheckPlanner {
           true);
     }
     target.uniqueKeys().forEach(unique -> uniques.add(unique, true));
-    planning.step().checks().forEach(this::declared);
+    declared.forEach(this::declared);
     uniques.addUpdateKey();
     Rule refused =
         Rule.refused(
@@ -75,31 +69,25 @@ final class CheckPlanner {
             List.of(),
             List.of(),
             "is accepted by the database");
-    return draft.checks(alias(), uniques.planned(), selfReferences, refused);
+    return draft.checks(alias(), uniques.planned(), selfReferences, refused, wide);
   }
 
-  private void notNull(MappedColumn filled) {
+  private void notNull(TableColumn filled) {
     List<String> columns = List.of(filled.name());
-    boolean inKey =
-        key.contains(filled.name()) && (draft.incremental() || !planning.step().key().isEmpty());
-    if (inKey || !filled.column().nullable()) {
+    boolean inKey = rows.key().contains(filled.name()) && rows.needsKey();
+    if (inKey || !filled.nullable()) {
       draft.addRule(
           draft
               .rule(Rule.Kind.NOT_NULL, filled.name(), columns, "is not null", !inKey)
               .where(
                   Sql.and(
-                      (isAlwaysWritten(filled) ? filled.value() : draft.read(filled.name()))
+                      (rows.isAlwaysWritten(filled.name())
+                              ? rows.value(filled.name()).orElseThrow()
+                              : draft.read(filled.name()))
                           + " is null",
-                      inKey ? draft.judgedKey(columns) : draft.judged(columns)),
+                      inKey ? rows.judgedKey(columns) : draft.judged(columns)),
                   texts.literal(filled.name() + " must have a value")));
     }
-  }
-
-  private boolean isAlwaysWritten(MappedColumn filled) {
-    return filled.omission() == MappedColumn.Omission.NEVER
-        && !Planning.columnNames(
-                target, planning.step().insertOnly(), planning.step().origin(), "insert_only")
-            .contains(filled.name());
   }
 
   private void declared(DeclaredCheck check) {
@@ -157,7 +145,7 @@ final class CheckPlanner {
           false);
     }
     for (String column : columns) {
-      if (draft.isUnknown(column)) {
+      if (rows.isUnknown(column)) {
         throw origin.invalid(
             "The check '%s' reads '%s', which the database fills only when it writes the row. Fill it under 'columns', or leave it out of the check."
                 .formatted(check.name(), column));
@@ -206,7 +194,7 @@ final class CheckPlanner {
             "is in %s (%s)".formatted(parent, Sql.list(parentColumns)),
             ofCatalog);
     String message = draft.say(parent + " has no row for ", columns);
-    if (parent.equals(target.name())) {
+    if (parent.equals(target.name()) && rows.standing() != CheckedRows.Standing.IN_TABLE) {
       SelfReference reference =
           new SelfReference(rule.where(Sql.FALSE, message), parentColumns, parentsUnique);
       draft.addColumns(

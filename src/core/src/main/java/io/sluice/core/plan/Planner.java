@@ -121,7 +121,11 @@ public final class Planner {
     List<MappedColumn> keyColumns =
         key.stream().flatMap(column -> transform.find(column).stream()).toList();
     Keys keys = new KeyPlanner(planning, inputs, keyColumns).plan(target, transform, source);
-    Checks checks = new CheckPlanner(planning, target, inputs, transform, key).plan();
+    Widths widths = new Widths(planning);
+    Checks checks =
+        new CheckPlanner(planning, target, new RowsToLoad(step, target, inputs, transform, key))
+            .plan(step.checks(), widths.isWide(target.columns().size()));
+    widths.requireRoomFor(inputs.complete(), transform, checks);
 
     List<String> updated =
         new ArrayList<>(transform.filled().stream().map(MappedColumn::name).toList());

@@ -3,7 +3,6 @@ package io.sluice.core.plan;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.plan.Checks.Unique;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
@@ -13,18 +12,24 @@ import java.util.List;
  * Plans the checks that compare a row's values with other rows': unique keys and the update key.
  */
 final class UniquePlanner {
-  private final Planning planning;
+  private final RulePlanning planning;
   private final Syntax syntax;
   private final TableShape target;
+  private final CheckedRows rows;
   private final List<String> key;
+  private final boolean matched;
+  private final boolean inTable;
   private final CheckDraft draft;
   private final List<Unique> uniques = new ArrayList<>();
 
-  UniquePlanner(Planning planning, TableShape target, List<String> key, CheckDraft draft) {
+  UniquePlanner(RulePlanning planning, TableShape target, CheckedRows rows, CheckDraft draft) {
     this.planning = planning;
     this.syntax = planning.syntax();
     this.target = target;
-    this.key = key;
+    this.rows = rows;
+    this.key = rows.key();
+    this.matched = rows.standing() == CheckedRows.Standing.MATCHED;
+    this.inTable = rows.standing() == CheckedRows.Standing.IN_TABLE;
     this.draft = draft;
   }
 
@@ -38,7 +43,7 @@ final class UniquePlanner {
     if (columns.stream()
             .anyMatch(
                 column ->
-                    draft.isUnknown(column)
+                    rows.isUnknown(column)
                         && target.column(column).fill() == TableColumn.Fill.IDENTITY)
         || draft.leftToDatabase(columns)) {
       return;
@@ -52,9 +57,7 @@ final class UniquePlanner {
             && columns.size() == key.size()
             && !unique.nullsClash()
             && uniques.stream().noneMatch(Unique::updateKey);
-    boolean needed =
-        !ofCatalog
-            || (isKey && (draft.incremental() || planning.step().duplicates() == Duplicates.LAST));
+    boolean needed = !ofCatalog || (isKey && rows.needsTwins());
     Rule rule = uniqueRule(unique.name(), columns, !needed);
     List<String> parts = unique.parts();
     if (unique.nullsClash() && plain) {
@@ -83,8 +86,8 @@ final class UniquePlanner {
             ofCatalog,
             isKey,
             isKey || !hasKey || unique.nullsClash(),
-            !(hasKey && draft.incremental()),
-            !ofCatalog || (unique.deferrable() && !hasKey && draft.incremental()));
+            !inTable && !(hasKey && matched),
+            !ofCatalog || (unique.deferrable() && !hasKey && matched));
     if (planned.betweenRows() || planned.againstTarget()) {
       addUnique(
           planned,
@@ -104,7 +107,7 @@ final class UniquePlanner {
               rule, rule.message(), draft.quoted(key), Sql.TRUE, false, true, true, false, false),
           Sql.TRUE);
     }
-    if (draft.incremental() && !target.isUniqueOn(key, syntax)) {
+    if (matched && !target.isUniqueOn(key, syntax)) {
       draft.addRule(
           draft
               .rule(Rule.Kind.UNIQUE, "key", key, "matches at most one target row", false)
@@ -122,7 +125,7 @@ final class UniquePlanner {
         Sql.and(
             unique.predicate(),
             Sql.noneNull(unique.parts().stream().map(part -> "(" + part + ")").toList()),
-            unique.updateKey() ? draft.judgedKey(columns) : draft.judged(columns));
+            unique.updateKey() ? rows.judgedKey(columns) : draft.judged(columns));
     draft.addColumn(Sql.when(guard, applies) + " as " + unique.applies());
     uniques.add(unique);
   }
@@ -130,6 +133,9 @@ final class UniquePlanner {
   private Rule uniqueRule(String name, List<String> columns, boolean repeatsDatabase) {
     return draft
         .rule(Rule.Kind.UNIQUE, name, columns, "is unique", repeatsDatabase)
-        .where(Sql.FALSE, draft.say("another row of this load also has ", columns));
+        .where(
+            Sql.FALSE,
+            draft.say(
+                inTable ? "another row also has " : "another row of this load also has ", columns));
   }
 }
