@@ -9,7 +9,7 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.target.CommittedChunks;
 import org.junit.jupiter.api.Test;
 
 class ErrorCommandsTest extends StewardFixture {

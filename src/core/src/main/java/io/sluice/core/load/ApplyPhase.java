@@ -17,12 +17,12 @@ import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.Chunk;
-import io.sluice.core.write.CommittedChunks;
-import io.sluice.core.write.RefusedWrites;
-import io.sluice.core.write.StandInWrite;
-import io.sluice.core.write.TargetWrite;
-import io.sluice.core.write.WriteRefusedException;
+import io.sluice.core.target.Chunk;
+import io.sluice.core.target.CommittedChunks;
+import io.sluice.core.target.RefusedWrites;
+import io.sluice.core.target.StandInWrite;
+import io.sluice.core.target.TargetWrite;
+import io.sluice.core.target.WriteRefusedException;
 
 /**
  * Commits the target's rows, the error stack, the watermark and the counts together; under {@code

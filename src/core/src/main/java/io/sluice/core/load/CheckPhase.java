@@ -17,8 +17,8 @@ import io.sluice.core.staging.StagedRows;
 import io.sluice.core.staging.TextOrder;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.write.CommittedChunks;
-import io.sluice.core.write.RefusedWrites;
+import io.sluice.core.target.CommittedChunks;
+import io.sluice.core.target.RefusedWrites;
 import java.util.List;
 import java.util.Optional;
 

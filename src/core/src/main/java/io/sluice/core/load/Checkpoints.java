@@ -8,8 +8,8 @@ import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.run.OpenRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.CommittedChunks;
-import io.sluice.core.write.RefusedWrites;
+import io.sluice.core.target.CommittedChunks;
+import io.sluice.core.target.RefusedWrites;
 
 /** Lets a step that failed between two of its commits go on there when its run is resumed. */
 public final class Checkpoints {

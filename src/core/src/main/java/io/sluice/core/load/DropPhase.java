@@ -12,7 +12,6 @@ import io.sluice.core.run.RunState;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.TraceStore;
 
 /** Drops the staging and frees the leases, however the step went. */
 final class DropPhase {

@@ -9,10 +9,10 @@ import io.sluice.core.database.Session;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.write.CommittedChunks;
-import io.sluice.core.write.RefusedWrites;
-import io.sluice.core.write.TargetWrite;
-import io.sluice.core.write.WriteIsolation;
+import io.sluice.core.target.CommittedChunks;
+import io.sluice.core.target.RefusedWrites;
+import io.sluice.core.target.TargetWrite;
+import io.sluice.core.target.WriteIsolation;
 
 /** Finds the rows that only the database refuses, for the next check to reject. */
 final class IsolatePhase {

@@ -8,7 +8,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.step.Execution;
-import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.target.CommittedChunks;
 import java.util.Optional;
 
 /** Tells the model how a phase went, from what the phase has left in the work schema. */

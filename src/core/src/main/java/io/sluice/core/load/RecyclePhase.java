@@ -11,7 +11,7 @@ import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.RefusedWrites;
+import io.sluice.core.target.RefusedWrites;
 import java.util.Optional;
 
 /**

@@ -22,7 +22,7 @@ import io.sluice.core.run.RunState;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.target.CommittedChunks;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -10,7 +10,7 @@ import io.sluice.core.ledger.Leases;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.step.StepState;
-import io.sluice.core.write.CommittedChunks;
+import io.sluice.core.target.CommittedChunks;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.Collection;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.write.Chunk;
+import io.sluice.core.target.Chunk;
 
 /**
  * Notes a chunk's keys among the {@link BroughtKeys}, while open rows may yet turn out to have

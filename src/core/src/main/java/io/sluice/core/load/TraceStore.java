@@ -1,4 +1,4 @@
-package io.sluice.core.write;
+package io.sluice.core.load;
 
 import io.sluice.core.Json;
 import io.sluice.core.check.JudgedRows;
