@@ -1,8 +1,8 @@
 package io.sluice.connectors.jms;
 
 import io.sluice.core.SluiceException.Kind;
-import io.sluice.core.mapping.ServiceSettings;
 import io.sluice.core.queue.MessageQueue;
+import io.sluice.spi.source.ServiceSettings;
 import jakarta.jms.ConnectionFactory;
 import java.beans.IntrospectionException;
 import java.beans.Introspector;

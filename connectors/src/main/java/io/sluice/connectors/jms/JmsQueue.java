@@ -2,8 +2,8 @@ package io.sluice.connectors.jms;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.SluiceException.Kind;
-import io.sluice.core.mapping.ServiceSettings;
 import io.sluice.core.queue.MessageQueue;
+import io.sluice.spi.source.ServiceSettings;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.InvalidDestinationException;

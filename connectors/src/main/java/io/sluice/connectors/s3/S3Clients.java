@@ -1,7 +1,7 @@
 package io.sluice.connectors.s3;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.mapping.ServiceSettings;
+import io.sluice.spi.source.ServiceSettings;
 import java.net.URI;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;

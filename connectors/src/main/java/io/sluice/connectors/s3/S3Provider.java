@@ -1,8 +1,8 @@
 package io.sluice.connectors.s3;
 
-import io.sluice.core.mapping.ServiceKind;
-import io.sluice.core.mapping.ServiceSettings;
 import io.sluice.core.store.FileStore;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import java.nio.file.Path;
 
 /** Connections whose URL starts with {@code s3://}. */

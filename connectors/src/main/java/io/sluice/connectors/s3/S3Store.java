@@ -1,8 +1,8 @@
 package io.sluice.connectors.s3;
 
 import io.sluice.core.SluiceException.Kind;
-import io.sluice.core.mapping.ServiceSettings;
 import io.sluice.core.store.FileStore;
+import io.sluice.spi.source.ServiceSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

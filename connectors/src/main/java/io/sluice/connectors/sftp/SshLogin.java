@@ -9,7 +9,7 @@ import com.jcraft.jsch.Session;
 import com.jcraft.jsch.UserInfo;
 import io.sluice.core.Digests;
 import io.sluice.core.SluiceException.Kind;
-import io.sluice.core.mapping.ServiceSettings;
+import io.sluice.spi.source.ServiceSettings;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;

@@ -2,8 +2,8 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Unit;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Limit;
-import io.sluice.core.staging.StagedRows;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;
 import java.util.Optional;

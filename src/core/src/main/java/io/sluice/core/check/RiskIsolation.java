@@ -2,9 +2,9 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.plan.Layers;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Bisection;
 import io.sluice.core.sql.Range;
-import io.sluice.core.staging.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;

@@ -10,10 +10,11 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.position.LoadedFiles;
+import io.sluice.core.position.SourcePositions;
+import io.sluice.core.position.Watermarks;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.staging.Extract;
-import io.sluice.core.staging.Watermarks;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
@@ -109,6 +110,9 @@ final class ApplyPhase {
         load,
         judgement.delta(load).hasRow("s.sl_row", chunk.rows()),
         unloaded(chunk.rows()));
+    new SourcePositions(execution)
+        .checkpoint(
+            session, load, judgement.delta(load).hasRow("s.sl_row", reached.remaining(positions)));
     execution.state().put(session, CommittedChunks.PART, reached);
     execution.log().progress(session, reached.counts());
     return reached;
@@ -122,6 +126,7 @@ final class ApplyPhase {
     Watermarks.forgetFiltered(session, execution, load, judged(Range.ALL, Verdict.FILTERED));
     Watermarks.commit(session, execution, load, extract, unloaded(Range.ALL));
     LoadedFiles.commit(session, execution, extract.files());
+    new SourcePositions(execution).commit(session);
     return end(session, counts);
   }
 

@@ -8,8 +8,9 @@ import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
+import io.sluice.core.position.SourcePositions;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.run.RunState;
-import io.sluice.core.staging.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.StepState;
 
@@ -28,6 +29,7 @@ final class DropPhase {
       keep(execution);
     }
     Checkpoints.setAside(execution);
+    new SourcePositions(execution).afterCommit();
     return execution
         .attempt()
         .finish(

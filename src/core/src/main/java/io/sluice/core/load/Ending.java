@@ -10,7 +10,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.mapping.ErrorPolicy;
 import io.sluice.core.plan.MappedColumn;
-import io.sluice.core.staging.Extract;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,7 +14,6 @@ import io.sluice.core.load.StepExplanation.Statement;
 import io.sluice.core.mapping.ErrorPolicy;
 import io.sluice.core.mapping.Limit;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.Keys;
@@ -103,10 +102,7 @@ final class Explainer {
         plan.rules().stream()
             .filter(
                 rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
-            .filter(
-                rule ->
-                    rule.kind() != Rule.Kind.MALFORMED
-                        || load.step().source() instanceof Source.File)
+            .filter(rule -> rule.kind() != Rule.Kind.MALFORMED || load.step().source().isText())
             .filter(
                 rule ->
                     rule.kind() != Rule.Kind.TYPE

@@ -6,7 +6,7 @@ import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.UnitPlaces;
 import io.sluice.core.check.WriteOrder;
 import io.sluice.core.database.Session;
-import io.sluice.core.staging.Extract;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.CommittedChunks;

@@ -57,6 +57,13 @@ public final class FlowGraph {
     return upstream.stream().filter(node -> sourceOf(node).anyMatch(Source::isReadOnce)).toList();
   }
 
+  /** What the nodes read whose rows reach a step with this source. */
+  public Stream<Source> sourcesBehind(Source source) {
+    return source instanceof Source.Flow flow
+        ? upTo(flow.node()).stream().flatMap(FlowGraph::sourceOf)
+        : Stream.empty();
+  }
+
   /** What the node reads from outside the flow, if anything. */
   public static Stream<Source> sourceOf(FlowNode node) {
     return node.operation() instanceof Operation.Read read

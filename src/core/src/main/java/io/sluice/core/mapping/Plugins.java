@@ -3,6 +3,7 @@ package io.sluice.core.mapping;
 import io.sluice.core.SluiceException;
 import io.sluice.spi.source.FileFormat;
 import io.sluice.spi.source.RowSource;
+import io.sluice.spi.source.ServiceKind;
 import io.sluice.spi.yaml.Section;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 
 /** What extends Sluice: its own connectors, and the jars in a project's {@code plugins/}. */
 public final class Plugins implements AutoCloseable {
+  static final List<ServiceKind> OWN_SERVICES =
+      List.of(ServiceKind.SFTP, ServiceKind.S3, ServiceKind.JMS);
+
   private static final Plugins BUILT_IN = new Plugins(new URL[0]);
 
   private final URLClassLoader loader;
@@ -62,6 +66,15 @@ public final class Plugins implements AutoCloseable {
 
   public List<RowSource> sources() {
     return all(RowSource.class);
+  }
+
+  /** What a connection can be besides a database. */
+  List<ServiceKind> serviceKinds() {
+    return Stream.concat(
+            OWN_SERVICES.stream(),
+            sources().stream().flatMap(source -> source.connections().stream()))
+        .distinct()
+        .toList();
   }
 
   /** The kind of source whose key is among these. */

@@ -1,6 +1,9 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.source.RowSource;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.io.IOException;
@@ -9,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A folder with {@code sluice.yaml} and {@code mappings/}. */
@@ -38,7 +42,9 @@ public final class ProjectFolder {
     }
     Plugins plugins = Plugins.of(path);
     return new ProjectFolder(
-        path, plugins, new SettingsReader(environment).read(text(path, SettingsReader.FILE)));
+        path,
+        plugins,
+        new SettingsReader(environment, plugins).read(text(path, SettingsReader.FILE)));
   }
 
   /** The folder, as an absolute path. */
@@ -94,9 +100,35 @@ public final class ProjectFolder {
     return mapping;
   }
 
+  /** The kind of source that a plugin brings. */
+  public RowSource kindOf(Source.Provided source) {
+    return plugins
+        .sourceOf(source.written())
+        .orElseThrow(
+            () ->
+                source
+                    .written()
+                    .origin()
+                    .invalid(
+                        "No plugin reads this kind of source any more. Put its jar back in plugins/."));
+  }
+
+  /** The connection that such a source names, which must be of its kind. */
+  public Optional<ServiceSettings> serviceOf(Source.Provided source) {
+    return Optional.ofNullable(source.connection())
+        .map(
+            name ->
+                settings.service(
+                    name,
+                    source.written().origin().at("connection"),
+                    kindOf(source).connections().toArray(ServiceKind[]::new)));
+  }
+
   private void checkConnection(Source source, Origin origin) {
     String name = source.connection();
-    if (name != null) {
+    if (source instanceof Source.Provided provided) {
+      serviceOf(provided);
+    } else if (name != null) {
       settings.connection(name, origin.at("connection"));
     }
   }

@@ -1,6 +1,8 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.List;
@@ -68,11 +70,11 @@ public record ProjectSettings(
   /** The connection that a mapping names at {@code origin}, where it must be of certain kinds. */
   public ServiceSettings service(String name, Origin origin, ServiceKind... kinds) {
     ServiceSettings service = services.get(name);
-    if (service == null || !List.of(kinds).contains(service.kind())) {
+    if (service == null || Stream.of(kinds).noneMatch(kind -> kind.takes(service.url()))) {
       throw misnamed(
           name,
           origin,
-          Stream.of(kinds).map(kind -> kind.description).collect(Collectors.joining(" or ")));
+          Stream.of(kinds).map(kind -> kind.description()).collect(Collectors.joining(" or ")));
     }
     return service;
   }
@@ -88,7 +90,8 @@ public record ProjectSettings(
     }
     return origin.invalid(
         "The connection '%s' is %s, but %s is needed here. Name another."
-            .formatted(name, service == null ? "a database" : service.kind().description, needed));
+            .formatted(
+                name, service == null ? "a database" : service.kind().description(), needed));
   }
 
   /** Leaves out the values of the client's properties, among which are its credentials. */

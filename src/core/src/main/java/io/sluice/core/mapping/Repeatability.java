@@ -81,10 +81,7 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
     }
     if (operation instanceof Operation.Read read) {
       return Optional.of(
-          kept(
-              read.source() instanceof Source.File
-                  ? "a file has its own order"
-                  : "it is staged for the run"));
+          kept(read.source().isText() ? "a file has its own order" : "it is staged for the run"));
     }
     boolean ordersAllRows =
         operation instanceof Operation.Aggregate

@@ -1,6 +1,8 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.SluiceException;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.net.URI;
@@ -25,11 +27,12 @@ final class ServiceReader {
   static ServiceSettings read(
       Value value, ServiceKind kind, String url, Function<Value, String> expand) {
     String name = NameReader.label(value.key(), "connection", value.origin());
-    Section service = value.section(Stream.concat(Stream.of("url"), kind.keys.stream()).toList());
-    kind.requiredKeys.forEach(service::required);
+    Section service = value.section(Stream.concat(Stream.of("url"), kind.keys().stream()).toList());
+    kind.requiredKeys().forEach(service::required);
     Map<String, String> options = new LinkedHashMap<>();
-    for (String key : kind.keys.stream().filter(service::has).toList()) {
-      if (MAPS.contains(key)) {
+    for (String key : kind.keys().stream().filter(service::has).toList()) {
+      if (MAPS.contains(key)
+          || (!Plugins.OWN_SERVICES.contains(kind) && service.required(key).isMap())) {
         service
             .required(key)
             .byKey(expand)

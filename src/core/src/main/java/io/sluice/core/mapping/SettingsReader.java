@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.LinkedHashMap;
@@ -9,7 +11,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of {@code sluice.yaml} into {@link ProjectSettings}. It quotes no secret. */
@@ -22,8 +23,10 @@ final class SettingsReader {
   private static final int SHORTEST_MASK_SECRET = 32;
 
   private final Map<String, String> environment;
+  private final List<ServiceKind> kinds;
 
-  SettingsReader(Map<String, String> environment) {
+  SettingsReader(Map<String, String> environment, Plugins plugins) {
+    this.kinds = plugins.serviceKinds();
     this.environment = environment;
   }
 
@@ -39,7 +42,9 @@ final class SettingsReader {
             (name, value) -> {
               Value written = value.isMap() ? value.entries().get("url") : null;
               String url = written == null ? "" : expand(written).strip();
-              ServiceKind.of(url)
+              kinds.stream()
+                  .filter(kind -> kind.takes(url))
+                  .findFirst()
                   .ifPresentOrElse(
                       kind ->
                           services.put(name, ServiceReader.read(value, kind, url, this::expand)),
@@ -112,8 +117,8 @@ final class SettingsReader {
               "of connection '"
                   + name
                   + "' must be a JDBC URL, such as jdbc:postgresql://localhost/dw or jdbc:duckdb:warehouse.duckdb, or start with one of "
-                  + Stream.of(ServiceKind.values())
-                      .flatMap(kind -> kind.prefixes.stream())
+                  + kinds.stream()
+                      .flatMap(kind -> kind.prefixes().stream())
                       .collect(Collectors.joining(" ")));
     }
     return new ConnectionSettings(

@@ -164,6 +164,9 @@ public final class SourceReader {
               .toList(),
           "a '" + kind + "' source");
 
+      if (!provider.connections().isEmpty()) {
+        source.required("connection");
+      }
       provider.check(source);
       hasPosition = provider.hasPosition(source);
     }
@@ -183,7 +186,11 @@ public final class SourceReader {
   }
 
   private static Stream<String> optionsOf(RowSource provider) {
-    return Stream.of(provider.options(), FileSourceReader.OF_VALUES).flatMap(Collection::stream);
+    return Stream.of(
+            provider.options(),
+            FileSourceReader.OF_VALUES,
+            provider.connections().isEmpty() ? List.<String>of() : List.of("connection"))
+        .flatMap(Collection::stream);
   }
 
   private static Stream<String> formatKeys(Plugins plugins) {

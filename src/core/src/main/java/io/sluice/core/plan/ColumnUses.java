@@ -5,7 +5,6 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Ordering;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.sql.Lexicon;
@@ -77,9 +76,7 @@ public record ColumnUses(
       Set<String> steering = steering();
       needed.addAll(filtering);
       needed.addAll(steering);
-      if (step.source() instanceof Source.File file) {
-        needed.addAll(named(file.types().keySet().stream()));
-      }
+      needed.addAll(named(step.source().types().keySet().stream()));
       return new ColumnUses(feeding, keyed, filtering, steering, needed);
     }
 

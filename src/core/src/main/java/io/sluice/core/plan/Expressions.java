@@ -1,7 +1,6 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
@@ -147,7 +146,7 @@ final class Expressions {
     Optional<Integer> column = inputs.find(token.name());
     if (column.isPresent()) {
       exposed.put(name, inputs.value(column.get()).sql());
-    } else if (name.equals(FILE) && planning.step().source() instanceof Source.File) {
+    } else if (name.equals(FILE) && planning.step().source().isText()) {
       exposed.put(name, "sl_file");
     }
     return column;

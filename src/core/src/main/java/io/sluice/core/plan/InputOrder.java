@@ -5,7 +5,6 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.values.OrderedText;
 import io.sluice.core.input.values.UntypedValues;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ReworkedText;
 import io.sluice.core.sql.Sql;
@@ -83,9 +82,7 @@ final class InputOrder {
    * come first, then the dates that begin with the year, each by value, and then other text.
    */
   List<InputScope.Value> sortKeys(int column) {
-    if (!(planning.step().source() instanceof Source.File)
-        || !isUntyped.test(column)
-        || fed.containsKey(column)) {
+    if (!planning.step().source().isText() || !isUntyped.test(column) || fed.containsKey(column)) {
       return List.of(valueOf(column).orElseGet(() -> inputs.value(column)));
     }
     Origin origin = planning.step().origin();

@@ -5,7 +5,6 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Origin;
@@ -54,8 +53,11 @@ final class InputScope {
             .toList();
     if (source.kind() != SourceShape.Kind.FILE) {
       IntStream.range(0, columns.size()).forEach(i -> declared.put(i, columns.get(i).type()));
-    } else if (planning.step().source() instanceof Source.File file) {
-      file.types()
+    } else {
+      planning
+          .step()
+          .source()
+          .types()
           .forEach(
               (name, type) -> {
                 Origin origin = planning.step().origin().at("source", "types", name);

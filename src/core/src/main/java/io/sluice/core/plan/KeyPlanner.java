@@ -6,14 +6,12 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.SemanticKey;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Origin;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -154,7 +152,7 @@ final class KeyPlanner {
 
   private boolean namesFile(MappedColumn column) {
     return !column.direct()
-        && planning.step().source() instanceof Source.File
+        && planning.step().source().isText()
         && planning.expression(column.from(), planning.step().origin()).significant().stream()
             .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(Expressions.FILE));
   }
@@ -198,7 +196,7 @@ final class KeyPlanner {
     }
     parts.add(inputs.names(inNameOrder(feeders)).stream().map(InputNames::normal).toList());
     parts.add(inputs.names(semantic).stream().map(InputNames::normal).toList());
-    parts.add(step.source() instanceof Source.File file ? file.types() : Map.of());
+    parts.add(step.source().types());
     if (unit != null) {
       parts.add(unit.columns().stream().map(InputNames::normal).toList());
     }

@@ -22,6 +22,10 @@ public final class Reuse {
 
   /** Lets a load take the extract that a run has kept, and move its position by that. */
   public static void begin(Execution execution, PlannedStep load, String keptBy) {
+    if (!new SourcePositions(execution).sources().isEmpty()) {
+      throw SluiceException.failed(
+          "--reuse: the step's source goes on from a position, and gives the rows again that were not loaded. Run without --reuse");
+    }
     LoadStep step = execution.step();
     Watermark watermark = step.watermark();
     Once once = execution.mapping().once().get(step.name());

@@ -42,6 +42,12 @@ record StepMemory(Session session, String mapping, String step) {
     if (session.exists(work("positions") + THIS_STEP + " and kind = 'watermark'", mapping, step)) {
       parts.add("a watermark");
     }
+    if (session.exists(
+        work("positions") + THIS_STEP + " and kind = 'source' and mark is not null",
+        mapping,
+        step)) {
+      parts.add("a position in its source");
+    }
     if (has("loaded_files")) {
       parts.add("files loaded once");
     }

@@ -1,6 +1,6 @@
 package io.sluice.core.queue;
 
-import io.sluice.core.mapping.ServiceSettings;
+import io.sluice.spi.source.ServiceSettings;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

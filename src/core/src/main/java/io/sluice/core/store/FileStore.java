@@ -1,7 +1,7 @@
 package io.sluice.core.store;
 
-import io.sluice.core.mapping.ServiceKind;
-import io.sluice.core.mapping.ServiceSettings;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package io.sluice.core.store;
 
 import io.sluice.core.mapping.ProjectFolder;
-import io.sluice.core.mapping.ServiceKind;
-import io.sluice.core.mapping.ServiceSettings;
+import io.sluice.spi.source.ServiceKind;
+import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Origin;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;

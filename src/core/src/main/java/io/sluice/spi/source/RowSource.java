@@ -23,6 +23,11 @@ public interface RowSource {
     return Set.of();
   }
 
+  /** What a source's {@code connection} must be. Without any, a source takes no connection. */
+  default List<ServiceKind> connections() {
+    return List.of();
+  }
+
   /** Refuses wrong values of its keys, when the mapping is read. It connects to nothing. */
   default void check(Section options) {}
 

@@ -16,6 +16,7 @@ import java.util.Optional;
  */
 public record SourceRequest(
     Section options,
+    Optional<ServiceSettings> connection,
     Map<String, String> parameters,
     Optional<String> position,
     boolean dryRun,

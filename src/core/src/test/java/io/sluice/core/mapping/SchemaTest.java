@@ -45,7 +45,10 @@ class SchemaTest {
         console: {users: {steward: secret}, hosts: [sluice.example.com]}
         camunda: {client: {mode: self-managed}}
         """);
-    new Comparison(resource("project.schema.json"), example, new SettingsReader(Map.of())::read)
+    new Comparison(
+            resource("project.schema.json"),
+            example,
+            new SettingsReader(Map.of(), Plugins.builtIn())::read)
         .run();
   }
 
@@ -69,7 +72,15 @@ class SchemaTest {
       assertThat(compared).as("parts of the schema that the example reaches").containsAll(closed);
     }
 
+    /** The connectors bring these keys, and their own test holds the schema to them. */
+    private static boolean isOfConnectors(JsonNode part) {
+      return part.path("$comment").asText().equals("connectors");
+    }
+
     private void collectClosed(JsonNode part, List<JsonNode> closed) {
+      if (isOfConnectors(part)) {
+        return;
+      }
       if (part.has("properties") || part.has("enum")) {
         closed.add(part);
       }
@@ -96,7 +107,10 @@ class SchemaTest {
         assertThat(validInsteadOf(at.appendProperty("zzz")))
             .as("%s", at)
             .containsExactlyInAnyOrderElementsOf(
-                properties.properties().stream().map(Map.Entry::getKey).toList());
+                properties.properties().stream()
+                    .filter(key -> !isOfConnectors(key.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList());
         assertThat(properties).allMatch(property -> property.hasNonNull("description"));
         value
             .fieldNames()

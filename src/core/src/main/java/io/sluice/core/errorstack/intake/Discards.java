@@ -5,7 +5,7 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.staging.StagedRows;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;
 

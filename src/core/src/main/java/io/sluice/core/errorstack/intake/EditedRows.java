@@ -7,7 +7,6 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Fingerprints;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.LoadPlan;
@@ -108,8 +107,7 @@ public record EditedRows(PlannedStep load, ErrorStack stack) {
         .forEach(filled -> filled.inputs().forEach(input -> used.add(names.get(input))));
     // Every column of a database has a type, but a file's only if the mapping gives it one.
     plan.transform().rules().stream()
-        .filter(
-            rule -> rule.kind() != Rule.Kind.TYPE || load.step().source() instanceof Source.File)
+        .filter(rule -> rule.kind() != Rule.Kind.TYPE || load.step().source().isText())
         .forEach(rule -> used.addAll(rule.inputs()));
     used.addAll(load.orderColumns());
     load.unit().ifPresent(unit -> used.addAll(unit.columns()));

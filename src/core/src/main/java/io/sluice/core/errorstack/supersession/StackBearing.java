@@ -12,8 +12,8 @@ import io.sluice.core.errorstack.Reason;
 import io.sluice.core.errorstack.intake.Discards;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Rule;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
 
 /** How a step's error stack bears on the judging of its rows. */

@@ -7,8 +7,8 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.mapping.Strategy;
+import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.staging.Extract;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.Chunk;
 

@@ -23,6 +23,7 @@ public final class DocumentCopies implements AutoCloseable {
   private final String runId;
   private final Cancellation cancellation;
   private final List<Path> folders = new ArrayList<>();
+  private int copies;
 
   public DocumentCopies(DocumentStore store, String runId, Cancellation cancellation) {
     this.store = store;
@@ -32,23 +33,26 @@ public final class DocumentCopies implements AutoCloseable {
 
   /** Each goes by its document's file name, which never becomes part of a path. */
   public List<SourceFile> fetch(List<DocumentReference> documents) {
-    Path folder;
-    try {
-      folder = Files.createTempDirectory(prefixOf(runId));
-    } catch (IOException e) {
-      throw new SluiceException(
-          SluiceException.Kind.TRANSIENT,
-          "Cannot make a temporary folder for the document: " + e,
-          e);
-    }
-    folders.add(folder);
     List<SourceFile> files = new ArrayList<>();
     for (DocumentReference document : documents) {
-      Path file = folder.resolve("document-" + files.size());
+      Path file = temporaryFile();
       store.fetch(document, file, cancellation);
       files.add(new SourceFile(document.fileName(), file));
     }
     return files;
+  }
+
+  /** The place for a file that is not there yet, and is removed with the copies. */
+  public Path temporaryFile() {
+    try {
+      if (folders.isEmpty()) {
+        folders.add(Files.createTempDirectory(prefixOf(runId)));
+      }
+    } catch (IOException e) {
+      throw new SluiceException(
+          SluiceException.Kind.TRANSIENT, "Cannot make a temporary folder: " + e, e);
+    }
+    return folders.get(0).resolve("document-" + copies++);
   }
 
   @Override

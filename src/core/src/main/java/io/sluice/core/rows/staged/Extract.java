@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
@@ -22,11 +22,19 @@ public record Extract(
     long lastRow,
     long batch,
     Map<String, String> files,
-    Watermarks.@Nullable Staged mark,
+    @Nullable VersionOneMark mark,
     long recycled,
     long fixed) {
 
   public static final StepState.Part<Extract> PART = new StepState.Part<>("extract", Extract.class);
+
+  /**
+   * Where the watermark will stand, in a step that was staged under work schema version 1.
+   *
+   * @param continues whether the rows remembered so far stay
+   */
+  public record VersionOneMark(
+      @Nullable String value, @Nullable String windowStart, boolean continues) {}
 
   public Extract withStackRows(long recycledRows, long fixedRows) {
     return new Extract(read, lastRow, batch, files, mark, recycledRows, fixedRows);

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import io.sluice.core.Json;
@@ -14,6 +14,8 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.Reuse;
+import io.sluice.core.rows.staged.StagedRows;
+import io.sluice.core.rows.staged.StoredRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.util.HashMap;

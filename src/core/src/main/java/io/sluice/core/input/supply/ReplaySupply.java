@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
@@ -12,6 +12,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.util.Optional;

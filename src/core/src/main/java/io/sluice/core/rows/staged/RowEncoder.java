@@ -1,10 +1,11 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.database.SqlType;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.PackedTexts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.step.PlannedStep;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ final class RowEncoder {
   /** Fills the values in, and returns the row, whose origin is the caller's to set. */
   @Nullable String[] encode(Values values) {
     int position = StagedRows.FIRST_VALUE;
-    row[StagedRows.DOUBT] = null;
+    row[SystemColumn.DOUBT.position()] = null;
     for (int i = 0; i < columns.length; i++) {
       String converted = values.converted(i);
       row[position++] = converted;
@@ -63,7 +64,7 @@ final class RowEncoder {
           row[position++] = kept;
         }
         if (converted == null && kept != null) {
-          row[StagedRows.DOUBT] = DOUBTFUL;
+          row[SystemColumn.DOUBT.position()] = DOUBTFUL;
         }
       }
     }

@@ -1,7 +1,8 @@
-package io.sluice.core.mapping;
+package io.sluice.spi.source;
 
 import io.sluice.core.SluiceException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ public record ServiceSettings(
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|access_key");
 
   public ServiceSettings {
-    options = Copies.ordered(options);
+    options = Collections.unmodifiableMap(new LinkedHashMap<>(options));
   }
 
   public Optional<String> find(String key) {

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.position;
 
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
@@ -8,9 +8,7 @@ import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.plan.Input;
-import io.sluice.core.position.Mark;
-import io.sluice.core.position.MarkColumn;
-import io.sluice.core.position.Window;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
@@ -20,6 +20,7 @@ import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;

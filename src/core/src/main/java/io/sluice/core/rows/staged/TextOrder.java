@@ -1,11 +1,10 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Ordering;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Input;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -27,12 +26,13 @@ public final class TextOrder {
 
   /** In {@code order_by}, one such date is enough to let an older row win. */
   public static void requireNoDates(Session session, PlannedStep load) {
-    if (!(load.step().source() instanceof Source.File file)) {
+    if (!load.step().source().isText()) {
       return;
     }
     Input input = load.plan().input();
     for (Ordering ordering : load.step().orderBy()) {
-      if (InputNames.find(file.types().keySet(), Function.identity(), ordering.column())
+      if (InputNames.find(
+              load.step().source().types().keySet(), Function.identity(), ordering.column())
           .isEmpty()) {
         InputNames.find(input.names(), Function.identity(), ordering.column())
             .map(input.names()::indexOf)

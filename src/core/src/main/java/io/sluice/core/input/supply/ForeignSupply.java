@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
@@ -13,6 +13,7 @@ import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Window;
 import io.sluice.core.position.WindowOpening;
+import io.sluice.core.rows.staged.TextStaging;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
@@ -6,6 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.input.jdbc.ForeignDatabase;
+import io.sluice.core.input.provided.ProvidedSource;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.ConnectionSettings;
@@ -34,13 +35,13 @@ public interface Supply {
     if (step.source() instanceof Source.File file) {
       return new FileSupply(project, step, file);
     }
+    if (step.source() instanceof Source.Provided provided) {
+      return new ProvidedSupply(new ProvidedSource(project, provided, parameters), step);
+    }
     if (step.source() instanceof Source.Flow flow) {
       return new FlowSupply(new Flows(project, mapping, parameters), mapping, flow);
     }
-    String connection =
-        step.source() instanceof Source.Table table
-            ? table.connection()
-            : ((Source.Query) step.source()).connection();
+    String connection = step.source().connection();
     ProjectSettings settings = project.folder().settings();
     if (connection == null || connection.equals(settings.connectionOf(mapping).name())) {
       return new LocalSupply(step, parameters);

@@ -1,8 +1,7 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.Digests;
 import io.sluice.core.Json;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.SpellingsSettledException;
@@ -10,6 +9,8 @@ import io.sluice.core.input.TextRows;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.RowLoader;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Bulk-loads a file's or another database's rows into staging. */
-final class TextStaging {
+public final class TextStaging {
   private final Execution execution;
   private final PlannedStep load;
   private final TextSource source;
@@ -32,7 +33,7 @@ final class TextStaging {
   /** The rows that are committed, and a fingerprint of them. */
   record Checkpoint(long rows, String fingerprint) {}
 
-  TextStaging(Execution execution, PlannedStep load, TextSource source) {
+  public TextStaging(Execution execution, PlannedStep load, TextSource source) {
     this.execution = execution;
     this.load = load;
     this.source = source;
@@ -42,7 +43,7 @@ final class TextStaging {
   /**
    * Stages every row, or under {@code resume} those after the checkpoint, and returns their number.
    */
-  long stage() {
+  public long stage() {
     Optional<Checkpoint> checkpoint =
         execution.attempt().checkpoint(Checkpoint.class).filter(found -> found.rows() > 0);
     if (load.resumes() && checkpoint.isPresent()) {
@@ -96,15 +97,14 @@ final class TextStaging {
       table.create(session, columns);
     }
     RowEncoder.Values values = valuesOf(reader);
-    long copied = 0;
-    try (BulkLoader.Load bulk = load.dialect().bulkLoader().open(session, table.name(), columns)) {
-      while (copied < chunk && reader.next()) {
-        session.throwIfCancelled();
-        bulk.add(next(reader, values));
-        copied++;
-      }
-      bulk.finish();
-    }
+    long copied =
+        new RowLoader(session, table.name(), columns)
+            .load(
+                sink -> {
+                  for (long left = chunk; left > 0 && reader.next(); left--) {
+                    sink.add(next(reader, values));
+                  }
+                });
     if (load.resumes()) {
       execution.attempt().saveCheckpoint(session, checkpoint());
     }
@@ -116,13 +116,13 @@ final class TextStaging {
 
   private @Nullable String[] next(TextRows reader, RowEncoder.Values values) {
     @Nullable String[] row = encoder.encode(values);
-    row[StagedRows.ROW] = Long.toString(++rows);
-    row[StagedRows.FILE] = reader.file();
-    row[StagedRows.LINE] = reader.line() == 0 ? null : Long.toString(reader.line());
-    row[StagedRows.SPELLINGS] = reader.spellings();
-    row[StagedRows.MALFORMED] = reader.malformed();
-    if (row[StagedRows.MALFORMED] != null) {
-      row[StagedRows.DOUBT] = RowEncoder.DOUBTFUL;
+    row[SystemColumn.ROW.position()] = Long.toString(++rows);
+    row[SystemColumn.FILE.position()] = reader.file();
+    row[SystemColumn.LINE.position()] = reader.line() == 0 ? null : Long.toString(reader.line());
+    row[SystemColumn.SPELLINGS.position()] = reader.spellings();
+    row[SystemColumn.MALFORMED.position()] = reader.malformed();
+    if (row[SystemColumn.MALFORMED.position()] != null) {
+      row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
     }
     if (load.resumes()) {
       StringBuilder text = new StringBuilder();

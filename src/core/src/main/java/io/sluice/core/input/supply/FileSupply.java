@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
@@ -17,6 +17,7 @@ import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
 import io.sluice.core.project.Project;
+import io.sluice.core.rows.staged.TextStaging;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.spi.source.SourceFile;
@@ -77,7 +78,7 @@ final class FileSupply implements Supply {
   public long stage(Execution execution, PlannedStep load) {
     long rows =
         whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
-    if (!options.isDocument() && (step.clearTarget() || step.deleteMissing())) {
+    if (!found.isEmpty() && !options.isDocument() && (step.clearTarget() || step.deleteMissing())) {
       refuseLatecomers();
     }
     return rows;
@@ -125,7 +126,7 @@ final class FileSupply implements Supply {
     return fresh;
   }
 
-  private FileSupply only(List<SourceFile> files) {
+  FileSupply only(List<SourceFile> files) {
     FileSupply supply = new FileSupply(project, step, options);
     supply.chosen = new ChosenFiles(files, Map.of(), List.of());
     return supply;

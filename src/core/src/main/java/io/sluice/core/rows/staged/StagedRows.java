@@ -1,10 +1,11 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -17,23 +18,7 @@ import java.util.function.IntFunction;
 
 /** The table of input rows: each row's number and origin, then the values of its {@link Input}. */
 public final class StagedRows {
-  /** The error stack's row that it is; the one whose fix it has; and when it first arrived. */
-  private static final List<String> STACK_NUMBERS = List.of("sl_error_id", "sl_fix_id", "sl_batch");
-
-  private static final List<String> ORIGIN_TEXTS =
-      List.of("sl_file", "sl_spellings", "sl_malformed", "sl_fingerprint");
-
-  static final int ROW = 0;
-  static final int ERROR_ID = 1;
-  static final int FIX_ID = 2;
-  static final int BATCH = 3;
-  static final int LINE = 4;
-  static final int FILE = 5;
-  static final int SPELLINGS = 6;
-  static final int MALFORMED = 7;
-  static final int FINGERPRINT = 8;
-  static final int DOUBT = 9;
-  static final int FIRST_VALUE = 10;
+  static final int FIRST_VALUE = SystemColumn.STAGED.size();
 
   private StagedRows() {}
 
@@ -74,8 +59,8 @@ public final class StagedRows {
   }
 
   /** Under a watermark, the column of {@link #inOrder} with the number that a row was staged as. */
-  static String arrival(PlannedStep load) {
-    return load.plan().order().isEmpty() ? "sl_row" : "sl_staged_as";
+  public static String arrival(PlannedStep load) {
+    return load.plan().order().isEmpty() ? SystemColumn.ROW.toString() : "sl_staged_as";
   }
 
   /** The table behind {@link #inOrder}. */
@@ -91,7 +76,7 @@ public final class StagedRows {
         .formatted(
             load.plan().order().isEmpty() ? ", sl_row as sl_rank" : "",
             inOrder(load),
-            range.holds("sl_row"));
+            range.holds(SystemColumn.ROW.toString()));
   }
 
   /** Numbers the rows anew by {@code order_by}, within each batch of open rows and the new ones. */
@@ -128,12 +113,12 @@ public final class StagedRows {
    *
    * @param values the SQL of each input column
    */
-  static String select(PlannedStep load, String number, List<String> values, String from) {
+  public static String select(PlannedStep load, String number, List<String> values, String from) {
     return select(load, number, values, column -> Sql.FALSE, from);
   }
 
   /** The same, given the condition for a row that lacks an input column which the source has. */
-  static String select(
+  public static String select(
       PlannedStep load,
       String number,
       List<String> values,
@@ -142,7 +127,7 @@ public final class StagedRows {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
     List<Integer> lost = input.absences().lost();
-    Map<String, String> given = new HashMap<>(Map.of("sl_row", number));
+    Map<String, String> given = new HashMap<>(Map.of(SystemColumn.ROW.toString(), number));
     for (int i = 0; i < input.readings().size(); i++) {
       int column = input.readings().get(i).column();
       if (!lost.contains(column)) {
@@ -168,20 +153,17 @@ public final class StagedRows {
     return "select %s\nfrom %s".formatted(Sql.list(selected), from);
   }
 
-  static List<Column> columns(PlannedStep load) {
+  public static List<Column> columns(PlannedStep load) {
     Conversions conversions = load.dialect().conversions();
-    List<Column> columns = new ArrayList<>(List.of(new Column("sl_row", conversions.bigint())));
-    STACK_NUMBERS.forEach(name -> columns.add(new Column(name, conversions.bigint())));
-    columns.add(new Column("sl_line", conversions.bigint()));
-    ORIGIN_TEXTS.forEach(name -> columns.add(new Column(name, conversions.text())));
-    columns.add(new Column(Input.DOUBT, conversions.bigint()));
+    List<Column> columns = new ArrayList<>();
+    SystemColumn.STAGED.forEach(column -> columns.add(column.column(conversions)));
     columns.addAll(load.plan().input().valueColumns(load.dialect()));
     return columns;
   }
 
   private static boolean isStored(PlannedStep load, Column column) {
     return !load.plan().bare()
-        || column.name().equals("sl_row")
+        || column.name().equals(SystemColumn.ROW.toString())
         || column.name().equals(Absences.COLUMN)
         || column.name().startsWith(Input.VALUE);
   }

@@ -1,7 +1,6 @@
-package io.sluice.core.staging;
+package io.sluice.core.rows.staged;
 
 import io.sluice.core.Json;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -9,6 +8,8 @@ import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.RowLoader;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredRows {
   /** Where a query gives the JSON. */
-  public static final int VALUES = StagedRows.DOUBT;
+  public static final int VALUES = SystemColumn.DOUBT.position();
 
   private final PlannedStep load;
   private final Input input;
@@ -64,27 +64,8 @@ public final class StoredRows {
     }
     table.create(session, columns);
     RowEncoder encoder = new RowEncoder(load);
-    AtomicLong rows = new AtomicLong();
-    try (BulkLoader.Load bulk = load.dialect().bulkLoader().open(session, table.name(), columns)) {
-      // A connection cannot stream in both directions at once.
-      load.database()
-          .read(
-              reader -> {
-                load.dialect().locks().tie(reader, session);
-                reader.stream(
-                    query,
-                    all ->
-                        all.forEach(
-                            stored -> {
-                              session.throwIfCancelled();
-                              bulk.add(encode(encoder, stored, values.apply(stored)));
-                              rows.incrementAndGet();
-                            }));
-                return true;
-              });
-      bulk.finish();
-    }
-    return rows.get();
+    return new RowLoader(session, table.name(), columns)
+        .loadFrom(query, stored -> encode(encoder, stored, values.apply(stored)));
   }
 
   /** The query that gives the rows as staging has them. */
@@ -133,7 +114,7 @@ public final class StoredRows {
 
   private @Nullable String[] encode(
       RowEncoder encoder, List<@Nullable String> stored, Map<String, @Nullable String> values) {
-    String spellings = stored.get(StagedRows.SPELLINGS);
+    String spellings = stored.get(SystemColumn.SPELLINGS.position());
     List<String> names = namesIn(values.keySet());
     @Nullable String[] row =
         encoder.encode(
@@ -157,10 +138,10 @@ public final class StoredRows {
                     : text;
               }
             });
-    for (int i = 0; i < StagedRows.DOUBT; i++) {
+    for (int i = 0; i < SystemColumn.DOUBT.position(); i++) {
       row[i] = stored.get(i);
     }
-    row[StagedRows.DOUBT] = RowEncoder.DOUBTFUL;
+    row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
     return row;
   }
 }

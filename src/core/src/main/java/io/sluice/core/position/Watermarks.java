@@ -1,13 +1,10 @@
-package io.sluice.core.staging;
+package io.sluice.core.position;
 
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.position.Claim;
-import io.sluice.core.position.Mark;
-import io.sluice.core.position.MarkColumn;
-import io.sluice.core.position.Positions;
-import io.sluice.core.position.Window;
+import io.sluice.core.rows.staged.Extract;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
@@ -29,13 +26,6 @@ public final class Watermarks {
   private final MarkColumn column;
   private final Positions positions;
 
-  /**
-   * Where the mark will stand, in a step that was staged under work schema version 1.
-   *
-   * @param continues whether the rows remembered so far stay
-   */
-  public record Staged(@Nullable String value, @Nullable String windowStart, boolean continues) {}
-
   private Watermarks(Session session, MarkColumn column) {
     this.session = session;
     this.load = column.load();
@@ -53,7 +43,7 @@ public final class Watermarks {
       Session session, Execution execution, PlannedStep load, Extract extract, String unloaded) {
     Optional<Watermarks> watermarks =
         MarkColumn.of(load).map(column -> new Watermarks(session, column));
-    Staged staged = extract.mark();
+    Extract.VersionOneMark staged = extract.mark();
     if (staged != null) {
       watermarks.orElseThrow().commit(staged);
     } else if (watermarks.isPresent()) {
@@ -253,7 +243,7 @@ public final class Watermarks {
                         : Sql.or("sl_value is null", "sl_value >= " + column.literal(from)))));
   }
 
-  private void commit(Staged staged) {
+  private void commit(Extract.VersionOneMark staged) {
     String remembered = load.database().work("watermark_rows") + " where " + load.isThisStep();
     if (staged.continues()) {
       forgetBelow(remembered, staged.windowStart());

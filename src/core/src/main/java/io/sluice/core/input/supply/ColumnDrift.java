@@ -1,4 +1,4 @@
-package io.sluice.core.staging;
+package io.sluice.core.input.supply;
 
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
@@ -15,6 +15,7 @@ import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.ColumnUses;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.rows.staged.StoredRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,0 +1,250 @@
+package io.sluice.core.position;
+
+import io.sluice.core.Json;
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Session;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.provided.ProvidedSource;
+import io.sluice.core.ledger.Note;
+import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.rows.SystemColumn;
+import io.sluice.core.rows.staged.Extract;
+import io.sluice.core.rows.staged.StagedRows;
+import io.sluice.core.step.Execution;
+import io.sluice.core.step.PlannedStep;
+import io.sluice.spi.source.SourceFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a step's provided sources from where they stand, and moves them with the load. A read
+ * leaves its end as pending, under the run's id; only the transaction that ends the load makes it
+ * count.
+ */
+public record SourcePositions(Execution execution) {
+  private static final String THIS_STEP =
+      " where mapping = ? and step_name = ? and kind = 'source'";
+
+  /**
+   * Where a source stands, for one set of parameter values.
+   *
+   * @param loadedRows how many rows after the position are loaded already, in chunks
+   * @param halfLoadedBy the run that committed some chunks, if it is unknown which rows they were
+   */
+  record State(
+      String definition,
+      Map<String, String> parameters,
+      @Nullable String position,
+      long loadedRows,
+      @Nullable String halfLoadedBy,
+      @Nullable Pending pending) {
+    boolean hasMoved() {
+      return position != null || loadedRows > 0 || halfLoadedBy != null;
+    }
+
+    State at(@Nullable String reached, long rows, @Nullable String run, @Nullable Pending read) {
+      return new State(definition, parameters, reached, rows, run, read);
+    }
+  }
+
+  /** A read whose load has not ended. It began so many rows after {@code from}. */
+  record Pending(String runId, @Nullable String from, long skipped, @Nullable String to) {}
+
+  /**
+   * Reads a source, in the transaction that fixes which rows the run has of it.
+   *
+   * @param hasKey whether the step has a key when it reads these rows
+   */
+  public ChosenFiles read(
+      Session session, Source.Provided written, Predicate<List<SourceFile>> hasKey) {
+    ProvidedSource source = provided(written);
+    if (!source.hasPosition()) {
+      return chosen(source.fetch(execution, Optional.empty()).rows().stream().toList());
+    }
+    List<State> states = states(session);
+    State stored =
+        find(states, source)
+            .orElse(new State(source.definition(), source.parameters(), null, 0, null, null));
+    boolean full = execution.run().request().full();
+    if (!full
+        && !stored.hasMoved()
+        && states.stream().anyMatch(state -> state.hasMoved() && isObsolete(state))) {
+      throw SluiceException.failed(
+          "%s has changed since the last run, so its position says nothing about these rows. Undo that, or run once with --full, which reads all rows: first remove those that the target must not get twice"
+              .formatted(source.name()));
+    }
+    if (!isDry() && stored.position() != null) {
+      source.afterCommit(execution, stored.position());
+    }
+    State start = full ? stored.at(null, 0, null, null) : stored;
+    ProvidedSource.Fetched fetched = source.fetch(execution, Optional.ofNullable(start.position()));
+    List<SourceFile> files =
+        fetched.rows().map(file -> file.after(start.loadedRows())).stream().toList();
+    if (start.halfLoadedBy() != null && !files.isEmpty() && !hasKey.test(files)) {
+      throw SluiceException.failed(
+          "Run %s committed only some rows of %s, and the step has no key, so they would load twice. Resume that run; or empty the target and run once with --full"
+              .formatted(start.halfLoadedBy(), source.name()));
+    }
+    if (!isDry()) {
+      Pending pending =
+          new Pending(
+              execution.run().runId(),
+              start.position(),
+              start.loadedRows(),
+              fetched.position().orElse(null));
+      states.remove(stored);
+      states.add(stored.at(stored.position(), stored.loadedRows(), stored.halfLoadedBy(), pending));
+      save(session, states);
+    }
+    return chosen(files);
+  }
+
+  /**
+   * Records a chunk that commits before the last, in case the run is given up.
+   *
+   * @param unwritten the condition for the rows that are left, on the rows in order as {@code s}
+   */
+  public void checkpoint(Session session, PlannedStep load, String unwritten) {
+    boolean countable =
+        load.step().source() instanceof Source.Provided own
+            && provided(own).isRepeatable()
+            && load.plan().order().isEmpty();
+    move(
+        session,
+        (state, pending) -> {
+          if (!countable) {
+            return state.at(pending.from(), pending.skipped(), pending.runId(), pending);
+          }
+          long next =
+              session.number(
+                  "select min(s.%1$s) from %2$s s where s.%1$s > 0 and %3$s"
+                      .formatted(SystemColumn.ROW, StagedRows.inOrder(load), unwritten));
+          long staged = execution.state().get(session, Extract.PART).read();
+          return state.at(
+              pending.from(), pending.skipped() + (next == 0 ? staged : next - 1), null, pending);
+        });
+  }
+
+  /** Moves the positions, in the transaction that ends the load. */
+  public void commit(Session session) {
+    move(session, (state, pending) -> state.at(pending.to(), 0, null, null));
+  }
+
+  /**
+   * Tells the sources where they stand. One that cannot hear it now is told before its next read.
+   */
+  public void afterCommit() {
+    try {
+      for (ProvidedSource source : isDry() || replays() ? List.<ProvidedSource>of() : sources()) {
+        find(execution.database().read(this::states), source)
+            .map(State::position)
+            .ifPresent(position -> source.afterCommit(execution, position));
+      }
+    } catch (SluiceException e) {
+      Note note =
+          Note.count(
+              "unacknowledged",
+              "The source is told of this load before its next read. " + e.getMessage());
+      execution
+          .attempt()
+          .commit(
+              session -> {
+                execution.log().note(session, note);
+                return true;
+              });
+    }
+  }
+
+  /** The step's sources that have a position. */
+  List<ProvidedSource> sources() {
+    Source own = execution.step().source();
+    return Stream.concat(
+            Stream.of(own), new FlowGraph(execution.mapping().flow()).sourcesBehind(own))
+        .flatMap(
+            source ->
+                source instanceof Source.Provided written
+                    ? Stream.of(provided(written))
+                    : Stream.empty())
+        .filter(ProvidedSource::hasPosition)
+        .toList();
+  }
+
+  private void move(Session session, BiFunction<State, Pending, State> mover) {
+    if (replays() || sources().isEmpty()) {
+      return;
+    }
+    List<State> states = states(session);
+    states.removeIf(state -> execution.run().request().full() && isObsolete(state));
+    states.replaceAll(
+        state ->
+            state.pending() != null && state.pending().runId().equals(execution.run().runId())
+                ? mover.apply(state, state.pending())
+                : state);
+    save(session, states);
+  }
+
+  private boolean isObsolete(State state) {
+    return sources().stream().noneMatch(source -> source.definition().equals(state.definition()));
+  }
+
+  private static Optional<State> find(List<State> states, ProvidedSource source) {
+    return states.stream()
+        .filter(
+            state ->
+                state.definition().equals(source.definition())
+                    && state.parameters().equals(source.parameters()))
+        .findFirst();
+  }
+
+  private List<State> states(Session session) {
+    return new ArrayList<>(
+        session.list(
+            "select memory from "
+                + session.database().work("positions")
+                + THIS_STEP
+                + " order by scope",
+            row -> Json.read(row.getString(1), State.class),
+            execution.run().mapping(),
+            execution.step().name()));
+  }
+
+  private void save(Session session, List<State> states) {
+    String table = session.database().work("positions");
+    session.execute(
+        "delete from " + table + THIS_STEP, execution.run().mapping(), execution.step().name());
+    for (int scope = 0; scope < states.size(); scope++) {
+      session.execute(
+          "insert into "
+              + table
+              + " (mapping, step_name, kind, scope, mark, memory) values (?, ?, 'source', ?, ?, ?)",
+          execution.run().mapping(),
+          execution.step().name(),
+          scope,
+          states.get(scope).position(),
+          Json.write(states.get(scope)));
+    }
+  }
+
+  private ProvidedSource provided(Source.Provided source) {
+    return new ProvidedSource(execution.project(), source, execution.run().parameters());
+  }
+
+  private boolean isDry() {
+    return execution.run().request().mode().isDry();
+  }
+
+  private boolean replays() {
+    return execution.run().request().mode().replays();
+  }
+
+  private static ChosenFiles chosen(List<SourceFile> files) {
+    return new ChosenFiles(files, Map.of(), List.of());
+  }
+}
