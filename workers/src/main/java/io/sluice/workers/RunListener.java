@@ -1,9 +1,11 @@
 package io.sluice.workers;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.run.RunResult;
 import java.time.Duration;
 
 /** Hears what this process's workers do. It is called on their threads, and must be quick. */
+@PublicApi
 public interface RunListener {
   RunListener NONE = new RunListener() {};
 

@@ -1,5 +1,6 @@
 package io.sluice.workers;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import java.time.Duration;
 
@@ -10,6 +11,7 @@ import java.time.Duration;
  * @param jobTimeout how long a dead worker keeps a job. A live one renews it ten times as often.
  * @param retryBackoff the wait after a first passing failure; later waits are four times as long
  */
+@PublicApi
 public record WorkerSettings(int maxJobs, Duration jobTimeout, Duration retryBackoff) {
   /** Each job may need two of a database's connections. */
   public static final int MOST_JOBS = 10;

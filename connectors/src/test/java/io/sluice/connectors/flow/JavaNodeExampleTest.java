@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JavaNodeExampleTest {
-  private static final Path EXAMPLE = Path.of("../examples/java-node");
+  private static final Path EXAMPLE = Path.of("../examples/plugin");
 
   @Test
   void runsFromAJarInThePluginsFolder(@TempDir Path folder) throws IOException {

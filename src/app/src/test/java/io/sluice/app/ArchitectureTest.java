@@ -9,21 +9,18 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Holds the modules to what each may use. */
 class ArchitectureTest {
-  private static JavaClasses classes;
+  static final JavaClasses CLASSES = readClasses();
 
-  @BeforeAll
-  static void readClasses() {
+  private static JavaClasses readClasses() {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-    classes =
-        new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> !location.contains("-tests.jar"))
-            .importPackages("io.sluice");
+    return new ClassFileImporter()
+        .withImportOption(new ImportOption.DoNotIncludeTests())
+        .withImportOption(location -> !location.contains("-tests.jar"))
+        .importPackages("io.sluice");
   }
 
   @Test
@@ -32,7 +29,7 @@ class ArchitectureTest {
     for (String module : List.of("core", "connectors", "bpmn", "workers", "engine", "app")) {
       String[] packages =
           module.equals("core")
-              ? new String[] {"io.sluice.core..", "io.sluice.spi.."}
+              ? new String[] {"io.sluice.api", "io.sluice.core..", "io.sluice.spi.."}
               : new String[] {"io.sluice." + module + ".."};
       modules = modules.layer(module).definedBy(packages);
     }
@@ -48,7 +45,7 @@ class ArchitectureTest {
         .whereLayer("workers")
         .mayOnlyAccessLayers("core", "connectors", "bpmn")
         .ensureAllClassesAreContainedInArchitecture()
-        .check(classes);
+        .check(CLASSES);
   }
 
   @Test
@@ -64,7 +61,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("io.camunda..", "org.camunda..")
-        .check(classes);
+        .check(CLASSES);
   }
 
   @Test
@@ -86,7 +83,7 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("io.sluice.(**)").should().beFreeOfCycles().check(classes);
+    slices().matching("io.sluice.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   private static void onlyUsedBy(String library, String... users) {
@@ -96,6 +93,6 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
-        .check(classes);
+        .check(CLASSES);
   }
 }

@@ -1,11 +1,13 @@
 package io.sluice.core;
 
+import io.sluice.api.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fault that a user can act on. Its message says what went wrong, where, and what to do next, and
  * is shown without a stack trace.
  */
+@PublicApi
 public class SluiceException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
  * Whatever it has acknowledged survives a kill. This package is the module's API; those below it
  * are not.
  */
+@EngineApi
 public final class EmbeddedEngine implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
 

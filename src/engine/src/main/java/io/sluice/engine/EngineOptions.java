@@ -12,6 +12,7 @@ import java.time.Duration;
  * @param deploymentLag how long a new process stays unknown to calls that start it, as it may in a
  *     cluster of several partitions
  */
+@EngineApi
 public record EngineOptions(
     int grpcPort, int restPort, boolean multiTenancy, Duration searchLag, Duration deploymentLag) {
   /** Free ports, no tenants, one partition, and searches that lag by a tenth of a second. */

@@ -12,6 +12,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.workers.gateway.Gateway;
@@ -30,6 +31,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
 
 /** A Camunda client for a program that is not a Spring application. Close it when done. */
+@PublicApi
 public final class Camunda implements AutoCloseable {
   /** The first call waits while the engine boots. */
   private static final Duration BOOT = Duration.ofSeconds(90);

@@ -1,5 +1,6 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Optional;
  *
  * @param jobs the jobs that it has visited, in order
  */
+@PublicApi
 public record Progress(RunResult result, List<JobRecord> jobs) {
   /** The job that is at work or waits, if there is one just now. */
   public Optional<JobRecord> currentJob() {

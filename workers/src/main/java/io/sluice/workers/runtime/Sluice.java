@@ -1,6 +1,7 @@
 package io.sluice.workers.runtime;
 
 import io.camunda.client.CamundaClient;
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.project.Project;
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It is safe for many threads. Faults are {@link SluiceException}s, whose messages are for
  * users.
  */
+@PublicApi
 public final class Sluice implements AutoCloseable {
   private final Project project;
   private final Workers workers;

@@ -1,11 +1,13 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.run.RunSummary;
 
 /**
  * Nothing was started, because an interrupted or suspended run must be resumed or aborted first.
  */
+@PublicApi
 public final class UnfinishedRunException extends SluiceException {
   private static final long serialVersionUID = 1L;
 

@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.database.SqlType;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * any side effect must be safe to repeat.
  */
 @FunctionalInterface
+@PublicApi
 public interface JavaNode {
 
   /**

@@ -1,8 +1,10 @@
 package io.sluice.core.ledger;
 
+import io.sluice.api.PublicApi;
 import java.util.Locale;
 
 /** What a step counts, in the order in which it is shown. */
+@PublicApi
 public enum Count {
   READ,
   RECYCLED,

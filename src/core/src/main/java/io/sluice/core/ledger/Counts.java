@@ -1,5 +1,6 @@
 package io.sluice.core.ledger;
 
+import io.sluice.api.PublicApi;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A step's row counts. One that is absent is 0. */
+@PublicApi
 public record Counts(Map<Count, Long> values) {
   public static final Counts NONE = new Counts(Map.of());
 

@@ -1,5 +1,6 @@
 package io.sluice.core.ledger;
 
+import io.sluice.api.PublicApi;
 import java.util.Locale;
 
 /**
@@ -8,6 +9,7 @@ import java.util.Locale;
  *
  * @param subject what it is about; a later note of the same kind and subject takes its place
  */
+@PublicApi
 public record Note(Kind kind, String subject, String text) {
   /** In the order in which notes are shown. */
   public enum Kind {

@@ -1,5 +1,6 @@
 package io.sluice.core.ledger;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.sql.ParameterValue;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +22,7 @@ public record RunRequest(
     @Nullable String reuse) {
 
   /** The kinds of run. */
+  @PublicApi
   public enum Mode {
     RUN,
     REPLAY,

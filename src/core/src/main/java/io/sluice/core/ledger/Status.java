@@ -1,8 +1,10 @@
 package io.sluice.core.ledger;
 
+import io.sluice.api.PublicApi;
 import java.util.Locale;
 
 /** How a run or a step stands. Only steps are skipped; only runs are suspended or aborted. */
+@PublicApi
 public enum Status {
   RUNNING,
   SUSPENDED,

@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.plan.Keys;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param statements the SQL of its main work, in order
  * @param removes the target rows that go although no input row names them, and the limits on that
  */
+@PublicApi
 public record StepExplanation(
     String step,
     String strategy,

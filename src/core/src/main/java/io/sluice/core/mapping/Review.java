@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.api.PublicApi;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param assignee empty for nobody
  */
+@PublicApi
 public record Review(String assignee, List<String> candidateGroups) {
 
   /** Reads {@code true}, {@code false} or a map. */

@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.database.Dialect;
 import java.util.List;
 import java.util.Objects;
@@ -42,6 +43,7 @@ public record Keys(
    * @param unrelated not at all
    * @param semanticKey the ones by which rows wait in line; empty without {@code semantic_key}
    */
+  @PublicApi
   public record Feeders(
       List<String> direct,
       List<String> indirect,

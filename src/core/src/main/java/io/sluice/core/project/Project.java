@@ -1,5 +1,7 @@
 package io.sluice.core.project;
 
+import io.sluice.api.Internal;
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.ConnectionSource;
 import io.sluice.core.database.Connector;
@@ -22,6 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A project at work: its folder, its databases and its plugins. Safe for many threads. */
+@PublicApi
 public final class Project implements AutoCloseable {
   private static final int FIRST_PORT = 18_000;
   private static final int PORTS = 1_000;
@@ -40,6 +43,7 @@ public final class Project implements AutoCloseable {
    *
    * @param beans finds the application's own object for a {@code java} node, by class or bean name
    */
+  @Internal
   public Project(ProjectFolder folder, Function<String, Optional<Object>> beans) {
     this(folder, beans, /* standsAlone= */ false, Clock.systemUTC());
   }
@@ -68,6 +72,7 @@ public final class Project implements AutoCloseable {
     return clock;
   }
 
+  @Internal
   public ProjectFolder folder() {
     return folder;
   }
@@ -76,6 +81,7 @@ public final class Project implements AutoCloseable {
    * Whether all workers see what is written to the folder, and it lasts. Within an application, or
    * on a cluster, each may have a copy of its own that is thrown away.
    */
+  @Internal
   public boolean keepsFiles() {
     return standsAlone && folder.settings().embeddedEngine();
   }
@@ -85,6 +91,7 @@ public final class Project implements AutoCloseable {
     return folder.plugins().loader();
   }
 
+  @Internal
   public Optional<Object> bean(String name) {
     return beans.apply(name);
   }
@@ -93,11 +100,13 @@ public final class Project implements AutoCloseable {
    * The port that {@code serve} tries first: the same each time, and below those that systems hand
    * out.
    */
+  @Internal
   public int consolePort() {
     return FIRST_PORT + Math.floorMod(folder.path().toString().hashCode(), PORTS);
   }
 
   /** Notes where this process serves the console. */
+  @Internal
   public void servedAt(String url) {
     servedAt = url;
   }
@@ -110,6 +119,7 @@ public final class Project implements AutoCloseable {
   }
 
   /** The database of a mapping's targets. A work schema that it has is up to date. */
+  @Internal
   public Database databaseOf(Mapping mapping) {
     String connection = folder.settings().connectionOf(mapping).name();
     Database database = database(connection);

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.sluice.api.Internal;
+import io.sluice.api.PublicApi;
 import io.sluice.core.Plurals;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Count;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param instanceKey the process instance that has the user task
  * @param counts the step's, from before the review
  */
+@PublicApi
 public record OpenReview(
     RunSummary run,
     String step,
@@ -40,6 +43,7 @@ public record OpenReview(
   private static final int MOST_REASONS = 50;
 
   /** Oldest first. */
+  @Internal
   public static List<OpenReview> all(Session session) {
     record Stored(String runId, String step, long instanceKey, Instant openedAt) {}
     Set<String> alive = new Runs(session).alive(Runs.Filter.ALL).keySet();
@@ -89,6 +93,7 @@ public record OpenReview(
   }
 
   /** Whether a run's message says that it waits for a review. This needs no database. */
+  @Internal
   public static boolean isMessage(@Nullable String message) {
     return message != null && message.matches("Step '[^']*' waits for a review .*");
   }
@@ -101,6 +106,7 @@ public record OpenReview(
 
   /** What Jackson writes for it. */
   @JsonValue
+  @Internal
   public ReviewJson json() {
     return new ReviewJson(
         run.id(),
@@ -114,6 +120,7 @@ public record OpenReview(
   }
 
   /** A review, with the step's counts beside its name. */
+  @Internal
   public record ReviewJson(
       String run,
       String mapping,

@@ -1,5 +1,6 @@
 package io.sluice.core.review;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
@@ -11,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the reviews that a project's runs wait for. It needs no engine. */
+@PublicApi
 public record Reviews(Project project) {
 
   /**

@@ -1,5 +1,7 @@
 package io.sluice.core.run;
 
+import io.sluice.api.Internal;
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
@@ -22,6 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the runs of a project, from the work schemas of all its targets. It writes nothing. */
+@PublicApi
 public final class AuditTrail {
   private static final Comparator<RunSummary> NEWEST_FIRST =
       Comparator.comparing(RunSummary::startedAt).thenComparing(RunSummary::id).reversed();
@@ -48,6 +51,7 @@ public final class AuditTrail {
   }
 
   /** As {@link #find(String)}, but it needs no other database if the run is in this one. */
+  @Internal
   public Optional<RunSummary> find(String runId, Database likeliest) {
     return likeliest
         .read(session -> new RunRecords(session, runId).summary())
@@ -69,6 +73,7 @@ public final class AuditTrail {
   }
 
   /** The mapping as it was when the run started. */
+  @Internal
   public Mapping mapping(RunSummary run) {
     return read(run, RunRecords::mapping);
   }
@@ -89,6 +94,7 @@ public final class AuditTrail {
    *
    * @param verb what the user wants to do with it, for the message
    */
+  @Internal
   public OpenRun unfinished(String mappingOrRunId, String verb) {
     boolean isMapping = project.folder().mappingNames().contains(mappingOrRunId);
     String mapping = isMapping ? mappingOrRunId : null;
@@ -121,6 +127,7 @@ public final class AuditTrail {
   }
 
   /** The unfinished runs that a run's drawn model has started, in the databases that are up. */
+  @Internal
   public List<OpenRun> calledBy(RunSummary run) {
     Map<String, OpenRun> called = new LinkedHashMap<>();
     for (String connection : connections(null)) {
@@ -142,6 +149,7 @@ public final class AuditTrail {
    * The connections that may hold a mapping's runs, or those of any mapping. Where a mapping cannot
    * be read just now, that is all of them.
    */
+  @Internal
   public Set<String> connections(@Nullable String mapping) {
     ProjectFolder folder = project.folder();
     Set<String> all = folder.settings().connections().keySet();
@@ -159,6 +167,7 @@ public final class AuditTrail {
   }
 
   /** The connection's database, if it can be a target and has a work schema. */
+  @Internal
   public Optional<Database> withWorkSchema(String connection) {
     Database database;
     try {

@@ -1,5 +1,6 @@
 package io.sluice.core.run;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.ledger.Timestamps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     end}
  * @param attempts how often a worker took it, which includes each time that it waited for its turn
  */
+@PublicApi
 public record JobRecord(
     long key,
     String step,

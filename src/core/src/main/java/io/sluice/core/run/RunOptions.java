@@ -1,5 +1,6 @@
 package io.sluice.core.run;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.ledger.RunRequest.Mode;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param full whether watermarks and {@code once} start anew
  * @param reuse the run whose kept extracts stand in for the sources
  */
+@PublicApi
 public record RunOptions(
     Mode mode,
     Map<String, String> params,

@@ -1,6 +1,8 @@
 package io.sluice.core.run;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.sluice.api.Internal;
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Note;
@@ -16,6 +18,7 @@ import java.util.stream.Stream;
  * @param steps every step in the mapping's order; one that was not reached is {@code skipped}
  * @param notes by step; a step with none is absent
  */
+@PublicApi
 public record RunResult(RunSummary run, List<StepResult> steps, Map<String, List<Note>> notes) {
   public RunResult {
     steps = List.copyOf(steps);
@@ -60,6 +63,7 @@ public record RunResult(RunSummary run, List<StepResult> steps, Map<String, List
    * that key.
    */
   @JsonValue
+  @Internal
   public RunJson.Outcome json() {
     return new RunJson.Outcome(
         run.id(), run.mapping(), run.status().label(), run.message(), RunJson.steps(this));

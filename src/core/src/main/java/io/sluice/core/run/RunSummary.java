@@ -1,6 +1,8 @@
 package io.sluice.core.run;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.sluice.api.Internal;
+import io.sluice.api.PublicApi;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection the connection whose work schema has the run
  * @param message why it is suspended or was aborted, or how {@code pre} or {@code post} failed
  */
+@PublicApi
 public record RunSummary(
     String id,
     String connection,
@@ -41,12 +44,14 @@ public record RunSummary(
   }
 
   /** This run as it stands once it is suspended, for when the database cannot say so. */
+  @Internal
   public RunSummary suspended(String reason) {
     return new RunSummary(id, connection, mapping, mode, Status.SUSPENDED, reason, startedAt, null);
   }
 
   /** What Jackson writes for it. */
   @JsonValue
+  @Internal
   public RunJson.Head json() {
     return new RunJson.Head(
         id,

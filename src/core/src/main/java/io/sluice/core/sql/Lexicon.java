@@ -1,5 +1,7 @@
 package io.sluice.core.sql;
 
+import io.sluice.api.PublicApi;
+
 /**
  * The lexical rules in which databases differ.
  *
@@ -8,6 +10,7 @@ package io.sluice.core.sql;
  * @param backticks whether {@code `…`} is an identifier, {@code "…"} a string and {@code #} a
  *     comment
  */
+@PublicApi
 public record Lexicon(boolean dollarQuotes, boolean backslashEscapes, boolean backticks) {
   public static final Lexicon STANDARD = new Lexicon(true, false, false);
   public static final Lexicon MYSQL = new Lexicon(false, true, true);

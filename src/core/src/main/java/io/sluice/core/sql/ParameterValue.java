@@ -1,5 +1,6 @@
 package io.sluice.core.sql;
 
+import io.sluice.api.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param type the type's name as the mapping gives it, such as {@code date}
  * @param text the value's canonical text
  */
+@PublicApi
 public record ParameterValue(String type, @Nullable String text) {}

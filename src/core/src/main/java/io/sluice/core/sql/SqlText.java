@@ -1,5 +1,6 @@
 package io.sluice.core.sql;
 
+import io.sluice.api.PublicApi;
 import io.sluice.core.SluiceException;
 import io.sluice.core.sql.Token.Kind;
 import java.util.LinkedHashSet;
@@ -9,6 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** SQL that a user wrote, read well enough to find its parameters and names. */
+@PublicApi
 public record SqlText(List<Token> tokens) {
 
   /** Reads SQL. A quote or comment that never closes is invalid. */

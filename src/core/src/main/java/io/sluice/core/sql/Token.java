@@ -1,6 +1,9 @@
 package io.sluice.core.sql;
 
+import io.sluice.api.PublicApi;
+
 /** A piece of SQL. The texts of a statement's tokens, joined, are the statement. */
+@PublicApi
 public record Token(Kind kind, String text) {
 
   /** What a token is. */
