@@ -9,10 +9,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -27,11 +29,10 @@ public final class TextLines implements Closeable {
   /** Ctrl-Z, with which DOS and its {@code copy} end a file. */
   public static final char END_OF_FILE_MARK = 0x1a;
 
-  /**
-   * Stands for bytes that do not decode. Real text never has half a surrogate pair, and meeting it
-   * tells the exact line, which a decoder that throws does not.
-   */
-  private static final char UNDECODABLE = Character.MAX_LOW_SURROGATE;
+  /** A read that meets undecodable bytes gives nothing, so short ones place them more closely. */
+  private static final int LONGEST_READ = 1 << 13;
+
+  private static final List<String> GZIP_ENDINGS = List.of(".gz", ".gzip");
 
   private final SourceFile file;
   private final Charset charset;
@@ -55,25 +56,18 @@ public final class TextLines implements Closeable {
 
   /** Opens a file. A byte-order mark says more than the given encoding does. */
   public static TextLines open(SourceFile file, Charset encoding) throws IOException {
+    String name = file.path().toLowerCase(Locale.ROOT);
     InputStream bytes = new BufferedInputStream(file.open(), BUFFER_SIZE);
     try {
       BOMInputStream text =
           BOMInputStream.builder()
-              .setInputStream(unpacked(bytes))
+              .setInputStream(
+                  GZIP_ENDINGS.stream().anyMatch(name::endsWith) ? gunzipped(bytes) : bytes)
               .setByteOrderMarks(
                   ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
               .get();
       Charset charset = text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : encoding;
-      return new TextLines(
-          file,
-          charset,
-          new InputStreamReader(
-              text,
-              charset
-                  .newDecoder()
-                  .onMalformedInput(CodingErrorAction.REPLACE)
-                  .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                  .replaceWith(String.valueOf(UNDECODABLE))));
+      return new TextLines(file, charset, new InputStreamReader(text, charset.newDecoder()));
     } catch (IOException e) {
       bytes.close();
       throw e;
@@ -85,23 +79,18 @@ public final class TextLines implements Closeable {
     return new TextLines(file, StandardCharsets.UTF_8, new StringReader(text));
   }
 
-  private static InputStream unpacked(InputStream bytes) throws IOException {
-    bytes.mark(2);
-    byte[] signature = bytes.readNBytes(2);
-    bytes.reset();
-    return GzipCompressorInputStream.matches(signature, signature.length)
-        ? GzipCompressorInputStream.builder()
-            .setInputStream(bytes)
-            .setDecompressConcatenated(true)
-            .get()
-        : bytes;
+  private static InputStream gunzipped(InputStream bytes) throws IOException {
+    return GzipCompressorInputStream.builder()
+        .setInputStream(bytes)
+        .setDecompressConcatenated(true)
+        .get();
   }
 
   /** Passes over lines without looking at what they hold. */
   public void skip(long lines) throws IOException {
     for (long i = 0; i < lines; i++) {
       startRecord();
-      if (!advance(false)) {
+      if (!next()) {
         return;
       }
     }
@@ -123,10 +112,7 @@ public final class TextLines implements Closeable {
 
   /** Moves to the next line, which ends in LF, CR LF, CR or with the file. */
   public boolean next() throws IOException {
-    return advance(true);
-  }
 
-  private boolean advance(boolean mustDecode) throws IOException {
     int length = 0;
     while (true) {
       length = endOfOrdinaryText(nextLineStart + length) - nextLineStart;
@@ -144,16 +130,7 @@ public final class TextLines implements Closeable {
         boolean more = nextLineStart + length + 1 < filled || fill();
         return accept(length, more && buffer[nextLineStart + length + 1] == '\n' ? 2 : 1);
       }
-      if (c == UNDECODABLE
-          && mustDecode
-          && (length == 0 || !Character.isHighSurrogate(buffer[nextLineStart + length - 1]))) {
-        throw file.fault(
-            number + 1,
-            "the bytes are not "
-                + charset.name()
-                + " text. Set `encoding` on the source (Excel in the West saves windows-1252), or"
-                + " save the file as UTF-8.");
-      }
+
       recordHasNul |= c == 0;
       length++;
     }
@@ -172,7 +149,7 @@ public final class TextLines implements Closeable {
     int end = filled;
     for (int i = from; i < end; i++) {
       char c = chars[i];
-      if (c <= '\r' || c == UNDECODABLE) {
+      if (c <= '\r') {
         return i;
       }
     }
@@ -206,9 +183,16 @@ public final class TextLines implements Closeable {
       }
       buffer = Arrays.copyOf(buffer, Math.min(filled * 2, largest));
     }
-    int count = reader.read(buffer, filled, Math.min(buffer.length - filled, BUFFER_SIZE));
-    filled += Math.max(count, 0);
-    return count >= 0;
+    try {
+      int count = reader.read(buffer, filled, Math.min(buffer.length - filled, LONGEST_READ));
+      filled += Math.max(count, 0);
+      return count >= 0;
+    } catch (CharacterCodingException e) {
+      throw file.fault(
+          number + 1,
+          "here or a little further on, the bytes are not %s text. Set `encoding` on the source (Excel in the West saves windows-1252), or save the file as UTF-8. A gzipped file's name must end in .gz."
+              .formatted(charset.name()));
+    }
   }
 
   /** The current line's number, from 1. */

@@ -61,7 +61,10 @@ public final class MeddledFormat implements FileFormat {
             .map(FileFormat.class::cast)
             .findFirst()
             .orElseGet(DelimitedFormat::new)
-            .describe(file, options, expectedNames);
+            .describe(
+                new SourceFile(file.path().replace(ENDING, ""), file.content(), file.stamp(), 0),
+                options,
+                expectedNames);
     return new FileTable(
         table.names(),
         table.habit(),

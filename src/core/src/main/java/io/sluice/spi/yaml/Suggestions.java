@@ -4,10 +4,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Helps with a name that was mistyped. */
 public final class Suggestions {
   private static final int LONGEST_COMPARED = 100;
+
+  private static final DamerauLevenshteinDistance EDITS = new DamerauLevenshteinDistance();
 
   private Suggestions() {}
 
@@ -26,24 +29,7 @@ public final class Suggestions {
     String from =
         typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
     String to = valid.toLowerCase(Locale.ROOT);
-    int[][] edits = new int[from.length() + 1][to.length() + 1];
-    for (int i = 0; i <= from.length(); i++) {
-      for (int j = 0; j <= to.length(); j++) {
-        if (i == 0 || j == 0) {
-          edits[i][j] = i + j;
-          continue;
-        }
-        int replace = edits[i - 1][j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        edits[i][j] = Math.min(replace, Math.min(edits[i - 1][j], edits[i][j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && from.charAt(i - 1) == to.charAt(j - 2)
-            && from.charAt(i - 2) == to.charAt(j - 1)) {
-          edits[i][j] = Math.min(edits[i][j], edits[i - 2][j - 2] + 1);
-        }
-      }
-    }
-    int distance = edits[from.length()][to.length()];
+    int distance = EDITS.apply(from, to);
     // "target_table" is nearer to "target" than its six edits say.
     boolean contained =
         Math.min(from.length(), to.length()) > 2 && (from.contains(to) || to.contains(from));

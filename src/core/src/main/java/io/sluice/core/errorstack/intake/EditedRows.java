@@ -1,7 +1,6 @@
 package io.sluice.core.errorstack.intake;
 
 import io.sluice.core.Json;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -11,6 +10,7 @@ import io.sluice.core.plan.Fingerprints;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Rule;
+import io.sluice.core.rows.RowLoader;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -53,29 +53,13 @@ public record EditedRows(PlannedStep load, ErrorStack stack) {
     String query =
         "select id, fingerprint, coalesce(arrived_values, row_values) from %s where %s"
             .formatted(stack.sql(session), Sql.or(IS_FIXED, IS_DISCARDED));
-    try (BulkLoader.Load bulk =
-        load.dialect().bulkLoader().open(session, table().name(), columns)) {
-      // A connection cannot stream in both directions at once.
-      load.database()
-          .read(
-              reader -> {
-                load.dialect().locks().tie(reader, session);
-                reader.stream(
-                    query,
-                    all ->
-                        all.forEach(
-                            row -> {
-                              session.throwIfCancelled();
-                              String whole = Objects.requireNonNull(row.get(1));
-                              bulk.add(
-                                  new String[] {
-                                    row.get(0), whole, print(whole, Json.readRow(row.get(2)), used)
-                                  });
-                            }));
-                return true;
-              });
-      bulk.finish();
-    }
+    new RowLoader(session, table().name(), columns)
+        .loadFrom(
+            query,
+            row -> {
+              String whole = Objects.requireNonNull(row.get(1));
+              return new String[] {row.get(0), whole, print(whole, Json.readRow(row.get(2)), used)};
+            });
     table().analyze(session);
   }
 
