@@ -3,10 +3,9 @@ package io.sluice.bpmn;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
-import io.sluice.core.mapping.Strategy;
+import io.sluice.core.mapping.Strategies;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +110,7 @@ public final class Deployments {
 
   private static List<String> shippedIds() {
     return Stream.concat(
-            Arrays.stream(Strategy.values()).map(ProcessIds::of),
+            Strategies.keywords().stream().map(ProcessIds::ofStrategy),
             Stream.of(ProcessIds.STEP, ProcessIds.RUN))
         .toList();
   }

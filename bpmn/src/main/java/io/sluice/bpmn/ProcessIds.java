@@ -25,6 +25,10 @@ public final class ProcessIds {
   }
 
   public static String of(Strategy strategy) {
-    return "sluice." + strategy.keyword().replace('_', '-');
+    return ofStrategy(strategy.keyword());
+  }
+
+  static String ofStrategy(String keyword) {
+    return "sluice." + keyword.replace('_', '-');
   }
 }

@@ -31,7 +31,7 @@ record Ancestry(JudgedRows delta, UnaryOperator<String> isRemoved) {
   boolean rejectOrphans(Session session, Optional<Checks.Unique> twinnedKey) {
     PlannedStep load = delta.load();
     Map<Rule, String> queries = new LinkedHashMap<>();
-    for (SelfReference reference : load.plan().checks().selfReferences()) {
+    for (SelfReference reference : load.checks().selfReferences()) {
       queries.put(reference.rule(), edgesOf(reference, Dependencies.replaceable(load, twinnedKey)));
     }
     return new Dependencies(delta, edges(load)).rejectOrphans(session, queries);

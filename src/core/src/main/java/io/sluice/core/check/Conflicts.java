@@ -23,10 +23,12 @@ final class Conflicts {
   private final Optional<Unique> twinnedKey;
   private final KeyQueues lines;
   private final boolean hasMissing;
+  private final boolean rowsCanYield;
   private int acquittals;
 
   Conflicts(
       JudgedRows delta,
+      Match match,
       List<Unique> uniques,
       List<Unique> twinned,
       KeyQueues lines,
@@ -37,12 +39,13 @@ final class Conflicts {
     this.twinned = twinned;
     this.twinnedKey = twinned.stream().filter(Unique::updateKey).findFirst();
     this.lines = lines;
+    this.rowsCanYield = !match.identity().isEmpty();
     this.hasMissing = hasMissing;
   }
 
   /** Gives the verdicts, and returns the rows that take unique values from updates, if any do. */
   Optional<Handovers> resolve(Session session) {
-    Handovers handovers = Handovers.find(session, delta, uniques);
+    Handovers handovers = Handovers.find(session, delta, rowsCanYield ? uniques : List.of());
     if (load.lastWins() && !load.plan().order().isEmpty()) {
       twinnedKey.ifPresent(key -> lines.rejectTies(session, key));
     }
@@ -97,10 +100,7 @@ final class Conflicts {
   private String sharers(Unique unique) {
     String identity =
         "coalesce(sl_key, %s)"
-            .formatted(
-                load.dialect()
-                    .conversions()
-                    .asText("sl_row", load.dialect().conversions().bigint()));
+            .formatted(load.conversions().asText("sl_row", load.conversions().bigint()));
     return """
         select sl_row as sl_hit from (
           select sl_row, min(%1$s) over (partition by %2$s) as sl_least, max(%1$s) over (partition by %2$s) as sl_greatest
@@ -113,7 +113,7 @@ final class Conflicts {
   private String isRemoved(String key) {
     return Sql.or(
         hasMissing
-            ? "%s in (select sl_key from %s)".formatted(key, new MissingRows(load).table())
+            ? "%s in (select sl_key from %s)".formatted(key, Missing.table(load))
             : Sql.FALSE,
         load.step().deleteWhen() == null
             ? Sql.FALSE
@@ -143,7 +143,7 @@ final class Conflicts {
       if (hasMissing) {
         session.execute(
             "update %s set sl_level = %d where %s"
-                .formatted(new MissingRows(load).table(), JudgedRows.EARLY, frees));
+                .formatted(Missing.table(load), JudgedRows.EARLY, frees));
       }
     }
   }

@@ -35,9 +35,7 @@ record Generations(PlannedStep load) {
             select sl_row as sl_hit, %s as sl_depth, sl_row as sl_place from %s d
             left join %s links on sl_child = d.sl_row where sl_child is null"""
                 .formatted(
-                    load.dialect()
-                        .conversions()
-                        .literal("0", load.dialect().conversions().bigint()),
+                    load.conversions().literal("0", load.conversions().bigint()),
                     others
                         .map(WorkTable::toString)
                         .orElse("(select distinct sl_parent as sl_row from %s)".formatted(links())),

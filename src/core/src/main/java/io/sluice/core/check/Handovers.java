@@ -23,7 +23,7 @@ record Handovers(JudgedRows delta, List<Checks.Unique> uniques) {
     return new Handovers(
         delta,
         checked.stream()
-            .filter(unique -> delta.load().incremental() && unique.againstTarget())
+            .filter(Checks.Unique::againstTarget)
             .filter(
                 unique ->
                     session.exists(
@@ -106,7 +106,7 @@ record Handovers(JudgedRows delta, List<Checks.Unique> uniques) {
             Sql.list(unique.values()),
             delta.table(),
             Sql.and(unique.owner() + " is not null", Sql.not(isRemoved.apply(unique.owner()))),
-            delta.load().plan().keys().rowKey(),
+            delta.load().keys().rowKey(),
             replaceable,
             unique.applies(),
             Sql.list(Sql.named(unique.values(), kept)),

@@ -67,9 +67,7 @@ record HeldUnits(JudgedRows delta, Unit unit, Optional<String> leftOpen) {
     String unreadable =
         Sql.and(
             "sl_malformed is not null",
-            Sql.or(
-                "sl_unit is null",
-                unit.leads() ? Sql.FALSE : load.plan().transform().isMalformed()));
+            Sql.or("sl_unit is null", unit.leads() ? Sql.FALSE : load.transform().isMalformed()));
     if (!session.exists(rows + " where sl_bad and " + unreadable)) {
       return List.of();
     }

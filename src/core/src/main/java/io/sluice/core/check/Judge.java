@@ -17,6 +17,7 @@ public final class Judge {
   private final PlannedStep load;
   private final Extract extract;
   private final EarlierRows earlier;
+  private final Match planned;
   private final boolean afterCommits;
 
   /**
@@ -24,8 +25,10 @@ public final class Judge {
    *
    * @param afterCommits whether some rows are {@link #written}: they still bear on the others
    */
-  public Judge(PlannedStep load, Extract extract, EarlierRows earlier, boolean afterCommits) {
+  public Judge(
+      PlannedStep load, Extract extract, Match match, EarlierRows earlier, boolean afterCommits) {
     this.earlier = earlier;
+    this.planned = match;
     this.load = load;
     this.extract = extract;
     this.afterCommits = afterCommits;
@@ -47,63 +50,68 @@ public final class Judge {
   }
 
   /** What one pass over the rows has found. */
-  private record Findings(
-      Asides asides, MissingRows.Found missing, Optional<Handovers> handovers) {}
+  private record Findings(Asides asides, Missing missing, Optional<Handovers> handovers) {}
 
   public Judgement judge(Session session, boolean wantsThorough) {
     Refusals refusals = Refusals.read(session, load);
     new MappedRows(load).store(session, refusals);
 
+    Match match = planned.prepared(session);
     JudgedRows delta = delta(load, afterCommits);
     boolean seeksDiscards = earlier.mayHaveDiscards(session);
     // A discarded row must be found before the database refuses it.
     boolean thorough = wantsThorough || seeksDiscards;
-    Findings findings = fill(session, delta, refusals, thorough, false);
+    Findings findings = fill(session, delta, match, refusals, thorough, false);
     long discarded = 0;
     for (long more; seeksDiscards && (more = earlier.findDiscarded(session, delta)) > 0; ) {
       discarded += more;
-      findings = fill(session, delta, refusals, thorough, true);
+      findings = fill(session, delta, match, refusals, thorough, true);
     }
     if (findings.handovers().isPresent() && load.resumes() && !delta.whole()) {
       // Rows can move to a later chunk only if the delta has them all.
       delta = new JudgedRows(load, true);
-      findings = fill(session, delta, refusals, thorough, discarded > 0);
+      findings = fill(session, delta, match, refusals, thorough, discarded > 0);
     }
+    match.conclude(session, delta);
     boolean arranged = order(session, delta, findings.handovers());
 
-    List<JudgedRows.Group> groups = delta.groups(session, extract, Range.ALL);
-    long missing = findings.missing().rows();
+    List<JudgedRows.Group> groups = delta.groups(session, extract, Range.ALL, match.usual());
+    Missing missing = findings.missing();
     return new Judgement(
         groups,
         thorough,
         delta.whole(),
         arranged,
         findings.asides().replaced(),
-        missing,
+        missing.rows(),
         discarded,
-        findings.missing().warning(),
+        missing.warning(),
         afterCommits ? null : new Limits(load, groups, missing).passed(session).orElse(null));
   }
 
   private Findings fill(
       Session session,
       JudgedRows delta,
+      Match match,
       Refusals refusals,
       boolean thorough,
       boolean anyDiscarded) {
     Asides asides = new Asides(earlier.findReplaced(session, anyDiscarded), anyDiscarded);
-    MissingRows.Found missing = new MissingRows(load).find(session, extract, asides);
+    Missing missing = match.findMissing(session, extract, asides);
 
-    RowCheckQuery screen = new RowCheckQuery(delta, refusals, asides, thorough);
+    RowCheckQuery screen = new RowCheckQuery(delta, match, refusals, asides, thorough);
     List<Checks.Unique> twinned = screen.run(session, afterCommits);
-    if (load.incremental() && extract.recycled() > 0) {
-      earlier.rejectUnsure(session, delta);
-    }
+    match.settle(session, delta, extract, earlier);
     Optional<String> leftOpen =
         load.takesUpOpenRows() ? Optional.empty() : Optional.of(earlier.leftOpen(session, asides));
     Conflicts conflicts =
         new Conflicts(
-            delta, screen.uniques(), twinned, new KeyQueues(delta, leftOpen), missing.rows() > 0);
+            delta,
+            match,
+            screen.uniques(),
+            twinned,
+            new KeyQueues(delta, leftOpen),
+            missing.rows() > 0);
     Optional<HeldUnits> units = load.unit().map(unit -> new HeldUnits(delta, unit, leftOpen));
     Optional<Handovers> handovers;
     do {
@@ -118,7 +126,7 @@ public final class Judge {
         handovers.isPresent()
             || (load.plan().referencesItself()
                 && (load.resumes()
-                    || load.plan().transform().omits()
+                    || load.transform().omits()
                     || !load.dialect().can(Dialect.Capability.PARENTS_IN_ANY_ORDER)));
     if (arranges) {
       new WriteOrder(delta).arrange(session, handovers);

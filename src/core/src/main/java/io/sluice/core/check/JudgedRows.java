@@ -18,8 +18,8 @@ import java.util.Map;
 
 /**
  * The judged rows that need attention: the bad, the filtered, the recycled, those that share a key,
- * and in an incremental update those that change the target. All others meet the {@linkplain #usual
- * usual verdict} and are never copied, unless their order or their parents matter.
+ * and those that the strategy finds notable. All others meet the {@linkplain Match#usual usual
+ * verdict} and are never copied, unless their order or their parents matter.
  *
  * <p>Beside the mapped values and faults, a row has {@code sl_action}, what it would do to the
  * target; {@code sl_aside}, if it was filtered or replaced before the checks; {@code sl_fate}, if
@@ -40,11 +40,6 @@ public record JudgedRows(PlannedStep load, boolean whole) {
 
   public WorkTable table() {
     return load.table("delta");
-  }
-
-  /** The verdict on the rows that it leaves out. */
-  public Verdict usual() {
-    return load.incremental() ? Verdict.UNCHANGED : Verdict.INSERT;
   }
 
   /** That a row of it is yet to be written, within the range. */
@@ -71,7 +66,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   }
 
   /** Counts the rows within the range, those that it leaves out included. */
-  public List<Group> groups(Session session, Extract extract, Range range) {
+  public List<Group> groups(Session session, Extract extract, Range range, Verdict usual) {
     List<Group> groups =
         new ArrayList<>(
             session.list(
@@ -96,7 +91,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
                       .formatted(StagedRows.ordered(load), range.holds("sl_row")));
       long others = all - groups.stream().mapToLong(Group::rows).sum();
       if (others != 0) {
-        groups.add(new Group(usual(), 0, false, others));
+        groups.add(new Group(usual, 0, false, others));
       }
     }
     return groups;
@@ -114,7 +109,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   }
 
   /** Sets columns in the rows whose numbers a query gives as {@code sl_hit}. */
-  long update(Session session, Map<String, String> assignments, String hits) {
+  public long update(Session session, Map<String, String> assignments, String hits) {
     return session.execute(
         load.syntax()
             .update(table().toString(), assignments, "(" + hits + ")", "t.sl_row = s.sl_hit"));
@@ -140,7 +135,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   /**
    * Takes a rule's reason from the rows that have it, unless a query names them as {@code sl_hit}.
    */
-  long acquit(Session session, Rule rule, String stillGuilty) {
+  public long acquit(Session session, Rule rule, String stillGuilty) {
     Texts texts = load.texts();
     Map<String, String> assignments = new LinkedHashMap<>();
     assignments.put(

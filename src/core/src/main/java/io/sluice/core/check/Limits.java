@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The limits that terminate a step. */
-record Limits(PlannedStep load, List<JudgedRows.Group> groups, long missing) {
+record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) {
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
@@ -68,20 +68,19 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, long missing) {
   }
 
   private Optional<String> tooManyMissing(Session session) {
-    if (missing == 0) {
+    if (missing.rows() == 0) {
       return Optional.empty();
     }
     Limit max = load.step().maxDelete();
     long present =
         max.percentage()
-            ? session.number(
-                "select count(*) from %s t".formatted(new MissingRows(load).candidates(session)))
+            ? session.number("select count(*) from %s t".formatted(missing.candidates()))
             : 0;
-    return max.exceededBy(missing, present)
+    return max.exceededBy(missing.rows(), present)
         ? Optional.of(
             "delete_missing would delete %d rows of %s%s, more than max_delete (%s) allows. Check that the extract is whole, or raise max_delete"
                 .formatted(
-                    missing,
+                    missing.rows(),
                     load.step().deleteWithin() == null ? "" : "its slice of ",
                     load.plan().target().name(),
                     max))

@@ -15,7 +15,7 @@ public final class LookupMisses {
 
   public static List<Note> notes(Session session, PlannedStep load, Judgement judgement) {
     List<Transform.Match> optional =
-        load.plan().transform().lookups().stream().filter(lookup -> !lookup.required()).toList();
+        load.transform().lookups().stream().filter(lookup -> !lookup.required()).toList();
     if (optional.isEmpty()) {
       return List.of();
     }
@@ -23,7 +23,7 @@ public final class LookupMisses {
         Sql.and(
             "not sl_filtered",
             "not sl_delete",
-            Sql.not(load.plan().transform().isMalformed()),
+            Sql.not(load.transform().isMalformed()),
             new Asides(judgement.replaces(), false).isCurrent(load, "m.sl_error_id"));
     List<Note> notes = new ArrayList<>();
     session.forEach(

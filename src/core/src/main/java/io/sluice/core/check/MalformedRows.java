@@ -15,9 +15,9 @@ import java.util.stream.IntStream;
  * What can be trusted in a line with a separator too many or too few: its first fields, as far as
  * they are ones that identify it. All others may have shifted.
  */
-record MalformedRows(PlannedStep load) {
+public record MalformedRows(PlannedStep load) {
   /** Whether a key column's value can be trusted. */
-  boolean hasSound(MappedColumn keyColumn) {
+  public boolean hasSound(MappedColumn keyColumn) {
     return keyColumn.direct() && keyColumn.inputs().get(0) < leading(keyInputs());
   }
 
@@ -31,12 +31,12 @@ record MalformedRows(PlannedStep load) {
     Set<Integer> placing = keyInputs();
     load.orderColumns().forEach(name -> placing.add(load.plan().input().names().indexOf(name)));
     if (leading(placing) < placing.size()
-        || !session.exists(delta.table() + " where " + load.plan().transform().isMalformed())) {
+        || !session.exists(delta.table() + " where " + load.transform().isMalformed())) {
       return;
     }
     String rows =
         "(select sl_row, sl_rank, sl_malformed, coalesce(sl_batch, 0) as sl_run, %s as sl_source_key from %s s)"
-            .formatted(load.plan().keys().sourceKey(), StagedRows.ranked(load, Range.ALL));
+            .formatted(load.keys().sourceKey(), StagedRows.ranked(load, Range.ALL));
     delta.update(
         session,
         Map.of("sl_fate", Verdict.SUPERSEDED.sql()),
@@ -54,7 +54,7 @@ record MalformedRows(PlannedStep load) {
 
   private Set<Integer> keyInputs() {
     Set<Integer> inputs = new HashSet<>();
-    load.plan().keys().columns().forEach(column -> inputs.addAll(column.inputs()));
+    load.keys().columns().forEach(column -> inputs.addAll(column.inputs()));
     return inputs;
   }
 

@@ -21,14 +21,14 @@ public record MappedRows(PlannedStep load) {
 
   /** The rows, once they have been {@linkplain #store stored}. */
   public String relation() {
-    return load.plan().transform().trivial()
+    return load.transform().trivial()
         ? "(" + query(new Refusals(load, Set.of()), Range.ALL) + ")"
         : table().toString();
   }
 
   /** Evaluates every expression and lookup, once. */
   public void store(Session session, Refusals refusals) {
-    if (!load.plan().transform().trivial()) {
+    if (!load.transform().trivial()) {
       table().fill(session, query(refusals, Range.ALL));
     }
   }
@@ -36,7 +36,7 @@ public record MappedRows(PlannedStep load) {
   /** Makes ranges of rows quick to read. */
   public void index(Session session) {
     StagedRows.ordered(load).index(session, "sl_row");
-    if (!load.plan().transform().trivial()) {
+    if (!load.transform().trivial()) {
       table().index(session, "sl_row");
     }
   }
@@ -52,11 +52,11 @@ public record MappedRows(PlannedStep load) {
                 "sl_delete",
                 "sl_faults",
                 "sl_reasons"));
-    columns.add(load.plan().keys().lineKey() + " as sl_line_key");
+    columns.add(load.keys().lineKey() + " as sl_line_key");
     load.unit().ifPresent(unit -> columns.add(unit.key() + " as " + Unit.COLUMN));
-    columns.addAll(load.plan().transform().carried());
-    load.plan().transform().filled().forEach(filled -> columns.add(filled.selected()));
-    if (load.plan().transform().omits()) {
+    columns.addAll(load.transform().carried());
+    load.transform().filled().forEach(filled -> columns.add(filled.selected()));
+    if (load.transform().omits()) {
       columns.add(MappedColumn.OMITTED);
     }
     return "select %s\nfrom %s transformed"
@@ -65,7 +65,7 @@ public record MappedRows(PlannedStep load) {
 
   /** The staged rows with all that the transform adds. */
   String transformed(Refusals refusals, Range range) {
-    Layers layers = load.plan().transform().layers();
+    Layers layers = load.transform().layers();
     String staged =
         refusals.attach(
             StagedRows.ranked(load, range),

@@ -19,7 +19,7 @@ import java.util.Set;
 public record Refusals(PlannedStep load, Set<Integer> rules) {
 
   public static void create(Session session, PlannedStep load) {
-    Conversions conversions = load.dialect().conversions();
+    Conversions conversions = load.conversions();
     table(load)
         .create(
             session,

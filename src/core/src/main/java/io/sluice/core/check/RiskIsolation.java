@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * Finds the rows for which an expression or a condition raises an error. Nothing is searched for
  * until a statement has failed, so a load without such rows pays nothing.
  */
-public record RiskIsolation(Execution execution, PlannedStep load, Range rows) {
+public record RiskIsolation(Execution execution, PlannedStep load, Match match, Range rows) {
 
   /** Runs transactions that evaluate users' SQL, again and again until no row makes them fail. */
   public <T> T sparingBadRows(Supplier<T> work) {
@@ -36,11 +36,11 @@ public record RiskIsolation(Execution execution, PlannedStep load, Range rows) {
     execution.write(session -> StagedRows.ordered(load).index(session, "sl_row"));
     MappedRows mapped = new MappedRows(load);
     boolean found = false;
-    for (Layers.Risk risk : load.plan().transform().layers().risks()) {
+    for (Layers.Risk risk : load.transform().layers().risks()) {
       found |= isolate(risk, mapped::transformed);
     }
-    EffectiveRows effective = new EffectiveRows(load, Asides.NONE);
-    for (Layers.Risk risk : load.plan().checks().layers().risks()) {
+    EffectiveRows effective = new EffectiveRows(load, match, Asides.NONE);
+    for (Layers.Risk risk : load.checks().layers().risks()) {
       found |=
           isolate(
               risk,

@@ -1,13 +1,12 @@
 package io.sluice.core.check;
 
-import io.sluice.core.plan.Texts;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Joins to the target that give each row of the step at most one target row. */
-record TargetRows(PlannedStep load) {
+public record TargetRows(PlannedStep load) {
 
   /**
    * The join, which adds {@code columns}, and {@code alias.sl_rows}: how many target rows match.
@@ -16,7 +15,7 @@ record TargetRows(PlannedStep load) {
    * @param columns SQL over the target's columns, each with its {@code as}
    * @param rows the relation that has the values; read again only if matches may be several
    */
-  String join(
+  public String join(
       String alias,
       List<String> parts,
       String predicate,
@@ -27,7 +26,7 @@ record TargetRows(PlannedStep load) {
     List<String> matched = Sql.numbered(alias + "_", parts.size());
     List<String> selected = new ArrayList<>(Sql.named(parts, matched));
     selected.addAll(columns);
-    String target = load.target() + " " + load.plan().checks().layers().alias();
+    String target = load.target() + " " + load.checks().layers().alias();
     String query =
         "select %s, 1 as sl_rows from %s where %s".formatted(Sql.list(selected), target, predicate);
     if (!unique) {
@@ -45,30 +44,7 @@ record TargetRows(PlannedStep load) {
   }
 
   /** That the join with this alias has found a row. */
-  static String found(String alias) {
+  public static String found(String alias) {
     return alias + "_0 is not null";
-  }
-
-  /** The columns that carry a joined row's update key. */
-  List<String> keyColumns(String alias) {
-    return Sql.named(
-        load.plan().keys().names().stream().map(load.syntax()::quote).toList(), key(alias));
-  }
-
-  List<String> key(String alias) {
-    return Sql.numbered(alias + "_key", load.plan().keys().columns().size());
-  }
-
-  /** The update key of the joined row as text; empty where it has none, or there are several. */
-  String keyText(String alias) {
-    Texts texts = load.texts();
-    if (!load.incremental()) {
-      return texts.literal("");
-    }
-    String text =
-        texts.keyOf(
-            key(alias),
-            load.plan().keys().columns().stream().map(filled -> filled.column().type()).toList());
-    return "coalesce(%s, %s)".formatted(Sql.when(alias + ".sl_rows = 1", text), texts.literal(""));
   }
 }

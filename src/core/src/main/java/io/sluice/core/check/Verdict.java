@@ -1,5 +1,6 @@
 package io.sluice.core.check;
 
+import io.sluice.core.database.Conversions;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.sql.Sql;
 import java.util.Arrays;
@@ -44,8 +45,30 @@ public enum Verdict {
     return isAny(REJECTED, HELD);
   }
 
+  /**
+   * The {@link #letter} of what a mapped row does, given whether the target has it, and with other
+   * values.
+   */
+  public static String against(String found, String differs, Conversions conversions) {
+    return """
+        case when sl_delete then case when %1$s then %2$s else %3$s end
+            when not (%1$s) then %4$s when %5$s then %6$s else %3$s end"""
+        .formatted(
+            found,
+            DELETE.letter(conversions),
+            UNCHANGED.letter(conversions),
+            INSERT.letter(conversions),
+            differs,
+            UPDATE.letter(conversions));
+  }
+
   public String sql() {
     return "'" + letter + "'";
+  }
+
+  /** As {@link #sql}, with the type of a column that can be stored. */
+  public String letter(Conversions conversions) {
+    return conversions.literal(String.valueOf(letter), conversions.text());
   }
 
   public Count count() {
@@ -54,9 +77,5 @@ public enum Verdict {
 
   public boolean goesToStack() {
     return this == REJECTED || this == HELD;
-  }
-
-  public boolean writes() {
-    return this == DELETE || this == UPDATE || this == INSERT;
   }
 }

@@ -93,8 +93,8 @@ public record WriteOrder(JudgedRows delta) {
     if (load.step().deleteWhen() == null) {
       return "";
     }
-    Keys keys = load.plan().keys();
-    return load.plan().checks().selfReferences().stream()
+    Keys keys = load.keys();
+    return load.checks().selfReferences().stream()
         .map(
             reference ->
                 """

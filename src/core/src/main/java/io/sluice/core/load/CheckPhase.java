@@ -19,6 +19,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.CommittedChunks;
 import io.sluice.core.target.RefusedWrites;
+import io.sluice.core.target.TargetStrategy;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,7 +37,8 @@ final class CheckPhase {
     if (!load.plan().transform().orderedAsText().isEmpty()) {
       execution.write(session -> TextOrder.requireRealText(session, load));
     }
-    return new RiskIsolation(execution, load, extract.rows())
+    return new RiskIsolation(
+            execution, load, TargetStrategy.of(load).classify(load), extract.rows())
         .sparingBadRows(
             () -> execution.finish(session -> judge(session, execution, load, extract)));
   }
@@ -81,6 +83,7 @@ final class CheckPhase {
         new Judge(
             load,
             extract,
+            TargetStrategy.of(load).classify(load),
             StackBearing.of(session, load, extract),
             PhaseResults.progress(session, execution).anyCommitted());
     Judgement judgement = judge.judge(session, thorough);

@@ -6,7 +6,6 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Refusals;
 import io.sluice.core.check.RowCheckQuery;
-import io.sluice.core.check.Verdict;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.load.StepExplanation.Check;
 import io.sluice.core.load.StepExplanation.Fill;
@@ -22,8 +21,7 @@ import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.sql.Range;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.target.Pass;
-import io.sluice.core.target.TargetRowsSql;
+import io.sluice.core.target.TargetStrategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -132,10 +130,15 @@ final class Explainer {
       statements.add(
           new Statement("Map the staged rows", new MappedRows(load).query(none, Range.ALL)));
     }
+    TargetStrategy strategy = TargetStrategy.of(load);
     JudgedRows delta = Judge.delta(load, false);
     RowCheckQuery screen =
         new RowCheckQuery(
-            delta, none, Asides.NONE, load.step().errors().policy() != ErrorPolicy.FAIL_FAST);
+            delta,
+            strategy.classify(load),
+            none,
+            Asides.NONE,
+            load.step().errors().policy() != ErrorPolicy.FAIL_FAST);
     screen.uniques().stream()
         .filter(Checks.Unique::betweenRows)
         .forEach(
@@ -145,20 +148,10 @@ final class Explainer {
                         "Find rows that share " + unique.rule().name(),
                         screen.twinsQuery(unique))));
     statements.add(new Statement("Judge every row", screen.query(List.of(), false)));
-    List<Verdict> writes = new ArrayList<>();
-    if (load.step().deleteWhen() != null) {
-      writes.add(Verdict.DELETE);
-    }
-    if (load.incremental()) {
-      writes.add(Verdict.UPDATE);
-    }
-    writes.add(Verdict.INSERT);
-    for (Verdict verdict : writes) {
-      statements.add(
-          new Statement(
-              "Rows to be " + verdict.count().label(),
-              new TargetRowsSql(delta).query(new Pass(verdict, 0, Range.ALL, 0), false)));
-    }
+    strategy
+        .statements(delta)
+        .explain()
+        .forEach((purpose, sql) -> statements.add(new Statement(purpose, sql)));
     return statements;
   }
 }

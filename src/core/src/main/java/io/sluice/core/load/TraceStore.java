@@ -15,6 +15,7 @@ import io.sluice.core.plan.Texts;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
+import io.sluice.core.target.TargetStrategy;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -107,7 +108,9 @@ public final class TraceStore {
                   outcome(),
                   Sql.when(Verdict.isAny(Verdict.REJECTED), texts.jsonArray("sl_reasons")),
                   delta.get().table());
-      outcome = "coalesce(sl_outcome, %s)".formatted(label(delta.get().usual()));
+      outcome =
+          "coalesce(sl_outcome, %s)"
+              .formatted(label(TargetStrategy.of(load).classify(load).usual()));
       reasons = "sl_why";
     }
     String wanted =

@@ -77,7 +77,7 @@ final class OnceReader {
       return true;
     }
     List<LoadStep> readers = steps.stream().filter(each -> nodes(each).contains(node)).toList();
-    boolean appends = step.strategy() != Strategy.INCREMENTAL_UPDATE;
+    boolean appends = step.strategy().doublesRepeatedRows();
     if (readers.size() > 1 && appends) {
       throw node.origin()
           .invalid(

@@ -43,7 +43,7 @@ final class StepReader {
           "keep",
           "recovery");
   private static final List<String> KEYS =
-      Stream.concat(SQL_KEYS.stream(), LOAD_KEYS.stream()).toList();
+      Stream.of(SQL_KEYS, LOAD_KEYS, Strategies.keys()).flatMap(List::stream).toList();
 
   private StepReader() {}
 
@@ -53,15 +53,15 @@ final class StepReader {
     String when = step.optional("when", condition -> condition.text().strip());
     OnFailure onFailure = step.keyword("on_failure", OnFailure.STOP);
     if (step.oneOf(List.of("source", "sql")).equals("sql")) {
-      step.refuse(LOAD_KEYS, "a 'sql' step, only to one with a 'source'");
+      step.allowOnly(SQL_KEYS, "a 'sql' step, only to one with a 'source'");
       return new SqlStep(
           name, when, onFailure, step.origin(), step.required("sql").sql(), step.flag("on_replay"));
     }
     step.refuse(
         List.of("on_replay"), "a load step, which every replay includes, only to a 'sql' step");
-    Strategy strategy = step.keyword("strategy", Strategy.CONTROL_APPEND);
+    Strategy strategy = Strategies.read(step);
     ErrorPolicy policy =
-        strategy == Strategy.APPEND ? ErrorPolicy.FAIL_FAST : ErrorPolicy.LOAD_AND_WARN;
+        strategy.hasErrorStack() ? ErrorPolicy.LOAD_AND_WARN : ErrorPolicy.FAIL_FAST;
     return new LoadStep(
         name,
         when,

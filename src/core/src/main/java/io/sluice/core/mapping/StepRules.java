@@ -3,7 +3,6 @@ package io.sluice.core.mapping;
 import io.sluice.core.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
 /** Finds the options of a load step that contradict each other, or that would have no effect. */
 final class StepRules {
@@ -23,8 +22,7 @@ final class StepRules {
           reference, "Step '" + step.name() + "'", step.origin().at("source", "flow"));
     }
     StepRules rules = new StepRules(step, flow);
-    rules.strategy();
-    rules.append();
+    step.strategy().check(step, rules::refuse);
     rules.removal();
     rules.order();
     rules.errors();
@@ -32,52 +30,6 @@ final class StepRules {
     if (!rules.faults.isEmpty()) {
       throw SluiceException.invalid(String.join("\n", rules.faults));
     }
-  }
-
-  private void strategy() {
-    if (step.strategy() == Strategy.INCREMENTAL_UPDATE) {
-      refuse(
-          step.clearTarget(),
-          "'clear_target' is for the append strategies, not 'incremental_update'. To remove the rows that the input lacks, use 'delete_missing'.",
-          "clear_target");
-      return;
-    }
-    String needs =
-        "' needs 'strategy: incremental_update', not '"
-            + step.strategy().keyword()
-            + "'. Change the strategy, or remove the option.";
-    Function<String, String> message = option -> "'" + option + needs;
-    refuse(!step.insertOnly().isEmpty(), message.apply("insert_only"), "insert_only");
-    refuse(!step.ignoreChanges().isEmpty(), message.apply("ignore_changes"), "ignore_changes");
-    refuse(step.deleteWhen() != null, message.apply("delete_when"), "delete_when");
-    refuse(step.deleteMissing(), message.apply("delete_missing"), "delete_missing");
-    refuse(
-        step.errors().semanticKey() != null,
-        message.apply("semantic_key"),
-        "errors",
-        "semantic_key");
-  }
-
-  private void append() {
-    if (step.strategy() != Strategy.APPEND) {
-      return;
-    }
-    String reason =
-        " is invalid with 'strategy: append', which inserts every row in one transaction and has no error stack. Use 'control_append', or remove the option.";
-    ErrorPolicy policy = step.errors().policy();
-    refuse(
-        policy.loadsValidRows(),
-        "'policy: "
-            + policy.keyword()
-            + "'"
-            + reason
-            + " 'append' allows 'fail_fast' and 'fail_and_trace'.",
-        "errors",
-        "policy");
-    refuse(!step.errors().unit().isEmpty(), "'unit'" + reason, "errors", "unit");
-    refuse(step.errors().recycle(), "'recycle'" + reason, "errors", "recycle");
-    refuse(step.duplicates() == Duplicates.LAST, "'duplicates: last'" + reason, "duplicates");
-    refuse(step.recovery().resumes(), "The 'recovery' strategy 'resume'" + reason, "recovery");
   }
 
   private void removal() {

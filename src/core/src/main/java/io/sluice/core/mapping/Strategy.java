@@ -1,10 +1,48 @@
 package io.sluice.core.mapping;
 
-import io.sluice.spi.yaml.Keyword;
+import io.sluice.spi.yaml.Section;
+import java.util.List;
+import java.util.ServiceLoader;
 
-/** How a load step's rows reach its target. */
-public enum Strategy implements Keyword {
-  APPEND,
-  CONTROL_APPEND,
-  INCREMENTAL_UPDATE
+/**
+ * How a load step's rows reach its target, as far as that shows without a database. Each strategy
+ * is a package under {@code target}.
+ */
+public interface Strategy {
+  /** Reads one strategy from a step. Found through {@link ServiceLoader}. */
+  interface Reader {
+    /** The spelling in a mapping, such as {@code incremental_update}. */
+    String keyword();
+
+    /** The keys of a step that only this strategy has. */
+    default List<String> keys() {
+      return List.of();
+    }
+
+    Strategy read(Section step);
+  }
+
+  /** Collects the faults of a step. */
+  interface Faults {
+    /** {@code path} leads to the key that is at fault. */
+    void refuse(boolean broken, String message, Object... path);
+  }
+
+  String keyword();
+
+  /** Refuses the options that this strategy has no use for. */
+  void check(LoadStep step, Faults faults);
+
+  /** Whether a row takes the place of the target's row with its key. */
+  boolean matchesByKey();
+
+  /** Whether a row that is loaded twice may then be in the target twice. */
+  default boolean doublesRepeatedRows() {
+    return !matchesByKey();
+  }
+
+  /** Whether bad rows are stored to be fixed, while the others load. */
+  default boolean hasErrorStack() {
+    return true;
+  }
 }

@@ -7,7 +7,6 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Origin;
 import java.util.ArrayList;
@@ -112,14 +111,14 @@ final class Assignments {
     if (key.isEmpty() && assigned.containsAll(target.primaryKey())) {
       key = target.primaryKey();
     }
-    boolean incremental = step.strategy() == Strategy.INCREMENTAL_UPDATE;
-    if (key.isEmpty() && (incremental || step.duplicates() == Duplicates.LAST)) {
+    boolean matches = step.strategy().matchesByKey();
+    if (key.isEmpty() && (matches || step.duplicates() == Duplicates.LAST)) {
       throw step.origin()
-          .at(incremental ? "strategy" : "duplicates")
+          .at(matches ? "strategy" : "duplicates")
           .invalid(
               "%s needs an update key, but %s. Name the columns that identify a row under 'key'."
                   .formatted(
-                      incremental ? "incremental_update" : "duplicates: last",
+                      matches ? step.strategy().keyword() : "duplicates: last",
                       target.primaryKey().isEmpty()
                           ? target.name() + " has no primary key"
                           : "the source does not fill the primary key (%s)"

@@ -5,7 +5,6 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Ordering;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
@@ -67,8 +66,7 @@ public record ColumnUses(
           keyed.addAll(feeders);
         }
         // Rows can be updated without a mandatory column, but none can be appended.
-        if (entry != null
-            || (column.isMandatory() && step.strategy() == Strategy.INCREMENTAL_UPDATE)) {
+        if (entry != null || (column.isMandatory() && step.strategy().matchesByKey())) {
           needed.addAll(feeders);
         }
       }

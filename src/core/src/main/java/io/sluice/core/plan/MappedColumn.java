@@ -90,6 +90,11 @@ public record MappedColumn(
     return omission == Omission.DEFAULT && !column.hasKnownDefault();
   }
 
+  /** That a mapped row brings another value than an old one. */
+  public String changes(String old, Conversions conversions) {
+    return Sql.and(Sql.not(isOmitted()), conversions.differ(value(), old, column.type()));
+  }
+
   /** What an insert writes; null where it is left to the database. */
   public String inserted(Conversions conversions) {
     if (omission == Omission.NEVER) {

@@ -2,7 +2,6 @@ package io.sluice.core.plan;
 
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
@@ -63,9 +62,7 @@ final class Omissions {
   private boolean mustBeGiven(TableColumn column) {
     LoadStep step = planning.step();
     return key.contains(column.name())
-        && (step.strategy() == Strategy.INCREMENTAL_UPDATE
-            || !step.key().isEmpty()
-            || column.hasKnownDefault());
+        && (step.strategy().matchesByKey() || !step.key().isEmpty() || column.hasKnownDefault());
   }
 
   /** Whether one {@code coalesce} is all of an expression. */

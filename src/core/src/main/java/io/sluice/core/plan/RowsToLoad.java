@@ -4,7 +4,6 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +15,7 @@ record RowsToLoad(
     implements CheckedRows {
   @Override
   public Standing standing() {
-    return step.strategy() == Strategy.INCREMENTAL_UPDATE ? Standing.MATCHED : Standing.ADDED;
+    return step.strategy().matchesByKey() ? Standing.MATCHED : Standing.ADDED;
   }
 
   @Override

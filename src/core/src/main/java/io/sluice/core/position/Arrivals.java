@@ -103,7 +103,7 @@ public final class Arrivals {
       return 0;
     }
     compare(session);
-    if (!load.incremental()) {
+    if (load.strategy().doublesRepeatedRows()) {
       findChanged(session, mark);
     } else if (load.lastWins()) {
       findOvertaken(session);
@@ -124,7 +124,7 @@ public final class Arrivals {
 
   /** In an update, rows are found by their key, and those that share one follow each other. */
   private String identity() {
-    if (load.incremental()) {
+    if (load.strategy().matchesByKey()) {
       return load.lastWins()
           ? load.syntax().hash(load.plan().keys().sourceKey())
           : load.syntax().text("-");

@@ -43,7 +43,7 @@ record LateCommits(
       PlannedStep load, String rows, String value, String start, String written) {
     String lateValues =
         "select %1$s from %2$s where %1$s < %3$s and %4$s".formatted(value, rows, start, written);
-    if (!load.incremental()) {
+    if (load.strategy().doublesRepeatedRows()) {
       // Only among all rows with its value does it show whether a row is new, or has changed.
       return "%s in (%s)".formatted(value, lateValues);
     }

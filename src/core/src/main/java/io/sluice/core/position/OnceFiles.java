@@ -9,7 +9,6 @@ import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Once;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.step.Execution;
 import io.sluice.spi.source.SourceFile;
 import java.util.ArrayList;
@@ -82,7 +81,7 @@ public final class OnceFiles {
    * A run with {@code --full} may be meant for another step, and must not double this one's rows.
    */
   private static boolean doublesNothing(Execution execution) {
-    return execution.step().strategy() == Strategy.INCREMENTAL_UPDATE
+    return execution.step().strategy().matchesByKey()
         || execution
             .database()
             .read(
@@ -109,7 +108,7 @@ public final class OnceFiles {
     }
     FileComparison.Rules rules =
         new FileComparison.Rules(
-            execution.step().strategy() != Strategy.INCREMENTAL_UPDATE,
+            execution.step().strategy().doublesRepeatedRows(),
             new Mentions(execution.mapping(), execution.step()).fileName(),
             execution.run().request().full(),
             hasKey);

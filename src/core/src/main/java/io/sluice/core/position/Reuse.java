@@ -57,7 +57,7 @@ public final class Reuse {
     boolean moved =
         new StepHistory(session, load.run().mapping(), load.step().name())
             .hasWrittenSince(
-                load.incremental() ? started.plus(1, ChronoUnit.MICROS) : started,
+                load.strategy().matchesByKey() ? started.plus(1, ChronoUnit.MICROS) : started,
                 load.run().runId());
     if (moved && !load.run().request().full()) {
       throw SluiceException.failed(

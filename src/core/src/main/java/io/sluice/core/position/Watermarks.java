@@ -81,7 +81,7 @@ public final class Watermarks {
    */
   public static void rememberRecycled(
       Session session, PlannedStep load, String inChunk, String unloaded) {
-    if (load.step().watermark() == null || load.incremental()) {
+    if (load.step().watermark() == null || load.strategy().matchesByKey()) {
       return;
     }
     new Positions(session, load.run().mapping(), load.step().name(), Positions.Kind.WATERMARK)
@@ -121,7 +121,7 @@ public final class Watermarks {
   public static void checkpoint(
       Session session, Execution execution, PlannedStep load, String inChunk, String unloaded) {
     Optional<Window> window = execution.state().find(session, Window.PART);
-    if (window.isPresent() && !load.incremental()) {
+    if (window.isPresent() && load.strategy().doublesRepeatedRows()) {
       Watermarks watermarks = new Watermarks(session, MarkColumn.of(load).orElseThrow());
       Claim claim = window.get().claim();
       watermarks.positions.removeObsolete(claim);
@@ -212,7 +212,7 @@ public final class Watermarks {
     // forgotten. A kept extract lacks the rows that its run had dropped, and an empty source may
     // be in the middle of a reload: neither shows what has changed.
     boolean replaces =
-        (load.incremental()
+        (load.strategy().matchesByKey()
                 || earlier == null
                 || !Objects.equals(earlier.memory().identity(), window.memory().identity()))
             && load.run().request().reuse() == null

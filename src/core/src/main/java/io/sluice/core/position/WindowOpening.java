@@ -79,7 +79,7 @@ public final class WindowOpening {
     Mark.Memory memory =
         new Mark.Memory(
             late == null ? null : late.horizon(),
-            late != null && !load.incremental(),
+            late != null && load.strategy().doublesRepeatedRows(),
             identity(seen.primaryKey()));
     String present = column.at(seen.now(), late == null ? WESTMOST : ZoneOffset.UTC);
     Mark mark = claim.mark();
@@ -92,7 +92,7 @@ public final class WindowOpening {
     Window allRows = new Window(claim, reached, null, null, null, present, memory);
     if (reached == null
         || (claim.earlier() == null && isAbove(mark.value(), column.at(seen.now(), EASTMOST)))) {
-      if (load.incremental()) {
+      if (load.strategy().matchesByKey()) {
         return allRows;
       }
       notes.add(
@@ -127,7 +127,7 @@ public final class WindowOpening {
       return new Window(
           claim, mark.value(), mark.windowStart(), null, null, present, mark.memory());
     }
-    boolean isAll = !claim.startsAnew() && !load.incremental();
+    boolean isAll = !claim.startsAnew() && load.strategy().doublesRepeatedRows();
     return new Window(
         claim, null, null, null, null, present, new Mark.Memory(null, isAll, identity(List.of())));
   }
@@ -177,7 +177,7 @@ public final class WindowOpening {
   }
 
   private @Nullable List<String> identity(List<String> primaryKey) {
-    if (load.incremental()) {
+    if (load.strategy().matchesByKey()) {
       return null;
     }
     Keys.Feeders feeders = load.plan().keys().feeders();

@@ -17,7 +17,6 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.FailedRun;
@@ -203,7 +202,7 @@ public record Appends(Project project, Mapping mapping) {
             .map(Source.File.class::cast)
             .toList();
     boolean repeats =
-        step.strategy() != Strategy.INCREMENTAL_UPDATE
+        step.strategy().doublesRepeatedRows()
             && !step.clearTarget()
             && !mapping.once().containsKey(step.name());
     return repeats ? files : List.of();

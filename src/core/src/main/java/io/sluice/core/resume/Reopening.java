@@ -15,7 +15,6 @@ import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.MappingEdit;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.Retake;
@@ -99,7 +98,7 @@ public final class Reopening {
           && remainder.retakeOf(step.name()).isEmpty()
           && !failed.run().mode().replays()
           && remainder.mapping().step(step.name()) instanceof LoadStep load
-          && load.strategy() != Strategy.INCREMENTAL_UPDATE) {
+          && load.strategy().doublesRepeatedRows()) {
         throw refusal(
             "step '%s' has committed some of its rows, and has no checkpoint to go on from. Abort the run, and start a new one"
                 .formatted(step.name()));

@@ -1,5 +1,6 @@
 package io.sluice.core.step;
 
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
@@ -8,11 +9,12 @@ import io.sluice.core.database.Workspace;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
-import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Strategy;
+import io.sluice.core.plan.Checks;
+import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.plan.Transform;
 import io.sluice.core.plan.Unit;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +24,8 @@ import java.util.Optional;
  * tables.
  */
 public record PlannedStep(
-    Database database, RunDefinition run, LoadStep step, LoadPlan plan, Scratch scratch) {
+    Database database, RunDefinition run, LoadStep step, LoadPlan plan, Scratch scratch)
+    implements StepMode {
 
   public Dialect dialect() {
     return database.dialect();
@@ -30,6 +33,26 @@ public record PlannedStep(
 
   public Syntax syntax() {
     return dialect().syntax();
+  }
+
+  public Conversions conversions() {
+    return dialect().conversions();
+  }
+
+  public List<String> quoted(List<String> columns) {
+    return columns.stream().map(syntax()::quote).toList();
+  }
+
+  public Keys keys() {
+    return plan.keys();
+  }
+
+  public Transform transform() {
+    return plan.transform();
+  }
+
+  public Checks checks() {
+    return plan.checks();
   }
 
   public Texts texts() {
@@ -55,51 +78,9 @@ public record PlannedStep(
         database, run, step, plan.withBare(false), new Scratch(scratch.prefix() + purpose + "_"));
   }
 
-  public boolean incremental() {
-    return step.strategy() == Strategy.INCREMENTAL_UPDATE;
-  }
-
-  public boolean replays() {
-    return run.request().mode().replays();
-  }
-
-  public boolean isDryRun() {
-    return run.request().mode().isDry();
-  }
-
-  public boolean resumes() {
-    return step.recovery().resumes() && !isDryRun();
-  }
-
-  public boolean clears() {
-    return step.clearTarget() && !replays();
-  }
-
-  public boolean deletesMissing() {
-    return step.deleteMissing() && !replays();
-  }
-
-  public boolean takesUpOpenRows() {
-    return step.errors().recycle() || replays();
-  }
-
-  public boolean hasSemanticKey() {
-    return step.errors().semanticKey() != null;
-  }
-
   /** By what rows load together or not at all. */
   public Optional<Unit> unit() {
     return Optional.ofNullable(plan.keys().unit());
-  }
-
-  /** Whether several rows may have one update key, and the last valid one wins. */
-  public boolean lastWins() {
-    return step.duplicates() == Duplicates.LAST || hasSemanticKey();
-  }
-
-  /** Whether it reads new rows and checks them, so that earlier fixes and discards bear on them. */
-  public boolean checksNewRows() {
-    return step.strategy() != Strategy.APPEND && !replays();
   }
 
   /** Whether a new row can take an open one's place. A keyless append's is one more row. */

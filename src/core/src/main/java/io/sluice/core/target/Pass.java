@@ -4,21 +4,34 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
-import java.util.Comparator;
+import java.util.List;
 
 /**
- * One statement's worth of a chunk: its rows with one verdict and level.
+ * The rows of a chunk that are written together.
  *
+ * @param verdicts one of {@link Statements#passes}
  * @param rows how many there are
  */
-public record Pass(Verdict verdict, int level, Range range, long rows) {
+public record Pass(List<Verdict> verdicts, int level, Range range, long rows) {
+  /** All rows with a verdict that wait for no other. */
+  public static Pass of(Verdict verdict) {
+    return new Pass(List.of(verdict), 0, Range.ALL, 0);
+  }
 
-  /** By level; within one, deletes go before updates, and updates before inserts. */
-  static final Comparator<Pass> ORDER =
-      Comparator.comparingInt(Pass::level).thenComparing(Pass::verdict);
+  /** The verdict, where the strategy writes each by itself. */
+  public Verdict verdict() {
+    return verdicts.get(0);
+  }
 
   /** That a row of the delta belongs to it. */
-  String holds(JudgedRows delta) {
-    return Sql.and(Verdict.isAny(verdict), "sl_level = " + level, delta.within(range));
+  public String holds(JudgedRows delta) {
+    return Sql.and(
+        Verdict.isAny(verdicts.toArray(Verdict[]::new)),
+        "sl_level = " + level,
+        delta.within(range));
+  }
+
+  Pass within(Range part, long partsRows) {
+    return new Pass(verdicts, level, part, partsRows);
   }
 }

@@ -1,8 +1,8 @@
 package io.sluice.core.target;
 
-import io.sluice.core.SluiceException;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
+import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TargetWriter;
@@ -11,24 +11,25 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Range;
 import io.sluice.core.step.PlannedStep;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Writes the valid rows to the target, and verifies each statement's row count against its flags.
  */
 public final class TargetWrite {
-  /** Fewer rows are sorted sooner than the database says whether they need it. */
-  private static final long WORTH_ASKING = 10_000;
 
   private final PlannedStep load;
   private final Extract extract;
   private final Judgement judgement;
   private final JudgedRows delta;
   private final TargetWriter writer;
-  private final Removals removals;
+  private final Statements statements;
+  private final Verdict usual;
 
   public TargetWrite(PlannedStep load, Extract extract, Judgement judgement) {
     this.load = load;
@@ -36,7 +37,9 @@ public final class TargetWrite {
     this.judgement = judgement;
     this.delta = judgement.delta(load);
     this.writer = load.dialect().targetWriter();
-    this.removals = new Removals(load, judgement);
+    TargetStrategy strategy = TargetStrategy.of(load);
+    this.statements = strategy.statements(delta);
+    this.usual = strategy.classify(load).usual();
   }
 
   /** Whether the database may refuse a row that has passed all the checks. */
@@ -47,21 +50,14 @@ public final class TargetWrite {
         counts.of(Count.UPDATED) + counts.of(Count.DELETED) + judgement.missing() > 0
             || load.clears();
     return target.hasHiddenRules()
-        || !load.plan().checks().complete()
+        || !load.checks().complete()
         || load.plan().referencesItself()
         || (touchesParents && !target.referencedBy().isEmpty());
   }
 
-  /**
-   * Fails, before anything is written, if a foreign key forbids one of the missing rows' deletes.
-   */
+  /** Fails, before anything is written, where it is certain that the write would. */
   public void requireDeletable(Session session) {
-    removals
-        .firstReferenced(session)
-        .ifPresent(
-            message -> {
-              throw SluiceException.failed(message);
-            });
+    statements.requireWritable(session, judgement);
   }
 
   /**
@@ -73,7 +69,7 @@ public final class TargetWrite {
     List<JudgedRows.Group> groups =
         chunk.equals(Chunk.WHOLE)
             ? judgement.groups()
-            : delta.groups(session, extract, chunk.rows());
+            : delta.groups(session, extract, chunk.rows(), usual);
     List<Pass> passes = passes(session, chunk, groups);
     boolean bulk = load.step().bulk() && !load.isDryRun() && !passes.isEmpty();
     Runnable restoreForeignKeys =
@@ -81,7 +77,7 @@ public final class TargetWrite {
     allowSwaps(session);
     long cleared = chunk.first() ? removeBefore(session) : 0;
     passes.forEach(pass -> write(session, pass));
-    cleared += chunk.last() ? removals.after(session) : 0;
+    cleared += chunk.last() ? statements.after(session, judgement) : 0;
     checkDeferred(session);
     WriteRefusedException.from(restoreForeignKeys);
     return JudgedRows.counts(groups).plus(Count.CLEARED, cleared);
@@ -89,7 +85,7 @@ public final class TargetWrite {
 
   /** A key that is deferrable may not be deferred yet. */
   void allowSwaps(Session session) {
-    if (load.plan().checks().allowsSwaps()) {
+    if (load.checks().allowsSwaps()) {
       checkDeferred(session);
     }
   }
@@ -100,7 +96,7 @@ public final class TargetWrite {
   }
 
   long removeBefore(Session session) {
-    return removals.before(session);
+    return statements.before(session, judgement);
   }
 
   void checkDeferred(Session session) {
@@ -108,42 +104,21 @@ public final class TargetWrite {
   }
 
   List<Pass> passes(Session session, Chunk chunk) {
-    return passes(session, chunk, delta.groups(session, extract, chunk.rows()));
+    return passes(session, chunk, delta.groups(session, extract, chunk.rows(), usual));
   }
 
   /** The part of a pass that lies within a range. */
   Pass narrowed(Session session, Pass pass, Range range) {
-    return passesOf(delta.groups(session, extract, range), range)
-        .filter(part -> Pass.ORDER.compare(part, pass) == 0)
+    return passesOf(delta.groups(session, extract, range, usual), range)
+        .filter(part -> part.level() == pass.level() && part.verdicts().equals(pass.verdicts()))
         .findFirst()
-        .orElse(new Pass(pass.verdict(), pass.level(), range, 0));
+        .orElse(pass.within(range, 0));
   }
 
   void write(Session session, Pass pass) {
-    if (pass.rows() == 0) {
-      return;
+    if (pass.rows() > 0) {
+      WriteRefusedException.from(() -> verify(pass, statements.write(session, pass)));
     }
-    List<TargetRowsSql> statements = new TargetRowsSql(delta).statements(session, pass);
-    WriteRefusedException.from(
-        () -> verify(pass, statements.stream().mapToLong(sql -> write(session, pass, sql)).sum()));
-  }
-
-  private long write(Session session, Pass pass, TargetRowsSql sql) {
-    TableShape target = load.plan().target();
-    List<String> key = load.plan().keys().names();
-    List<String> columns = sql.columns(pass.verdict());
-    String rows = sql.query(pass, pass.rows() >= WORTH_ASKING && sql.arrivesInOrder(session));
-    return switch (pass.verdict()) {
-      case DELETE -> writer.delete(session, target, key, rows);
-      case UPDATE ->
-          writer.update(
-              session,
-              target,
-              key,
-              columns.stream().filter(column -> !key.contains(column)).toList(),
-              rows);
-      default -> writer.insert(session, target, columns, rows);
-    };
   }
 
   private void verify(Pass pass, long written) {
@@ -166,25 +141,31 @@ public final class TargetWrite {
       return own.toList();
     }
     List<JudgedRows.Group> all =
-        chunk.first() ? delta.groups(session, extract, Range.ALL) : List.of();
+        chunk.first() ? delta.groups(session, extract, Range.ALL, usual) : List.of();
     return Stream.concat(
             passesOf(all, Range.ALL).filter(pass -> pass.level() == JudgedRows.EARLY),
             own.filter(pass -> pass.level() != JudgedRows.EARLY))
         .toList();
   }
 
-  private static Stream<Pass> passesOf(List<JudgedRows.Group> groups, Range range) {
-    Map<Pass, Long> rows = new TreeMap<>(Pass.ORDER);
-    groups.stream()
-        .filter(group -> group.verdict().writes())
-        .forEach(
-            group ->
-                rows.merge(
-                    new Pass(group.verdict(), group.level(), range, 0), group.rows(), Long::sum));
-    return rows.entrySet().stream()
-        .map(
-            entry ->
-                new Pass(
-                    entry.getKey().verdict(), entry.getKey().level(), range, entry.getValue()));
+  /** By level, and within one in the strategy's order. */
+  private Stream<Pass> passesOf(List<JudgedRows.Group> groups, Range range) {
+    Map<Integer, List<JudgedRows.Group>> levels =
+        groups.stream()
+            .collect(
+                Collectors.groupingBy(JudgedRows.Group::level, TreeMap::new, Collectors.toList()));
+    List<Pass> passes = new ArrayList<>();
+    levels.forEach(
+        (level, ofLevel) -> {
+          for (List<Verdict> verdicts : statements.passes()) {
+            long rows =
+                ofLevel.stream()
+                    .filter(group -> verdicts.contains(group.verdict()))
+                    .mapToLong(JudgedRows.Group::rows)
+                    .sum();
+            passes.add(new Pass(verdicts, level, range, rows));
+          }
+        });
+    return passes.stream().filter(pass -> pass.rows() > 0);
   }
 }

@@ -51,7 +51,7 @@ public final class WriteIsolation {
     if (load.dialect().can(Dialect.Capability.SAVEPOINTS)) {
       // Half of a swap breaks a deferred key, so those are checked only if nothing else is to
       // blame.
-      if (load.plan().checks().allowsSwaps()) {
+      if (load.checks().allowsSwaps()) {
         execution.trial(session -> searchInOneTransaction(session, /* checksDeferred= */ false));
       }
       if (count() == 0) {
@@ -67,19 +67,13 @@ public final class WriteIsolation {
     long rows = 0;
     for (Map.Entry<Pass, List<Bisection.Culprit>> entry : found.entrySet()) {
       for (Bisection.Culprit culprit : entry.getValue()) {
-        Pass one =
-            new Pass(
-                entry.getKey().verdict(),
-                entry.getKey().level(),
-                new Range(culprit.position(), culprit.position()),
-                1);
+        Pass one = entry.getKey().within(new Range(culprit.position(), culprit.position()), 1);
         String query =
             delta.whole()
                 ? "select sl_row from %s where %s".formatted(delta.table(), one.holds(delta))
                 : "select %d as sl_row".formatted(culprit.position());
         rows +=
-            Refusals.add(
-                session, load, load.plan().checks().refused().number(), query, culprit.message());
+            Refusals.add(session, load, load.checks().refused().number(), query, culprit.message());
       }
     }
     return rows;

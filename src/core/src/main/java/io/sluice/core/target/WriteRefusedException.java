@@ -1,7 +1,9 @@
 package io.sluice.core.target;
 
+import io.sluice.core.SluiceException;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Failure;
+import java.util.function.LongSupplier;
 
 /** The target did not take rows that had passed the checks. */
 public final class WriteRefusedException extends RuntimeException {
@@ -33,6 +35,20 @@ public final class WriteRefusedException extends RuntimeException {
             e.getMessage());
       }
       throw e;
+    }
+  }
+
+  /**
+   * Runs a removal of rows that no input row names. None is to blame if it fails, so there is
+   * nothing to isolate.
+   */
+  public static long blamingNoRow(String whatFails, LongSupplier removal) {
+    try {
+      return removal.getAsLong();
+    } catch (DatabaseException e) {
+      throw e.failure().isCausedByRows()
+          ? SluiceException.failed(whatFails + ": " + e.getMessage(), e)
+          : e;
     }
   }
 

@@ -40,7 +40,7 @@ class MappingReaderTest {
   void fillsInDefaults() {
     LoadStep step = step("source: {file: a.csv}");
     assertThat(step.source()).isEqualTo(Source.File.of("a.csv"));
-    assertThat(step.strategy()).isEqualTo(Strategy.CONTROL_APPEND);
+    assertThat(step.strategy().keyword()).isEqualTo("control_append");
     assertThat(step.errors())
         .isEqualTo(
             new ErrorHandling(ErrorPolicy.LOAD_AND_WARN, null, false, true, null, List.of(), null));

@@ -1,7 +1,6 @@
 package io.sluice.core.errorstack.supersession;
 
 import io.sluice.core.check.MappedRows;
-import io.sluice.core.check.MissingRows;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.errorstack.Batches;
@@ -15,6 +14,7 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
+import io.sluice.core.target.MissingRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -83,7 +83,7 @@ record OpenSlice(PlannedStep load) {
                     Sql.and(known),
                     new MappedRows(open).relation(),
                     load.plan().checks().layers().alias(),
-                    Sql.when("sl_known", new MissingRows(load).slice(session)),
+                    Sql.when("sl_known", MissingRows.slice(session, load)),
                     readForIt));
   }
 }

@@ -18,6 +18,7 @@ import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
+import io.sluice.core.target.TargetStrategy;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -58,7 +59,7 @@ public final class Rekeying {
               Refusals.create(session, load);
               return new StackIntake(load, stack).stageAlone(session, doubtful);
             });
-    new RiskIsolation(execution, load, new Range(-rows, -1))
+    new RiskIsolation(execution, load, TargetStrategy.of(load).classify(load), new Range(-rows, -1))
         .sparingBadRows(
             () ->
                 execution.commit(

@@ -7,7 +7,6 @@ import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
@@ -54,7 +53,7 @@ final class Supersession {
 
   /** Fills the table, and says whether it has any rows. */
   boolean find(Session session) {
-    if (load.step().strategy() == Strategy.APPEND || !session.exists(open + " e")) {
+    if (!load.strategy().hasErrorStack() || !session.exists(open + " e")) {
       return false;
     }
     List<String> replaced = new ArrayList<>();

@@ -6,7 +6,6 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -29,7 +28,7 @@ record KeyWrite(JudgedRows delta, Extract extract, ErrorStack stack) {
    */
   void write(Session session, Chunk chunk, long stored, long lastId) {
     PlannedStep load = delta.load();
-    if (load.plan().keys().isEmpty() || load.step().strategy() == Strategy.APPEND) {
+    if (load.plan().keys().isEmpty() || !load.strategy().hasErrorStack()) {
       return;
     }
     BroughtKeys brought = new BroughtKeys(stack, load.plan().keys().names());

@@ -16,7 +16,6 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
@@ -68,7 +67,7 @@ final class FlowSupply implements Supply {
         flows
             .compute(execution.attempt(), execution.run(), node, choice, betweenNodes)
             .orElse(null);
-    if (output != null && execution.step().strategy() == Strategy.INCREMENTAL_UPDATE) {
+    if (output != null && execution.step().strategy().matchesByKey()) {
       refuseUntracedGaps(output, execution.step());
     }
     return output == null

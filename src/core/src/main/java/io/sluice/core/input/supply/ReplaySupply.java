@@ -10,7 +10,6 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Strategy;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.Execution;
@@ -35,7 +34,7 @@ final class ReplaySupply implements Supply {
   @Override
   public Optional<Nothing> prepare(Execution unused) {
     boolean anyOpen =
-        step.strategy() != Strategy.APPEND
+        step.strategy().hasErrorStack()
             && database.read(
                 session -> stack(session).filter(stack -> stack.hasOpenRows(session)).isPresent());
     return anyOpen ? Optional.empty() : Optional.of(new Nothing(Status.SUCCESS, null));

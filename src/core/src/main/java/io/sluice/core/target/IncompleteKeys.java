@@ -1,5 +1,8 @@
-package io.sluice.core.check;
+package io.sluice.core.target;
 
+import io.sluice.core.check.Asides;
+import io.sluice.core.check.MalformedRows;
+import io.sluice.core.check.MappedRows;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.Transform;
@@ -24,7 +27,7 @@ record IncompleteKeys(PlannedStep load, Asides asides) {
     for (List<String> parts : readableSets(session, incomplete)) {
       String only =
           Sql.and(
-              load.plan().keys().values().stream()
+              load.keys().values().stream()
                   .map(value -> value + (parts.contains(value) ? " is not null" : " is null"))
                   .toList());
       // Target rows with a null in their key are deleted all together, and no input row is one.
@@ -40,8 +43,8 @@ record IncompleteKeys(PlannedStep load, Asides asides) {
 
   /** The query for their keys, with a null for each part that cannot be read. */
   private String readableParts() {
-    Transform transform = load.plan().transform();
-    Keys keys = load.plan().keys();
+    Transform transform = load.transform();
+    Keys keys = load.keys();
     List<String> parts =
         keys.columns().stream()
             .map(
@@ -75,7 +78,7 @@ record IncompleteKeys(PlannedStep load, Asides asides) {
 
   /** Which parts are readable together. */
   private List<List<String>> readableSets(Session session, WorkTable incomplete) {
-    List<String> values = load.plan().keys().values();
+    List<String> values = load.keys().values();
     return session.list(
         "select distinct %s from %s"
             .formatted(

@@ -1,65 +1,66 @@
-package io.sluice.core.check;
+package io.sluice.core.target;
 
 import io.sluice.core.Plurals;
+import io.sluice.core.check.Asides;
+import io.sluice.core.check.JudgedRows;
+import io.sluice.core.check.MappedRows;
+import io.sluice.core.check.Missing;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
-import io.sluice.core.step.WorkTable;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** The target rows that {@code delete_missing} deletes, by key. */
-public record MissingRows(PlannedStep load) {
-
-  /** How many they are, and why they are fewer than the input lacks. */
-  record Found(long rows, @Nullable String warning) {}
-
-  public WorkTable table() {
-    return load.table("missing");
-  }
+/**
+ * Finds the target rows that {@code delete_missing} removes, by key.
+ *
+ * @param candidates the relation of those that it may remove, in the target's column names
+ */
+public record MissingRows(PlannedStep load, String candidates) {
 
   /** The condition, over the target's columns, for the rows that may be deleted. */
-  public String slice(Session session) {
+  public static String slice(Session session, PlannedStep load) {
     String condition = load.step().deleteWithin();
     return condition == null
         ? Sql.TRUE
         : "(" + load.run().parameters().nested(session, condition) + ")";
   }
 
-  /** The target's rows that may be deleted. */
-  String candidates(Session session) {
-    return load.step().deleteWithin() == null
-        ? load.target()
-        : "(select * from %s %s where %s)"
-            .formatted(load.target(), load.plan().checks().layers().alias(), slice(session));
+  /** Among the target's rows, or those of its slice. */
+  public static MissingRows inSlice(Session session, PlannedStep load) {
+    return new MissingRows(
+        load,
+        load.step().deleteWithin() == null
+            ? load.target()
+            : "(select * from %s %s where %s)"
+                .formatted(load.target(), load.checks().layers().alias(), slice(session, load)));
   }
 
-  Found find(Session session, Extract extract, Asides asides) {
-    if (!load.deletesMissing()) {
-      return new Found(0, null);
-    }
+  public Missing find(Session session, Extract extract, Asides asides) {
+
     if (extract.read() == 0) {
-      return new Found(0, "delete_missing deleted nothing, because the source has no rows");
+      return new Missing(
+          0, candidates, "delete_missing deleted nothing, because the source has no rows");
     }
     long absent = findAbsent(session, asides);
-    long spared = absent == 0 ? 0 : new IncompleteKeys(load, asides).spare(session, table());
-    return new Found(
+    long spared =
+        absent == 0 ? 0 : new IncompleteKeys(load, asides).spare(session, Missing.table(load));
+    return new Missing(
         absent - spared,
+        candidates,
         spared == 0
             ? null
             : "delete_missing kept %s, which a rejected row may stand for: its key (%s) cannot be read. Fix or discard that row"
-                .formatted(
-                    Plurals.count(spared, "missing row"), Sql.list(load.plan().keys().names())));
+                .formatted(Plurals.count(spared, "missing row"), Sql.list(load.keys().names())));
   }
 
   private long findAbsent(Session session, Asides asides) {
-    Keys keys = load.plan().keys();
-    List<String> columns = keys.names().stream().map(load.syntax()::quote).toList();
+    Keys keys = load.keys();
+    List<String> columns = load.quoted(keys.names());
     List<String> carried = keys.values();
 
-    return table()
+    return Missing.table(load)
         .fill(
             session,
             """
@@ -72,7 +73,7 @@ public record MissingRows(PlannedStep load) {
                     load.resumes() || load.plan().referencesItself()
                         ? JudgedRows.LATE
                         : JudgedRows.EARLY,
-                    candidates(session),
+                    candidates,
                     Sql.list(keys.values()),
                     new MappedRows(load).relation(),
                     asides.isCurrent(load, "m.sl_error_id"),
