@@ -4,6 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.plan.Rule;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -19,7 +20,9 @@ import java.util.function.UnaryOperator;
  */
 record Ancestry(JudgedRows delta, UnaryOperator<String> isRemoved) {
   static final String IS_VALID =
-      Verdict.isAny(Verdict.INSERT, Verdict.UPDATE, Verdict.UNCHANGED) + " and not sl_delete";
+      Verdict.isAny(Verdict.INSERT, Verdict.UPDATE, Verdict.UNCHANGED)
+          + " and not "
+          + SystemColumn.DELETE;
 
   static WorkTable edges(PlannedStep load) {
     return load.table("edges");

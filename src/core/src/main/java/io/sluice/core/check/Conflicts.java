@@ -2,6 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks.Unique;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;
@@ -100,7 +101,8 @@ final class Conflicts {
   private String sharers(Unique unique) {
     String identity =
         "coalesce(sl_key, %s)"
-            .formatted(load.conversions().asText("sl_row", load.conversions().bigint()));
+            .formatted(
+                load.conversions().asText(SystemColumn.ROW.sql(), load.conversions().bigint()));
     return """
         select sl_row as sl_hit from (
           select sl_row, min(%1$s) over (partition by %2$s) as sl_least, max(%1$s) over (partition by %2$s) as sl_greatest
@@ -138,7 +140,7 @@ final class Conflicts {
                   unique.owner(), delta.table(), Verdict.isAny(Verdict.INSERT, Verdict.UPDATE));
       delta.update(
           session,
-          Map.of("sl_level", Integer.toString(JudgedRows.EARLY)),
+          Map.of(SystemColumn.LEVEL.sql(), Integer.toString(JudgedRows.EARLY)),
           delta.hits(Sql.and(Verdict.isAny(Verdict.DELETE), frees)));
       if (hasMissing) {
         session.execute(

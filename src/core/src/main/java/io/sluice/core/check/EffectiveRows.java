@@ -5,6 +5,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
@@ -29,7 +30,10 @@ record EffectiveRows(PlannedStep load, Match match, Asides asides) {
   private String effective(String mapped) {
     LoadPlan plan = load.plan();
     List<String> columns =
-        new ArrayList<>(List.of(aside() + " as sl_aside", match.action() + " as sl_action"));
+        new ArrayList<>(
+            List.of(
+                aside() + " as " + SystemColumn.ASIDE,
+                match.action() + " as " + SystemColumn.ACTION));
     List<String> joins = new ArrayList<>();
     Set<String> reads = plan.checks().reads();
 

@@ -2,6 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Unit;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -40,7 +41,7 @@ record HeldUnits(JudgedRows delta, Unit unit, Optional<String> leftOpen) {
             > 0
         && delta.update(
                 session,
-                Map.of("sl_fate", Verdict.HELD.sql(), WAITS, Sql.TRUE),
+                Map.of(SystemColumn.FATE.sql(), Verdict.HELD.sql(), WAITS, Sql.TRUE),
                 "select sl_row as sl_hit from %s d join %s u on u.sl_unit = d.sl_unit where %s"
                     .formatted(delta.table(), incomplete, mayLoad()))
             > 0;

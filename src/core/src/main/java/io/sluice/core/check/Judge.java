@@ -3,6 +3,7 @@ package io.sluice.core.check;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Range;
 import io.sluice.core.step.PlannedStep;
@@ -138,7 +139,7 @@ public final class Judge {
     }
     if (load.resumes()) {
       new MappedRows(load).index(session);
-      delta.table().index(session, "sl_seq");
+      delta.table().index(session, SystemColumn.SEQ.sql());
     }
     return arranges;
   }

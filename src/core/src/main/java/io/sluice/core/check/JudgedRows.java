@@ -5,6 +5,7 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Range;
@@ -21,10 +22,7 @@ import java.util.Map;
  * and those that the strategy finds notable. All others meet the {@linkplain Match#usual usual
  * verdict} and are never copied, unless their order or their parents matter.
  *
- * <p>Beside the mapped values and faults, a row has {@code sl_action}, what it would do to the
- * target; {@code sl_aside}, if it was filtered or replaced before the checks; {@code sl_fate}, if
- * it is held or superseded; {@code sl_seq}, its place in the order of writing, or null if it has
- * been written; and {@code sl_level}, which orders the statements.
+ * <p>Beside its mapped values, a row has the {@link SystemColumn}s of mapped and of judged rows.
  *
  * @param whole whether it holds every row; if not, {@code sl_seq} is {@code sl_row}
  */
@@ -44,7 +42,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
 
   /** That a row of it is yet to be written, within the range. */
   public String within(Range range) {
-    return range.equals(Range.ALL) ? "sl_seq is not null" : range.holds("sl_seq");
+    return range.equals(Range.ALL) ? SystemColumn.SEQ.isSet() : range.holds(SystemColumn.SEQ.sql());
   }
 
   /** That the row whose number a column has is written within the range. */
@@ -88,7 +86,7 @@ public record JudgedRows(PlannedStep load, boolean whole) {
               ? extract.read() + extract.recycled()
               : session.number(
                   "select count(*) from %s where %s"
-                      .formatted(StagedRows.ordered(load), range.holds("sl_row")));
+                      .formatted(StagedRows.ordered(load), range.holds(SystemColumn.ROW.sql())));
       long others = all - groups.stream().mapToLong(Group::rows).sum();
       if (others != 0) {
         groups.add(new Group(usual, 0, false, others));
@@ -121,8 +119,11 @@ public record JudgedRows(PlannedStep load, boolean whole) {
   public long reject(Session session, Rule rule, String hits) {
     Texts texts = load.texts();
     Map<String, String> assignments = new LinkedHashMap<>();
-    assignments.put("sl_reasons", texts.concat("sl_reasons", rule.reason(texts)));
-    assignments.put("sl_faults", texts.concat("sl_faults", texts.literal(rule.mark())));
+    assignments.put(
+        SystemColumn.REASONS.sql(), texts.concat(SystemColumn.REASONS.sql(), rule.reason(texts)));
+    assignments.put(
+        SystemColumn.FAULTS.sql(),
+        texts.concat(SystemColumn.FAULTS.sql(), texts.literal(rule.mark())));
     return session.execute(
         load.syntax()
             .update(
@@ -139,9 +140,10 @@ public record JudgedRows(PlannedStep load, boolean whole) {
     Texts texts = load.texts();
     Map<String, String> assignments = new LinkedHashMap<>();
     assignments.put(
-        "sl_reasons", "nullif(replace(sl_reasons, %s, ''), '')".formatted(rule.reason(texts)));
+        SystemColumn.REASONS.sql(),
+        "nullif(replace(sl_reasons, %s, ''), '')".formatted(rule.reason(texts)));
     assignments.put(
-        "sl_faults",
+        SystemColumn.FAULTS.sql(),
         "nullif(replace(sl_faults, %s, ''), '')".formatted(texts.literal(rule.mark())));
     return update(
         session,

@@ -3,6 +3,7 @@ package io.sluice.core.check;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Checks;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import java.util.Map;
 import java.util.Optional;
@@ -14,8 +15,8 @@ import java.util.Optional;
  * @param blockers the open rows of the error stack that the run does not take up, if they hold any
  */
 record KeyQueues(JudgedRows delta, Optional<String> blockers) {
-  private static final String IN_LINE = "sl_aside is null";
-  private static final String WAITING = IN_LINE + " and sl_fate is null";
+  private static final String IN_LINE = SystemColumn.ASIDE.isNull();
+  private static final String WAITING = IN_LINE + " and " + SystemColumn.FATE + " is null";
 
   /** Rejects the rows with one key that tie in the order, so that none of them is the last. */
   void rejectTies(Session session, Checks.Unique key) {
@@ -57,7 +58,9 @@ record KeyQueues(JudgedRows delta, Optional<String> blockers) {
                   from %s where %s and %s) line
                 where sl_rank < sl_winner"""
                     .formatted(
-                        Sql.and("sl_faults is null", units ? "sl_fate is null" : Sql.TRUE),
+                        Sql.and(
+                            SystemColumn.FAULTS.isNull(),
+                            units ? SystemColumn.FATE.isNull() : Sql.TRUE),
                         delta.table(),
                         key.twinned(),
                         units ? Sql.or(WAITING, HeldUnits.WAITS) : WAITING)));
@@ -65,13 +68,13 @@ record KeyQueues(JudgedRows delta, Optional<String> blockers) {
 
   private void hold(Session session) {
     if (blockers.isPresent()) {
-      holdBehindOpenRows(session, "sl_line_key", "line_key");
-      holdBehindOpenRows(session, "sl_key", "row_key");
+      holdBehindOpenRows(session, SystemColumn.LINE_KEY.sql(), "line_key");
+      holdBehindOpenRows(session, SystemColumn.KEY.sql(), "row_key");
     }
     // Rows with one update key may differ in their semantic key, and pass the hold on to its line.
     do {
-      holdBehind(session, "sl_line_key");
-    } while (holdBehind(session, "sl_key") > 0);
+      holdBehind(session, SystemColumn.LINE_KEY.sql());
+    } while (holdBehind(session, SystemColumn.KEY.sql()) > 0);
   }
 
   private void holdBehindOpenRows(Session session, String key, String storedKey) {
@@ -96,6 +99,6 @@ record KeyQueues(JudgedRows delta, Optional<String> blockers) {
   }
 
   private long decide(Session session, Verdict fate, String hits) {
-    return delta.update(session, Map.of("sl_fate", fate.sql()), hits);
+    return delta.update(session, Map.of(SystemColumn.FATE.sql(), fate.sql()), hits);
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.core.Plurals;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.plan.Transform;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import java.util.ArrayList;
@@ -21,10 +22,10 @@ public final class LookupMisses {
     }
     String counted =
         Sql.and(
-            "not sl_filtered",
-            "not sl_delete",
+            "not " + SystemColumn.FILTERED,
+            "not " + SystemColumn.DELETE,
             Sql.not(load.transform().isMalformed()),
-            new Asides(judgement.replaces(), false).isCurrent(load, "m.sl_error_id"));
+            new Asides(judgement.replaces(), false).isCurrent(load, "m." + SystemColumn.ERROR_ID));
     List<Note> notes = new ArrayList<>();
     session.forEach(
         "select %s from %s m where %s"

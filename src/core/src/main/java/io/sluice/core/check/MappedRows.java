@@ -4,6 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Unit;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
@@ -35,9 +36,9 @@ public record MappedRows(PlannedStep load) {
 
   /** Makes ranges of rows quick to read. */
   public void index(Session session) {
-    StagedRows.ordered(load).index(session, "sl_row");
+    StagedRows.ordered(load).index(session, SystemColumn.ROW.sql());
     if (!load.transform().trivial()) {
-      table().index(session, "sl_row");
+      table().index(session, SystemColumn.ROW.sql());
     }
   }
 
@@ -45,14 +46,14 @@ public record MappedRows(PlannedStep load) {
     List<String> columns =
         new ArrayList<>(
             List.of(
-                "sl_row",
-                "sl_rank",
-                "sl_error_id",
-                "sl_filtered",
-                "sl_delete",
-                "sl_faults",
-                "sl_reasons"));
-    columns.add(load.keys().lineKey() + " as sl_line_key");
+                SystemColumn.ROW.sql(),
+                SystemColumn.RANK.sql(),
+                SystemColumn.ERROR_ID.sql(),
+                SystemColumn.FILTERED.sql(),
+                SystemColumn.DELETE.sql(),
+                SystemColumn.FAULTS.sql(),
+                SystemColumn.REASONS.sql()));
+    columns.add(load.keys().lineKey() + " as " + SystemColumn.LINE_KEY);
     load.unit().ifPresent(unit -> columns.add(unit.key() + " as " + Unit.COLUMN));
     columns.addAll(load.transform().carried());
     load.transform().filled().forEach(filled -> columns.add(filled.selected()));

@@ -4,6 +4,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Rule;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -25,7 +26,7 @@ public record Refusals(PlannedStep load, Set<Integer> rules) {
             session,
             List.of(
                 new Column("sl_rule", conversions.bigint()),
-                new Column("sl_row", conversions.bigint()),
+                new Column(SystemColumn.ROW.sql(), conversions.bigint()),
                 new Column("sl_message", conversions.text())));
   }
 

@@ -2,6 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.plan.Layers;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Bisection;
 import io.sluice.core.sql.Range;
@@ -33,7 +34,7 @@ public record RiskIsolation(Execution execution, PlannedStep load, Match match, 
   }
 
   private boolean isolate() {
-    execution.write(session -> StagedRows.ordered(load).index(session, "sl_row"));
+    execution.write(session -> StagedRows.ordered(load).index(session, SystemColumn.ROW.sql()));
     MappedRows mapped = new MappedRows(load);
     boolean found = false;
     for (Layers.Risk risk : load.transform().layers().risks()) {

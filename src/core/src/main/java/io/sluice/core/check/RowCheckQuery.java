@@ -6,6 +6,7 @@ import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.plan.Checks.Unique;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -69,7 +70,7 @@ public final class RowCheckQuery {
     List<Rule> rules = checks.rowRules();
     uniques().forEach(unique -> rules.add(certainClash(unique)));
     rules.add(load.checks().refused());
-    String bad = Sql.or("sl_faults is not null", Rule.anyBroken(rules));
+    String bad = Sql.or(SystemColumn.FAULTS.isSet(), Rule.anyBroken(rules));
     // A plain insert or update is in the delta only to be written.
     String remarkable = delta.whole() ? Sql.TRUE : isRemarkable(bad);
     Texts texts = load.texts();
@@ -83,13 +84,13 @@ public final class RowCheckQuery {
         from (%s) r
         where %s"""
         .formatted(
-            Sql.when(afterCommits ? "sl_written is null" : Sql.TRUE, "sl_row"),
+            Sql.when(afterCommits ? "sl_written is null" : Sql.TRUE, SystemColumn.ROW.sql()),
             load.conversions().literal("0", load.conversions().bigint()),
             texts.none(),
-            Sql.when(bad, texts.concat("sl_faults", checks.faults(rules))),
+            Sql.when(bad, texts.concat(SystemColumn.FAULTS.sql(), checks.faults(rules))),
             Sql.list(kept()),
             Sql.when(remarkable, load.keys().rowKey()),
-            Sql.when(bad, texts.concat("sl_reasons", checks.reasons(rules))),
+            Sql.when(bad, texts.concat(SystemColumn.REASONS.sql(), checks.reasons(rules))),
             withOtherRows(twinned, afterCommits),
             Sql.or(match.isNotable(), remarkable));
   }
@@ -134,7 +135,12 @@ public final class RowCheckQuery {
     uniques()
         .forEach(
             unique -> wanted.addAll(List.of(unique.twinned(), unique.owner() + " is not null")));
-    wanted.addAll(List.of(bad, "sl_aside is not null", "sl_error_id is not null", "sl_delete"));
+    wanted.addAll(
+        List.of(
+            bad,
+            SystemColumn.ASIDE.isSet(),
+            SystemColumn.ERROR_ID.isSet(),
+            SystemColumn.DELETE.sql()));
     return Sql.or(wanted);
   }
 

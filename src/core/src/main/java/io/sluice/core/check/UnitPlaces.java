@@ -1,6 +1,7 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Range;
 import io.sluice.core.step.WorkTable;
 import java.util.Map;
@@ -32,12 +33,12 @@ public record UnitPlaces(JudgedRows delta) {
           from (select sl_row, sl_level, %s as sl_start, %s as sl_end from %s where sl_seq is not null) spans) reaches"""
             .formatted(
                 JudgedRows.EARLY,
-                keepsOrder ? "sl_seq" : ofUnit.formatted("min"),
+                keepsOrder ? SystemColumn.SEQ.sql() : ofUnit.formatted("min"),
                 ofUnit.formatted(keepsOrder ? "max" : "min"),
                 delta.table()));
     delta.update(
         session,
-        Map.of("sl_seq", "s.sl_place"),
+        Map.of(SystemColumn.SEQ.sql(), "s.sl_place"),
         """
         select sl_row as sl_hit, sl_place from %1$s p join (
           select sl_part, sum(least(count(*), %2$d)) over (order by sl_part desc) as sl_place from %1$s group by sl_part) places
@@ -51,7 +52,7 @@ public record UnitPlaces(JudgedRows delta) {
   public void part(Session session, Range remaining) {
     delta.update(
         session,
-        Map.of("sl_seq", "s.sl_place"),
+        Map.of(SystemColumn.SEQ.sql(), "s.sl_place"),
         "select sl_row as sl_hit, %d + row_number() over (order by sl_seq, sl_level, sl_row) as sl_place from %s where %s"
             .formatted(remaining.first() - 1, delta.table(), delta.within(remaining)));
   }

@@ -2,6 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -21,7 +22,7 @@ public record WriteOrder(JudgedRows delta) {
   void afterInserts(Session session) {
     delta.update(
         session,
-        Map.of("sl_level", "1"),
+        Map.of(SystemColumn.LEVEL.sql(), "1"),
         delta.hits(
             Sql.and(
                 Verdict.isAny(Verdict.UPDATE),
@@ -47,20 +48,26 @@ public record WriteOrder(JudgedRows delta) {
     String level =
         "case when t.sl_level in (%d, %d) then t.sl_level else coalesce(s.sl_depth, %d) end"
             .formatted(JudgedRows.EARLY, JudgedRows.LATE, depth + 1);
-    String place = Sql.when("t.sl_seq is not null", "s.sl_new_seq");
+    String place = Sql.when("t." + SystemColumn.SEQ + " is not null", "s.sl_new_seq");
     if (delta.whole()) {
-      delta.update(session, Map.of("sl_level", level, "sl_seq", place), places(generations));
+      delta.update(
+          session,
+          Map.of(SystemColumn.LEVEL.sql(), level, SystemColumn.SEQ.sql(), place),
+          places(generations));
     } else {
-      delta.update(session, Map.of("sl_level", level), "select * from " + generations.placed());
+      delta.update(
+          session,
+          Map.of(SystemColumn.LEVEL.sql(), level),
+          "select * from " + generations.placed());
     }
     // Under a deferred key the statements' order is free, but each commit must find it whole.
     Optional<Handovers> deferred =
         handovers.filter(found -> !found.immediate().equals(found.uniques()));
     if (delta.load().resumes() && deferred.isPresent()) {
       generations.place(session, links(deferred.map(found -> found.links(found.uniques()))), all);
-      delta.update(session, Map.of("sl_seq", place), places(generations));
+      delta.update(session, Map.of(SystemColumn.SEQ.sql(), place), places(generations));
     }
-    delta.table().index(session, "sl_level");
+    delta.table().index(session, SystemColumn.LEVEL.sql());
     delta.table().analyze(session);
   }
 

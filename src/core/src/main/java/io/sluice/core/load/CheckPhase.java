@@ -11,6 +11,7 @@ import io.sluice.core.errorstack.supersession.StackBearing;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.mapping.ErrorPolicy;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.rows.staged.TextOrder;
@@ -50,7 +51,9 @@ final class CheckPhase {
       TextOrder.requireNoDates(session, load);
       StagedRows.order(session, load, extract.recycled());
       Judge.written(load)
-          .create(session, List.of(new Column("sl_row", load.dialect().conversions().bigint())));
+          .create(
+              session,
+              List.of(new Column(SystemColumn.ROW.sql(), load.dialect().conversions().bigint())));
       return;
     }
     CommittedChunks progress = PhaseResults.progress(session, execution);
@@ -61,7 +64,7 @@ final class CheckPhase {
               .formatted(
                   Judge.written(load),
                   StagedRows.ordered(load),
-                  earlier.get().delta(load).hasRow("s.sl_row", committed)));
+                  earlier.get().delta(load).hasRow("s." + SystemColumn.ROW, committed)));
       execution
           .state()
           .put(session, CommittedChunks.PART, new CommittedChunks(progress.counts(), null, true));

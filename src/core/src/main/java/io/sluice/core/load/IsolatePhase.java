@@ -6,6 +6,7 @@ import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.UnitPlaces;
 import io.sluice.core.check.WriteOrder;
 import io.sluice.core.database.Session;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
@@ -51,7 +52,7 @@ final class IsolatePhase {
       new WriteOrder(delta).arrange(session);
     }
     new MappedRows(load).index(session);
-    delta.table().index(session, "sl_seq");
+    delta.table().index(session, SystemColumn.SEQ.sql());
     Extract extract = execution.state().get(session, Extract.PART);
     CommittedChunks progress = PhaseResults.progress(session, execution);
     if (load.resumes() && load.unit().isPresent()) {

@@ -11,6 +11,7 @@ import io.sluice.core.ledger.Counts;
 import io.sluice.core.mapping.ErrorHandling;
 import io.sluice.core.mapping.ErrorPolicy;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Range;
@@ -69,7 +70,7 @@ final class TracePhase {
                   .formatted(
                       delta.table(), Sql.and(delta.within(Range.ALL), Verdict.isAny(worst))));
       if (errors.policy() == ErrorPolicy.FAIL_AND_TRACE || errors.autoTrace()) {
-        stack.trace("sl_row = " + first);
+        stack.trace(SystemColumn.ROW + " = " + first);
       }
       return whereIs(first) + " " + whatIsWrong(delta, first);
     }
@@ -113,7 +114,7 @@ final class TracePhase {
         .first(
             "select %s from %s where sl_row = %d and %s"
                 .formatted(
-                    load.texts().jsonArray("sl_reasons"),
+                    load.texts().jsonArray(SystemColumn.REASONS.sql()),
                     delta.table(),
                     row,
                     Verdict.isAny(Verdict.REJECTED)),

@@ -12,6 +12,7 @@ import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Keep;
 import io.sluice.core.plan.Texts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -106,7 +107,8 @@ public final class TraceStore {
           " left join (select sl_row as sl_judged, %s as sl_outcome, %s as sl_why from %s) judged on sl_judged = sl_row"
               .formatted(
                   outcome(),
-                  Sql.when(Verdict.isAny(Verdict.REJECTED), texts.jsonArray("sl_reasons")),
+                  Sql.when(
+                      Verdict.isAny(Verdict.REJECTED), texts.jsonArray(SystemColumn.REASONS.sql())),
                   delta.get().table());
       outcome =
           "coalesce(sl_outcome, %s)"

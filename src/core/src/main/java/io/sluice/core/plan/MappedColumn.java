@@ -2,6 +2,7 @@ package io.sluice.core.plan;
 
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.TableColumn;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Objects;
@@ -67,7 +68,7 @@ public record MappedColumn(
   /** That a mapped row has no usable value here. */
   public String isSpoiled() {
     return Sql.and(
-        "sl_faults is not null",
+        SystemColumn.FAULTS.isSet(),
         Sql.or(spoiledBy.stream().map(rule -> "sl_faults like '%," + rule + ",%'").toList()));
   }
 

@@ -4,6 +4,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
@@ -77,13 +78,13 @@ record RowsToLoad(
     return Sql.and(
         judgedKey(columns),
         sound,
-        Sql.not(Sql.and("sl_action = 'I'", Sql.or(unknown))),
-        spared ? "not sl_delete" : Sql.TRUE);
+        Sql.not(Sql.and(SystemColumn.ACTION + " = 'I'", Sql.or(unknown))),
+        spared ? "not " + SystemColumn.DELETE : Sql.TRUE);
   }
 
   @Override
   public String judgedKey(List<String> columns) {
-    return Sql.and("sl_aside is null", transform.canJudge(columns));
+    return Sql.and(SystemColumn.ASIDE.isNull(), transform.canJudge(columns));
   }
 
   private Stream<MappedColumn> mapped(List<String> columns) {

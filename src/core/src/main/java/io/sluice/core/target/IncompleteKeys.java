@@ -6,6 +6,7 @@ import io.sluice.core.check.MappedRows;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.Transform;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -70,7 +71,7 @@ record IncompleteKeys(PlannedStep load, Asides asides) {
             Sql.list(Sql.named(parts, keys.values())),
             new MappedRows(load).relation(),
             Sql.and(
-                "sl_error_id is null",
+                SystemColumn.ERROR_ID.isNull(),
                 Sql.not(Sql.noneNull(parts)),
                 Sql.not(asides.isFiltered(load)),
                 Sql.not(missed)));

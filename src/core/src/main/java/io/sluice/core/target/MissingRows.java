@@ -7,6 +7,7 @@ import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Missing;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -76,7 +77,7 @@ public record MissingRows(PlannedStep load, String candidates) {
                     candidates,
                     Sql.list(keys.values()),
                     new MappedRows(load).relation(),
-                    asides.isCurrent(load, "m.sl_error_id"),
+                    asides.isCurrent(load, "m." + SystemColumn.ERROR_ID),
                     Sql.equal(Sql.of("brought", keys.values()), Sql.of("t", columns)),
                     carried.get(0)));
   }

@@ -2,6 +2,7 @@ package io.sluice.core.target;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import java.util.List;
@@ -27,7 +28,7 @@ public record Pass(List<Verdict> verdicts, int level, Range range, long rows) {
   public String holds(JudgedRows delta) {
     return Sql.and(
         Verdict.isAny(verdicts.toArray(Verdict[]::new)),
-        "sl_level = " + level,
+        SystemColumn.LEVEL + " = " + level,
         delta.within(range));
   }
 

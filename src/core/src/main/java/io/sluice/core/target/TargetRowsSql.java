@@ -11,6 +11,7 @@ import io.sluice.core.plan.Input;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Transform;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -174,7 +175,7 @@ public record TargetRowsSql(
   private String insertOrder() {
     List<MappedColumn> key = primaryKey();
     return orderShows() || key.isEmpty()
-        ? "sl_row"
+        ? SystemColumn.ROW.sql()
         : Sql.list(key.stream().map(MappedColumn::value).toList());
   }
 

@@ -7,6 +7,7 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -75,7 +76,9 @@ record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
             .formatted(
                 new MappedRows(load).relation(),
                 delta.table(),
-                Sql.and(Sql.not(Verdict.isAny(Verdict.INSERT)), pass.range().holds("sl_seq")),
-                pass.range().holds("sl_row"));
+                Sql.and(
+                    Sql.not(Verdict.isAny(Verdict.INSERT)),
+                    pass.range().holds(SystemColumn.SEQ.sql())),
+                pass.range().holds(SystemColumn.ROW.sql()));
   }
 }

@@ -12,6 +12,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -54,7 +55,7 @@ record KeyMatch(PlannedStep load) implements Match {
 
   @Override
   public String isNotable() {
-    return "sl_action <> " + usual().sql();
+    return SystemColumn.ACTION + " <> " + usual().sql();
   }
 
   /** An update keeps what it does not write. */

@@ -5,6 +5,7 @@ import io.sluice.core.check.Missing;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.MissingRows;
@@ -76,7 +77,7 @@ record Removals(PlannedStep load) {
             : tables.deleteWhere(
                 target, Sql.and(slice, "(%s) in (%s)".formatted(Sql.list(names), found)));
     // No input row has a null key, and no comparison finds one.
-    if (session.exists(rows + " and sl_key is null")) {
+    if (session.exists(rows + " and " + SystemColumn.KEY + " is null")) {
       deleted += tables.deleteWhere(target, Sql.and(slice, Sql.not(Sql.noneNull(names))));
     }
     return deleted;

@@ -7,6 +7,7 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -100,7 +101,9 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
                   filled ->
                       "case when %s then %s else d.%s end"
                           .formatted(
-                              Sql.or("d.sl_row is null", filled.isOmitted()), old, filled.value()))
+                              Sql.or("d." + SystemColumn.ROW + " is null", filled.isOmitted()),
+                              old,
+                              filled.value()))
               .orElse(old);
       columns.add(value + " as " + load.syntax().quote(column.name()));
     }
@@ -116,6 +119,6 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
             delta.table(),
             Verdict.isAny(Verdict.UPDATE, Verdict.DELETE),
             Sql.equal(Sql.of("d", keys.values()), key),
-            Sql.not(Sql.or("d.sl_action = " + Verdict.DELETE.sql(), missing)));
+            Sql.not(Sql.or("d." + SystemColumn.ACTION + " = " + Verdict.DELETE.sql(), missing)));
   }
 }
