@@ -6,7 +6,9 @@ const schema = require("@camunda/zeebe-element-templates-json-schema/resources/s
 const validate = new Ajv({ strict: false, validateFormats: false }).compile(schema);
 for (const file of process.argv.slice(2)) {
   if (!validate(JSON.parse(readFileSync(file, "utf8")))) {
-    validate.errors.forEach((error) => console.error(`${file}: ${error.instancePath} ${error.message}`));
+    for (const error of validate.errors) {
+      console.error(`${file}: ${error.instancePath} ${error.message}`);
+    }
     process.exitCode = 1;
   }
 }

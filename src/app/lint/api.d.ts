@@ -6,6 +6,11 @@ declare namespace Api {
     from: string | null;
     to: string | null;
   }
+  interface Closing {
+    how: string;
+    run: string;
+    at: string;
+  }
   interface DeclaredStep {
     name: string;
     target: string | null;
@@ -15,10 +20,30 @@ declare namespace Api {
     by: string;
     at: string;
     changes: Array<Change>;
+    declared_whole: boolean;
+  }
+  interface EditAnswer {
+    fixed: number;
+    discarded: number;
+    unchanged: number;
+    edit: string | null;
+    rows: Array<GridRow>;
+  }
+  interface EditPreview extends Outcome {
+    declared_whole: number;
+    first: Array<RowEdit>;
+  }
+  interface Extent {
+    rows: number;
+    malformed: number;
+    seen: string;
   }
   interface GridRow extends Row {
     columns: Array<string>;
     faulty: Array<string>;
+    before: Record<string, string | null>;
+    behind: string | null;
+    doubt: string | null;
   }
   interface GridStory extends GridRow, History {
   }
@@ -39,9 +64,13 @@ declare namespace Api {
   }
   interface History {
     edits: Array<Edit>;
+    closing: Closing | null;
     waits_for: string | null;
     holds_back: number;
     next_in_line: Array<string>;
+  }
+  interface ImportPreview extends EditPreview {
+    ignored: Array<string>;
   }
   interface Job {
     step: string;
@@ -65,9 +94,11 @@ declare namespace Api {
   interface MappingFault {
     name: string;
     error: string;
+    last_run: Head | null;
   }
   interface MappingState extends Mapping {
     last_run: Head | null;
+    failed_run: Head | null;
     open: number;
   }
   interface Outcome {
@@ -122,7 +153,14 @@ declare namespace Api {
     fixed_at: string | null;
     edited: boolean;
   }
+  interface RowEdit {
+    id: string;
+    action: string;
+    changes: Array<Change>;
+  }
   interface Run extends Head {
+    started_by: string | null;
+    params: Record<string, string | null>;
     steps: Array<Step>;
   }
   interface RunDetail extends Run {
@@ -136,7 +174,11 @@ declare namespace Api {
     xml: string;
     path: Record<string, string>;
   }
-  interface Step extends Record<Count, number> {
+  interface Step extends StepCounts {
+    staged: number;
+    remaining: number;
+  }
+  interface StepCounts extends Record<Count, number> {
     name: string;
     status: string;
     message: string | null;
@@ -157,6 +199,9 @@ declare namespace Api {
     mapping: string;
     open: number;
     steps: Array<StepSummary>;
+  }
+  interface Undone {
+    undone: number;
   }
   interface Visitor {
     user: string;

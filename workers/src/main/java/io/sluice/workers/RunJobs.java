@@ -166,7 +166,13 @@ final class RunJobs {
               if (!singleStep) {
                 new Appends(project, mapping).refuseRepeat(opening.request());
               }
-              String runId = opening.record(session, engineId);
+              String runId =
+                  opening.record(
+                      session,
+                      engineId,
+                      caller
+                          .map(outer -> "run " + outer.id())
+                          .orElse("process instance " + job.instanceKey()));
               new RunState(session, runId)
                   .openedBy(singleStep ? RunState.Opener.SINGLE_STEP : RunState.Opener.INSTANCE);
               firings.record(cause, runId);

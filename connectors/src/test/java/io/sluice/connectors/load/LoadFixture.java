@@ -173,7 +173,7 @@ public final class LoadFixture implements AutoCloseable {
 
   /** Fixes the open rows that have a value, given as {@code column=value} like the changes. */
   public void fix(String which, String... changes) {
-    editor().fix(having(which), Selection.pairs(List.of(changes)));
+    editor().fix(having(which), Selection.pairs(List.of(changes)), /* whole= */ true);
   }
 
   public void discard(String which) {

@@ -45,7 +45,7 @@ final class Lifecycle {
     this.launcher = launcher;
   }
 
-  RunSummary start(Mapping mapping, RunOptions options) {
+  RunSummary start(Mapping mapping, RunOptions options, String startedBy) {
     RunOpening opening = Mappings.validateRun(project, mapping, options);
     Database database = project.prepared(project.databaseOf(mapping).name());
     context.recordSuspensions(database.name());
@@ -54,7 +54,7 @@ final class Lifecycle {
     RunSummary run =
         database.transaction(
             session ->
-                new RunRecords(session, opening.record(session, context.engine().id()))
+                new RunRecords(session, opening.record(session, context.engine().id(), startedBy))
                     .summary()
                     .orElseThrow());
     attend(run);

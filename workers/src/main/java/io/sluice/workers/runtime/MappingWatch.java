@@ -145,7 +145,7 @@ final class MappingWatch {
             return Optional.empty();
           }
           mark.set(spelling, now);
-          return open(session, current);
+          return open(session, current, "the schedule");
         });
   }
 
@@ -159,7 +159,9 @@ final class MappingWatch {
               causes.stream().filter(cause -> firings.runOf(cause).isEmpty()).toList();
           waits.set(isHeldUp(session));
           Optional<String> runId =
-              fresh.isEmpty() || waits.get() ? Optional.empty() : open(session, current);
+              fresh.isEmpty() || waits.get()
+                  ? Optional.empty()
+                  : open(session, current, "a file's arrival");
           runId.ifPresent(id -> fresh.forEach(cause -> firings.record(cause, id)));
           return runId;
         });
@@ -184,13 +186,13 @@ final class MappingWatch {
             });
   }
 
-  private Optional<String> open(Session session, Mapping current) {
+  private Optional<String> open(Session session, Mapping current, String trigger) {
     RunOpening opening = RunOpening.of(session.database(), current, RunOptions.DEFAULT);
     Optional<String> repeat = new Appends(project, current).repeatedBy(opening.request());
     repeat.ifPresent(why -> log.warn("The trigger of '{}' has fired. {}", name, why));
     return repeat.isPresent()
         ? Optional.empty()
-        : Optional.of(opening.record(session, context.engine().id()));
+        : Optional.of(opening.record(session, context.engine().id(), trigger));
   }
 
   /**

@@ -114,7 +114,12 @@ public final class Sluice implements AutoCloseable {
    *     again what a failed one has; nothing has run then
    */
   public RunSummary start(String mapping, RunOptions options) {
-    return lifecycle.start(project.folder().mapping(mapping), options);
+    return start(mapping, options, "the application");
+  }
+
+  /** As {@link #start(String, RunOptions)}, recording who has asked for the run. */
+  public RunSummary start(String mapping, RunOptions options, String startedBy) {
+    return lifecycle.start(project.folder().mapping(mapping), options, startedBy);
   }
 
   /** Waits until the run has ended or is suspended. An interrupt leaves the run going. */

@@ -300,7 +300,7 @@ class RecoveryTest {
     return project
         .sluice()
         .audit()
-        .get(target.transaction(session -> opening.record(session, engine.id())));
+        .get(target.transaction(session -> opening.record(session, engine.id(), "a test")));
   }
 
   private void retryInOperate(RunSummary run) {

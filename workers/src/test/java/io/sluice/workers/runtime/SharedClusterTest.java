@@ -249,7 +249,7 @@ class SharedClusterTest {
     Database database = project.project().prepared("dw");
     RunOpening opening =
         RunOpening.of(database, project.project().folder().mapping("sales"), RunOptions.DEFAULT);
-    String runId = database.transaction(session -> opening.record(session, "cluster"));
+    String runId = database.transaction(session -> opening.record(session, "cluster", "a test"));
     eventually(
         () ->
             assertThatCode(

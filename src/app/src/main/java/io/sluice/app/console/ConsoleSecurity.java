@@ -81,7 +81,7 @@ class ConsoleSecurity {
     return http.authorizeHttpRequests(
             requests ->
                 requests
-                    .requestMatchers(loginPage, "/logo.svg", "/css/*")
+                    .requestMatchers(loginPage, "/logo.svg", "/css/*", "/js/login.js")
                     .permitAll()
                     .anyRequest()
                     .authenticated())

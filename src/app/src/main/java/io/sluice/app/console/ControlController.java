@@ -62,7 +62,7 @@ class ControlController {
   @ResponseStatus(HttpStatus.ACCEPTED)
   RunSummary start(
       @PathVariable String mapping, @RequestBody StartRequest request, Principal user) {
-    return logged(user, "started", sluice.start(mapping, request.options()));
+    return logged(user, "started", sluice.start(mapping, request.options(), user.getName()));
   }
 
   @PostMapping("/runs/{id}/stop")

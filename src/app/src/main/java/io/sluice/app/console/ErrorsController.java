@@ -2,15 +2,20 @@ package io.sluice.app.console;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.app.steward.ErrorJson;
+import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.Extent;
 import io.sluice.core.errorstack.edits.RowStory;
+import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import java.security.Principal;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,13 +35,8 @@ class ErrorsController {
 
   record Page(List<GridRow> rows, @Nullable String next, long revision) {}
 
-  /** JavaScript reorders keys that are numbers, so the columns' order travels beside them. */
-  record GridRow(@JsonUnwrapped ErrorJson.Row values, List<String> columns, List<String> faulty) {
-    static GridRow of(ErrorRow row) {
-      return new GridRow(
-          ErrorJson.row(row), List.copyOf(row.values().keySet()), row.faultyColumns());
-    }
-  }
+  /** An edit by its id, or the last edit of each row, by the revision that its sender saw. */
+  record UndoRequest(@Nullable String edit, @Nullable Map<Long, Long> rows) {}
 
   record GridStory(@JsonUnwrapped GridRow values, @JsonUnwrapped ErrorJson.History history) {}
 
@@ -51,14 +51,12 @@ class ErrorsController {
       @RequestParam MultiValueMap<String, String> query,
       @RequestParam(defaultValue = "0") long after,
       @RequestParam(defaultValue = "50") int limit) {
+    Mapping found = project.folder().mapping(mapping);
     ErrorReader.Page page =
         reader.page(
-            project.folder().mapping(mapping),
-            RowFilter.of(query, "after", "limit").toRead(),
-            after,
-            Requests.pageSize(limit));
+            found, RowFilter.of(query, "after", "limit").toRead(), after, Requests.pageSize(limit));
     return new Page(
-        page.rows().stream().map(GridRow::of).toList(),
+        GridRow.of(reader, found, page.rows()),
         page.next() == null ? null : page.next().toString(),
         page.revision());
   }
@@ -69,22 +67,49 @@ class ErrorsController {
     return ErrorJson.summary(found, reader.summary(found, null));
   }
 
+  @GetMapping("/count")
+  Extent count(@PathVariable String mapping, @RequestParam MultiValueMap<String, String> query) {
+    return reader.count(project.folder().mapping(mapping), RowFilter.of(query).toEdit());
+  }
+
   @GetMapping("/{id:\\d+}")
   GridStory story(@PathVariable String mapping, @PathVariable long id) {
-    RowStory story = reader.story(project.folder().mapping(mapping), id);
-    return new GridStory(GridRow.of(story.row()), ErrorJson.history(story));
+    Mapping found = project.folder().mapping(mapping);
+    RowStory story = reader.story(found, id);
+    return new GridStory(
+        GridRow.of(reader, found, List.of(story.row())).get(0), ErrorJson.history(story));
   }
 
   @PostMapping("/fix")
-  Editing.Outcome fix(
-      @PathVariable String mapping, @RequestBody EditRequest request, Principal user) {
-    return request.fix(editor(mapping, user));
+  EditAnswer fix(@PathVariable String mapping, @RequestBody EditRequest request, Principal user) {
+    Editing.Outcome outcome = request.fix(editor(mapping, user));
+    if (request.cells() == null) {
+      return EditAnswer.of(outcome, List.of());
+    }
+    Mapping found = project.folder().mapping(mapping);
+    List<Long> ids = List.copyOf(request.cells().keySet());
+    List<ErrorRow> rows = new ArrayList<>();
+    reader.forEach(found, Selection.ofIds(ids), 0, ids.size(), rows::add);
+    return EditAnswer.of(outcome, GridRow.of(reader, found, rows));
   }
 
   @PostMapping("/discard")
-  Editing.Outcome discard(
+  EditAnswer discard(
       @PathVariable String mapping, @RequestBody EditRequest request, Principal user) {
-    return request.discard(editor(mapping, user));
+    return EditAnswer.of(request.discard(editor(mapping, user)), List.of());
+  }
+
+  @PostMapping("/undo")
+  ErrorEditor.Undone undo(
+      @PathVariable String mapping, @RequestBody UndoRequest request, Principal user) {
+    if (request.edit() != null && request.rows() == null) {
+      return editor(mapping, user).undo(request.edit());
+    }
+    if (request.edit() == null && request.rows() != null && !request.rows().isEmpty()) {
+      return editor(mapping, user).undoLast(request.rows());
+    }
+    throw SluiceException.invalid(
+        "Give either the id of an 'edit', or 'rows' with each row's revision by its id");
   }
 
   private ErrorEditor editor(String mapping, Principal user) {

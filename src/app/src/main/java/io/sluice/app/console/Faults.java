@@ -6,6 +6,10 @@ import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.Traces;
 import io.sluice.core.errorstack.edits.ConflictException;
+import io.sluice.core.ledger.Status;
+import io.sluice.core.review.OpenReview;
+import io.sluice.core.run.RunSummary;
+import io.sluice.workers.runtime.UnfinishedRunException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -48,6 +52,22 @@ class Faults {
           case FAILED -> HttpStatus.INTERNAL_SERVER_ERROR;
         };
     return answer(status, fault.getMessage());
+  }
+
+  /** Its own message names commands. The page makes a link of the run's id. */
+  @ExceptionHandler
+  ResponseEntity<Object> inTheWay(UnfinishedRunException fault) {
+    RunSummary run = fault.run();
+    return answer(
+        HttpStatus.CONFLICT,
+        "Run %s of '%s' is %s, so nothing was started. %s"
+            .formatted(
+                run.id(),
+                run.mapping(),
+                run.status() == Status.SUSPENDED ? "suspended" : "unfinished",
+                OpenReview.isMessage(run.message())
+                    ? "Complete its review first"
+                    : "Resume or abort it first"));
   }
 
   @ExceptionHandler

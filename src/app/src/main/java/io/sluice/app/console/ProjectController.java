@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.StepSummary;
+import io.sluice.core.ledger.RunRequest.Mode;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
-import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunListing;
 import io.sluice.core.run.RunSummary;
 import java.security.Principal;
 import java.util.List;
@@ -29,13 +31,22 @@ class ProjectController {
 
   sealed interface ListedMapping {}
 
+  /**
+   * A mapping as it stands.
+   *
+   * @param lastRun not a dry one, which says nothing of the target
+   * @param failedRun the last run of its sources, if that failed: a replay does not mend it
+   */
   record MappingState(
       @JsonUnwrapped MappingJson definition,
       @JsonProperty("last_run") RunJson.@Nullable Head lastRun,
+      @JsonProperty("failed_run") RunJson.@Nullable Head failedRun,
       long open)
       implements ListedMapping {}
 
-  record MappingFault(String name, String error) implements ListedMapping {}
+  record MappingFault(
+      String name, String error, @JsonProperty("last_run") RunJson.@Nullable Head lastRun)
+      implements ListedMapping {}
 
   ProjectController(Project project, ErrorReader reader) {
     this.project = project;
@@ -57,8 +68,12 @@ class ProjectController {
     Mapping mapping = project.folder().mapping(name);
     return new MappingState(
         MappingJson.of(mapping),
-        new AuditTrail(project)
-            .runs(name, 0, 1).stream().findFirst().map(RunSummary::json).orElse(null),
+        lastRun(name),
+        new RunListing(project)
+            .last(name, Mode.RUN)
+            .filter(run -> run.status() == Status.ERROR || run.status() == Status.ABORTED)
+            .map(RunSummary::json)
+            .orElse(null),
         reader.summary(mapping, null).stream().mapToLong(StepSummary::open).sum());
   }
 
@@ -66,8 +81,26 @@ class ProjectController {
   private ListedMapping mappingOrFault(String name) {
     try {
       return mapping(name);
-    } catch (SluiceException e) {
-      return new MappingFault(name, e.getMessage());
+    } catch (SluiceException fault) {
+      return new MappingFault(
+          name,
+          fault.getMessage(),
+          fault.kind() == SluiceException.Kind.INVALID ? lastRunIfKnown(name) : null);
     }
+  }
+
+  private RunJson.@Nullable Head lastRunIfKnown(String name) {
+    try {
+      return lastRun(name);
+    } catch (SluiceException unreachable) {
+      return null;
+    }
+  }
+
+  private RunJson.@Nullable Head lastRun(String name) {
+    return new RunListing(project)
+        .last(name, Mode.RUN, Mode.REPLAY)
+        .map(RunSummary::json)
+        .orElse(null);
   }
 }

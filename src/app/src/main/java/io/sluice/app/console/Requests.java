@@ -8,6 +8,15 @@ final class Requests {
 
   private Requests() {}
 
+  /** The answer to a fix of cells has their rows. */
+  static void requireFewRows(int rows) {
+    if (rows > LARGEST_PAGE) {
+      throw SluiceException.invalid(
+          "'cells' takes at most %d rows, not %d. Import a sheet for more"
+              .formatted(LARGEST_PAGE, rows));
+    }
+  }
+
   static int pageSize(int limit) {
     if (limit < 1 || limit > LARGEST_PAGE) {
       throw SluiceException.invalid(

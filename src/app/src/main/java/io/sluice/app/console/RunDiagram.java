@@ -112,7 +112,11 @@ record RunDiagram(String xml, Map<String, String> path) {
       Function<JobRecord, String> task) {
     jobs.stream()
         .filter(job -> job.phase().equals(hook))
-        .forEach(job -> walk.visit(task.apply(job), status(job, result)));
+        .forEach(
+            job ->
+                walk.visit(
+                    task.apply(job),
+                    result.run().mode().isDry() ? Status.SKIPPED : status(job, result)));
   }
 
   private static void visitSuspensions(

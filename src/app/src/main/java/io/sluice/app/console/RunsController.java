@@ -11,6 +11,7 @@ import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.ReasonCount;
 import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunListing;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import java.util.List;
@@ -31,6 +32,7 @@ class RunsController {
   private final AuditTrail trail;
   private final FailedRuns failedRuns;
   private final Reviews reviews;
+  private final RunListing listing;
 
   record JobJson(String step, String phase, String state) {}
 
@@ -45,6 +47,7 @@ class RunsController {
   RunsController(Project project) {
     this.trail = new AuditTrail(project);
     this.failedRuns = new FailedRuns(project);
+    this.listing = new RunListing(project);
     this.reviews = new Reviews(project);
   }
 
@@ -58,7 +61,7 @@ class RunsController {
     }
     return trail.runs(mapping, offset, Requests.pageSize(limit)).stream()
         .map(trail::result)
-        .map(RunJson::of)
+        .map(listing::json)
         .toList();
   }
 
@@ -67,7 +70,7 @@ class RunsController {
     RunResult result = trail.result(trail.get(id));
     RunSummary run = result.run();
     return new RunDetail(
-        RunJson.of(result),
+        listing.json(result),
         run.status() == Status.SUSPENDED || failedRuns.isResumable(run),
         reviews.of(run).stream().map(OpenReview::json).toList(),
         trail.topReasons(run, MOST_REASONS),

@@ -5,7 +5,6 @@ import io.sluice.app.sheet.SheetExport;
 import io.sluice.app.sheet.SheetFormat;
 import io.sluice.app.sheet.SheetImport;
 import io.sluice.core.SluiceException;
-import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.mapping.Mapping;
@@ -19,6 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Principal;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -67,12 +68,35 @@ class SheetsController {
   }
 
   @PostMapping(path = "/import", consumes = MediaType.APPLICATION_OCTET_STREAM_VALUE)
-  Editing.Outcome importSheet(
+  EditAnswer importSheet(
       @PathVariable String mapping,
       @RequestParam String name,
       @RequestParam(defaultValue = "UTF-8") Charset encoding,
       InputStream body,
       Principal user)
+      throws IOException {
+    return EditAnswer.of(
+        read(mapping, name, encoding, body, user, SheetImport::applyWith), List.of());
+  }
+
+  @PostMapping(path = "/import/preview", consumes = MediaType.APPLICATION_OCTET_STREAM_VALUE)
+  SheetImport.ImportPreview preview(
+      @PathVariable String mapping,
+      @RequestParam String name,
+      @RequestParam(defaultValue = "UTF-8") Charset encoding,
+      InputStream body,
+      Principal user)
+      throws IOException {
+    return read(mapping, name, encoding, body, user, SheetImport::previewWith);
+  }
+
+  private <T> T read(
+      String mapping,
+      String name,
+      Charset encoding,
+      InputStream body,
+      Principal user,
+      BiFunction<SheetImport, ErrorEditor, T> use)
       throws IOException {
     Mapping found = project.folder().mapping(mapping);
     Path file = Files.createTempFile("sluice-import", SheetFormat.of(name).ending());
@@ -83,8 +107,9 @@ class SheetsController {
               name + " is larger than the limit of 1 GB. Use `sluice errors import` for it");
         }
       }
-      return new SheetImport(found, name, file, encoding)
-          .applyWith(new ErrorEditor(project, found, user.getName()));
+      return use.apply(
+          new SheetImport(found, name, file, encoding),
+          new ErrorEditor(project, found, user.getName()));
     } finally {
       Files.delete(file);
     }

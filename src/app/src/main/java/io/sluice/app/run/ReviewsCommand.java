@@ -70,8 +70,7 @@ public final class ReviewsCommand {
 
     @Override
     public final ExitStatus run(Context context) {
-      return WaitingCommand.report(
-          context, runner -> runner.complete(name, step, decision(), context.user()));
+      return WaitingCommand.report(context, runner -> runner.complete(name, step, decision()));
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.sluice.app.command.Output;
 import io.sluice.app.command.Table;
 import io.sluice.app.steward.ErrorJson;
 import io.sluice.app.steward.Words;
+import io.sluice.core.Plurals;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.ErrorRow;
@@ -20,6 +21,7 @@ import io.sluice.core.review.OpenReview;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.ReasonCount;
 import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunListing;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import java.time.Duration;
@@ -100,6 +102,9 @@ public final class RunReport {
       }
     }
     notes(output);
+    if (run.status() == Status.ERROR || run.status() == Status.ABORTED) {
+      remaining(output);
+    }
     if (run.message() != null) {
       output.line("\n" + run.message());
     }
@@ -151,11 +156,26 @@ public final class RunReport {
         new Table(
             Stream.concat(Stream.of("step", "status"), shown.stream().map(Count::label)).toList());
     for (StepResult step : result.steps()) {
-      List<Object> row = new ArrayList<>(List.of(step.name(), step.status().label()));
+      List<Object> row =
+          new ArrayList<>(List.of(step.name(), RunJson.standing(result, step).label()));
       shown.forEach(count -> row.add(step.counts().of(count)));
       table.row(row.toArray());
     }
     return table;
+  }
+
+  private void remaining(Output output) {
+    for (RunJson.Step step : new RunListing(project).json(result).steps()) {
+      if (step.remaining() > 0) {
+        output.line(
+            "%s: %s came in, of which %d had no outcome, and %s not written"
+                .formatted(
+                    step.counted().name(),
+                    Plurals.count(step.staged(), "row"),
+                    step.remaining(),
+                    step.remaining() == 1 ? "was" : "were"));
+      }
+    }
   }
 
   private void notes(Output output) {

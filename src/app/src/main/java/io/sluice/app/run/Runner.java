@@ -24,23 +24,25 @@ import org.jspecify.annotations.Nullable;
 public final class Runner {
   private final Host host;
   private final Output output;
+  private final String user;
 
-  public Runner(Host host, Output output) {
+  public Runner(Host host, Output output, String user) {
     this.host = host;
     this.output = output;
+    this.user = user;
   }
 
   public RunResult run(String mapping, RunOptions options) {
     // A wrong name or key is reported without waiting for an engine.
     host.project().folder().mapping(mapping);
-    return follow(() -> Preflight.of(() -> host.runtime().start(mapping, options)));
+    return follow(() -> Preflight.of(() -> host.runtime().start(mapping, options, user)));
   }
 
   RunResult resume(String mappingOrRun) {
     return follow(() -> Preflight.of(() -> carryOn(mappingOrRun)));
   }
 
-  RunResult complete(String mappingOrRun, @Nullable String step, Decision decision, String user) {
+  RunResult complete(String mappingOrRun, @Nullable String step, Decision decision) {
     OpenReview review = new Reviews(host.project()).one(mappingOrRun, step);
     return follow(() -> host.runtime().complete(review, decision, user));
   }

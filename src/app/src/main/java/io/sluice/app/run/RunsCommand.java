@@ -7,7 +7,7 @@ import io.sluice.app.command.Table;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.run.AuditTrail;
-import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunListing;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
 import io.sluice.spi.yaml.Suggestions;
@@ -54,16 +54,17 @@ public final class RunsCommand implements SluiceCommand {
       throw SluiceException.invalid("--limit must be at least 1.");
     }
     AuditTrail trail = new AuditTrail(context.project());
+    RunListing listing = new RunListing(context.project());
     List<RunSummary> runs = trail.runs(name, 0, most);
     List<String> mappings = context.project().folder().mappingNames();
     if (runs.isEmpty() && name != null && !mappings.contains(name)) {
       RunResult run = trail.result(trail.find(name).orElseThrow(() -> unknown(mappings)));
-      context.output().document(List.of(RunJson.of(run)));
+      context.output().document(List.of(listing.json(run)));
       new RunReport(context.project(), run).show(context.output());
       return ExitStatus.OK;
     }
     List<RunResult> results = runs.stream().map(trail::result).toList();
-    context.output().document(results.stream().map(RunJson::of).toList());
+    context.output().document(results.stream().map(listing::json).toList());
     if (results.isEmpty()) {
       context.output().line("No runs yet. Start one with `sluice run MAPPING`.");
     } else {

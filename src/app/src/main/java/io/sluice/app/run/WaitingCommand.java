@@ -16,7 +16,7 @@ abstract class WaitingCommand implements SluiceCommand {
   }
 
   static ExitStatus report(Context context, Function<Runner, RunResult> wait) {
-    RunResult result = wait.apply(new Runner(context.host(), context.output()));
+    RunResult result = wait.apply(new Runner(context.host(), context.output(), context.user()));
     RunReport report = new RunReport(context.project(), result);
     report.show(context.output());
     return report.exitStatus();

@@ -1,9 +1,11 @@
 package io.sluice.app.sheet;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Batch;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.errorstack.edits.ConflictException;
+import io.sluice.core.errorstack.edits.EditPreview;
 import io.sluice.core.errorstack.edits.Editing;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorRow;
@@ -24,6 +26,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,11 @@ public final class SheetImport {
   private final Mapping mapping;
   private final String name;
   private final FileSource source;
+
+  private final AddedColumns added;
+
+  /** What an import would do. */
+  public record ImportPreview(@JsonUnwrapped EditPreview edit, List<String> ignored) {}
 
   /** A row of the sheet: Sluice's own cells by heading, and the others by column. */
   private record Line(
@@ -57,6 +66,7 @@ public final class SheetImport {
     }
     this.mapping = mapping;
     this.name = name;
+    this.added = new AddedColumns(name);
     this.source =
         new FileSource(
             List.of(new SourceFile(name, file)),
@@ -66,14 +76,28 @@ public final class SheetImport {
 
   /** Applies the whole sheet, or nothing. */
   public Editing.Outcome applyWith(ErrorEditor editor) {
+    return readInto(editor::edit);
+  }
+
+  /** What applying it would do. It is refused for the same reasons. */
+  public ImportPreview previewWith(ErrorEditor editor) {
+    return new ImportPreview(readInto(editor::preview), ignored());
+  }
+
+  /** Once it is read: the headings of the columns that were added to it. */
+  public List<String> ignored() {
+    return added.ignored();
+  }
+
+  private <T> T readInto(Function<Consumer<Editing>, T> editor) {
     try {
       List<String> headings = headings();
-      return editor.edit(editing -> apply(editing, headings));
+      return editor.apply(editing -> apply(editing, headings));
     } catch (SluiceException e) {
       // A file that cannot be read ends a run in error, but here it is the user's input.
       boolean unreadable =
           e.kind() == SluiceException.Kind.FAILED && !(e instanceof DatabaseException);
-      throw unreadable ? SluiceException.invalid(e.getMessage()) : e;
+      throw unreadable ? SluiceException.invalid(Advice.forSteward(e.getMessage())) : e;
     }
   }
 
@@ -106,6 +130,7 @@ public final class SheetImport {
       }
     }
     batch.flush();
+    added.requireNoLostEdit();
   }
 
   private Line line(TextRows rows, List<String> headings) {
@@ -163,13 +188,13 @@ public final class SheetImport {
     String action = word(line.own().get(Headings.ACTION));
     switch (action) {
       case "discard" -> editing.discard(row);
-      case "fix" -> editing.fix(row, changes(line, row));
+      case "fix" -> editing.fix(row, changes(editing, line, row), /* whole= */ true);
       case "" -> {
-        Map<String, @Nullable String> changes = changes(line, row);
+        Map<String, @Nullable String> changes = changes(editing, line, row);
         if (changes.isEmpty()) {
           editing.leave();
         } else {
-          editing.fix(row, changes);
+          editing.fix(row, changes, /* whole= */ true);
         }
       }
       default ->
@@ -179,13 +204,14 @@ public final class SheetImport {
     }
   }
 
-  private Map<String, @Nullable String> changes(Line line, ErrorRow row) {
+  private Map<String, @Nullable String> changes(Editing editing, Line line, ErrorRow row) {
     Map<String, @Nullable String> changes = new LinkedHashMap<>();
     line.values()
         .forEach(
             (column, value) -> {
               String exported = row.column(column).map(row.values()::get).orElse(null);
-              if (Cells.isUntouched(value, exported)) {
+              if (added.ignores(editing, row, column, line.values())
+                  || Cells.isUntouched(value, exported)) {
                 return;
               }
               if (Cells.isCutShort(value)) {

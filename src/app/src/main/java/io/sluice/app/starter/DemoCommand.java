@@ -129,7 +129,7 @@ public final class DemoCommand implements SluiceCommand {
     }
 
     private RunReport run(String mapping) {
-      RunResult result = new Runner(host, output).run(mapping, RunOptions.DEFAULT);
+      RunResult result = new Runner(host, output, "the demo").run(mapping, RunOptions.DEFAULT);
       runs.add(result);
       RunReport report = new RunReport(host.project(), result);
       if (report.exitStatus() != ExitStatus.OK) {

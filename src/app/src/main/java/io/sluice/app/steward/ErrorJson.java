@@ -38,6 +38,7 @@ public final class ErrorJson {
   /** What a {@link RowStory} adds to its row. */
   public record History(
       List<RowStory.Edit> edits,
+      RowStory.@Nullable Closing closing,
       @JsonProperty("waits_for") @Nullable String waitsFor,
       @JsonProperty("holds_back") long holdsBack,
       @JsonProperty("next_in_line") List<String> nextInLine) {}
@@ -67,6 +68,7 @@ public final class ErrorJson {
   public static History history(RowStory story) {
     return new History(
         story.edits(),
+        story.closing(),
         story.waitsFor() == null ? null : story.waitsFor().toString(),
         story.holdsBack(),
         story.nextInLine().stream().map(String::valueOf).toList());

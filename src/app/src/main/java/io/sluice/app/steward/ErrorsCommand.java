@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
       ShowCommand.class,
       FixCommand.class,
       DiscardCommand.class,
+      UndoEditCommand.class,
       ExportCommand.class,
       ImportCommand.class
     })

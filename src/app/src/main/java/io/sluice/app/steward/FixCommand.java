@@ -33,6 +33,11 @@ final class FixCommand implements SluiceCommand {
       description = "Set this column to the empty string.")
   List<String> empty = new ArrayList<>();
 
+  @Option(
+      names = "--whole",
+      description = "Declare malformed rows whole. A fix of one id does so anyway.")
+  boolean whole;
+
   @Mixin EditOptions rows;
 
   @Override
@@ -45,7 +50,7 @@ final class FixCommand implements SluiceCommand {
                     empty.stream().map(column -> column + "="))
                 .toList());
     empty.forEach(column -> values.put(column, ""));
-    if (values.isEmpty()) {
+    if (values.isEmpty() && !whole) {
       throw SluiceException.invalid(
           "Say what to change, as in: sluice errors fix %s 17 qty=2".formatted(mapping.name()));
     }
@@ -54,6 +59,7 @@ final class FixCommand implements SluiceCommand {
     return EditReport.print(
         context.output(),
         mapping,
-        new ErrorEditor(context.project(), mapping, context.user()).fix(selection, values));
+        new ErrorEditor(context.project(), mapping, context.user())
+            .fix(selection, values, whole || selection.namesOneRow()));
   }
 }

@@ -2,8 +2,10 @@ package io.sluice.app.steward;
 
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
+import io.sluice.app.command.Output;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.app.sheet.SheetImport;
+import io.sluice.core.errorstack.edits.EditPreview;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.mapping.Mapping;
 import java.nio.charset.Charset;
@@ -27,13 +29,42 @@ final class ImportCommand implements SluiceCommand {
       description = "The encoding of a .csv file. Default: UTF-8.")
   Charset encoding = StandardCharsets.UTF_8;
 
+  @Option(names = "--dry-run", description = "Show what would change, and change nothing.")
+  boolean dryRun;
+
   @Override
   public ExitStatus run(Context context) {
     Mapping mapping = mappingArgument.in(context);
-    return EditReport.print(
-        context.output(),
-        mapping,
-        new SheetImport(mapping, file.toString(), context.resolve(file), encoding)
-            .applyWith(new ErrorEditor(context.project(), mapping, context.user())));
+    SheetImport sheet = new SheetImport(mapping, file.toString(), context.resolve(file), encoding);
+    ErrorEditor editor = new ErrorEditor(context.project(), mapping, context.user());
+    if (dryRun) {
+      show(context.output(), sheet.previewWith(editor));
+    } else {
+      EditReport.print(context.output(), mapping, sheet.applyWith(editor));
+    }
+    if (!sheet.ignored().isEmpty()) {
+      context
+          .output()
+          .note(
+              "Ignored, because the rows have no such column: "
+                  + String.join(", ", sheet.ignored()));
+    }
+    return ExitStatus.OK;
+  }
+
+  private static void show(Output output, SheetImport.ImportPreview preview) {
+    output.document(preview);
+    EditPreview edit = preview.edit();
+    for (EditPreview.RowEdit row : edit.first()) {
+      output.line(row.id() + "  " + row.action());
+      ShowCommand.printChanges(output, row.changes());
+    }
+    output.line(
+        "This would fix %s (declaring %d whole), discard %d and leave %d unchanged. Nothing was changed."
+            .formatted(
+                Words.rows(edit.outcome().fixed()),
+                edit.declaredWhole(),
+                edit.outcome().discarded(),
+                edit.outcome().unchanged()));
   }
 }

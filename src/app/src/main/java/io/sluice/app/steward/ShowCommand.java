@@ -45,11 +45,11 @@ final class ShowCommand implements SluiceCommand {
     output.line("\n%s  stored by run %s".formatted(time(row.storedAt()), row.run()));
     for (RowStory.Edit edit : story.edits()) {
       output.line("%s  %s by %s".formatted(time(edit.at()), edit.action(), edit.by()));
-      for (RowStory.Change change : edit.changes()) {
-        output.line(
-            "    %s: %s -> %s"
-                .formatted(change.column(), Words.value(change.from()), Words.value(change.to())));
-      }
+      printChanges(output, edit.changes());
+    }
+    RowStory.Closing closing = story.closing();
+    if (closing != null) {
+      output.line("%s  %s by run %s".formatted(time(closing.at()), closing.how(), closing.run()));
     }
     return ExitStatus.OK;
   }
@@ -67,6 +67,14 @@ final class ShowCommand implements SluiceCommand {
   static void printReasons(Output output, List<Reason> reasons) {
     for (Reason reason : reasons) {
       output.line("    ! %s (%s): %s".formatted(reason.check(), reason.kind(), reason.message()));
+    }
+  }
+
+  static void printChanges(Output output, List<RowStory.Change> changes) {
+    for (RowStory.Change change : changes) {
+      output.line(
+          "    %s: %s -> %s"
+              .formatted(change.column(), Words.value(change.from()), Words.value(change.to())));
     }
   }
 

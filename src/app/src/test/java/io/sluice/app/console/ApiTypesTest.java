@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.sluice.app.sheet.SheetImport;
 import io.sluice.app.steward.ErrorJson;
-import io.sluice.core.errorstack.edits.Editing;
+import io.sluice.core.errorstack.edits.ErrorEditor;
+import io.sluice.core.errorstack.edits.Extent;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import java.io.IOException;
@@ -41,7 +43,10 @@ class ApiTypesTest {
           ErrorsController.Page.class,
           ErrorsController.GridStory.class,
           ErrorJson.Summary.class,
-          Editing.Outcome.class);
+          EditAnswer.class,
+          Extent.class,
+          ErrorEditor.Undone.class,
+          SheetImport.ImportPreview.class);
 
   private final Deque<Class<?>> undeclared = new ArrayDeque<>(ANSWERS);
 

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Cookie;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -27,13 +29,15 @@ import org.openqa.selenium.support.ui.WebDriverWait;
 
 /** The machine's own Chromium, without a window. Everything waits until the page allows it. */
 final class Browser implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("sluice.patience", 30));
   private static final Duration PAUSE = Duration.ofMillis(40);
 
   private final ChromeDriver driver;
+  private final Path downloads;
 
   /** Skips the test where there is no Chromium, except in CI. Nothing is ever downloaded. */
-  Browser() {
+  Browser(Path downloads) {
+    this.downloads = downloads;
     Optional<File> chromium = onPath("chromium");
     Optional<File> chromedriver = onPath("chromedriver");
     if (chromium.isEmpty() || chromedriver.isEmpty()) {
@@ -58,6 +62,9 @@ final class Browser implements AutoCloseable {
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }
+    options.setAcceptInsecureCerts(true);
+    options.setExperimentalOption(
+        "prefs", Map.of("download.default_directory", downloads.toString()));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, Level.SEVERE.getName()));
     driver =
         new ChromeDriver(
@@ -85,6 +92,66 @@ final class Browser implements AutoCloseable {
     new Actions(driver).sendKeys(keys).perform();
   }
 
+  void chord(Keys held, CharSequence... keys) {
+    new Actions(driver).keyDown(held).sendKeys(keys).keyUp(held).perform();
+  }
+
+  /** Puts text on the clipboard, as another program would. */
+  void copyElsewhere(String text) {
+    driver.executeScript("return navigator.clipboard.writeText(arguments[0])", text);
+  }
+
+  Path downloaded(String name) {
+    await("the download " + name, () -> Files.exists(downloads.resolve(name)));
+    return downloads.resolve(name);
+  }
+
+  String address() {
+    return driver.getCurrentUrl();
+  }
+
+  Cookie cookie() {
+    return driver.manage().getCookies().iterator().next();
+  }
+
+  Object script(String script, Object... arguments) {
+    return driver.executeScript(script, arguments);
+  }
+
+  /** Whether an element's middle is on the screen, with nothing above it. */
+  boolean isInView(String selector) {
+    return (Boolean)
+        script(
+            """
+        const element = document.querySelector(arguments[0]);
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));""",
+            selector);
+  }
+
+  boolean scrollsSideways() {
+    return (Boolean)
+        script(
+            "return document.documentElement.scrollWidth > document.documentElement.clientWidth");
+  }
+
+  void useDark(boolean dark) {
+    Map<String, String> scheme =
+        Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light");
+    driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(scheme)));
+  }
+
+  void useDarkPhone(boolean phone) {
+    useDark(phone);
+    if (phone) {
+      driver.executeCdpCommand(
+          "Emulation.setDeviceMetricsOverride",
+          Map.of("width", 390, "height", 1100, "deviceScaleFactor", 1, "mobile", false));
+    } else {
+      driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+    }
+  }
+
   void type(String selector, CharSequence... keys) {
     await("a place to type: " + selector, () -> driver.findElement(By.cssSelector(selector)))
         .sendKeys(keys);
@@ -95,6 +162,10 @@ final class Browser implements AutoCloseable {
     await(
         "'%s' in %s".formatted(text, selector),
         () -> texts(selector).stream().anyMatch(shown -> shown.contains(text)));
+  }
+
+  void seesNoLonger(String selector, String text) {
+    await("a change in " + selector, () -> !texts(selector).contains(text));
   }
 
   void seesExactly(int count, String selector) {
@@ -115,7 +186,7 @@ final class Browser implements AutoCloseable {
   List<String> scriptErrors() {
     return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
         .map(LogEntry::getMessage)
-        .filter(message -> !message.matches(".*/api/.* status of 4\\d\\d.*"))
+        .filter(message -> !message.matches(".*/api/.* status of (4\\d\\d|503).*"))
         .toList();
   }
 

@@ -100,6 +100,32 @@ class ConsoleApiTest {
   }
 
   @Test
+  void aCountGuardsItsOwnRowsAndItsEditIsTakenBackWhole() {
+    stacks.reject("s", 41, row("size", "XXL"), "size");
+    stacks.reject("s", 42, row("size", "XXL"), "size");
+    stacks.reject("s", 43, row("size", "S"), "colour");
+    for (String filter : List.of("check=size", "where=size%3DXXL")) {
+      assertThat(first.get(ERRORS + "/count?" + filter).json().get("rows").intValue()).isEqualTo(2);
+    }
+    String seen = first.get(ERRORS + "/count?check=size").json().get("seen").asText();
+    String request =
+        "{'filter': {'check': 'size'}, 'seen': '%s', 'values': {'size': 'L'}}".formatted(seen);
+    second.post(ERRORS + "/fix", "{'rows': {'43': 1}, 'cells': {'43': {'size': 'M'}}}");
+
+    String undo = "{'edit': %s}".formatted(first.post(ERRORS + "/fix", request).json().get("edit"));
+    assertThat(first.post(ERRORS + "/fix", request).refusal())
+        .startsWith("409 These rows have changed");
+    second.post(ERRORS + "/discard", "{'rows': {'42': 2}}");
+    assertThat(first.post(ERRORS + "/undo", undo).refusal()).startsWith("409 A row of this edit");
+    assertThat(first.get(ERRORS + "/41").json().at("/before/size").asText()).isEqualTo("XXL");
+    assertThat(second.post(ERRORS + "/undo", "{'rows': {'42': 2}}").status()).isEqualTo(409);
+    second.post(ERRORS + "/undo", "{'rows': {'42': 3}}");
+    assertThat(first.post(ERRORS + "/undo", undo).json().get("undone").intValue()).isEqualTo(2);
+    assertThat(first.get(ERRORS + "?check=size").json().findValuesAsText("size"))
+        .containsExactly("XXL", "XXL");
+  }
+
+  @Test
   void anExportComesBackOnce() {
     stacks.reject("s", 21, row("land", "Germany"), "land");
     String sheet =

@@ -1,73 +1,20 @@
 package io.sluice.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.openqa.selenium.Keys.ARROW_DOWN;
-import static org.openqa.selenium.Keys.ARROW_LEFT;
 import static org.openqa.selenium.Keys.ENTER;
-import static org.openqa.selenium.Keys.ESCAPE;
+import static org.openqa.selenium.Keys.F8;
 
 import io.sluice.connectors.testing.Slow;
-import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.errorstack.edits.ErrorEditor;
-import io.sluice.core.errorstack.edits.Selection;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Uses the console as a steward would. Each test has a mapping of its own. */
 @Slow
-class ConsoleBrowserTest {
-  private static final String ROWS = ".grid tbody tr";
-  private static final String STATUS = ".title .badge";
-
-  private static Browser browser;
-  private static Shop shop;
-
-  @BeforeAll
-  static void signIn(@TempDir Path folder) throws IOException {
-    browser = new Browser();
-    shop = new Shop(folder);
-    browser.open(shop.server.url());
-    browser.type("[name=username]", "steward");
-    browser.type("[name=password]", "darjeeling", ENTER);
-    browser.sees("#refused", "do not match");
-    browser.photograph("login");
-    browser.type("[name=username]", "steward");
-    browser.type("[name=password]", "oolong", ENTER);
-    browser.sees("#session", "steward");
-  }
-
-  @AfterEach
-  void noScriptFailed() {
-    assertThat(browser.scriptErrors()).isEmpty();
-  }
-
-  @AfterAll
-  static void close() {
-    Shop served = shop;
-    try (served) {
-      if (browser != null) {
-        browser.close();
-      }
-    }
-  }
-
-  private static void visit(String page) {
-    browser.open(shop.server.url() + "#/" + page);
-  }
-
+class ConsoleBrowserTest extends BrowserFixture {
   private static String taken(String element) {
     return ".diagram .taken:not(.bpmn-label)[data-bpmn-id='%s']".formatted(element);
   }
@@ -143,36 +90,31 @@ class ConsoleBrowserTest {
 
     browser.press("Review the rows");
     browser.seesExactly(7, ROWS);
-    assertThat(
-            browser.texts(".faulty button").stream()
-                .map(text -> text.lines().findFirst().orElseThrow()))
+    assertThat(browser.texts(".faulty > span"))
         .containsExactly("two", "CHIA", "Germany", "Germany", "Germany", "2025-02-30", "-1");
+    assertThat(browser.address()).contains("?run=");
+    browser.click(".faulty");
+    browser.keys("2", F8, "CHAI", ENTER);
+    browser.sees(".notice.fixed", "2 open rows edited");
     browser.photograph("errors");
-    browser.click(".faulty button");
-    browser.keys("2", ENTER);
-    browser.seesExactly(1, "tr.fixed");
-    browser.keys(ARROW_DOWN, ARROW_LEFT, ENTER, "MINT", ESCAPE, ENTER, "CHAI", ENTER);
-    browser.seesExactly(2, "tr.fixed");
 
-    browser.type("[data-key=where]", "land=Germany", ENTER);
+    browser.type("#where", "land=Germany", ENTER);
     browser.seesExactly(3, ROWS);
     browser.press("Set in all…");
-    browser.keys("DE");
-    browser.photograph("bulk");
-    browser.press("Set the value");
+    browser.type("[name=value]", "DE", ENTER);
     browser.sees(".empty", "No row matches");
     browser.press("Show all open rows");
     browser.seesExactly(5, "tr.fixed");
+
     browser.click(ROWS + ":nth-child(6) input");
     browser.click(ROWS + ":nth-child(7) input");
-    browser.photograph("selected");
     browser.press("Discard…");
-    browser.press("Discard");
+    browser.press("Discard 2 rows");
     browser.seesExactly(5, ROWS);
-
     browser.click(ROWS + " th button");
     browser.sees(".history", "Fixed by steward\nqty: two → 2");
     browser.press("Close");
+
     browser.press("Replay");
     browser.sees(STATUS, "success");
     browser.seesExactly(1, taken("run.succeeded"));
@@ -189,53 +131,73 @@ class ConsoleBrowserTest {
   }
 
   @Test
-  void aRowShowsWhatItHoldsBackAndAStaleEditIsRefused() throws Exception {
-    shop.shell.write("balances.csv", "account,euros\n7,-5\n7,10\n7,20\n");
-    shop.run("balances");
-    visit("mappings/balances/errors");
-    browser.click(ROWS + " th button");
-    browser.sees("dialog", "holds back 2 later rows");
-    browser.photograph("story");
-    browser.keys(ESCAPE);
+  void aDryRunHidesNoFailureAndATypoNoHistory() throws Exception {
+    String mapping =
+        """
+        steps:
+          - {name: notes, source: {file: mended.csv}, target: note, errors: {max: 1}}
+          - {name: tidy, sql: select 1}
+        """;
+    shop.shell
+        .write("mended.csv", "id,body\n1,a\n2,b\n3,c\nfour,d\nfive,e\n")
+        .write("mappings/mended.yaml", mapping);
+    visit("runs/" + shop.run("mended").run().id());
+    browser.sees(".legend", "3 not written");
 
-    new ErrorEditor(shop.project, shop.project.folder().mapping("balances"), "colleague")
-        .fix(
-            new Selection(Set.of(ErrorState.REJECTED), List.of(), null, null, null, null, Map.of()),
-            Map.of("euros", "55"));
-    browser.click(".faulty button");
-    browser.keys("5", ENTER);
+    shop.shell.write("mended.csv", "id,body\n1,a\n");
+    visit("mappings/mended");
+    browser.press("Dry run");
+    browser.sees(STATUS, "would succeed");
+    browser.seesExactly(1, taken("run.succeeded"));
+    browser.seesExactly(0, taken("step.tidy.task") + ".at-success");
+    browser.useDark(true);
+    browser.photograph("dry");
+    browser.useDark(false);
+    visit("mappings/mended");
+    browser.sees(".notice.error", "failed");
+    assertThat(browser.texts("tbody tr:first-child td"))
+        .contains("would succeed")
+        .endsWith("1", "–", "–", "–", "–");
 
-    browser.sees("#toasts", "has changed since you read it");
-    browser.sees(".faulty button", "55");
+    shop.shell.write("mappings/mended.yaml", mapping.replace("target", "tagret"));
+    visit("");
+    browser.press("mended");
+    browser.sees(".notice.error", "tagret");
+    browser.seesExactly(2, "tbody tr");
   }
 
   @Test
-  void markupInARowStaysTextAndAnEditedExportIsImported(@TempDir Path folder) throws Exception {
-    String markup = "<img src=x onerror=alert(1)><b>bold</b>";
-    shop.shell.write("notes.csv", "id,body\n1," + markup + "\n");
-    shop.run("notes");
-    visit("mappings/notes/errors");
-    browser.sees(".faulty button", markup.substring(0, 20));
-    browser.click(ROWS + " th button");
-    browser.sees("dialog", markup);
-    browser.seesExactly(0, "main img, main b, dialog img, dialog b");
-    browser.keys(ESCAPE);
-
-    String link = "/" + browser.attribute("a[href*='format=csv']", "href");
-    String export = Api.signedIn(shop.server.port(), "steward:oolong").get(link).body();
-    Path sheet =
-        Files.writeString(
-            folder.resolve("edited.csv"), export.replace(",'" + markup + ",", ",still wrong,"));
-    browser.press("Import…");
-    browser.type("[type=file]", sheet.toString());
-    browser.press("Import");
-
-    browser.sees("tr.fixed", "still wrong");
-
-    browser.press("Replay");
-    browser.press("Review the rows");
-    browser.sees(".why", "'still wrong'");
-    browser.seesExactly(0, "tr.fixed");
+  void aLoadThatIsCutShortSaysHowManyRowsRemain() throws Exception {
+    // The third row waits for the gate, once an earlier transaction has committed the first two.
+    shop.database.execute(
+        """
+        create table chunked (n int);
+        create function wait_at_three() returns trigger language plpgsql as
+          'begin if new.n = 3 and exists (select from chunked where xmin::text <> txid_current()::text)
+          then perform pg_advisory_xact_lock(8); end if; return new; end';
+        create trigger waits before insert on chunked for each row execute function wait_at_three()""");
+    shop.shell
+        .write("chunked.csv", "n\n1\n2\n3\n4\n5\n6\n7\n")
+        .write(
+            "mappings/chunked.yaml",
+            "steps: [{name: rows, source: {file: chunked.csv}, target: chunked, recovery: {strategy: resume, commit_every: 2}}]");
+    try (Connection gate = shop.database.connect();
+        Statement statement = gate.createStatement()) {
+      statement.execute("select pg_advisory_lock(8)");
+      visit("mappings/chunked");
+      browser.press("Run");
+      browser.sees(".legend", "5 still to be written");
+      browser.sees(".step", "7 rows read");
+      browser.press("Stop");
+      browser.sees("#toasts", "stops");
+    }
+    browser.sees(".step .badge", "suspended");
+    browser.press("Abort");
+    browser.press("Abort the run");
+    browser.sees(
+        ".legend", shop.database.rows("select 7 - count(*) from chunked").get(0) + " not written");
+    browser.sees(".step", "7 rows read");
+    browser.photograph("aborted");
   }
 
   @Test
@@ -251,6 +213,11 @@ class ConsoleBrowserTest {
       browser.press("Run");
       browser.type("[name=gate]", "7", ENTER);
       browser.seesExactly(1, taken("step.wait.task") + ".at-running");
+      browser.sees(".facts", "Started by\nsteward\nParameters\ngate = 7");
+      browser.script("getSelection().selectAllChildren(document.querySelector('h1'))");
+      String facts = browser.texts(".facts").get(0);
+      browser.seesNoLonger(".facts", facts);
+      assertThat(browser.script("return getSelection().toString()")).isEqualTo("Run of month_end");
       browser.press("Stop");
       browser.sees("#toasts", "stops");
     }
@@ -259,7 +226,15 @@ class ConsoleBrowserTest {
     browser.seesExactly(1, taken("step.close.suspend"));
     browser.sees(STATUS, "suspended");
     browser.sees(".notice", "closing");
+    browser.sees(".notice", "is suspended again");
     browser.photograph("suspended");
+
+    visit("mappings/month_end");
+    browser.press("Run");
+    browser.type("[name=gate]", "7", ENTER);
+    browser.sees("dialog .error", "Resume or abort it first");
+    browser.click("dialog .error a");
+
     browser.press("Abort");
     browser.press("Abort the run");
     browser.sees(STATUS, "aborted");
@@ -282,7 +257,5 @@ class ConsoleBrowserTest {
     browser.photograph("overview");
     visit("runs/none");
     browser.sees("[role=alert]", "There is no run 'none'");
-    visit("mappings/regions/errors?state=shut");
-    browser.sees(".empty", "'shut' is not a state");
   }
 }

@@ -9,6 +9,8 @@ import io.sluice.core.run.RunResult;
 import io.sluice.engine.EmbeddedEngine;
 import io.sluice.workers.runtime.Camunda;
 import io.sluice.workers.runtime.Sluice;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,10 @@ final class Shop implements AutoCloseable {
           "stpes: []");
 
   final TestDatabase database = TestDatabase.postgresql();
+
+  /** Between Sluice and the database. */
+  final Intermediary line;
+
   final Shell shell;
   final Project project;
   final WebServer server;
@@ -76,13 +82,15 @@ final class Shop implements AutoCloseable {
   private final Camunda camunda;
   private final Sluice sluice;
 
-  Shop(Path folder) {
+  Shop(Path folder) throws IOException {
+    int port = URI.create(database.url().substring("jdbc:".length())).getPort();
+    line = Intermediary.plain(port);
     shell =
         new Shell(folder)
             .write(
                 "sluice.yaml",
                 "connections: {dw: %s}\nconsole: {users: {steward: oolong}}"
-                    .formatted(database.connectionYaml()));
+                    .formatted(database.connectionYaml().replace(":" + port, ":" + line.port())));
     MAPPINGS.forEach((name, text) -> shell.write("mappings/" + name + ".yaml", text));
     database.execute(TABLES);
     project = Project.open(folder);
@@ -101,8 +109,9 @@ final class Shop implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     try (database;
+        line;
         project;
         engine;
         camunda;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.app.testing.OnEveryDatabase;
 import io.sluice.connectors.testing.Slow;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -131,6 +132,25 @@ class SpreadsheetTest extends StewardFixture {
   }
 
   @Test
+  void aCommentIsIgnoredAndAFormulaNeedsItsResult() throws IOException {
+    seed("postgresql");
+    edit(text -> text.replace("\r\n", ",asked\r\n").replace("two", "2"));
+    assertThat(text("errors import m f.csv --dry-run"))
+        .contains("qty: two -> 2", "would fix 1 row");
+    assertThat(values(1)).containsEntry("qty", "two");
+    assertThat(stacks.shell().sluice("errors", "import", "m", "f.csv").err())
+        .contains("no such column: asked");
+    assertThat(values(1)).isEqualTo(row("id", "1", "qty", "2", "note", "drop"));
+
+    for (String cell : List.of("><f>1+2</f>", "><f>1+2</f><v/>", " t=\"str\"><f>1+2</f>")) {
+      json("errors export m e.xlsx --force");
+      editWorkbook(
+          xml -> xml.replaceFirst("(<c r=\"\\w+\")[^>]*><is><t[^>]*>three</t></is>", "$1" + cell));
+      refused("errors import m e.xlsx", "has no saved result");
+    }
+  }
+
+  @Test
   void badSheetsAreRefusedByName() throws IOException {
     seed("postgresql");
 
@@ -142,6 +162,15 @@ class SpreadsheetTest extends StewardFixture {
     refused("errors import m f.csv", "no column 'sluice:revision'");
     edit(text -> text.replace(",qty,", ",quantity,"));
     refused("errors import m f.csv", "no column 'quantity'");
+    edit(text -> text.replace("drop,,", "drop,Y,"));
+    refused("errors import m f.csv", "a value under 'code'");
+    Files.writeString(
+        folder.resolve("f.csv"),
+        "sluice:id,sluice:revision,note\n1,r1,Köln\n",
+        StandardCharsets.ISO_8859_1);
+    assertThat(stacks.shell().sluice("errors", "import", "m", "f.csv").err())
+        .contains("give its encoding")
+        .doesNotContain("source", "`");
     edit(text -> text.replace("\n3,,", "\n3,delete,").replace("two", "2"));
     refused("errors import m f.csv", "line 4", "'delete'");
     edit(text -> text.replace("\n3,,", "\n,,"));

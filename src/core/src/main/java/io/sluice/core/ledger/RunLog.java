@@ -28,6 +28,15 @@ public record RunLog(Session session, String runId) {
     return read(row -> row.getObject("started_at", LocalDateTime.class));
   }
 
+  /** A user's name, or what else started it. Work schema version 1 did not record that. */
+  public Optional<String> startedBy() {
+    return read(row -> Optional.ofNullable(row.getString("started_by"))).flatMap(name -> name);
+  }
+
+  public void noteStarter(String starter) {
+    update("started_by = ?", starter);
+  }
+
   /** Whether its mapping has started to load its sources again. */
   public boolean isFollowedByLoad() {
     return session.exists(

@@ -2,9 +2,11 @@ package io.sluice.core.ledger;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
+import io.sluice.core.sql.Sql;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -15,7 +17,7 @@ public record Runs(Session session) {
   static final String IS_ALIVE = "status in ('running', 'suspended')";
 
   private static final String COLUMNS =
-      "r.run_id, r.mapping, r.mode, r.status, r.message, r.request, r.started_at, r.ended_at";
+      "r.run_id, r.mapping, r.mode, r.status, r.message, r.request, r.started_by, r.started_at, r.ended_at";
 
   /** Which runs are meant. */
   public static final class Filter {
@@ -31,6 +33,11 @@ public record Runs(Session session) {
 
     public static Filter ofMapping(String mapping) {
       return new Filter("r.mapping = ?", mapping);
+    }
+
+    public static Filter ofMapping(String mapping, List<RunRequest.Mode> modes) {
+      String labels = Sql.list(modes.stream().map(mode -> "'" + mode.label() + "'").toList());
+      return new Filter("r.mapping = ? and r.mode in (%s)".formatted(labels), mapping);
     }
 
     public static Filter withId(String runId) {
@@ -93,6 +100,26 @@ public record Runs(Session session) {
    */
   public String thatLoad() {
     return "select run_id, started_at from %s where mode = 'run'".formatted(work("run_log"));
+  }
+
+  /** A run, not a dry one, that has worked on a step's rows since a time, or still does. */
+  public Optional<String> thatWorkedOn(String mapping, String step, LocalDateTime since) {
+    // A run that waits for a review, or after a failure, does not touch them. One whose jobs are
+    // purged may have.
+    return session.first(
+        """
+        select r.run_id from %s r left join %s j on j.run_id = r.run_id
+        where r.mapping = ? and r.mode in ('run', 'replay') and coalesce(r.ended_at, ?) >= ? and (j.run_id is null and r.ended_at is not null
+          or j.step_name = ? and j.phase not in ('review', 'suspend') and coalesce(j.ended_at, ?) >= ?)
+        order by r.started_at limit 1"""
+            .formatted(work("run_log"), work("job_log")),
+        row -> row.getString(1),
+        mapping,
+        since,
+        since,
+        step,
+        since,
+        since);
   }
 
   /** Removes the jobs of a mapping's runs that ended before a time, and returns their number. */

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,9 +70,13 @@ public record StepLog(String runId, String mapping, String step) {
         Arrays.stream(Count.values())
             .map(count -> count.column() + " = " + counts.of(count))
             .collect(Collectors.joining(", "));
+    // Only before the first commit do the counts have every row that came in.
+    boolean justStaged = counts.rowsIn() > 0 && counts.rowsOut() == 0;
     session.execute(
         "update %s set status = ?, message = ?, ended_at = ?, %s where run_id = ? and step_name = ?"
-            .formatted(table(session), numbers),
+            .formatted(
+                table(session),
+                justStaged ? numbers + ", rows_staged = " + counts.rowsIn() : numbers),
         status.label(),
         message,
         status.hasEnded() ? session.database().now() : null,
@@ -114,6 +119,16 @@ public record StepLog(String runId, String mapping, String step) {
   public static List<StepResult> all(Session session, String runId) {
     return session.list(
         "select * from %s where run_id = ?".formatted(table(session)), StepLog::result, runId);
+  }
+
+  /** How many rows each of a run's steps has last staged. */
+  public static Map<String, Long> staged(Session session, String runId) {
+    Map<String, Long> rows = new HashMap<>();
+    session.forEach(
+        "select step_name, rows_staged from %s where run_id = ?".formatted(table(session)),
+        row -> rows.put(row.getString(1), row.getLong(2)),
+        runId);
+    return rows;
   }
 
   /** Ends in error those of a run's steps that are still running. */

@@ -6,12 +6,19 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepResult;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A run with its steps, as {@code runs --json} and the console's API list it. */
-public record RunJson(@JsonUnwrapped Head head, List<Step> steps) {
+public record RunJson(
+    @JsonUnwrapped Head head,
+    @JsonProperty("started_by") @Nullable String startedBy,
+    Map<String, @Nullable String> params,
+    List<Step> steps) {
   /** A run without its steps. Times are text, so that any mapper can write them. */
   public record Head(
       String run,
@@ -28,10 +35,10 @@ public record RunJson(@JsonUnwrapped Head head, List<Step> steps) {
       String mapping,
       String status,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String message,
-      List<Step> steps) {}
+      List<StepCounts> steps) {}
 
   /** A step, with its counts beside its name. */
-  public record Step(
+  public record StepCounts(
       String name,
       String status,
       @Nullable String message,
@@ -46,17 +53,41 @@ public record RunJson(@JsonUnwrapped Head head, List<Step> steps) {
   /** What a step says beside its counts. */
   public record StepNote(String kind, String text) {}
 
-  public static RunJson of(RunResult result) {
-    return new RunJson(result.run().json(), steps(result));
+  /**
+   * A step in a list of runs.
+   *
+   * @param staged the rows that came in; between commits, the counts cover only those committed
+   * @param remaining those of them that have met no end, because the step is under way or was cut
+   *     short
+   */
+  public record Step(@JsonUnwrapped StepCounts counted, long staged, long remaining) {
+    static Step of(StepCounts step, long lastStaged) {
+      Counts counts = step.counts();
+      boolean complete =
+          Stream.of(Status.SUCCESS, Status.WARNING)
+              .anyMatch(status -> status.label().equals(step.status()));
+      long staged =
+          complete || counts.rowsIn() == 0
+              ? counts.rowsIn()
+              : Math.max(lastStaged, counts.rowsIn());
+      return new Step(step, staged, staged - counts.rowsOut());
+    }
   }
 
-  static List<Step> steps(RunResult result) {
+  /** The step at which a run has stopped is not running. */
+  public static Status standing(RunResult result, StepResult step) {
+    return step.status() == Status.RUNNING && result.status() == Status.SUSPENDED
+        ? Status.SUSPENDED
+        : step.status();
+  }
+
+  static List<StepCounts> steps(RunResult result) {
     return result.steps().stream()
         .map(
             step ->
-                new Step(
+                new StepCounts(
                     step.name(),
-                    step.status().label(),
+                    standing(result, step).label(),
                     step.message(),
                     step.counts(),
                     result.notesOf(step.name()).stream()

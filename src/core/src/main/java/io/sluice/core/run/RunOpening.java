@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Mapping;
@@ -40,10 +41,11 @@ public record RunOpening(Mapping mapping, RunRequest request) {
   }
 
   /** Records the run, and returns its id. */
-  public String record(Session session, String engineId) {
+  public String record(Session session, String engineId, String startedBy) {
     LocalDateTime now = session.database().now();
     String runId = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
     new RunDefinition(runId, mapping.name(), mapping.text(), request).insert(session);
+    new RunLog(session, runId).noteStarter(startedBy);
     new RunPlace(session, runId).open(engineId);
     return runId;
   }

@@ -116,3 +116,14 @@ create table if not exists {reviews} (
   opened_at timestamp not null,
   primary key (run_id, step_name)
 );
+
+-- What taking an edit back restores, besides the values. Null for the edits of version 1, and for the action undo.
+alter table {error_edits} add column if not exists old_state varchar(20);
+alter table {error_edits} add column if not exists old_changed_at timestamp;
+alter table {error_edits} add column if not exists old_fixed_at timestamp;
+alter table {error_edits} add column if not exists old_malformed text;
+alter table {error_edits} add column if not exists new_malformed text;
+
+alter table {run_log} add column if not exists started_by text;
+-- The rows that came in. Between a step's commits, its counts cover only those that are committed.
+alter table {step_log} add column if not exists rows_staged bigint;

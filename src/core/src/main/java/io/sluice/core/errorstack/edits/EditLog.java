@@ -10,6 +10,7 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -40,12 +41,25 @@ final class EditLog {
           new Column("edited_by", TEXT),
           new Column("edited_at", TIME),
           new Column("old_values", TEXT),
-          new Column("new_values", TEXT));
+          new Column("new_values", TEXT),
+          new Column("old_state", TEXT),
+          new Column("old_changed_at", TIME),
+          new Column("old_fixed_at", TIME),
+          new Column("old_malformed", TEXT),
+          new Column("new_malformed", TEXT));
+  private static final DateTimeFormatter TIMESTAMP =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  /** The condition on the history for a fix that let a malformed row through. */
+  static final String DECLARES_WHOLE =
+      "action = 'fix' and old_malformed is not null and new_malformed is null";
+
   private static final Map<String, String> FIX =
       Map.of(
           "row_values", "s.new_values",
           "arrived_values", "coalesce(t.arrived_values, s.old_values)",
-          "malformed", "null",
+          "malformed", "s.new_malformed",
           "fixed_at", "s.edited_at",
           "changed_at", "s.edited_at",
           "revision", "s.revision");
@@ -61,25 +75,43 @@ final class EditLog {
   private final Set<String> fixedSteps = new HashSet<>();
   private final Set<String> discardedSteps = new HashSet<>();
 
+  private boolean fixesAgain;
+
   EditLog(Stacks stacks, String user) {
     this.stacks = stacks;
     this.session = stacks.session();
     this.user = user;
-    this.time =
-        session
-            .database()
-            .now()
-            .format(DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT));
+    this.time = TIMESTAMP.format(session.database().now());
   }
 
-  void fix(ErrorRow row, Map<String, @Nullable String> values) {
+  /** The query for the first fix of each of these rows since a run last judged it. */
+  static String firstFixes(Stacks stacks, String ids) {
+    Session session = stacks.session();
+    return """
+        select * from (
+          select error_id, edited_at, old_values, old_malformed, row_number() over (partition by error_id order by revision desc) as nth
+          from %s where mapping = %s and error_id in (%s) and action = 'fix'
+            and old_state is not null and (old_fixed_at is null or old_fixed_at <> old_changed_at)) firsts
+        where nth = 1"""
+        .formatted(
+            session.database().work("error_edits"),
+            session.dialect().syntax().text(stacks.mapping().name()),
+            ids);
+  }
+
+  String id() {
+    return id;
+  }
+
+  void fix(ErrorRow row, Map<String, @Nullable String> values, boolean whole) {
     fixedSteps.add(row.step());
-    add(row, "fix", Json.write(row.values()), Json.write(values));
+    fixesAgain |= row.edited();
+    add(row, "fix", Json.write(row.values()), Json.write(values), whole ? null : row.malformed());
   }
 
   void discard(ErrorRow row) {
     discardedSteps.add(row.step());
-    add(row, "discard", null, null);
+    add(row, "discard", null, null, null);
   }
 
   /** Changes the stacks. */
@@ -103,6 +135,9 @@ final class EditLog {
     for (ErrorStack stack : stacks.all()) {
       if (fixedSteps.contains(stack.step())) {
         update(stack, "fix", FIX);
+        if (fixesAgain) {
+          unmarkRestored(stack);
+        }
         stack.fixed(session);
       }
       if (discardedSteps.contains(stack.step())) {
@@ -112,7 +147,27 @@ final class EditLog {
     }
   }
 
-  private void add(ErrorRow row, String action, @Nullable String from, @Nullable String to) {
+  /** A row whose values are again those that a run judged no longer counts as edited. */
+  private void unmarkRestored(ErrorStack stack) {
+    Syntax syntax = session.dialect().syntax();
+    String changed =
+        "select error_id from %s where edit_id = %s and old_values <> new_values"
+            .formatted(session.database().work("error_edits"), syntax.text(id));
+    // The time of an earlier fix, not none: runs work out anew the keys of rows that have one.
+    session.execute(
+        syntax.update(
+            stack.sql(session),
+            Map.of("fixed_at", "s.edited_at"),
+            "(" + firstFixes(stacks, changed) + ")",
+            "t.id = s.error_id and t.row_values = s.old_values and (t.malformed is null) = (s.old_malformed is null)"));
+  }
+
+  private void add(
+      ErrorRow row,
+      String action,
+      @Nullable String from,
+      @Nullable String to,
+      @Nullable String malformed) {
     String[] edit = {
       id,
       stacks.mapping().name(),
@@ -123,7 +178,12 @@ final class EditLog {
       user,
       time,
       from,
-      to
+      to,
+      row.state().label(),
+      TIMESTAMP.format(row.changedAt()),
+      row.fixedAt() == null ? null : TIMESTAMP.format(row.fixedAt()),
+      row.malformed(),
+      malformed
     };
     pending.add(edit, Batch.characters(Arrays.asList(edit)));
   }

@@ -1,10 +1,10 @@
 package io.sluice.core.errorstack.edits;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
-import io.sluice.core.errorstack.Reason;
 import io.sluice.core.input.values.StorableText;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.mapping.Mapping;
@@ -39,8 +39,10 @@ public final class Editing {
    * What an edit did.
    *
    * @param unchanged rows that had the given values already
+   * @param edit its id in the history; null if nothing changed
    */
-  public record Outcome(long fixed, long discarded, long unchanged) {}
+  public record Outcome(
+      long fixed, long discarded, long unchanged, @JsonIgnore @Nullable String edit) {}
 
   Editing(Session session, Project project, Mapping mapping, String user) {
     Set<String> locked = new HashSet<>();
@@ -98,10 +100,12 @@ public final class Editing {
   }
 
   /**
-   * Sets some of a row's values. Even if none changes, a malformed row is thereby declared whole,
-   * and one that may be older than the target's is let through.
+   * Sets some of a row's values. Even if none changes, a row that may be older than the target's is
+   * thereby let through.
+   *
+   * @param whole whether a malformed row is let through, too
    */
-  public void fix(ErrorRow row, Map<String, @Nullable String> changes) {
+  public void fix(ErrorRow row, Map<String, @Nullable String> changes, boolean whole) {
     Map<String, @Nullable String> values = new LinkedHashMap<>(row.values());
     changes.forEach(
         (name, value) -> {
@@ -112,13 +116,11 @@ public final class Editing {
           }
           values.put(row.column(name).orElseGet(() -> newColumn(row, name)), value);
         });
-    boolean vouches =
-        row.malformed() != null
-            || row.reasons().stream().map(Reason::message).anyMatch(Reason.MAY_BE_OLDER::equals);
+    boolean vouches = (whole && row.malformed() != null) || row.mayBeOlder();
     if (values.equals(row.values()) && !vouches) {
       unchanged++;
     } else {
-      log.fix(row, values);
+      log.fix(row, values, whole);
       fixed++;
     }
   }
@@ -145,13 +147,18 @@ public final class Editing {
     stacks.forEach(selection, 0, Long.MAX_VALUE, edit);
   }
 
-  long revision() {
-    return stacks.revision();
+  /** Whether a step's source has a column by now. A fix may then set it in a row that lacks it. */
+  public boolean sourceHas(String step, String column) {
+    return Columns.find(sourceColumns.of(step), column).isPresent();
+  }
+
+  Stacks stacks() {
+    return stacks;
   }
 
   Outcome finish() {
     log.apply();
-    return new Outcome(fixed, discarded, unchanged);
+    return new Outcome(fixed, discarded, unchanged, fixed + discarded > 0 ? log.id() : null);
   }
 
   private void requireFree(String step) {

@@ -90,6 +90,14 @@ public final class ErrorReader {
         });
   }
 
+  public Extent count(Mapping mapping, Selection selection) {
+    return read(mapping, stacks -> Extent.of(stacks, selection));
+  }
+
+  public RowNotes notes(Mapping mapping, List<ErrorRow> rows) {
+    return read(mapping, stacks -> RowNotes.read(stacks, rows));
+  }
+
   /** One row in any state; an unknown id is refused. */
   public RowStory story(Mapping mapping, long id) {
     return read(

@@ -38,16 +38,17 @@ public record ErrorRow(
     @Nullable String malformed,
     long revision,
     Instant storedAt,
+    Instant changedAt,
     @Nullable Instant fixedAt,
     boolean edited) {
 
-  public static final String WHY_HELD = "waits for a rejected row with its semantic key or unit";
+  public static final String WHY_HELD = "was held back by a row with its semantic key or unit";
 
   /** The condition for {@link #edited}: its last change was a fix. */
   static final String IS_EDITED = "fixed_at = changed_at";
 
   static final String COLUMNS =
-      "id, state, run_id, last_run_id, file_path, file_line, row_values, reasons, malformed, revision, stored_at, fixed_at, "
+      "id, state, run_id, last_run_id, file_path, file_line, row_values, reasons, malformed, revision, stored_at, changed_at, fixed_at, "
           + IS_EDITED
           + " as edited";
 
@@ -66,8 +67,14 @@ public record ErrorRow(
         row.getString("malformed"),
         row.getLong("revision"),
         Objects.requireNonNull(Timestamps.read(row, "stored_at")),
+        Objects.requireNonNull(Timestamps.read(row, "changed_at")),
         Timestamps.read(row, "fixed_at"),
         row.getBoolean("edited"));
+  }
+
+  /** Whether it was refused because the target's row with its key may be newer. */
+  public boolean mayBeOlder() {
+    return reasons.stream().map(Reason::message).anyMatch(Reason.MAY_BE_OLDER::equals);
   }
 
   /** Its file and line, as in {@code data/sales.csv:4}; null for a table or query. */

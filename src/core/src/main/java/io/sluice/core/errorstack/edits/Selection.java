@@ -112,6 +112,10 @@ public record Selection(
     return values;
   }
 
+  public boolean namesOneRow() {
+    return ids.size() == 1;
+  }
+
   /** Whether anything besides the state narrows it. */
   public boolean isNarrowed() {
     return !equals(new Selection(states, List.of(), null, null, null, null, Map.of()));
@@ -121,8 +125,12 @@ public record Selection(
     return states.contains(row.state())
         && (step == null || step.equals(row.step()))
         && (run == null || run.equals(row.run()) || run.equals(row.lastRun()))
-        && ((check == null && kind == null) || row.reasons().stream().anyMatch(this::matches))
+        && matches(row.reasons())
         && Columns.match(row.values(), where);
+  }
+
+  boolean matches(List<Reason> reasons) {
+    return (check == null && kind == null) || reasons.stream().anyMatch(this::matches);
   }
 
   private boolean matches(Reason reason) {

@@ -124,7 +124,7 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
     EditedRows edited = new EditedRows(load, stack);
     Input input = load.plan().input();
     return """
-        select s.sl_row, null, f.id, null, s.sl_line, s.sl_file, f.spellings, null, f.fingerprint, f.row_values, %5$s
+        select s.sl_row, null, f.id, null, s.sl_line, s.sl_file, f.spellings, f.malformed, f.fingerprint, f.row_values, %5$s
         from %1$s s join (
           select id, substr(sl_print, 1, 32) as sl_print, row_number() over (partition by sl_print order by fixed_at desc, id desc) as nth
           from %2$s join %3$s on sl_edited = id where %4$s) latest

@@ -1,37 +1,35 @@
-// Builds elements. A string always becomes text, never markup, so users' values cannot be run.
+// Describes pages, and has Preact change only what differs: focus, selected text and scrolling stay.
+// A string always becomes text, never markup, so users' values cannot be run.
 
-const SVG = "http://www.w3.org/2000/svg";
+import { createElement, render } from "/webjars/preact/10.28.0/dist/preact.module.js";
 
-const present = (children) => children.flat(Infinity).filter((child) => child != null && child !== false);
+/** @typedef {import("preact").ComponentChildren} View */
+/** @typedef {{ [Name in keyof HTMLElementEventMap as `on${Name}`]?: (event: HTMLElementEventMap[Name]) => unknown }} Handlers */
+/** @typedef {Handlers & Record<string, unknown>} Attributes */
 
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) {
-      element.addEventListener(name.slice(2), value);
-    } else if (name === "style") {
-      Object.assign(element.style, value);
-    } else if (value != null && value !== false) {
-      element.setAttribute(name, value === true ? "" : value);
-    }
-  }
-  element.append(...present(children));
-  return element;
-}
+/** @type {(tag: string, attributes?: Attributes, ...children: View[]) => View} */
+export const h = (tag, attributes = {}, ...children) => createElement(tag, attributes, ...children);
 
-export const h = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+/** @type {(container: Element, ...children: View[]) => void} */
+export const show = (container, ...children) => render(children, container);
 
-export const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS(SVG, tag), attributes, children);
+/** @type {(...names: (string | false)[]) => string | undefined} */
+export const classes = (...names) => names.filter(Boolean).join(" ") || undefined;
 
-const identity = (element) => element.dataset.key ?? element.getAttribute("href") ?? element.textContent;
+/**
+ * A part of index.html.
+ * @param {string} id
+ */
+export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** Replaces a container's content, and keeps the keyboard on the control that it was on. */
-export function show(container, ...children) {
-  const focused = document.activeElement;
-  const key = focused !== container && container.contains(focused) ? identity(focused) : null;
-  container.replaceChildren(...present(children));
-  if (key !== null) {
-    const controls = [...container.querySelectorAll("a, button, input, select")];
-    controls.find((control) => identity(control) === key)?.focus({ preventScroll: true });
-  }
-}
+/**
+ * The control whose handler is running.
+ * @param {Event} event
+ */
+export const control = (event) => /** @type {HTMLInputElement} */ (event.currentTarget);
+
+/**
+ * What was entered in the form whose handler is running.
+ * @param {Event} event
+ */
+export const entered = (event) => new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));

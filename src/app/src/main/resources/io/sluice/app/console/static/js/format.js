@@ -1,31 +1,44 @@
 // Numbers, times and runs in words.
 
+/** @type {Record<string, string>} */
+const MODES = { run: "Run", replay: "Replay", dry_run: "Dry run", dry_replay: "Dry replay" };
+
+/** @param {number} value */
 export const number = (value) => value.toLocaleString("en");
 
+/** @type {(value: number, noun: string) => string} */
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
-export const time = (instant) =>
-  new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+/** @param {string} instant */
+export const time = (instant) => new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
+/** @param {Api.Head} run */
 export function duration(run) {
-  const seconds = Math.max(0, (new Date(run.ended_at ?? Date.now()) - new Date(run.started_at)) / 1000);
+  const seconds = Math.max(0, ((run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at)) / 1000);
   if (seconds < 60) {
     return `${seconds.toFixed(run.ended_at ? 1 : 0)} s`;
   }
   const minutes = Math.floor(seconds / 60);
-  return minutes < 60
-    ? `${minutes} min ${Math.floor(seconds % 60)} s`
-    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return minutes < 60 ? `${minutes} min ${Math.floor(seconds % 60)} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-export const modeName = (run) =>
-  ({ run: "Run", replay: "Replay", dry_run: "Dry run", dry_replay: "Dry replay" })[run.mode];
+/** @param {{ mode: string }} run */
+export const modeName = ({ mode }) => MODES[mode] ?? mode;
 
+/** @param {Api.Head} run */
+export const isDry = (run) => run.mode.startsWith("dry_");
+
+/** @param {Api.Head} run */
 export const hasEnded = (run) => run.status !== "running" && run.status !== "suspended";
 
-/** Adds up some counts over all of a run's steps. */
-export const total = (run, ...counts) =>
-  run.steps.reduce((sum, step) => sum + counts.reduce((own, name) => own + step[name], 0), 0);
+/**
+ * Adds up some counts over all of a run's steps.
+ * @type {(run: Api.Run, ...counts: (Api.Count | "staged" | "remaining")[]) => number}
+ */
+export const total = (run, ...counts) => run.steps.flatMap((step) => counts.map((name) => step[name])).reduce((sum, rows) => sum + rows, 0);
 
+/** @param {Api.Run} run */
 export const loaded = (run) => total(run, "inserted", "updated", "deleted");
+
+/** @param {Api.Run} run */
 export const rejected = (run) => total(run, "rejected", "held");

@@ -1,70 +1,85 @@
 // Chooses the page for the address.
 
-import { get } from "./api.js";
-import { h, show } from "./dom.js";
+import { get, messageOf } from "./api.js";
+import { h, part, show } from "./dom.js";
+import { drafts } from "./errors/drafts.js";
+import { showRefusals } from "./errors/refusals.js";
 import { homeLink } from "./links.js";
+import { clearToasts } from "./notices.js";
 import { errorsPage } from "./pages/errors.js";
 import { mappingPage } from "./pages/mapping.js";
 import { overviewPage } from "./pages/overview.js";
 import { runPage } from "./pages/run.js";
-import { button, empty } from "./widgets.js";
+import { button, empty, linkButton, message } from "./widgets.js";
 
+/**
+ * Draws into `root`, and resolves once there is something to see. `signal` tells when the page is left.
+ * @typedef {(visit: { root: HTMLElement, name: string, query: URLSearchParams, signal: AbortSignal }) => Promise<void>} Page
+ */
+
+/** @type {[RegExp, Page][]} */
 const ROUTES = [
   [/^\/?$/, overviewPage],
   [/^\/mappings\/([^/]+)$/, mappingPage],
   [/^\/mappings\/([^/]+)\/errors$/, errorsPage],
   [/^\/runs\/([^/]+)$/, runPage],
 ];
-const SLOW_MILLISECONDS = 250;
 
-const main = document.getElementById("page");
+const main = part("page");
 let visit = new AbortController();
-let shownPath = null;
+let shownPath = "";
 
+/** @param {unknown} error */
 function failure(error) {
-  const ways = h("div", { class: "row" },
-    button("Try again", navigate), h("a", { class: "button", href: homeLink }, "All mappings"));
-  return h("section", { class: "card", role: "alert" }, empty("This page cannot be shown", error.message, ways));
+  const ways = h("div", { class: "row" }, button("Try again", navigate), linkButton(homeLink, "All mappings"));
+  return h("section", { class: "card", role: "alert" }, empty("This page cannot be shown", message(messageOf(error)), ways));
 }
 
 async function navigate() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const [path, query] = location.hash.slice(1).split(/\?(.*)/);
-  const root = h("div", { class: "stack" });
-  const slow = setTimeout(() => signal.aborted || show(main, empty("Loading…")), SLOW_MILLISECONDS);
+  const [path = "", query] = location.hash.slice(1).split(/\?(.*)/);
+  const root = Object.assign(document.createElement("div"), { className: "stack" });
   main.ariaBusy = "true";
-  show(document.getElementById("toasts"));
+  clearToasts();
   try {
-    const [pattern, page] = ROUTES.find(([candidate]) => candidate.test(path)) ?? [];
-    if (!page) {
+    const route = ROUTES.find(([pattern]) => pattern.test(path));
+    if (!route) {
       throw new Error("There is nothing at this address.");
     }
-    const name = decodeURIComponent(pattern.exec(path)[1] ?? "");
-    await page({ root, name, query: new URLSearchParams(query), signal });
+    const [pattern, page] = route;
+    await page({ root, name: decodeURIComponent(pattern.exec(path)?.[1] ?? ""), query: new URLSearchParams(query), signal });
   } catch (error) {
     show(root, failure(error));
   }
-  clearTimeout(slow);
   if (signal.aborted) {
     return;
   }
-  show(main, root);
+  const focused = document.activeElement?.id ?? "";
+  main.replaceChildren(root);
   main.ariaBusy = "false";
-  if (shownPath !== null && (path !== shownPath || !main.contains(document.activeElement))) {
-    main.focus({ preventScroll: true });
+  (document.getElementById(focused) ?? main).focus({ preventScroll: true });
+  if (path !== shownPath) {
     scrollTo(0, 0);
   }
   shownPath = path;
+  root.dispatchEvent(new Event("shown"));
 }
 
 async function showSession() {
-  const session = await get("session");
-  show(document.getElementById("session"),
-    h("span", { title: "Edits are recorded under this name" }, session.user),
-    session.login && h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out")));
+  /** @type {Api.Visitor} */
+  const { user, login } = await get("session");
+  drafts.restore(user);
+  const signOut = h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out"));
+  show(part("session"), h("span", { title: "Edits are recorded under this name" }, user), login && signOut);
 }
 
+const opened = sessionStorage.getItem("opened");
+sessionStorage.removeItem("opened");
+if (opened && !location.hash) {
+  history.replaceState(null, "", opened);
+}
+drafts.addEventListener("change", showRefusals);
 addEventListener("hashchange", navigate);
 await Promise.allSettled([navigate(), showSession()]);

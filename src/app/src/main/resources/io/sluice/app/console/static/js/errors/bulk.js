@@ -1,70 +1,159 @@
-// Fixing and discarding many rows at once: the selected ones, or all that match the filter.
+// Fixing and discarding many rows at once: the ticked ones, or all that match the filter.
 
+/** @import { View } from "../dom.js" */
+/** @import { Filter } from "./filter.js" */
+/** @import { Stack } from "./stack.js" */
+import { isConflict } from "../api.js";
 import { ask } from "../dialog.js";
-import { h, show } from "../dom.js";
+import { h } from "../dom.js";
 import { count } from "../format.js";
-import { button } from "../widgets.js";
-import { asSeen, isOpen } from "./edits.js";
+import { button, quiet } from "../widgets.js";
+import { drafts } from "./drafts.js";
+import { showKeys } from "./keys.js";
+import { asSeen, isOpen } from "./stack.js";
+import { report, takeBack } from "./undo.js";
 
-const OPEN_STATES = [null, "open", "rejected", "held"];
+/**
+ * Some rows, counted. The server changes exactly these, or none.
+ * @typedef {{ rows: number, malformed: number, request: object, words: string }} Scope
+ */
+/** @typedef {{ stack: Stack, sample: Api.GridRow[], measure: () => Promise<Scope> }} Target */
 
-function askForValue(edits, { which, words, sample }) {
-  const blamed = sample.flatMap((row) => row.faulty)[0];
-  const columns = [...new Set(sample.flatMap((row) => row.columns))];
-  const value = h("textarea", { name: "value", rows: 2, required: true, autofocus: true });
-  const onchange = (event) => (value.disabled = event.target.value !== "value");
-  ask({
-    title: `Set a value in ${words}`,
-    content: [
-      h("label", {}, "Column",
-        h("select", { name: "column" }, columns.map((name) => h("option", { value: name, selected: name === blamed }, name)))),
-      h("label", {}, "Set it to",
-        h("select", { name: "to", onchange },
-          h("option", { value: "value" }, "this value"),
-          h("option", { value: "null" }, "null"),
-          h("option", { value: "empty" }, "the empty string"))),
-      h("label", {}, "Value", value),
-    ],
-    verb: "Set the value",
-    act: (form) =>
-      edits.fix(which, { [form.get("column")]: { value: value.value, null: null, empty: "" }[form.get("to")] }),
-  });
+const OPEN_STATES = ["open", "rejected", "held"];
+
+/** @type {(stack: Stack, ticked: Set<string>) => Api.GridRow[]} */
+const tickedRows = (stack, ticked) => [...ticked].flatMap((id) => stack.rows.get(id) ?? []).filter(isOpen);
+
+/** @type {(stack: Stack, ticked: Set<string>) => Promise<Scope>} */
+async function ofTicks(stack, ticked) {
+  const rows = await stack.inTurn(() => tickedRows(stack, ticked));
+  const malformed = rows.filter((row) => row.doubt === "malformed").length;
+  return { rows: rows.length, malformed, request: asSeen(rows), words: "These are the rows that you ticked." };
 }
 
-function askToDiscard(edits, { which, words }) {
-  ask({
-    title: `Discard ${words}?`,
-    content: h("p", {}, "Discarded rows are closed without being loaded, and cannot be opened again. Rows held behind them go through at the next replay."),
-    verb: "Discard",
-    danger: true,
-    act: () => edits.discard(which),
-  });
+/** @type {(stack: Stack, shown: Filter) => Promise<Scope>} */
+async function ofFilter(stack, shown) {
+  const filter = { ...shown, state: OPEN_STATES.find((state) => state === shown.state) ?? "open" };
+  const { rows, malformed, seen } = await stack.count(filter);
+  return { rows, malformed, request: { filter, seen }, words: "These are all the open rows that match the filter, on every page." };
 }
 
-/** Returns the bar, and a function to call when the set of chosen rows has changed. */
-export function bulkBar({ edits, page, filter, chosen }) {
-  const open = page.rows.filter(isOpen);
-  const bar = h("div", { class: "bulk row spread", hidden: open.length === 0 });
-  const matching = {
-    which: { filter: { ...filter, state: OPEN_STATES.includes(filter.state) ? filter.state : null }, revision: page.revision },
-    words: "all matching open rows, on every page",
-    sample: open,
+/**
+ * Counts the rows, and does so again after a conflict, so that the next try can succeed.
+ * @param {Target} target
+ */
+async function counted({ stack, measure }) {
+  const state = {
+    scope: await measure(),
+    /** @type {(action: "fix" | "discard", rest?: object) => Promise<void>} */
+    apply: async (action, rest) => {
+      try {
+        report(stack, await stack.change(action, () => ({ ...state.scope.request, ...rest })));
+      } catch (error) {
+        state.scope = isConflict(error) ? await measure() : state.scope;
+        throw error;
+      }
+    },
   };
+  return state;
+}
 
-  function update() {
-    const rows = [...chosen];
-    const some = rows.length > 0;
-    const scope = some ? { which: asSeen(rows), words: count(rows.length, "row"), sample: rows } : matching;
-    bar.classList.toggle("active", some);
-    show(bar,
-      some
-        ? h("strong", {}, `${scope.words} selected`)
-        : h("span", { class: "quiet" }, "Click a cell to edit it, or move with the arrow keys and press Enter."),
-      h("div", { class: "row" },
-        button(some ? "Set a value…" : "Set in all…", () => askForValue(edits, scope)),
-        button(some ? "Discard…" : "Discard all…", () => askToDiscard(edits, scope), { class: "danger" })));
+/** @param {Target} target */
+async function askForValue(target) {
+  const state = await counted(target);
+  const blamed = target.sample.flatMap((row) => row.faulty)[0];
+  const columns = [...new Set(target.sample.flatMap((row) => row.columns))];
+  const choice = { column: blamed ?? columns[0] ?? "", to: "value" };
+  /** @type {(name: "column" | "to", options: string[][]) => View} */
+  const select = (name, options) =>
+    h(
+      "select",
+      { name, value: choice[name] },
+      options.map(([value, label = value]) => h("option", { value }, label)),
+    );
+  /** @param {number} rows */
+  const wholeBox = (rows) =>
+    h(
+      "label",
+      { class: "check" },
+      h("input", { type: "checkbox", name: "whole" }),
+      `Also declare ${count(rows, "malformed row")} whole. Otherwise a malformed row gets the value, and stays rejected.`,
+    );
+  ask(() => ({
+    title: `Set a value in ${count(state.scope.rows, "row")}`,
+    content: [
+      h("p", { class: "quiet" }, state.scope.words),
+      h(
+        "label",
+        {},
+        "Column",
+        select(
+          "column",
+          columns.map((name) => [name]),
+        ),
+      ),
+      h("label", {}, "Set it to", select("to", [["value", "this value"], ["null"], ["empty", "the empty string"]])),
+      h(
+        "label",
+        {},
+        "Value",
+        h("input", { name: "value", required: true, autofocus: true, autocomplete: "off", disabled: choice.to !== "value" }),
+      ),
+      state.scope.malformed > 0 && wholeBox(state.scope.malformed),
+    ],
+    verb: `Change ${count(state.scope.rows, "row")}`,
+    blocked: state.scope.rows === 0,
+    changed: (form) => void Object.assign(choice, { column: form.get("column"), to: form.get("to") }),
+    act: (form) =>
+      state.apply("fix", { values: { [choice.column]: choice.to === "empty" ? "" : form.get("value") }, whole: form.has("whole") }),
+  }));
+}
+
+/** @param {Target} target */
+async function askToDiscard(target) {
+  const state = await counted(target);
+  const effect = "They are closed without being loaded. Until the next run of their step, you can take that back.";
+  ask(() => ({
+    title: `Discard ${count(state.scope.rows, "row")}?`,
+    content: h("p", {}, `${state.scope.words} ${effect}`),
+    verb: `Discard ${count(state.scope.rows, "row")}`,
+    danger: true,
+    blocked: state.scope.rows === 0,
+    act: () => state.apply("discard"),
+  }));
+}
+
+/** @param {Stack} stack */
+function progress(stack) {
+  const own = drafts.all().filter((draft) => draft.mapping === stack.mapping);
+  if (own.some((draft) => draft.refusal)) {
+    return h("span", { class: "unsaved" }, "Not all is saved");
   }
+  return quiet(own.length > 0 ? "Saving…" : stack.edits.length > 0 ? "All saved" : "Type over a cell, or paste a block.");
+}
 
-  update();
-  return [bar, update];
+/** @type {(view: { stack: Stack, rows: Api.GridRow[], filter: Filter, ticked: Set<string> }) => View} */
+export function bulkBar({ stack, rows, filter, ticked }) {
+  const chosen = tickedRows(stack, ticked);
+  const some = { stack, sample: chosen, measure: () => ofTicks(stack, ticked) };
+  const all = { stack, sample: rows.filter(isOpen), measure: () => ofFilter(stack, filter) };
+  const actions =
+    chosen.length > 0
+      ? [
+          h("strong", {}, `${count(chosen.length, "row")} ticked`),
+          button("Set a value…", () => askForValue(some)),
+          button("Discard…", () => askToDiscard(some), { class: "danger" }),
+        ]
+      : all.sample.length > 0 && [
+          button("Set in all…", () => askForValue(all)),
+          button("Discard all…", () => askToDiscard(all), { class: "danger" }),
+        ];
+  const own = h(
+    "div",
+    { class: "row" },
+    button("Take back", () => takeBack(stack), { disabled: stack.edits.length === 0, title: "Take back your last edit (Ctrl+Z)" }),
+    button("Keys", showKeys),
+    h("span", { id: "progress", role: "status" }, progress(stack)),
+  );
+  return h("div", { class: `bulk row spread${chosen.length > 0 ? " active" : ""}` }, own, h("div", { class: "row" }, actions));
 }

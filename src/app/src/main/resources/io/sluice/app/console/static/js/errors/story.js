@@ -1,46 +1,69 @@
 // One error row in full: its values, its history and its place in line.
 
-import { openDialog } from "../dialog.js";
-import { h } from "../dom.js";
+/** @import { View } from "../dom.js" */
+/** @import { Stack } from "./stack.js" */
+import { newDialog } from "../dialog.js";
+import { h, show } from "../dom.js";
 import { count, time } from "../format.js";
 import { runLink } from "../links.js";
-import { badge, button, notice } from "../widgets.js";
-import { shown } from "./cell.js";
+import { badge, button, notice, quiet } from "../widgets.js";
+import { asSeen, isOpen } from "./stack.js";
+import { takeBack } from "./undo.js";
+import { changeLine, valuesTable } from "./values.js";
+import { vouchButton } from "./vouch.js";
 
-const value = (text) => h("code", {}, shown(text));
+/** @type {Record<string, string>} */
+const ACTIONS = { fix: "Fixed", discard: "Discarded", undo: "Taken back" };
 
+/** @param {Api.GridStory} row */
 function history(row) {
-  const entry = (instant, ...what) => h("li", {}, h("span", { class: "quiet" }, `${time(instant)} · `), what);
-  const change = ({ column, from, to }) => h("div", {}, `${column}: `, value(from), " → ", value(to));
+  /** @type {(instant: string, ...what: View[]) => View} */
+  const entry = (instant, ...what) => h("li", {}, quiet(`${time(instant)} · `), ...what);
+  /** @param {string} id */
   const run = (id) => h("a", { href: runLink(id) }, id);
-  return h("ol", { class: "history" },
-    entry(row.stored_at, "Stored by run ", run(row.run)),
-    row.edits.map((edit) =>
-      entry(edit.at, `${edit.action === "fix" ? "Fixed" : "Discarded"} by ${edit.by}`, edit.changes.map(change))),
-    row.last_run !== row.run && h("li", {}, "Last judged by run ", run(row.last_run)));
+  const edits = row.edits.map((edit) =>
+    entry(edit.at, `${edit.declared_whole ? "Declared whole" : ACTIONS[edit.action]} by ${edit.by}`, edit.changes.map(changeLine)),
+  );
+  const last = row.closing
+    ? entry(row.closing.at, h("span", { class: "sentence" }, `${row.closing.how} by run `), run(row.closing.run))
+    : row.last_run !== row.run && h("li", {}, "Last judged by run ", run(row.last_run));
+  return h("ol", { class: "history" }, entry(row.stored_at, "Stored by run ", run(row.run)), edits, last);
 }
 
-export async function showStory(edits, id) {
-  const row = await edits.story(id);
-  const other = (otherId) =>
-    button(`Row ${otherId}`, () => {
-      dialog.close();
-      return showStory(edits, otherId);
-    }, { class: "link" });
+/** @type {(stack: Stack, id: string) => Promise<void>} */
+export async function showStory(stack, id) {
+  const row = await stack.inTurn(() => stack.story(id));
+  const dialog = newDialog(`Row ${id}`);
+  /** @param {string} otherId */
+  const other = (otherId) => button(`Row ${otherId}`, () => Promise.all([dialog.close(), showStory(stack, otherId)]), { class: "link" });
   const source = row.file && ` · ${row.file}${row.line ? `, line ${row.line}` : ""}`;
-  const dialog = openDialog({ class: "story", "aria-label": `Row ${id}` },
-    h("div", { class: "fields" },
-      h("div", { class: "row spread" },
-        h("div", { class: "row title" },
-          h("h2", {}, `Row ${id}`), badge(row.state), h("span", { class: "quiet" }, `Step ${row.step}`, source)),
-        button("Close", () => dialog.close())),
-      row.reasons.map((reason) => notice("error", `${reason.check} (${reason.kind}): ${reason.message}`)),
-      row.waits_for && notice("held", "It goes through once the row ahead of it is fixed or discarded.", other(row.waits_for)),
-      row.holds_back > 0 &&
-        notice("held", `It holds back ${count(row.holds_back, "later row")} with the same semantic key.`,
-          h("div", { class: "row" }, row.next_in_line.map(other))),
-      h("table", {}, h("tbody", {},
-        row.columns.map((column) => h("tr", {}, h("th", { scope: "row" }, column), h("td", {}, value(row.row[column])))))),
-      h("h3", {}, "History"),
-      history(row)));
+  const title = h("div", { class: "row title" }, h("h2", {}, `Row ${id}`), badge(row.state), quiet(`Step ${row.step}`, source));
+  const holding = `It holds back ${count(row.holds_back, "later row")} with the same semantic key.`;
+  const undoable = row.state === "discarded" || (row.edited && isOpen(row));
+  const actions = h(
+    "footer",
+    { class: "row", onclick: () => dialog.close() },
+    undoable && button("Take back the last edit", () => takeBack(stack, asSeen([row]))),
+    vouchButton(stack, row),
+  );
+  const content = h(
+    "div",
+    { class: "fields" },
+    h(
+      "div",
+      { class: "row spread" },
+      title,
+      button("Close", () => dialog.close()),
+    ),
+    row.reasons.map((reason) => notice(row.state === "resolved" ? "past" : "error", `${reason.check} (${reason.kind}): ${reason.message}`)),
+    row.waits_for && notice("held", "It goes through once the row ahead of it is loaded or discarded.", other(row.waits_for)),
+    row.holds_back > 0 && notice("held", holding, h("div", { class: "row" }, row.next_in_line.map(other))),
+    valuesTable(row),
+    h("h3", {}, "History"),
+    history(row),
+    actions,
+  );
+  show(dialog, content);
+  dialog.className = "wide";
+  dialog.showModal();
 }

@@ -1,50 +1,75 @@
 // Every mapping, and the latest runs.
 
+/** @import { Column } from "../widgets.js" */
 import { get } from "../api.js";
 import { h, show } from "../dom.js";
-import { count, time } from "../format.js";
+import { count, modeName, time } from "../format.js";
 import { errorsLink, mappingLink, runLink } from "../links.js";
 import { poll } from "../poll.js";
 import { startButton } from "../run/actions.js";
 import { runsChart, runsTable } from "../run/history.js";
 import { reviewsCard } from "../run/reviews.js";
-import { badge, card, empty, notice, table, trail } from "../widgets.js";
+import { badge, card, empty, message, notice, quiet, table, trail } from "../widgets.js";
 
-const quiet = (text) => h("span", { class: "quiet" }, text);
+/** @typedef {Api.MappingState | Api.MappingFault} Listed */
 
-function lastRun({ last_run: run, error }) {
-  if (error) {
-    return notice("error", error);
+/** @param {Api.Head} run */
+const runLine = (run) =>
+  h("a", { class: "row", href: runLink(run.run) }, badge(run.status), time(run.started_at), run.mode !== "run" && quiet(modeName(run)));
+
+/** @param {Listed} mapping */
+function lastRun(mapping) {
+  const last = mapping.last_run;
+  if ("error" in mapping) {
+    return h("div", { class: "lines" }, notice("error", message(mapping.error)), last && runLine(last));
   }
-  return run
-    ? h("a", { class: "row", href: runLink(run.run) }, badge(run.status), time(run.started_at))
-    : quiet("Never run");
+  const failed = mapping.failed_run;
+  return last ? h("div", { class: "lines" }, runLine(last), failed && failed.run !== last.run && runLine(failed)) : quiet("Never run");
 }
 
+/** @param {Api.MappingState} mapping */
+const openRows = ({ name, open }) =>
+  open > 0 ? h("a", { href: errorsLink(name) }, badge("rejected", count(open, "open row"))) : quiet("Clear");
+
+/** @param {Api.Mapping} mapping */
+const targets = ({ steps }) => quiet([...new Set(steps.flatMap((step) => step.target ?? []))].join(", "));
+
+/** @type {Column<Listed>[]} */
 const COLUMNS = [
-  ["Mapping", ({ name }) => h("a", { href: mappingLink(name) }, h("strong", {}, name))],
-  ["Targets", ({ steps = [] }) => quiet([...new Set(steps.flatMap((step) => step.target ?? []))].join(", "))],
+  ["Mapping", ({ name }) => h("a", { href: mappingLink(name) }, h("strong", {}, name)), "name"],
+  ["Targets", (mapping) => "steps" in mapping && targets(mapping)],
   ["Last run", lastRun],
-  ["Error stack", ({ name, open, error }) =>
-    open > 0 ? h("a", { href: errorsLink(name) }, badge("rejected", count(open, "open row"))) : !error && quiet("Clear")],
-  [h("span", { class: "unseen" }, "Start"), (mapping) => !mapping.error && startButton(mapping, "run"), "number"],
+  ["Error stack", (mapping) => "open" in mapping && openRows(mapping)],
+  [h("span", { class: "unseen" }, "Start"), (mapping) => "params" in mapping && startButton(mapping, "run"), "number"],
 ];
 
+/**
+ * Where a database is down, the mappings say so, and are still worth showing.
+ * @returns {Promise<[Listed[], Api.Run[], Api.Review[]]>}
+ */
+async function load() {
+  /** @type {<Item>(list: Promise<Item[]>) => Promise<Item[]>} */
+  const orNone = (list) => list.catch(() => []);
+  /** @type {[Promise<Listed[]>, Promise<Api.Run[]>, Promise<Api.Review[]>]} */
+  const [mappings, runs, reviews] = [get("mappings"), get("runs", { limit: 20 }), get("reviews")];
+  return Promise.all([mappings, orNone(runs), orNone(reviews)]);
+}
+
+/** @type {import("../main.js").Page} */
 export function overviewPage({ root, signal }) {
   trail(["Mappings"]);
+  const none = empty("No mappings yet", "Write one in mappings/NAME.yaml. It appears here once it is saved.");
   return poll(signal, {
-    // Where a database is down, the mappings say so, and are still worth showing.
-    load: () => Promise.all([get("mappings"), get("runs", { limit: 20 }).catch(() => []), get("reviews").catch(() => [])]),
-    pause: ([, runs]) => (runs.some((run) => run.status === "running") ? 1000 : 5000),
+    load,
+    isLive: ([, runs]) => runs.some((run) => run.status === "running"),
     draw: ([mappings, runs, reviews]) =>
-      show(root,
+      show(
+        root,
         h("h1", {}, "Mappings"),
         reviewsCard(reviews),
-        h("section", { class: "card" },
-          mappings.length > 0
-            ? table(COLUMNS, mappings)
-            : empty("No mappings yet", "Write one in mappings/NAME.yaml. It appears here once it is saved.")),
+        h("section", { class: "card" }, mappings.length > 0 ? table(COLUMNS, mappings, ({ name }) => name) : none),
         runsChart(runs),
-        runs.length > 0 && card("Latest runs", null, runsTable(runs, { withMapping: true }))),
+        runs.length > 0 && card("Latest runs", null, runsTable(runs, { withMapping: true })),
+      ),
   });
 }

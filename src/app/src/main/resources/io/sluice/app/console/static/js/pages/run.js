@@ -1,56 +1,84 @@
 // One run, live until it ends.
 
+/** @import { View } from "../dom.js" */
 import { get, runPath } from "../api.js";
 import { h, show } from "../dom.js";
-import { count, duration, hasEnded, modeName, rejected, time } from "../format.js";
+import { count, duration, hasEnded, isDry, modeName, rejected, time } from "../format.js";
 import { errorsLink, homeLink, mappingLink } from "../links.js";
 import { poll } from "../poll.js";
-import { steerButtons } from "../run/actions.js";
-import { diagramCard } from "../run/diagram.js";
+import { steerButtons, wasResumed } from "../run/actions.js";
+import { Diagram } from "../run/diagram.js";
 import { flowCard } from "../run/flow.js";
+import { statusBadge } from "../run/history.js";
 import { reviewsCard } from "../run/reviews.js";
 import { stepsCard } from "../run/steps.js";
-import { badge, notice, trail } from "../widgets.js";
+import { linkButton, message, notice, trail } from "../widgets.js";
 
+/** @param {Api.RunDetail} run */
 function heading(run) {
-  const job = run.status === "running" && run.jobs.at(-1);
-  const now = job && ` · now: ${job.step} ${job.phase}${job.state === "waiting" ? " (waiting)" : ""}`;
-  return h("div", { class: "row spread" },
-    h("div", {},
-      h("div", { class: "row title", "aria-live": "polite" },
-        h("h1", {}, `${modeName(run)} of ${run.mapping}`), badge(run.status)),
-      h("p", { class: "quiet" }, `${time(run.started_at)} · ${duration(run)} · `, h("code", {}, run.run), now)),
-    h("div", { class: "row" }, steerButtons(run)));
+  const title = h(
+    "div",
+    { class: "row title", "aria-live": "polite" },
+    h("h1", {}, `${modeName(run)} of ${run.mapping}`),
+    statusBadge(run),
+  );
+  return h("div", { class: "row spread" }, title, h("div", { class: "row" }, steerButtons(run)));
 }
 
+/** @param {Api.RunDetail} run */
+function facts(run) {
+  /** @type {(name: string, value: View) => View} */
+  const fact = (name, value) => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  const job = run.status === "running" ? run.jobs.at(-1) : undefined;
+  const params = Object.entries(run.params).map(([name, value]) => h("code", {}, `${name} = ${value}`));
+  return h(
+    "dl",
+    { class: "facts" },
+    fact("Run", h("code", {}, run.run)),
+    fact("Started", time(run.started_at)),
+    fact("Started by", run.started_by),
+    fact("Parameters", params.length > 0 && params),
+    fact("Duration", duration(run)),
+    fact("Now", job && `${job.step} ${job.phase}${job.state === "waiting" ? " (waiting)" : ""}`),
+  );
+}
+
+/** @param {Api.RunDetail} run */
+function standing(run) {
+  const again = run.status === "suspended" && wasResumed(run) && h("strong", {}, "The run was resumed, and is suspended again. ");
+  return run.message && notice(run.status, h("span", {}, again, message(run.message)));
+}
+
+/** @param {Api.RunDetail} run */
 function badRows(run) {
   const rows = rejected(run);
   if (!hasEnded(run) || (rows === 0 && run.reasons.length === 0)) {
     return null;
   }
-  // The rows of a dry run or a terminated step are only traced, and so not among the open ones.
-  const open = !run.mode.startsWith("dry_") && run.status === "warning";
-  const verb = run.mode.startsWith("dry_") ? "would be" : rows === 1 ? "was" : "were";
-  return notice("warning",
-    h("span", {}, rows > 0 ? `${count(rows, "row")} ${verb} rejected or held.` : "Some rows were bad."),
-    h("a", { class: "button", href: errorsLink(run.mapping, open ? {} : { run: run.run }) }, "Review the rows"));
+  const verb = isDry(run) ? "would be" : rows === 1 ? "was" : "were";
+  const said = rows > 0 ? `${count(rows, "row")} ${verb} rejected or held.` : "Some rows were bad.";
+  return notice("warning", h("span", {}, said), linkButton(errorsLink(run.mapping, { run: run.run }), "Review the rows"));
 }
 
+/** @type {import("../main.js").Page} */
 export function runPage({ root, name, signal }) {
-  const [top, bottom] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
-  const [diagram, updateDiagram] = diagramCard(name, signal);
-  root.append(top, diagram, bottom);
-  return poll(signal, {
-    load: async () => {
-      const run = await get(runPath(name));
-      return { ...run, elapsed: duration(run) };
-    },
-    pause: (run) => (hasEnded(run) ? null : 700),
-    draw: (run) => {
-      trail(["Mappings", homeLink], [run.mapping, mappingLink(run.mapping)], [modeName(run)]);
-      show(top, heading(run), reviewsCard(run.reviews) || (run.message && notice(run.status, run.message)), badRows(run), stepsCard(run));
-      show(bottom, flowCard(run.definition.flow));
-      updateDiagram(run);
-    },
-  });
+  const diagram = new Diagram(name, signal);
+  /** @param {Api.RunDetail} run */
+  const draw = (run) => {
+    trail(["Mappings", homeLink], [run.mapping, mappingLink(run.mapping)], [modeName(run)]);
+    show(
+      root,
+      heading(run),
+      facts(run),
+      isDry(run) && notice("dry", "This is a dry run: it changes no target and no error stack."),
+      reviewsCard(run.reviews) || standing(run),
+      badRows(run),
+      stepsCard(run),
+      diagram.card(run, () => draw(run)),
+      flowCard(run.definition.flow),
+    );
+  };
+  /** @type {() => Promise<Api.RunDetail>} */
+  const load = () => get(runPath(name));
+  return poll(signal, { load, draw, isLive: (run) => !hasEnded(run) });
 }
