@@ -122,13 +122,24 @@ final class FlowBench implements AutoCloseable {
                         attempt,
                         definition,
                         source(node),
-                        (session, found, options) -> ChosenFiles.among(found, options),
+                        Flows.FileChoice.ALL,
                         () -> {})
                     .ifPresent(output::add);
                 return attempt.finish(session -> true);
               },
               (session, message) -> {});
       return output.stream().findFirst();
+    }
+
+    /** What the bad rows among a node's say about themselves. */
+    List<String> faults(String node) {
+      String query = compute(node).orElseThrow().query();
+      return database()
+          .read(
+              session ->
+                  session.list(
+                      "select sl_fault from (%s) o where sl_fault is not null order by sl_row".formatted(query),
+                      row -> row.getString(1)));
     }
 
     /** The header, then each row. Also holds the output to what validation described. */

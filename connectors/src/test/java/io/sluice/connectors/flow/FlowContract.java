@@ -135,7 +135,7 @@ abstract class FlowContract {
         """;
     assertThat(bench.rows(flow)).containsExactly("k|id|doc", "2|" + id + "|[1]", "1|~|[2]");
     bench.write("j.csv", "k,id,doc\n1,,[2]\n2,nonsense,[1]\n");
-    assertThatThrownBy(() -> bench.rows(flow)).hasMessageContaining("j.csv, line 3, column 'id'");
+    assertThat(bench.start(flow).faults("f")).singleElement().asString().contains("type id", "'nonsense'");
   }
 
   @Test
@@ -338,18 +338,10 @@ abstract class FlowContract {
   }
 
   @Test
-  void badDataNamesTheNode() throws IOException {
-    bench.write("bad.csv", "id,qty\n1,1\n2,two\n3,3,3\n");
-    assertThatThrownBy(() -> bench.rows("n: {file: bad.csv, types: {qty: integer}}"))
-        .hasMessageContainingAll("Node 'n'", "bad.csv, line 3, column 'qty'", "'two'");
-    assertThatThrownBy(() -> bench.rows("n: {file: bad.csv}"))
-        .hasMessageContainingAll("Node 'n'", "bad.csv, line 4");
-    assertThatThrownBy(
-            () ->
-                bench.rows(
-                    SOURCES
-                        + "n: {from: shops, lookup: {table: shop, match: {city: city}, return: id}}"))
-        .hasMessageContainingAll("Node 'n'", "Several rows", "city=Oslo");
+  void aLookupRejectsARowWithSeveralMatches() {
+    String flow = SOURCES + "n: {from: shops, lookup: {table: shop, match: {city: city}, return: id}}";
+    assertThat(bench.rows(flow)).containsExactly("code|id|city", "w|~|Oslo", "x|~|Oslo", "y|20|Rome");
+    assertThat(bench.start(flow).faults("n")).hasSize(2).allMatch(fault -> fault.endsWith("has several rows with city=Oslo"));
   }
 
   @Test
@@ -386,7 +378,7 @@ abstract class FlowContract {
             "throws",
             "NumberFormatException",
             "misfit",
-            "column 'qty': 'many'",
+            "qty = 'many' is not an integer",
             "stranger",
             "'extra'")
         .forEach(

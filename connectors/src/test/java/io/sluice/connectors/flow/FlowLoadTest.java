@@ -123,7 +123,7 @@ class FlowLoadTest {
         """
         flow:
           a: {file: a.csv, types: {id: integer}}
-          share: {from: a, expression: {n: 1 / id}}
+          share: {from: a, aggregate: {id: min(id), n: sum(1 / id)}}
         steps: {name: s, source: {flow: share}, target: t, clear_target: true}
         """);
     StepResult result = loads.run();

@@ -39,8 +39,8 @@ abstract class FlowLookupContract extends LoadCase {
             steps: {name: s, source: {flow: g}, target: t, strategy: incremental_update}
             """);
 
-    assertStep(sluice.run(), "warning read=3 filtered=1 inserted=1 rejected=1");
-    assertErrors("2,b,3,8 lookup");
+    assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
+    assertErrors("2,b,3 lookup");
     sql("insert into product values ('b', 10, 2)");
     assertStep(sluice.replay(), "success recycled=1 inserted=1");
     assertRows("select * from t order by id", "1|10|5|One|7", "2|30|10|Two|8");
@@ -55,7 +55,8 @@ abstract class FlowLookupContract extends LoadCase {
             steps: {name: s, source: {flow: g}, target: t}
             """);
 
-    assertThat(sluice.run().message()).contains("Node 'priced'", "code=b", "node 'g'");
+    assertThat(sluice.run().message()).contains("node 'g'", "a.csv, line 3");
+    assertThat(sluice.traced().get(0).why()).contains("has no row with code=b");
     sql("insert into product values ('b', 10, 2)");
     sluice.run();
     assertRows("select price from t", "15");

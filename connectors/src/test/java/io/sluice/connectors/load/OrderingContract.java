@@ -158,6 +158,7 @@ abstract class OrderingContract extends LoadCase {
     sluice.define(FLOW.formatted("g: {from: f, rank: {by: [n desc], top: 1}}", ""));
     assertThat(sluice.run().message()).contains("Node 'g'", "'n'", "'types'");
     sluice.define(FLOW.formatted("g: {from: f, filter: id > 0}", ""));
-    assertThat(sluice.run().message()).contains("Node 'g'", "'x'");
+    assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
+    assertErrors("x,100 type");
   }
 }

@@ -27,7 +27,7 @@ public record Asides(boolean replaced, boolean discarded) {
   /** That the mapped row {@code m} counts as filtered. */
   public String isFiltered(PlannedStep load) {
     return Sql.or(
-        // A flow may leave conditions of its own to the step.
+        // A row that re-enters a flow may be dropped there.
         load.step().filter() == null && !(load.step().source() instanceof Source.Flow)
             ? Sql.FALSE
             : "m.sl_filtered",

@@ -1,6 +1,7 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.flow.BadRow;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Limit;
@@ -14,10 +15,24 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
-    return cutOff(session)
+    return inFlow(session).or(() -> cutOff(session))
         .or(this::tooManyRejected)
         .or(this::leftEmpty)
         .or(() -> tooManyMissing(session));
+  }
+
+  /** That a bad row has come to a node which needs all rows. */
+  private Optional<String> inFlow(Session session) {
+    if (!load.plan().transform().takesBadRows() || load.plan().bare()) {
+      return Optional.empty();
+    }
+    return session.first(
+        "select %s from %s staged where %s order by sl_row limit 1"
+            .formatted(
+                BadRow.TERMINATION.from("sl_malformed", load.syntax()),
+                StagedRows.inOrder(load),
+                BadRow.TERMINATION.isIn("sl_malformed", load.syntax())),
+        row -> row.getString(1));
   }
 
   private Optional<String> cutOff(Session session) {
@@ -26,7 +41,7 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
     }
     return session.first(
         "select sl_file, sl_line from %s staged where sl_error_id is null and sl_malformed like %s order by sl_row limit 1"
-            .formatted(StagedRows.inOrder(load), load.syntax().text(TextRows.CUT_OFF + "%")),
+            .formatted(StagedRows.inOrder(load), load.syntax().text((load.plan().transform().takesBadRows() ? "%" : "") + TextRows.CUT_OFF + "%")),
         row ->
             "%s was cut off: its last row, at line %d, is malformed and has no line end, and %s would remove the rows that did not arrive. Fetch the file again or, if it is whole, end that line"
                 .formatted(row.getString(1), row.getLong(2), option()));

@@ -58,8 +58,8 @@ public record MalformedRows(PlannedStep load) {
     return inputs;
   }
 
-  /** How many of a line's first fields are among these columns. */
-  private static int leading(Set<Integer> columns) {
-    return (int) IntStream.iterate(0, columns::contains, column -> column + 1).count();
+  /** How many of a line's first fields are among these columns. A flow keeps only sound ones. */
+  private int leading(Set<Integer> columns) {
+    return load.plan().transform().takesBadRows() ? Integer.MAX_VALUE : (int) IntStream.iterate(0, columns::contains, column -> column + 1).count();
   }
 }

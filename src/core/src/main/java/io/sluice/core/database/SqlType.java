@@ -56,4 +56,24 @@ public record SqlType(Kind kind, String sql, int size, int scale, boolean unsign
   public boolean holdsAnyText() {
     return kind == Kind.TEXT && size == 0;
   }
+
+  /** What to say after a value that does not convert to this type. */
+  public String complaint() {
+    return switch (kind) {
+      case BOOLEAN -> "is neither true nor false";
+      case INTEGER -> "is not an integer";
+      case DECIMAL, FLOAT ->
+          size == 0 ? "is not a number" : "is not a number that fits " + sql;
+      case TEXT ->
+          size == 0
+              ? "does not fit " + sql
+              : "is longer than %d characters".formatted(size);
+      case DATE -> "is not a date";
+      case TIME -> "is not a time of day";
+      case TIMESTAMP, TIMESTAMP_WITH_ZONE -> "is not a date and time";
+      case BINARY, OTHER -> "is not a value of the type " + sql;
+    };
+  }
+
+
 }

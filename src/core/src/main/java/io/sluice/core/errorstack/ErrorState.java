@@ -16,6 +16,9 @@ public enum ErrorState {
   /** The condition on {@code state} for the rows that a run takes up. */
   public static final String IS_OPEN = "state in ('rejected', 'held')";
 
+  /** The condition on the stack for the rows whose fix applies to new ones. */
+  public static final String IS_FIXED = "fixed_at is not null and state not in ('traced', 'discarded')";
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

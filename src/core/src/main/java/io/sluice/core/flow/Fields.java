@@ -1,5 +1,8 @@
 package io.sluice.core.flow;
 
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.input.values.InputNames;
@@ -10,8 +13,12 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** The columns that a query can read, found by name as input columns are. */
-record Fields(List<Field> all) {
+/** The columns that a query can read, found by name as input columns are, and the SQL of its tags. */
+record Fields(List<Field> all, Map<Tag, String> tags) {
+
+  Fields(List<Field> all) {
+    this(all, Map.of());
+  }
 
   static Fields of(List<Column> columns, IntFunction<String> sql) {
     return new Fields(
@@ -43,10 +50,24 @@ record Fields(List<Field> all) {
     return names.stream().map(this::get).toList();
   }
 
+  Fields tagged(List<Tag> carried, Function<Tag, String> sql) {
+    return new Fields(all, carried.stream().collect(Collectors.toMap(tag -> tag, sql)));
+  }
+
+  Fields without(List<Field> others) {
+    return new Fields(all.stream().filter(field -> !others.contains(field)).toList(), tags);
+  }
+
   /** All of them, unchanged. */
   Selections selections() {
+    Selections selections = tagsAlone();
+    all.forEach(field -> selections.add(field.name(), field.sql()).pass(field.name(), field));
+    return selections;
+  }
+
+  Selections tagsAlone() {
     Selections selections = new Selections();
-    all.forEach(field -> selections.add(field.name(), field.sql()));
+    tags.forEach(selections::tag);
     return selections;
   }
 }

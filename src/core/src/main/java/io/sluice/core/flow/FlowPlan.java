@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Database;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -28,32 +29,32 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What follows for a flow from the steps that read it: which work is left to them, and which target
- * column each of its columns feeds. Columns go by their {@linkplain InputNames#bare bare} names.
+ * What follows for a flow from the steps that read it: which target column
+ * each of its columns feeds. Columns go by their {@linkplain InputNames#bare bare} names.
  */
 public final class FlowPlan {
-  private static final SqlType ANY_DECIMAL = SqlType.of(Kind.DECIMAL, "decimal");
+  
 
-  private final String database;
+  private final Database database;
   private final Lexicon lexicon;
-  private final Conversions conversions;
+  
   private final FlowGraph graph;
-  private final RequiredLookups lookups;
+  
   private final Map<String, Map<String, SqlType>> fed = new HashMap<>();
 
   public FlowPlan(Session session, Mapping mapping) {
-    this.database = session.database().name();
+    this.database = session.database();
     this.lexicon = session.dialect().syntax().lexicon();
-    this.conversions = session.dialect().conversions();
+    
     this.graph = new FlowGraph(mapping.flow());
-    this.lookups = new RequiredLookups(mapping, graph, lexicon);
+    
     for (LoadStep step : mapping.loadSteps()) {
       if (step.source() instanceof Source.Flow source) {
         session
             .dialect()
             .catalog()
             .find(session, step.target())
-            .ifPresent(target -> feed(source.node(), completed(step, target), target));
+            .ifPresent(target -> feed(source.node(), step, target));
       }
     }
     List<FlowNode> nodes = new ArrayList<>(graph.nodes());
@@ -65,11 +66,6 @@ public final class FlowPlan {
   }
 
   private record Place(String node, String column) {}
-
-  /** A step as it is carried out: with the lookups and all else that its flow leaves to it. */
-  public LoadStep completed(LoadStep step, TableShape target) {
-    return lookups.workAfter(step.source()).addedTo(step, target);
-  }
 
   /** Whether a text column of a node may be text only because it was given no type. */
   public boolean isUntyped(String node, String column) {
@@ -91,9 +87,7 @@ public final class FlowPlan {
                     .findFirst());
   }
 
-  RequiredLookups lookups() {
-    return lookups;
-  }
+  
 
   private boolean isUntyped(Place place, Map<String, Relation> known) {
     Relation rows = known.get(place.node());
@@ -105,41 +99,18 @@ public final class FlowPlan {
       return false;
     }
     FlowNode node = graph.node(place.node());
-    if (node.operation() instanceof Operation.Read read) {
-      if (read.source() instanceof Source.File file) {
-        return InputNames.find(file.types().keySet(), Function.identity(), place.column())
-            .isEmpty();
-      }
-      // Another database's numbers arrive as text where they may not fit any type here.
-      String connection = read.source().connection();
-      return connection != null
-          && !connection.equals(database)
-          && conversions.holding(ANY_DECIMAL).kind() == Kind.TEXT;
-    }
-    List<Place> sources =
-        node.operation() instanceof Operation.Java
-            ? node.inputs().stream().map(input -> new Place(input.node(), place.column())).toList()
-            : sources(node, place.column());
-    return Stream.concat(sources.stream(), reworked(node, place.column()))
-        .anyMatch(source -> isUntyped(source, known));
-  }
-
-  /** The input's columns of whose text a node makes that of one of its own. */
-  private Stream<Place> reworked(FlowNode node, String column) {
-    Operation operation = lookups.inFlow(node).operation();
-    Optional<List<String>> names =
-        operation instanceof Operation.Query query
-            ? written(new OrderedValues(SqlText.of(query.sql(), lexicon)).textsByAlias(), column)
-            : written(operation.computed(), column)
-                .map(sql -> new OrderedValues(SqlText.of(sql, lexicon)).textsGiven());
-    return names.orElse(List.of()).stream()
-        .flatMap(name -> node.inputs().stream().map(input -> new Place(input.node(), name)));
+    Node kind = Node.of(node);
+    Stream<Place> reworked =
+        kind.reworkedInto(place.column(), lexicon).stream()
+            .flatMap(name -> node.inputs().stream().map(input -> new Place(input.node(), name)));
+    return kind.leavesUntyped(place.column(), database)
+        || Stream.concat(sources(node, place.column()).stream(), reworked)
+            .anyMatch(source -> isUntyped(source, known));
   }
 
   private void feed(String node, LoadStep step, TableShape target) {
     for (TableColumn column : target.columns()) {
-      written(step.columns(), column.name())
-          .map(this::handedOn)
+      Lineage.under(step.columns(), column.name()).map(sql -> new OrderedValues(SqlText.of(sql, lexicon)).handedOn())
           .orElse(List.of(column.name()))
           .forEach(name -> feed(new Place(node, name), column.type()));
     }
@@ -155,59 +126,11 @@ public final class FlowPlan {
 
   /** The inputs' columns whose values may become those of a node's column, as they are. */
   private List<Place> sources(FlowNode node, String column) {
-    Operation operation = lookups.inFlow(node).operation();
-    List<Place> sources = new ArrayList<>();
-    for (Source.Flow input : node.inputs()) {
-      sources(operation, column).forEach(name -> sources.add(new Place(input.node(), name)));
-    }
-    if (operation instanceof Operation.Join) {
-      String second = node.inputs().get(1).node();
-      if (InputNames.bare(column).startsWith(InputNames.bare(second))) {
-        sources.add(
-            new Place(second, InputNames.bare(column).substring(InputNames.bare(second).length())));
-      }
-    }
-    return sources;
-  }
-
-  private List<String> sources(Operation operation, String column) {
-    Optional<String> computed = written(operation.computed(), column);
-    if (computed.isPresent()) {
-      return handedOn(computed.get());
-    }
-    boolean passes = !(operation instanceof Operation.Java);
-    if (operation instanceof Operation.Query query) {
-      return written(new OrderedValues(SqlText.of(query.sql(), lexicon)).aliases(), column)
-          .orElse(List.of(column));
-    } else if (operation instanceof Operation.Normalize normalize) {
-      if (isAmong(List.of(normalize.value()), column)) {
-        return normalize.columns();
-      }
-      passes = !isAmong(List.of(normalize.name()), column) && !isAmong(normalize.columns(), column);
-    } else if (operation instanceof Operation.Aggregate aggregate) {
-      passes = isAmong(aggregate.groupBy(), column);
-    } else if (operation instanceof Operation.TableLookup lookup) {
-      passes = !isAmong(lookup.returned(), column);
-    } else if (operation instanceof Operation.Mask mask) {
-      passes = !isAmong(mask.columns().keySet(), column);
-    } else if (operation instanceof Operation.Sequence sequence) {
-      passes = !isAmong(List.of(sequence.column()), column);
-    }
-    return passes ? List.of(column) : List.of();
-  }
-
-  private List<String> handedOn(String sql) {
-    return new OrderedValues(SqlText.of(sql, lexicon)).handedOn();
-  }
-
-  private static <T> Optional<T> written(Map<String, T> byName, String column) {
-    return byName.entrySet().stream()
-        .filter(entry -> isAmong(List.of(entry.getKey()), column))
-        .map(Map.Entry::getValue)
-        .findFirst();
-  }
-
-  private static boolean isAmong(Collection<String> names, String column) {
-    return names.stream().map(InputNames::bare).anyMatch(InputNames.bare(column)::equals);
+    return node.inputs().stream()
+        .flatMap(
+            input ->
+                Node.of(node).handedOn(column, input, lexicon).stream()
+                    .map(name -> new Place(input.node(), name)))
+        .toList();
   }
 }

@@ -1,40 +1,38 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.SluiceException;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Database;
-import io.sluice.core.database.DatabaseException;
-import io.sluice.core.database.Parameters;
-import io.sluice.core.database.Session;
-import io.sluice.core.input.file.ChosenFiles;
-import io.sluice.core.ledger.Attempt;
-import io.sluice.core.ledger.Note;
-import io.sluice.core.ledger.RunDefinition;
-import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.Status;
-import io.sluice.core.ledger.StepLog;
-import io.sluice.core.mapping.Duplicates;
-import io.sluice.core.mapping.FlowGraph;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
-import io.sluice.core.mapping.Repeatability;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.spi.source.SourceFile;
-import java.util.ArrayList;
-import java.util.HashMap;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.ledger.Note;
+import io.sluice.core.mapping.FlowGraph;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import io.sluice.core.mapping.Duplicates;
+import io.sluice.core.ledger.StepLog;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.core.ledger.Scratch;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.SluiceException;
+import io.sluice.core.sql.Lexicon;
+import java.util.Set;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.ledger.RunDefinition;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.ledger.Attempt;
 
 /**
  * A mapping's flow, as its load steps see it. Each node is computed into a table of its own, once
@@ -42,17 +40,21 @@ import org.jspecify.annotations.Nullable;
  * {@code resume} on rows that are not repeatable, is refused when the mapping is read.
  */
 public final class Flows {
+
   private final Project project;
   private final Mapping mapping;
   private final Parameters parameters;
   private final FlowGraph graph;
-  private @Nullable FlowPlan plan;
+  private @Nullable Flow flow;
 
   /**
    * A node's computed rows.
    *
-   * @param query gives the node's {@link #columns}, named {@code c1}, {@code c2}…, and {@code
-   *     sl_row}, a bigint from 1 that gives their order
+   * @param query gives the node's {@link #columns}, named {@code c1}, {@code c2}…; {@code sl_row},
+   *     which gives their order; and {@code sl_file}, {@code sl_line}, {@code sl_gaps} and {@code
+   *     sl_fault}, which is the text of a {@link BadRow}
+   * @param isBare whether the last four are null in all rows
+   * @param sources the columns of the source nodes that it rests on
    * @param filesReadOnce what the step is to remember of each file, by path
    * @param unsettled the paths of files that were left out because they are still being written
    * @param notes what to say of the files, and of the rows that lookups missed and joins dropped
@@ -60,6 +62,9 @@ public final class Flows {
   public record Output(
       String query,
       List<Column> columns,
+      boolean isBare,
+      boolean hasBadRows,
+      Map<String, List<Column>> sources,
       Map<String, String> filesReadOnce,
       List<String> unsettled,
       List<Note> notes,
@@ -79,9 +84,15 @@ public final class Flows {
       boolean deterministic,
       String why) {}
 
-  /** Chooses among the files that match, in the transaction that computes their node. */
+  /** Chooses the files of a source of text, in the transaction that computes its node. */
   public interface FileChoice {
-    ChosenFiles among(Session session, List<SourceFile> found, Source.File options);
+
+    /** All that have settled. A source that a plugin brings cannot be read this way. */
+    FileChoice ALL =
+        (session, source, found) -> ChosenFiles.among(found, source.text().orElseThrow());
+
+    /** Chooses among those that match, or fetches the rows of a source that has none. */
+    ChosenFiles among(Session session, Source source, List<SourceFile> found);
   }
 
   public Flows(Project project, Mapping mapping, Parameters parameters) {
@@ -117,6 +128,24 @@ public final class Flows {
     return Lineage.feeds(new FlowGraph(mapping.flow()), source.node(), column, derived);
   }
 
+  /** Whether a node may reject rows with this kind of reason, which is then its own key. */
+  public static boolean isKindOfFault(String kind) {
+    return kind.equals(Fault.STRANDED.kind())
+        || new Nodes().all().stream().anyMatch(node -> node.key().equals(kind));
+  }
+
+  /** Whether a node on the way to this one works a column of that name out. */
+  public boolean makes(Source.Flow source, String column) {
+    return graph.upTo(source.node()).stream()
+        .map(Node::of)
+        .anyMatch(node -> node.isOpaque() || Lineage.isAmong(node.made().keySet(), column));
+  }
+
+  /** The faults for which the rows that reach a step from a node may have been rejected. */
+  public static List<Fault> faults(Mapping mapping, Source.Flow source, Lexicon lexicon) {
+    return Fault.upTo(new FlowGraph(mapping.flow()), source.node(), lexicon);
+  }
+
   /**
    * A node's columns, from catalogs and headers alone, in a session that cannot write. A wrong
    * mapping is INVALID; a missing or unreadable file is FAILED.
@@ -124,15 +153,27 @@ public final class Flows {
   public List<Column> columns(Session session, Source.Flow source) {
     Map<String, Relation> described = new HashMap<>();
     for (FlowNode node : graph.upTo(source.node())) {
-      described.put(
-          node.name(),
-          naming(
-              node,
-              SluiceException.Kind.INVALID,
-              () -> recipe(session, node, described).describe()));
+      described.put(node.name(), flow(session).describe(session, node, described));
     }
     requireOrder(session, source);
-    return FileGaps.visible(read(source, described), session.dialect().syntax()).columns();
+    return flow(session).read(source, described).columns();
+  }
+
+  /** The columns of those of a node's sources that can be read now, by their nodes. */
+  public Map<String, List<Column>> readableSources(Database database, Source.Flow source) {
+    Map<String, List<Column>> columns = new HashMap<>();
+    for (FlowNode node : graph.upTo(source.node())) {
+      try {
+        if (node.inputs().isEmpty()) {
+          columns.put(
+              node.name(),
+              database.read(session -> flow(session).describe(session, node, Map.of())).columns());
+        }
+      } catch (SluiceException unreadable) {
+        // A replay reads no source, so it must not need one.
+      }
+    }
+    return columns;
   }
 
   /**
@@ -149,33 +190,56 @@ public final class Flows {
       Source.Flow source,
       FileChoice choice,
       Runnable betweenNodes) {
+    Database database = attempt.database();
+    NodeRunner runner = new NodeRunner(database.read(this::flow), attempt, run, choice);
     Map<String, Relation> computed = new HashMap<>();
+    Map<String, List<Column>> sources = new HashMap<>();
     Map<String, String> filesReadOnce = new LinkedHashMap<>();
     List<String> unsettled = new ArrayList<>();
     List<Note> notes = new ArrayList<>();
     for (FlowNode node : graph.upTo(source.node())) {
-      FlowStore.Computed result =
-          attempt.commit(session -> computeOnce(recipe(session, node, computed), run, choice));
+      FlowStore.Computed result = runner.shared(node, computed);
       if (result.rows() == null) {
         return Optional.empty();
       }
       computed.put(node.name(), result.rows());
+      if (node.inputs().isEmpty()) {
+        sources.put(node.name(), result.rows().columns());
+      }
       filesReadOnce.putAll(result.filesReadOnce());
       unsettled.addAll(result.unsettled());
       notes.addAll(result.notes());
       betweenNodes.run();
     }
-    Database database = attempt.database();
-    Relation rows = FileGaps.visible(read(source, computed), database.dialect().syntax());
-    FileGaps gaps = FileGaps.read(database, graph, source.node(), computed);
+    Relation rows = runner.flow().read(source, computed);
     return Optional.of(
         new Output(
-            "select * from " + rows.as("f"),
+            query(rows, database.dialect()),
             rows.columns(),
+            rows.tags().isEmpty(),
+            rows.has(Tag.FAULT),
+            sources,
             filesReadOnce,
             unsettled,
             notes,
-            gaps));
+            FileGaps.read(database, graph, source.node(), computed)));
+  }
+
+  /**
+   * Prepares to take stored rows back in, on their way to a step.
+   *
+   * @param sources the columns of the source nodes, which are then not read
+   * @param tables where it works; the caller drops them
+   */
+  public Reentry reentry(
+      Attempt attempt,
+      RunDefinition run,
+      Source.Flow source,
+      Map<String, List<Column>> sources,
+      Scratch tables) {
+    NodeRunner runner =
+        new NodeRunner(attempt.database().read(this::flow), attempt, run, FileChoice.ALL);
+    return new Reentry(runner, source, sources, tables);
   }
 
   /**
@@ -198,54 +262,35 @@ public final class Flows {
     stale.forEach(node -> new FlowStore(session).forget(runId, node.name()));
   }
 
-  static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
+
+  private static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
     return step.source() instanceof Source.Flow source ? graph.upTo(source.node()) : List.of();
   }
 
-  private static FlowStore.Computed computeOnce(
-      NodeRecipe recipe, RunDefinition run, FileChoice choice) {
-    FlowNode node = recipe.scope().node();
-    FlowStore store = new FlowStore(recipe.scope().session());
-    Optional<FlowStore.Computed> earlier = store.find(run.runId(), node.name());
-    if (earlier.isPresent()) {
-      return earlier.get();
+  private Flow flow(Session session) {
+    if (flow == null) {
+      flow = new Flow(project, mapping, parameters, graph, new FlowPlan(session, mapping));
     }
-    FlowStore.Computed result =
-        naming(
-            node, SluiceException.Kind.FAILED, () -> new NodeComputation(recipe, run).run(choice));
-    store.save(run.runId(), node.name(), result);
-    return result;
+    return flow;
   }
 
-  private NodeRecipe recipe(Session session, FlowNode node, Map<String, Relation> known) {
-    if (plan == null) {
-      plan = new FlowPlan(session, mapping);
+  /** A bad row that has come by several ways counts once; the longest text has a termination. */
+  private static String query(Relation rows, Dialect dialect) {
+    Selections all = rows.fields("f").selections();
+    Stream.of(Tag.FILE, Tag.LINE, Tag.GAPS, Tag.FAULT)
+        .forEach(tag -> all.tag(tag, rows.tag(tag, "f", dialect.conversions())));
+    if (!rows.has(Tag.FAULT)) {
+      return all.at("f.sl_row", rows.as("f")).query();
     }
-    FlowNode remaining = plan.lookups().inFlow(node);
-    List<Relation> inputs =
-        node.inputs().stream()
-            .map(input -> read(input, known))
-            .map(
-                rows ->
-                    FileGaps.carries(node)
-                        ? rows
-                        : FileGaps.visible(rows, session.dialect().syntax()))
-            .toList();
-    OrderedColumns ordered = OrderedColumns.of(session, remaining, inputs, plan, known);
-    return new NodeRecipe(
-        project,
-        mapping,
-        new NodeScope(session, parameters, graph, remaining, inputs, plan, ordered));
-  }
-
-  private Relation read(Source.Flow source, Map<String, Relation> known) {
-    Relation rows = Objects.requireNonNull(known.get(source.node()));
-    FlowNode node = Objects.requireNonNull(plan).lookups().inFlow(graph.node(source.node()));
-    if (node.operation() instanceof Operation.Route route) {
-      List<String> groups = List.copyOf(route.groups().keySet());
-      return rows.group(groups.indexOf(source.group()), groups.size());
-    }
-    return rows;
+    String id = "substr(%s, 1, 200)".formatted(BadRow.ID.from("b.sl_fault", dialect.syntax()));
+    String from =
+        """
+        %s left join (select sl_copy from (
+          select b.sl_row as sl_copy, row_number() over (partition by %s order by char_length(b.sl_fault) desc, b.sl_row) as sl_nth
+          from %s where b.sl_fault is not null) c where sl_nth > 1) c on c.sl_copy = f.sl_row
+        where c.sl_copy is null"""
+            .formatted(rows.as("f"), id, rows.as("b"));
+    return all.at("f.sl_row", from).query();
   }
 
   /** Refuses to take the last of rows that a {@code sql} node has left in no meaningful order. */
@@ -257,7 +302,7 @@ public final class Flows {
       if (needsOrder
           && step.source().equals(source)
           && step.orderBy().isEmpty()
-          && !graph.hasOrder(source, sql -> QueryNode.orderOf(sql, lexicon))) {
+          && !graph.hasOrder(source, lexicon)) {
         throw step.origin()
             .invalid(
                 "Step '%s': 'duplicates: last' and 'semantic_key' need an order, and the rows of '%s' have none after its 'sql' node. End that node's query with 'order by', or add 'order_by' to the step."
@@ -266,18 +311,5 @@ public final class Flows {
     }
   }
 
-  /** Puts the node's name and line before a fault, and gives a refusal of its SQL this kind. */
-  private static <T> T naming(FlowNode node, SluiceException.Kind refusal, Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (SluiceException e) {
-      if (e.kind() == SluiceException.Kind.TRANSIENT) {
-        throw e;
-      }
-      throw new SluiceException(
-          e instanceof DatabaseException ? refusal : e.kind(),
-          node.origin() + ": Node '" + node.name() + "': " + e.getMessage(),
-          e);
-    }
-  }
+
 }

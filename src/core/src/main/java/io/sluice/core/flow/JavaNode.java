@@ -2,6 +2,7 @@ package io.sluice.core.flow;
 
 import io.sluice.api.PublicApi;
 import io.sluice.core.database.SqlType;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,4 +37,35 @@ public interface JavaNode {
    */
   Stream<Map<String, @Nullable String>> transform(
       Stream<Map<String, @Nullable String>> input, Map<String, @Nullable String> parameters);
+
+  /**
+   * A node that takes each row by itself. Such a node can reject a row, and bad rows before it do
+   * not terminate the step. Its rows keep their file and line.
+   */
+  @PublicApi
+@FunctionalInterface interface RowByRow extends JavaNode {
+
+    /**
+     * The rows that one input row gives, of which there may be none.
+     *
+     * @throws RowRejectedException to send the row to the error stack
+     */
+    List<Map<String, @Nullable String>> transformRow(
+        Map<String, @Nullable String> row, Map<String, @Nullable String> parameters);
+
+    @Override
+    default Stream<Map<String, @Nullable String>> transform(
+        Stream<Map<String, @Nullable String>> input, Map<String, @Nullable String> parameters) {
+      return input.flatMap(row -> transformRow(row, parameters).stream());
+    }
+  }
+
+  /** Rejects the row that a {@link RowByRow} node is at, with a reason that stewards read. */
+  @PublicApi final class RowRejectedException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public RowRejectedException(String reason) {
+      super(reason);
+    }
+  }
 }

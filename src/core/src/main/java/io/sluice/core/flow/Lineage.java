@@ -1,24 +1,26 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.FlowGraph;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Operation;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
-import io.sluice.core.sql.Token;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
+import io.sluice.core.mapping.FlowGraph;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Collection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Collections;
+import java.util.stream.IntStream;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Token;
 
 /** Which columns of a flow are worked out from which. */
 final class Lineage {
+
   private Lineage() {}
 
   /** Walks from the node towards its sources, gathering what {@code derived} is made from. */
@@ -33,54 +35,42 @@ final class Lineage {
       if (outputs == null) {
         continue;
       }
-      Operation operation = node.operation();
-      if (outputs.contains(wanted)
-          || operation instanceof Operation.Query
-          || operation instanceof Operation.Java) {
+      if (outputs.contains(wanted) || Node.of(node).isOpaque()) {
         return true;
       }
-      Map<String, List<String>> made = made(operation);
+      Map<String, List<String>> made = Node.of(node).made();
       // Above the node that makes it, a column of that name is another column.
-      if (!made.containsKey(wanted)) {
+      if (!isAmong(made.keySet(), wanted)) {
         for (Source.Flow input : node.inputs()) {
-          Set<String> needed = ingredients.computeIfAbsent(input.node(), key -> new HashSet<>());
-          outputs.forEach(output -> needed.addAll(made.getOrDefault(output, List.of(output))));
+          outputs.stream()
+              .flatMap(output -> under(made, output).orElse(List.of(output)).stream())
+              .map(InputNames::bare)
+              .forEach(ingredients.computeIfAbsent(input.node(), key -> new HashSet<>())::add);
         }
       }
     }
     return false;
   }
 
-  /** The columns that a node makes, each with the input columns it may read. */
-  private static Map<String, List<String>> made(Operation operation) {
-    Map<String, List<String>> made = new HashMap<>();
-    Consumer<Map<String, String>> expressions =
-        columns ->
-            columns.forEach((column, sql) -> made.put(InputNames.bare(column), namesIn(sql)));
-    if (operation instanceof Operation.Expression expression) {
-      expressions.accept(expression.columns());
-    } else if (operation instanceof Operation.Procedure procedure) {
-      expressions.accept(procedure.columns());
-    } else if (operation instanceof Operation.Aggregate aggregate) {
-      expressions.accept(aggregate.columns());
-    } else if (operation instanceof Operation.TableLookup lookup) {
-      lookup
-          .returned()
-          .forEach(
-              column ->
-                  made.put(
-                      InputNames.bare(column),
-                      lookup.match().values().stream().map(InputNames::bare).toList()));
-    } else if (operation instanceof Operation.Sequence sequence) {
-      made.put(InputNames.bare(sequence.column()), List.of());
-    }
-    return made;
+  /** The names in SQL of any dialect, but for those of functions. */
+  static List<String> namesIn(String sql) {
+    List<Token> tokens = SqlText.of(sql, Lexicon.STANDARD).significant();
+    return IntStream.range(0, tokens.size())
+        .filter(i -> tokens.get(i).isName())
+        .filter(i -> i + 1 == tokens.size() || !tokens.get(i + 1).is("("))
+        .mapToObj(i -> tokens.get(i).name())
+        .toList();
   }
 
-  private static List<String> namesIn(String sql) {
-    return SqlText.of(sql, Lexicon.STANDARD).tokens().stream()
-        .filter(Token::isName)
-        .map(token -> InputNames.bare(token.name()))
-        .toList();
+  /** What a map has under a column's name, however that is spelled. */
+  static <T> Optional<T> under(Map<String, T> byName, String column) {
+    return byName.entrySet().stream()
+        .filter(entry -> isAmong(List.of(entry.getKey()), column))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  static boolean isAmong(Collection<String> names, String column) {
+    return names.stream().map(InputNames::bare).anyMatch(InputNames.bare(column)::equals);
   }
 }

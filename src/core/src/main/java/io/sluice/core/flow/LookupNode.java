@@ -1,165 +1,237 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.Plurals;
+import io.sluice.core.mapping.NameReader;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.SluiceException;
-import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
-import java.util.LinkedHashMap;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.mapping.NodeKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import io.sluice.spi.yaml.Value;
+import io.sluice.spi.yaml.Section;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.database.Session;
 
-/** The SQL of a {@code lookup} node, dynamic or not. */
-final class LookupNode {
-  private final NodeScope scope;
-  private final Operation.TableLookup lookup;
-  private final TableShape table;
-  private final Fields tableFields;
-  private final Fields input;
+/** Adds columns of a table's matching row; {@code match} has input columns by table column. */
+record LookupNode(
+    String table,
+    Map<String, String> match,
+    @Nullable String where,
+    List<String> returned,
+    boolean dynamic,
+    boolean required)
+    implements Node {
 
-  /** The input's columns, by the table's columns that they must equal. */
-  private final Map<Field, Field> matches = new LinkedHashMap<>();
+  // The spelling {lookup: {...}, dynamic: true} is as natural as the one inside the braces.
+  static final NodeKind KIND = NodeKind.from("lookup", LookupNode::read, "dynamic");
 
-  LookupNode(NodeScope scope, Operation.TableLookup lookup) {
-    this.scope = scope;
-    this.lookup = lookup;
-    this.table = scope.table(lookup.table());
-    this.tableFields = scope.fields(table, "t");
-    this.input = scope.input().fields("i");
-    lookup
-        .match()
-        .forEach((column, value) -> matches.put(tableFields.get(column), input.get(value)));
+  private static LookupNode read(Section node) {
+    Section lookup =
+        node.required("lookup").section("table", "match", "where", "return", "dynamic", "required");
+    boolean dynamic = node.flag("dynamic") || lookup.flag("dynamic");
+    if (dynamic && lookup.flag("required")) {
+      throw lookup
+          .required("required")
+          .invalid(
+              "cannot go with 'dynamic', which expects rows that have no match yet. Remove one of them.");
+    }
+    return new LookupNode(
+        lookup.required("table").text(),
+        NameReader.bySomeColumns(lookup.required("match"), Value::text),
+        lookup.optional("where", Value::sql),
+        NameReader.someColumns(lookup.required("return")),
+        dynamic,
+        lookup.flag("required"));
   }
 
-  Select select(Mapping mapping) {
-    Selections output = input.selections();
-    if (!lookup.dynamic()) {
-      tableFields.get(lookup.returned()).forEach(field -> output.put(field.name(), field.sql()));
-      return output.at("i.sl_row", joined());
+  @Override
+  public Collection<String> sqlWithParameters() {
+    return Stream.ofNullable(where).toList();
+  }
+
+  @Override
+  public List<String> looksUp() {
+    return List.of(table);
+  }
+
+  @Override
+  public Optional<Repeatability> repeatability(String node) {
+    return Optional.of(Repeatability.WITHOUT_TIES).filter(label -> dynamic);
+  }
+
+  @Override
+  public boolean isRowWise(NodeScope scope, int input) {
+    return !dynamic;
+  }
+
+  @Override
+  public Map<String, List<String>> made() {
+    return returned.stream()
+        .collect(Collectors.toMap(column -> column, column -> List.copyOf(match.values())));
+  }
+
+  @Override
+  public List<Fault> faults(String node) {
+    String wanted = required ? "finds one row in " : "finds at most one row in ";
+    return List.of(new Fault("lookup", node, List.copyOf(match.values()), wanted + table));
+  }
+
+  /** As in a step, a row with a null to match seeks nothing. */
+  @Override
+  public Optional<String> refusals(NodeScope scope) {
+    Joined joined = new Joined(scope, this);
+    if (dynamic || (!required && joined.isUnique())) {
+      return Optional.empty();
     }
-    requireTarget(mapping);
-    String order = scope.repeatableOrder(input, "i.sl_row");
-    String keys = eachMatch(", ", (column, value) -> scope.comparable(value, column));
-    String sameKey = " over (partition by " + keys + " order by " + order + ")";
-    String inTable = eachMatch(" and ", (column, value) -> column.sql() + " is not null");
-    String seenBefore =
-        eachMatch(" and ", (column, value) -> scope.comparable(value, column) + " is not null")
-            + " and row_number()"
-            + sameKey
-            + " > 1";
-    for (Field field : tableFields.get(lookup.returned())) {
+    Syntax syntax = scope.syntax();
+    String found = "count(%s)".formatted(joined.anyTableColumn());
+    String reason =
+        faults(scope.node().name())
+            .get(0)
+            .with(
+                syntax,
+                syntax.text(joined.table.name() + " has "),
+                "case when %s = 0 then 'no row' else 'several rows' end".formatted(found),
+                syntax.text(" with"),
+                "min(%s)".formatted(joined.key()));
+    return Optional.of(
+        "select i.sl_row, %s as sl_reason from %s where %s group by i.sl_row having %s %s 1"
+            .formatted(reason, joined.from(), joined.seeks(), found, required ? "<>" : ">"));
+  }
+
+  @Override
+  public Select select(NodeScope scope) {
+    Joined joined = new Joined(scope, this);
+    Selections output = joined.input.selections();
+    if (!dynamic) {
+      joined.columns.get(returned).forEach(field -> output.put(field.name(), field.sql()));
+      return output.at("i.sl_row", joined.from());
+    }
+    requireTarget(scope, joined.table);
+    String order = scope.repeatableOrder(joined.input, "i.sl_row");
+    List<String> keys = joined.each((column, value) -> scope.comparable(value, column));
+    String sameKey = " over (partition by " + Sql.list(keys) + " order by " + order + ")";
+    String inTable = joined.anyTableColumn() + " is not null";
+    String seenBefore = Sql.and(Sql.noneNull(keys), "row_number()" + sameKey + " > 1");
+    for (Field field : joined.columns.get(returned)) {
       output.put(
           field.name(),
           "case when %s then %s when %s then first_value(%s)%s end"
-              .formatted(inTable, field.sql(), seenBefore, asLoaded(field), sameKey));
+              .formatted(inTable, field.sql(), seenBefore, joined.asLoaded(field), sameKey));
     }
-    return output.numbered(order, joined());
+    return output.numbered(order, joined.from());
   }
 
-  /** The fault of an input row that has more than one match. */
-  SluiceException severalMatches() {
-    String example =
+  @Override
+  public void finish(NodeScope scope, long rows) {
+    Joined joined = new Joined(scope, this);
+    if (rows != scope.inputRows()) {
+      throw SluiceException.failed(
+          "Several rows of %s match one input row. Remove the duplicates, or narrow the lookup with 'where' or more 'match' columns."
+              .formatted(joined.table.name()));
+    }
+    long missed =
         scope
             .session()
-            .first(
-                "select min(%s) from %s group by i.sl_row having count(*) > 1 order by i.sl_row limit 1"
-                    .formatted(key(), joined()),
-                row -> row.getString(1))
-            .orElse(" one input row");
-    return SluiceException.failed(
-        "Several rows of %s match%s. Remove the duplicates, or narrow the lookup with 'where' or more 'match' columns."
-            .formatted(table.name(), example));
-  }
-
-  /** What to say of the rows with no match. Where the lookup is required, one is a fault. */
-  List<String> misses() {
-    // As in a step, a row with a null to match seeks nothing.
-    String missed =
-        joined()
-            + " where "
-            + eachMatch(
-                " and ",
-                (column, value) -> value.sql() + " is not null and " + column.sql() + " is null");
-    long count = scope.session().number("select count(*) from " + missed);
-    if (count == 0) {
-      return List.of();
+            .number(
+                "select count(*) from %s where %s and %s is null"
+                    .formatted(joined.from(), joined.seeks(), joined.anyTableColumn()));
+    if (missed > 0) {
+      scope.count(
+          "The lookup %s missed %s, for which %s has no match."
+              .formatted(scope.node().name(), Plurals.count(missed, "row"), joined.table.name()));
     }
-    String rows = Plurals.count(count, "row");
-    if (lookup.required()) {
-      throw SluiceException.failed(
-          "%s has no match for %s, such as%s. They cannot be rejected one by one, because %s needs the lookup's result for all rows. Add them to the table, and run again."
-              .formatted(
-                  table.name(),
-                  rows,
-                  scope
-                      .session()
-                      .first(
-                          "select min(%s) from %s".formatted(key(), missed),
-                          row -> row.getString(1))
-                      .orElseThrow(),
-                  scope.plan().lookups().obstacle(scope.node()).orElse("the flow")));
-    }
-    return List.of(
-        "The lookup %s missed %s, for which %s has no match."
-            .formatted(scope.node().name(), rows, table.name()));
   }
 
-  /** SQL for an input row's match values, as a message shows them. */
-  private String key() {
-    return scope
-        .syntax()
-        .concat(
-            matches.entrySet().stream()
-                .flatMap(
-                    match ->
-                        Stream.of(
-                            scope.syntax().text(" " + match.getKey().name() + "="),
-                            scope
-                                .conversions()
-                                .asText(match.getValue().sql(), match.getValue().type())))
-                .toList());
-  }
-
-  /** What an input row would put into this column of the table. */
-  private String asLoaded(Field column) {
-    return Optional.ofNullable(matches.get(column))
-        .or(() -> input.find(column.name()))
-        .map(value -> scope.conversions().convert(value.sql(), value.type(), column.type()))
-        .orElse(scope.conversions().nullOf(column.type()));
-  }
-
-  private String joined() {
-    String rows = scope.syntax().table(table.name());
-    String where = lookup.where();
-    if (where != null) {
-      rows = "(select * from " + rows + " where " + scope.expression(where) + ")";
-    }
-    return scope.input().as("i")
-        + " left join "
-        + rows
-        + " t on "
-        + eachMatch(" and ", scope::equal);
-  }
-
-  private String eachMatch(String separator, BiFunction<Field, Field, String> sql) {
-    return matches.entrySet().stream()
-        .map(match -> sql.apply(match.getKey(), match.getValue()))
-        .collect(Collectors.joining(separator));
-  }
-
-  private void requireTarget(Mapping mapping) {
+  private static void requireTarget(NodeScope scope, TableShape table) {
     Session session = scope.session();
-    if (mapping.loadSteps().stream()
+    if (scope.flow().mapping().loadSteps().stream()
         .flatMap(step -> session.dialect().catalog().find(session, step.target()).stream())
         .noneMatch(target -> target.name().equals(table.name()))) {
       throw SluiceException.invalid(
           "The table of a 'dynamic' lookup must be a target of the mapping, and %s is not. Load it in a step, or remove 'dynamic'."
               .formatted(table.name()));
+    }
+  }
+
+  /** The input beside the table, as the catalog has it. */
+  private static final class Joined {
+    private final NodeScope scope;
+    private final @Nullable String where;
+    private final TableShape table;
+    private final Fields columns;
+    private final Fields input;
+
+    /** The input's columns, by the table's columns that they must equal. */
+    private final Map<Field, Field> matches = new LinkedHashMap<>();
+
+    Joined(NodeScope scope, LookupNode lookup) {
+      this.scope = scope;
+      this.where = lookup.where();
+      this.table = scope.table(lookup.table());
+      this.columns = scope.fields(table, "t");
+      this.input = scope.input().fields("i");
+      lookup.match().forEach((column, value) -> matches.put(columns.get(column), input.get(value)));
+    }
+
+    String from() {
+      NodeRun run = scope.run();
+ String rows = scope.syntax().table(run == null ? table.name() : run.rowsOf(table.name()));
+      if (where != null) {
+        rows = "(select * from " + rows + " where " + scope.expression(where) + ")";
+      }
+      return "%s left join %s t on %s"
+          .formatted(scope.input().as("i"), rows, Sql.and(each(scope::equal)));
+    }
+
+    /** Texts that differ can be equal once they are read as another type. */
+    boolean isUnique() {
+      return table.isUniqueOn(each((column, value) -> column.name()), scope.syntax())
+          && each(scope::comparable).equals(each((column, value) -> column.sql()));
+    }
+
+    String seeks() {
+      return Sql.noneNull(each((column, value) -> value.sql()));
+    }
+
+    /** One that is null just where there is no match. */
+    String anyTableColumn() {
+      return each((column, value) -> column.sql()).get(0);
+    }
+
+    /** An input row's match values, as a message shows them. */
+    String key() {
+      Syntax syntax = scope.syntax();
+      return syntax.concat(
+          each(
+              (column, value) ->
+                  syntax.concat(
+                      List.of(
+                          syntax.text(" " + column.name() + "="),
+                          scope.conversions().asText(value.sql(), value.type())))));
+    }
+
+    /** What an input row would put into this column of the table. */
+    String asLoaded(Field column) {
+      return Optional.ofNullable(matches.get(column))
+          .or(() -> input.find(column.name()))
+          .map(value -> scope.conversions().convert(value.sql(), value.type(), column.type()))
+          .orElse(scope.conversions().nullOf(column.type()));
+    }
+
+    List<String> each(BiFunction<Field, Field, String> sql) {
+      return matches.entrySet().stream()
+          .map(pair -> sql.apply(pair.getKey(), pair.getValue()))
+          .toList();
     }
   }
 }

@@ -1,5 +1,9 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.ledger.Note;
+import io.sluice.core.sql.Sql;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -26,15 +30,18 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** What the SQL of one node is written with. */
+/**
+ * What the SQL of one node is written with.
+ *
+ * @param run null where the node is only described, and must read and change nothing
+ */
 record NodeScope(
+    Flow flow,
     Session session,
-    Parameters parameters,
-    FlowGraph graph,
     FlowNode node,
     List<Relation> inputs,
-    FlowPlan plan,
-    OrderedColumns ordered) {
+    OrderedColumns ordered,
+    @Nullable NodeRun run) {
 
   /** The input's row numbers, among the user's own column names. */
   static final String POSITION = "sl$row";
@@ -48,6 +55,38 @@ record NodeScope(
     String from() {
       return "(" + query + ") input";
     }
+  }
+
+  NodeScope in(NodeRun computing) {
+    return new NodeScope(flow, session, node, inputs, ordered, computing);
+  }
+
+  NodeScope describing() {
+    return new NodeScope(flow, session, node, inputs, ordered, null);
+  }
+
+  /** The same, with other rows for one input. */
+  NodeScope reading(int input, Relation rows) {
+    List<Relation> others = new ArrayList<>(inputs);
+    others.set(input, rows);
+    return new NodeScope(flow, session, node, others, ordered, run);
+  }
+
+  NodeRun running() {
+    return Objects.requireNonNull(run);
+  }
+
+  /** Tells the run of rows that no count of a step shows. */
+  void count(String text) {
+    running().note(Note.count(text, text));
+  }
+
+  long inputRows() {
+    return session.number("select count(*) from " + input().as("i"));
+  }
+
+  List<Column> asText(List<Column> columns) {
+    return columns.stream().map(column -> new Column(column.name(), conversions().text())).toList();
   }
 
   Syntax syntax() {
@@ -68,7 +107,7 @@ record NodeScope(
 
   /** A user's expression, with its parameters' values. */
   String expression(String sql) {
-    return "(" + parameters.nested(session, sql) + ")";
+    return "(" + flow.parameters().nested(session, sql) + ")";
   }
 
   /**
@@ -77,7 +116,7 @@ record NodeScope(
    */
   String repeatableOrder(Fields fields, String position) {
     Source.Flow input = node.inputs().get(0);
-    return graph.repeatability(input.node()).repeatable() || graph.hasOrder(input)
+    return flow.graph().repeatability(input.node()).repeatable() || flow.graph().hasOrder(input)
         ? position
         : order().byValue(fields) + ", " + position;
   }
@@ -99,37 +138,42 @@ record NodeScope(
   }
 
   Named named(Collection<String> userSql) {
-    return named(input(), userSql, true);
+    return named(userSql, Field::sql, input().tags(), true);
+  }
+
+  /** A whole query cannot be rewritten safely, so it gets the columns that it orders with types. */
+  Named namedForQuery(String query, boolean withPosition) {
+    return named(List.of(query), field -> ordered.key(conversions(), field), List.of(), withPosition);
   }
 
   /** Names each column as the SQL spells it, so that both sold_on and "Sold On" find it. */
-  Named named(Relation relation, Collection<String> userSql, boolean withPosition) {
+  private Named named(
+      Collection<String> userSql,
+      Function<Field, String> value,
+      List<Tag> tags,
+      boolean withPosition) {
+    Relation relation = input();
     Map<String, String> spellings = spellings(userSql);
     List<String> names =
         relation.columns().stream()
             .map(column -> syntax().quote(spellingOf(column.name(), spellings, relation)))
             .toList();
-    List<String> items = new ArrayList<>();
-    // A whole query cannot be rewritten safely, so it gets the columns that it orders with their
-    // types.
-    boolean typed = node.operation() instanceof Operation.Query;
-    for (Field field : relation.fields("i").all()) {
-      items.add(
-          (typed ? ordered.key(conversions(), field) : field.sql())
-              + " as "
-              + names.get(items.size()));
-    }
-    if (relation.fromFile()
+    List<String> items =
+        new ArrayList<>(Sql.named(relation.fields("i").all().stream().map(value).toList(), names));
+    if (relation.has(Tag.FILE)
         && spellings.containsKey("_file")
         && relation.fields("i").find("_file").isEmpty()) {
       items.add("i.sl_file as " + syntax().quote("_file"));
     }
+    Function<Tag, String> hidden = tag -> syntax().quote(tag.column().replace('_', '$'));
+    tags.forEach(tag -> items.add("i." + tag.column() + " as " + hidden.apply(tag)));
     if (withPosition) {
       items.add("i.sl_row as " + syntax().quote(POSITION));
     }
     return new Named(
-        "select " + String.join(", ", items) + " from " + relation.as("i"),
-        Fields.of(relation.columns(), index -> "input." + names.get(index)),
+        "select " + Sql.list(items) + " from " + relation.as("i"),
+        Fields.of(relation.columns(), index -> "input." + names.get(index))
+            .tagged(tags, tag -> "input." + hidden.apply(tag)),
         "input." + syntax().quote(POSITION));
   }
 

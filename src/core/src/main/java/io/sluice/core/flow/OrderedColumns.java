@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Column;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -30,7 +31,24 @@ import java.util.stream.Stream;
  * @param unfed those that feed none
  * @param reworked the text that it makes of such columns, and orders
  */
-record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<OrderedText> reworked) {
+record OrderedColumns(
+    Map<String, SqlType> typed, Set<String> unfed, List<OrderedText> reworked, boolean mayMisfit) {
+
+  /**
+   * What a node orders, as it is written.
+   *
+   * @param mayMisfit whether a value that does not fit its type does no harm there
+   */
+  record Uses(List<String> names, List<ReworkedText> reworked, boolean mayMisfit) {
+
+    static Uses of(List<Ordering> order) {
+      return new Uses(order.stream().map(Ordering::column).toList(), List.of(), false);
+    }
+
+    Uses allowingMisfits() {
+      return new Uses(names, reworked, true);
+    }
+  }
 
   static OrderedColumns of(
       Session session,
@@ -41,7 +59,8 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
     Conversions conversions = session.dialect().conversions();
     Map<String, SqlType> typed = new LinkedHashMap<>();
     Set<String> unfed = new LinkedHashSet<>();
-    for (String written : names(node.operation(), session)) {
+    Uses uses = Node.of(node).ordered(session);
+ for (String written : uses.names()) {
       String input = node.inputs().get(0).node();
       Optional<String> column =
           inputs
@@ -54,7 +73,7 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
         SqlType type = plan.fedType(input, column.get()).orElse(null);
         if (type == null) {
           unfed.add(column.get());
-        } else if (type.kind() == Kind.DECIMAL && node.operation() instanceof Operation.Query) {
+        } else if (type.kind() == Kind.DECIMAL && Node.of(node).isOpaque()) {
           // A query gets the typed values for all its uses, and must not add up rounded ones.
           typed.put(column.get(), conversions.type(session, "decimal").orElseThrow());
         } else if (type.kind() != Kind.TEXT && !conversions.isJson(type)) {
@@ -63,7 +82,7 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
       }
     }
     List<OrderedText> reworked = new ArrayList<>();
-    for (ReworkedText text : reworkedIn(node.operation(), session)) {
+    for (ReworkedText text : uses.reworked()) {
       Fields fields = inputs.get(0).fields("i");
       if (text.columns().stream().allMatch(name -> fields.find(name).isPresent())) {
         UnaryOperator<String> sqlOf =
@@ -76,7 +95,7 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
             .ifPresent(reworked::add);
       }
     }
-    return new OrderedColumns(typed, unfed, reworked);
+    return new OrderedColumns(typed, unfed, reworked, uses.mayMisfit());
   }
 
   static OrderedValues read(Session session, String sql) {
@@ -101,10 +120,32 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
             reworked.stream())
         .forEach(
             text -> text.requireRealText(scope.session(), scope.input().as("i") + " where true"));
-    // A sort loses no row: one that does not fit comes last, and its step rejects it.
-    if (!(scope.node().operation() instanceof Operation.Sort)) {
+    if (mustFit() && !Node.of(scope.node()).isRowWise(scope, 0)) {
       typed.forEach((name, type) -> refuseMisfit(scope, scope.input().fields("i").get(name), type));
     }
+  }
+
+  /** The {@linkplain Node#refusals refusals} of rows with a value that does not fit its type. */
+  Optional<String> misfits(NodeScope scope) {
+    if (!mustFit() || !Node.of(scope.node()).isRowWise(scope, 0)) {
+      return Optional.empty();
+    }
+    List<Field> fields = scope.input().fields("i").get(typed.keySet());
+    TypedTexts texts =
+        new TypedTexts(
+            scope,
+            fields,
+            typed.entrySet().stream().map(type -> new Column(type.getKey(), type.getValue())).toList());
+    return Optional.of(
+        "select i.sl_row, %s as sl_reason from %s where %s"
+            .formatted(
+                texts.reasons(column -> Fault.misfitAt(scope.node().name())),
+                scope.input().as("i"),
+                texts.anyMisfit()));
+  }
+
+  private boolean mustFit() {
+    return !mayMisfit && !typed.isEmpty();
   }
 
   /** What may help where the database refuses the node's SQL. */
@@ -126,26 +167,4 @@ record OrderedColumns(Map<String, SqlType> typed, Set<String> unfed, List<Ordere
             });
   }
 
-  private static List<ReworkedText> reworkedIn(Operation operation, Session session) {
-    return operation instanceof Operation.Query query
-        ? read(session, query.sql()).reworkedByQuery()
-        : operation.expressions().stream()
-            .flatMap(sql -> read(session, sql).reworked().stream())
-            .toList();
-  }
-
-  private static List<String> names(Operation operation, Session session) {
-    if (operation instanceof Operation.Sort sort) {
-      return sort.by().stream().map(Ordering::column).toList();
-    }
-    if (operation instanceof Operation.Rank rank) {
-      return rank.by().stream().map(Ordering::column).toList();
-    }
-    if (operation instanceof Operation.Query query) {
-      return read(session, query.sql()).orderedByQuery();
-    }
-    return operation.expressions().stream()
-        .flatMap(sql -> read(session, sql).ordered().stream())
-        .toList();
-  }
 }

@@ -1,61 +1,112 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Column;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.database.Conversions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import io.sluice.core.Json;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.database.Column;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 
 /**
  * Rows that a node can read. Users' names stay out of the database: the columns are {@code c1},
- * {@code c2}…, and {@code sl_row} numbers the rows from 1 without gaps.
+ * {@code c2}…, and {@code sl_row} gives the rows' order.
  *
  * @param from a table, or a query in brackets
- * @param fromFile whether {@code sl_file} has each row's path
  */
-record Relation(String from, List<Column> columns, boolean fromFile) {
+record Relation(String from, List<Column> columns, List<Tag> tags) {
+
+  Relation {
+    tags = tags.stream().distinct().sorted().toList();
+  }
+
+  /** Version 1 of the work schema knew one tag. */
+  @JsonCreator
+  static Relation stored(
+      @JsonProperty("from") String from,
+      @JsonProperty("columns") List<Column> columns,
+      @JsonProperty("tags") @Nullable List<Tag> tags,
+      @JsonProperty("fromFile") boolean fromFile) {
+    return new Relation(
+        from, columns, fromFile ? List.of(Tag.FILE) : Objects.requireNonNullElse(tags, List.of()));
+  }
 
   static String physical(int index) {
     return "c" + (index + 1);
   }
 
-  /** Stands in for rows that do not exist yet, so that queries over them can be described. */
-  static Relation standIn(Conversions conversions, List<Column> columns, boolean fromFile) {
+  /** No rows, so that queries over rows that do not exist can be described. */
+  static Relation empty(Conversions conversions, List<Column> columns, List<Tag> tags) {
     List<String> items = new ArrayList<>();
     for (Column column : columns) {
       items.add(conversions.nullOf(column.type()) + " as " + physical(items.size()));
     }
     items.add(conversions.nullOf(conversions.bigint()) + " as sl_row");
-    items.add(conversions.nullOf(conversions.text()) + " as sl_file");
-    return new Relation("(select " + String.join(", ", items) + ")", columns, fromFile);
+    tags.forEach(tag -> items.add(tag.none(conversions) + " as " + tag.column()));
+    return new Relation(
+        "(select * from (select %s) e where 1 = 0)".formatted(Sql.list(items)), columns, tags);
   }
 
   String as(String alias) {
     return from + " " + alias;
   }
 
-  /** Its columns, as a query that knows it by {@code alias} reads them. */
-  Fields fields(String alias) {
-    return Fields.of(columns, index -> alias + "." + physical(index));
+  boolean has(Tag tag) {
+    return tags.contains(tag);
   }
 
-  /**
-   * One output of a route, whose relation ends with a flag for each of its groups.
-   *
-   * @param group its place among them; -1 for the rows that match none
-   */
-  Relation group(int group, int groups) {
-    int width = columns.size() - groups;
-    String condition =
-        group >= 0
-            ? "r." + physical(width + group) + " = 1"
-            : IntStream.range(width, columns.size())
-                .mapToObj(flag -> "r." + physical(flag) + " = 0")
-                .collect(Collectors.joining(" and "));
-    Relation unflagged = new Relation(from, columns.subList(0, width), false);
-    Select rows =
-        unflagged.fields("r").selections().numbered("r.sl_row", as("r") + " where " + condition);
-    return new Relation("(" + rows.query() + ")", unflagged.columns(), false);
+  /** The SQL of a tag, which is null where the rows do not have it. */
+  String tag(Tag tag, String alias, Conversions conversions) {
+    return has(tag) ? alias + "." + tag.column() : tag.none(conversions);
+  }
+
+  /** Its columns and tags, as a query that knows it by {@code alias} reads them. */
+  Fields fields(String alias) {
+    return Fields.of(columns, index -> alias + "." + physical(index))
+        .tagged(tags, tag -> alias + "." + tag.column());
+  }
+
+  /** Those that are no {@link BadRow}. */
+  Relation sound() {
+    if (!has(Tag.FAULT)) {
+      return this;
+    }
+    return fields("s")
+        .selections()
+        .untag(Tag.FAULT)
+        .at("s.sl_row", as("s") + " where s.sl_fault is null")
+        .view(columns);
+  }
+
+  /** What follows {@code from} for the first rows of each window, known as {@code i}. */
+  String firstOfEach(String window, long count) {
+    return "(select i.*, row_number() over (%s) as sl_place from %s) i where i.sl_place <= %d"
+        .formatted(window, as("i"), count);
+  }
+
+  /** A row as a JSON object of texts, without the columns that its file lacks. */
+  String json(String alias, Dialect dialect) {
+    Syntax syntax = dialect.syntax();
+    List<String> members = new ArrayList<>();
+    for (Field field : fields(alias).all()) {
+      String text = syntax.jsonString(dialect.conversions().asText(field.sql(), field.type()));
+      String lacked =
+          has(Tag.GAPS)
+              ? Sql.and(field.sql() + " is null", FileGaps.lacks(alias, field.name(), syntax))
+              : Sql.FALSE;
+      members.add(
+          Sql.when(
+              Sql.not(lacked),
+              syntax.concat(List.of(syntax.text("," + Json.write(field.name()) + ":"), text))));
+    }
+    return syntax.concat(
+        List.of(
+            syntax.text("{"), "substr(%s, 2)".formatted(syntax.concat(members)), syntax.text("}")));
   }
 }

@@ -13,6 +13,11 @@ record RowOrder(Syntax syntax, Conversions conversions, OrderedColumns ordered) 
   /** MariaDB sorts by the start of a text alone: 1,024 bytes, which is this many characters. */
   private static final int SORTED_CHARACTERS = 255;
 
+  /** The query that gives rows the {@link #total} order. */
+  Select of(Fields fields, String from, List<Ordering> order) {
+    return fields.selections().numbered(total(order, fields), from);
+  }
+
   /** The user's order, with nulls last on every database. */
   List<String> by(List<Ordering> order, Fields fields) {
     List<String> keys = new ArrayList<>();

@@ -1,5 +1,9 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.sql.Sql;
+import java.util.Map;
+import java.util.EnumMap;
+import java.util.HashMap;
 import io.sluice.core.SluiceException;
 import io.sluice.core.input.values.InputNames;
 import java.util.ArrayList;
@@ -14,6 +18,8 @@ import java.util.stream.IntStream;
 final class Selections {
   private final List<String> names = new ArrayList<>();
   private final List<String> expressions = new ArrayList<>();
+  private final Map<Tag, String> tags = new EnumMap<>(Tag.class);
+  private final Map<String, String> passed = new HashMap<>();
 
   /** Two columns that one node sets are two, however alike their names. */
   private final Set<String> assigned = new HashSet<>();
@@ -46,6 +52,25 @@ final class Selections {
       return add(name, sql);
     }
     expressions.set(index, sql);
+    passed.remove(names.get(index));
+    return this;
+  }
+
+  /** Notes that a column has the value of one of the leading input's, so that a bad row keeps it. */
+  Selections pass(String name, Field input) {
+    if (has(name)) {
+      passed.put(names.get(indexOf(name)), input.name());
+    }
+    return this;
+  }
+
+  Selections tag(Tag tag, String sql) {
+    tags.put(tag, sql);
+    return this;
+  }
+
+  Selections untag(Tag tag) {
+    tags.remove(tag);
     return this;
   }
 
@@ -56,11 +81,12 @@ final class Selections {
 
   /** The query, with {@code position} as each row's number. */
   Select at(String position, String from) {
-    String items =
-        IntStream.range(0, names.size())
-            .mapToObj(index -> expressions.get(index) + " as " + Relation.physical(index) + ", ")
-            .collect(Collectors.joining());
-    return new Select(List.copyOf(names), "select " + items + position + " as sl_row from " + from);
+    List<String> items = new ArrayList<>();
+    expressions.forEach(sql -> items.add(sql + " as " + Relation.physical(items.size())));
+    items.add(position + " as sl_row");
+    tags.forEach((tag, sql) -> items.add(sql + " as " + tag.column()));
+    String query = "select " + Sql.list(items) + " from " + from;
+    return new Select(List.copyOf(names), List.copyOf(tags.keySet()), Map.copyOf(passed), query, null);
   }
 
   private int indexOf(String name) {

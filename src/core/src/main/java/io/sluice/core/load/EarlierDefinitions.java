@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.input.values.InputNames;
@@ -94,9 +95,7 @@ final class EarlierDefinitions {
   private static Stream<String> tablesOf(Mapping mapping, LoadStep step) {
     Stream<Source> flow =
         mapping.flow().values().stream()
-            .map(FlowNode::operation)
-            .filter(Operation.Read.class::isInstance)
-            .map(read -> ((Operation.Read) read).source());
+            .flatMap(FlowGraph::sourceOf);
     Stream<String> sources =
         (step.source() instanceof Source.Flow ? flow : Stream.of(step.source()))
             .map(

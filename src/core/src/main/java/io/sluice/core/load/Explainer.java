@@ -97,8 +97,7 @@ final class Explainer {
   private static List<Check> checks(PlannedStep load) {
     LoadPlan plan = load.plan();
     Stream<Check> rules =
-        plan.rules().stream()
-            .filter(
+        plan.rules().stream().filter(rule -> rule.kind() != Rule.Kind.NODE || !rule.description().isEmpty()).filter(
                 rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
             .filter(rule -> rule.kind() != Rule.Kind.MALFORMED || load.step().source().isText())
             .filter(
@@ -109,7 +108,7 @@ final class Explainer {
             .map(
                 rule ->
                     new Check(
-                        rule.kind().keyword(), rule.name(), rule.columns(), rule.description()));
+                        rule.kindName(), rule.name(), rule.columns(), rule.description()));
     return Stream.concat(
             rules,
             load.unit().stream()

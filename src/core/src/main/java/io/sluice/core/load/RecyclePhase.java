@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.core.errorstack.intake.ReenteredRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Refusals;
 import io.sluice.core.database.Session;
@@ -57,8 +58,8 @@ final class RecyclePhase {
   }
 
   private static ErrorStack prepare(Execution execution) {
-    ErrorStack stack = execution.database().read(session -> stack(session, execution));
     PlannedStep load = execution.load();
+ ErrorStack stack = new ReenteredRows(load, execution.database().read(session -> stack(session, execution))).reenter(execution);
     Rekeying.run(execution, load, stack);
     if (load.plan().bare() && execution.database().read(new StackIntake(load, stack)::mayAddRows)) {
       // Committed first, because the intake reads the staging through a second connection.

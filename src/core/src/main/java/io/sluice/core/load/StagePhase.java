@@ -116,7 +116,7 @@ final class StagePhase {
       execution.beginStaging(session, load);
     }
     Refusals.create(session, load);
-    if (load.unit().isPresent()) {
+    if (load.unit().isPresent() || plan.transform().takesBadRows()) {
       stack.widen(session);
     }
     if (load.hasSemanticKey()) {

@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import io.sluice.core.sql.Lexicon;
+import org.jspecify.annotations.Nullable;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.ArrayDeque;
@@ -66,16 +68,7 @@ public final class FlowGraph {
 
   /** What the node reads from outside the flow, if anything. */
   public static Stream<Source> sourceOf(FlowNode node) {
-    return node.operation() instanceof Operation.Read read
-        ? Stream.of(read.source())
-        : Stream.empty();
-  }
-
-  /** Where the rows of a {@code sql} node get their order. */
-  public enum QueryOrder {
-    OWN,
-    INPUT,
-    NONE
+    return node.operation().reads().stream();
   }
 
   /**
@@ -83,30 +76,19 @@ public final class FlowGraph {
    * sql} node gets the benefit of the doubt: reading its query takes a dialect.
    */
   public boolean hasOrder(Source source) {
-    return hasOrder(source, query -> QueryOrder.OWN);
+    return hasOrder(source, null);
   }
 
-  public boolean hasOrder(Source source, Function<String, QueryOrder> orderOf) {
+  public boolean hasOrder(Source source, @Nullable Lexicon lexicon) {
     if (!(source instanceof Source.Flow flow)) {
       return source.isText();
     }
     FlowNode node = node(flow.node());
-    Operation operation = node.operation();
-    if (operation instanceof Operation.Read read) {
-      return !read.orderBy().isEmpty() || hasOrder(read.source());
-    }
-    if (operation instanceof Operation.Query query
-        && orderOf.apply(query.sql()) != QueryOrder.INPUT) {
-      return orderOf.apply(query.sql()) == QueryOrder.OWN;
-    }
-    if (operation instanceof Operation.Union) {
-      return false;
-    }
-    return operation instanceof Operation.Sort
-        || operation instanceof Operation.Rank
-        || operation instanceof Operation.Aggregate
-        || node.inputs().isEmpty()
-        || hasOrder(node.inputs().get(0), orderOf);
+    return switch (node.operation().order(lexicon)) {
+      case OWN -> true;
+      case NONE -> false;
+      case INPUT -> node.inputs().isEmpty() || hasOrder(node.inputs().get(0), lexicon);
+    };
   }
 
   void checkReference(Source.Flow reference, String reader, Origin origin) {
@@ -117,12 +99,11 @@ public final class FlowGraph {
               .formatted(
                   reader, reference.node(), Suggestions.suggest(reference.node(), nodes.keySet())));
     }
+    List<String> groups = node.operation().groups();
     List<String> outputs =
-        node.operation() instanceof Operation.Route route
-            ? Stream.concat(route.groups().keySet().stream(), Stream.of(Operation.Route.DEFAULT))
-                .map(group -> node.name() + "." + group)
-                .toList()
-            : List.of(node.name());
+        groups.isEmpty()
+            ? List.of(node.name())
+            : groups.stream().map(group -> node.name() + "." + group).toList();
     if (!outputs.contains(reference.toString())) {
       throw origin.invalid(
           "%s reads '%s', which is no output of node '%s'. %s"

@@ -26,7 +26,5 @@ public record FlowNode(
     inputs = List.copyOf(inputs);
   }
 
-  public FlowNode withOperation(Operation other) {
-    return new FlowNode(name, kind, inputs, other, repeatable, deterministic, stage, origin);
-  }
+  
 }

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.Objects;
 import io.sluice.core.SluiceException;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
@@ -18,13 +19,12 @@ public final class InputParameters {
         step.source() instanceof Source.Flow flow
             ? new FlowGraph(mapping.flow())
                 .upTo(flow.node()).stream().map(FlowNode::operation).toList()
-            : List.of(new Operation.Read(step.source(), List.of(), step.optional()));
+            : List.of();
     Set<String> used = new TreeSet<>(mapping.params().keySet());
-    if (operations.stream().noneMatch(Operation.Java.class::isInstance)) {
+    if (operations.stream().noneMatch(Operation::seesAllParameters)) {
       used.retainAll(
-          Stream.concat(
-                  operations.stream().flatMap(InputParameters::sqlOf),
-                  Stream.ofNullable(step.filter()))
+          Stream.concat(operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
+ Stream.of(step.filter(), step.source() instanceof Source.Query query ? query.sql() : null).filter(Objects::nonNull))
               .flatMap(sql -> parametersIn(sql, lexicon).stream())
               .toList());
     }
@@ -40,22 +40,4 @@ public final class InputParameters {
     }
   }
 
-  private static Stream<String> sqlOf(Operation operation) {
-    if (operation instanceof Operation.Read read) {
-      return read.source() instanceof Source.Query query ? Stream.of(query.sql()) : Stream.empty();
-    }
-    if (operation instanceof Operation.Filter filter) {
-      return Stream.of(filter.condition());
-    }
-    if (operation instanceof Operation.TableLookup lookup) {
-      return Stream.ofNullable(lookup.where());
-    }
-    if (operation instanceof Operation.Route route) {
-      return route.groups().values().stream();
-    }
-    if (operation instanceof Operation.Query query) {
-      return Stream.of(query.sql());
-    }
-    return operation.computed().values().stream();
-  }
 }

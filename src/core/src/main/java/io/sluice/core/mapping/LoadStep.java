@@ -63,41 +63,4 @@ public record LoadStep(
   public boolean replacesRows() {
     return clearTarget || deleteMissing;
   }
-
-  /** The same step, with another way from its input rows to the target's. */
-  public LoadStep withTransformation(
-      Map<String, String> columns,
-      Map<String, Lookup> lookups,
-      @Nullable String filter,
-      @Nullable String deleteWhen) {
-    return new LoadStep(
-        name,
-        when,
-        onFailure,
-        origin,
-        source,
-        optional,
-        filter,
-        lookups,
-        columns,
-        target,
-        strategy,
-        clearTarget,
-        allowEmpty,
-        key,
-        insertOnly,
-        ignoreChanges,
-        orderBy,
-        duplicates,
-        deleteWhen,
-        deleteMissing,
-        deleteWithin,
-        maxDelete,
-        watermark,
-        bulk,
-        checks,
-        errors,
-        keep,
-        recovery);
-  }
 }

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the names in a mapping: its own, which must be safe anywhere, and those of columns. */
-final class NameReader {
+public final class NameReader {
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,62}");
   private static final Pattern LABEL = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_-]{0,99}");
   private static final Pattern ORDERING = Pattern.compile("(?is)(.*\\S)\\s(asc|desc)");
@@ -34,7 +34,7 @@ final class NameReader {
   }
 
   /** A name that is safe in a path, a URL and a command line. */
-  static String label(String name, String kind, Origin origin) {
+  public static String label(String name, String kind, Origin origin) {
     if (!LABEL.matcher(name).matches()) {
       throw origin.invalid(
           "'%s' cannot name a %s. Use up to 100 letters (a to z), digits, underscores and hyphens, and no hyphen first."
@@ -44,7 +44,7 @@ final class NameReader {
   }
 
   /** A type's name ends up in SQL, so it can be nothing else. */
-  static String sqlType(Value value) {
+  public static String sqlType(Value value) {
     String type = value.text().strip();
     if (!SQL_TYPE.matcher(type).matches()) {
       throw value.mustBe("a SQL type, such as integer, date or \"decimal(9,2)\"");
@@ -52,30 +52,30 @@ final class NameReader {
     return type;
   }
 
-  static List<String> columns(Value value) {
+  public static List<String> columns(Value value) {
     List<String> columns = value.each(Value::text);
     refuseRepeats(columns, value);
     return columns;
   }
 
-  static List<String> someColumns(Value value) {
+  public static List<String> someColumns(Value value) {
     value.oneOrMore(Value::text);
     return columns(value);
   }
 
-  static <T> Map<String, T> byColumn(Value value, Function<Value, T> reader) {
+  public static <T> Map<String, T> byColumn(Value value, Function<Value, T> reader) {
     refuseRepeats(value.entries().keySet(), value);
     return value.byKey(reader);
   }
 
-  static <T> Map<String, T> bySomeColumns(Value value, Function<Value, T> reader) {
+  public static <T> Map<String, T> bySomeColumns(Value value, Function<Value, T> reader) {
     if (value.entries().isEmpty()) {
       throw value.invalid("is empty. Give it at least one entry.");
     }
     return byColumn(value, reader);
   }
 
-  static List<Ordering> order(Value value) {
+  public static List<Ordering> order(Value value) {
     List<Ordering> order = value.oneOrMore(NameReader::ordering);
     refuseRepeats(order.stream().map(Ordering::column).toList(), value);
     return order;

@@ -85,11 +85,7 @@ final class OnceReader {
                   .formatted(node.name(), readers.get(0).name(), readers.get(1).name()));
     }
     // An update can bear the same rows again, but not a total over the new files alone.
-    return appends || (readers.size() == 1 && nodes(step).stream().noneMatch(this::combinesRows));
-  }
-
-  private boolean combinesRows(FlowNode node) {
-    return Set.of("aggregate", "rank", "join", "union", "sql", "java").contains(node.kind());
+    return appends || (readers.size() == 1 && nodes(step).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
   }
 
   private List<Written> fileSources(LoadStep step) {
@@ -103,8 +99,7 @@ final class OnceReader {
     }
     List<Written> sources = new ArrayList<>();
     for (FlowNode node : nodes(step)) {
-      if (node.operation() instanceof Operation.Read read
-          && read.source() instanceof Source.File file) {
+      if (node.operation().reads().orElse(null) instanceof Source.File file) {
         sources.add(new Written(file, child(mapping.required("flow"), node.name()), node));
       }
     }

@@ -1,100 +1,96 @@
 package io.sluice.core.mapping;
 
-import io.sluice.spi.yaml.Keyword;
-import java.util.Collection;
+import io.sluice.core.sql.Lexicon;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Collection;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a flow node does with its inputs. */
-public sealed interface Operation {
+/** What a flow node does, as far as that can be told without a database. */
+public interface Operation {
+
+  /** Where rows get an order that the user chose, so that "last" has a meaning. */
+  enum Order {
+    OWN,
+    INPUT,
+    NONE
+  }
+
+  /** A column of numbers that go on from run to run. */
+  record Counter(String column, long start) {}
+
+  /** What it reads from outside the flow. */
+  default Optional<Source> reads() {
+    return Optional.empty();
+  }
+
+  /** The columns of what it {@link #reads} that may come and go. */
+  default List<String> optional() {
+    return List.of();
+  }
+
+  /** The tables of the target's database in which it looks rows up. */
+  default List<String> looksUp() {
+    return List.of();
+  }
+
+  /** The names of its outputs, where it has several. */
+  default List<String> groups() {
+    return List.of();
+  }
+
   /** The columns that it works out, each with its SQL expression. */
   default Map<String, String> computed() {
-    if (this instanceof Expression expression) {
-      return expression.columns();
-    }
-    if (this instanceof Procedure procedure) {
-      return procedure.columns();
-    }
-    return this instanceof Aggregate aggregate ? aggregate.columns() : Map.of();
+    return Map.of();
+  }
+
+  /** The SQL conditions by which it picks rows. */
+  default Collection<String> conditions() {
+    return List.of();
   }
 
   /** Its SQL expressions and conditions over the input's rows. */
-  default Collection<String> expressions() {
-    if (this instanceof Filter filter) {
-      return List.of(filter.condition());
-    }
-    return this instanceof Route route ? route.groups().values() : computed().values();
+  default List<String> expressions() {
+    return Stream.concat(computed().values().stream(), conditions().stream()).toList();
   }
 
-  /** Reads a file, table or query, of whose columns the {@code optional} ones may come and go. */
-  record Read(Source source, List<Ordering> orderBy, List<String> optional) implements Operation {}
-
-  /** All rows of all inputs, by column name. */
-  record Union() implements Operation {}
-
-  /** The rows for which a SQL condition holds. */
-  record Filter(String condition) implements Operation {}
-
-  /** Adds or replaces columns, each with a SQL expression. */
-  record Expression(Map<String, String> columns) implements Operation {}
-
-  /** Like an expression, but calls functions whose results Sluice cannot vouch for. */
-  record Procedure(Map<String, String> columns) implements Operation {}
-
-  /** Joins two inputs; {@code match} has the second one's columns by the first one's. */
-  record Join(Map<String, String> match, JoinType type) implements Operation {}
-
-  /** Which rows without a partner a join keeps. */
-  enum JoinType implements Keyword {
-    INNER,
-    LEFT,
-    RIGHT,
-    FULL
+  /** The SQL, and the names, that its output's values are made of. */
+  default Collection<String> ingredients() {
+    return computed().values();
   }
 
-  /** Adds columns of a table's matching row; {@code match} has input columns by table column. */
-  record TableLookup(
-      String table,
-      Map<String, String> match,
-      @Nullable String where,
-      List<String> returned,
-      boolean dynamic,
-      boolean required)
-      implements Operation {}
-
-  /** One row for each group. */
-  record Aggregate(Map<String, String> columns, List<String> groupBy) implements Operation {}
-
-  /** The first rows of each group. */
-  record Rank(List<Ordering> by, long top, List<String> groupBy) implements Operation {}
-
-  /** Sends each row to every group whose SQL condition holds, or else to {@link #DEFAULT}. */
-  record Route(Map<String, String> groups) implements Operation {
-    public static final String DEFAULT = "default";
+  /** All the SQL in which it may use a parameter. */
+  default Collection<String> sqlWithParameters() {
+    return expressions();
   }
 
-  /** Orders rows, and with {@code distinct} keeps one of each. */
-  record Sort(List<Ordering> by, boolean distinct) implements Operation {}
-
-  /** Numbers rows, going on from the last run. */
-  record Sequence(String column, long start) implements Operation {}
-
-  /** One row for each of {@code columns}: its name in {@code name}, its value in {@code value}. */
-  record Normalize(List<String> columns, String name, String value) implements Operation {}
-
-  /** Replaces values with ones that do not reveal them. */
-  record Mask(Map<String, Masking> columns) implements Operation {}
-
-  /** Whether equal values get equal masks. */
-  enum Masking implements Keyword {
-    KEY,
-    RANDOM
+  /** Whether it may use a parameter that its SQL does not name. */
+  default boolean seesAllParameters() {
+    return false;
   }
 
-  /** A query over the table {@code input}. */
-  record Query(String sql) implements Operation {}
+  /** Whether its output over some files is other than a part of its output over more of them. */
+  default boolean combinesRows() {
+    return false;
+  }
 
-  /** A class from {@code plugins/*.jar}, or a Spring bean. */
-  record Java(String name) implements Operation {}
+  default Optional<Counter> counter() {
+    return Optional.empty();
+  }
+
+  /** Its label whatever its inputs'; empty where it follows them. */
+  default Optional<Repeatability> repeatability(String node) {
+    return Optional.empty();
+  }
+
+  /**
+   * Where its rows get their order.
+   *
+   * @param lexicon null before the database is known, when SQL gets the benefit of the doubt
+   */
+  default Order order(@Nullable Lexicon lexicon) {
+    return Order.INPUT;
+  }
 }

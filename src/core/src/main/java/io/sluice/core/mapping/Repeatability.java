@@ -13,6 +13,23 @@ import org.jspecify.annotations.Nullable;
  */
 public record Repeatability(boolean deterministic, String why, @Nullable String brokenBy) {
 
+  public static final Repeatability STAGED = kept("it is staged for the run");
+  public static final Repeatability WITHOUT_TIES = kept("it puts its rows in an order that leaves no ties");
+
+  public static Repeatability kept(String why) {
+    return new Repeatability(true, why, null);
+  }
+
+  /** Of a node that gives the same rows, but in any order. {@code how} says what it does. */
+  public static Repeatability unordered(String node, String how) {
+    return new Repeatability(true, "node '" + node + "' " + how, node);
+  }
+
+  /** Of a node that may give other rows for the same input. {@code how} says what it does. */
+  public static Repeatability byChance(String node, String how) {
+    return new Repeatability(false, "node '" + node + "' " + how + ", so it is not deterministic", node);
+  }
+
   public boolean repeatable() {
     return brokenBy == null;
   }
@@ -41,15 +58,14 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
   static Repeatability of(FlowNode node, List<Repeatability> inputs) {
     String name = node.name();
     if (node.stage()) {
-      return kept("it is staged for the run");
+      return STAGED;
     }
     if (!node.deterministic()) {
       return new Repeatability(false, "node '" + name + "' is declared not deterministic", name);
     }
-    if (node.operation() instanceof Operation.Mask mask
-        && mask.columns().containsValue(Operation.Masking.RANDOM)) {
-      return new Repeatability(
-          false, "node '" + name + "' masks at random, so it is not deterministic", name);
+    Optional<Repeatability> own = node.operation().repeatability(name);
+    if (own.filter(label -> !label.deterministic).isPresent()) {
+      return own.get();
     }
     Optional<Repeatability> unmendable =
         inputs.stream().filter(input -> !input.deterministic).findFirst();
@@ -58,13 +74,12 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
     }
     Repeatable declared = node.repeatable();
     if (declared == Repeatable.NEVER) {
-      return new Repeatability(true, "node '" + name + "' is declared 'repeatable: never'", name);
+      return unordered(name, "is declared 'repeatable: never'");
     }
     if (declared == Repeatable.ALWAYS) {
       return kept("it is declared 'repeatable: always'");
     }
-    Optional<Repeatability> own = declared == null ? regardlessOfInputs(node) : Optional.empty();
-    return own.or(() -> inputs.stream().filter(input -> !input.repeatable()).findFirst())
+    return own.filter(label -> declared == null).or(() -> inputs.stream().filter(input -> !input.repeatable()).findFirst())
         .orElse(
             kept(
                 inputs.isEmpty()
@@ -72,29 +87,4 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
                     : "it follows its input, which is repeatable"));
   }
 
-  private static Optional<Repeatability> regardlessOfInputs(FlowNode node) {
-    Operation operation = node.operation();
-    if (operation instanceof Operation.Union) {
-      return Optional.of(
-          new Repeatability(
-              true, "node '" + node.name() + "' is a union, which promises no order", node.name()));
-    }
-    if (operation instanceof Operation.Read read) {
-      return Optional.of(
-          kept(read.source().isText() ? "a file has its own order" : "it is staged for the run"));
-    }
-    boolean ordersAllRows =
-        operation instanceof Operation.Aggregate
-            || operation instanceof Operation.Rank
-            || operation instanceof Operation.Sequence
-            || (operation instanceof Operation.Sort sort && sort.distinct())
-            || (operation instanceof Operation.TableLookup lookup && lookup.dynamic());
-    return ordersAllRows
-        ? Optional.of(kept("it puts its rows in an order that leaves no ties"))
-        : Optional.empty();
-  }
-
-  private static Repeatability kept(String why) {
-    return new Repeatability(true, why, null);
-  }
 }

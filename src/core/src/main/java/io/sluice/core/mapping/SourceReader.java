@@ -95,10 +95,7 @@ public final class SourceReader {
             .filter(node -> node.name().equals(read))
             .flatMap(node -> graph.upTo(read).stream())
             .flatMap(
-                node ->
-                    node.operation() instanceof Operation.Read rows
-                        ? rows.optional().stream()
-                        : Stream.empty());
+                node -> node.operation().optional().stream());
     return Stream.concat(optional.stream(), ofNodes).distinct().toList();
   }
 

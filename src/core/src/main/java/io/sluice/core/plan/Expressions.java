@@ -117,7 +117,7 @@ final class Expressions {
               ? InputNames.findAsSpelled(lookups, LookupJoin::alias, token.name())
               : Optional.empty();
       if (lookup.isPresent()) {
-        usedLookups.addAll(lookup.get().chain());
+        usedLookups.add(lookup.get());
         rewritten.append(lookup.get().column(tokens.get(position + 2).name(), origin));
         position += 3;
         continue;

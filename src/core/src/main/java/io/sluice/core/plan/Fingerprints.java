@@ -1,5 +1,9 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.sql.Sql;
+import java.util.List;
+import java.util.ArrayList;
+import io.sluice.core.database.Syntax;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -30,6 +34,17 @@ public final class Fingerprints {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java runtime has MD5", e);
     }
+  }
+
+  /** The same as SQL, given SQL for the values. */
+  public static String of(Map<String, String> texts, Syntax syntax) {
+    Map<String, String> byLabel = new TreeMap<>();
+    texts.forEach((name, text) -> byLabel.put(label(name), text));
+    List<String> parts = new ArrayList<>();
+    byLabel.forEach(
+        (label, text) ->
+            parts.addAll(List.of(Sql.when(text + " is not null", syntax.text(marked(label))), text)));
+    return syntax.hash(syntax.concat(parts));
   }
 
   /** What stands for a column's name. */

@@ -54,8 +54,9 @@ final class KeyPlanner {
     String rowKey =
         key.isEmpty()
             ? texts.none()
-            : Sql.when(
-                transform.canJudge(names),
+            : Sql.when(Sql.or(transform.canJudge(names),
+ // What a flow's bad row has kept is sound.
+ transform.takesBadRows() && key.stream().allMatch(MappedColumn::direct) ? transform.isMalformed() : Sql.FALSE),
                 texts.keyOf(
                     key.stream().map(MappedColumn::value).toList(),
                     key.stream().map(column -> column.column().type()).toList()));
@@ -64,8 +65,7 @@ final class KeyPlanner {
     return new Keys(
         key,
         target.isUniqueOn(names, planning.syntax()),
-        rowKey,
-        sourceKey(),
+        rowKey, transform.takesBadRows() ? sourceKeyAfterFlow() : sourceKey(),
         lineKey,
         signature(semantic, unit),
         new Keys.Feeders(
@@ -148,6 +148,23 @@ final class KeyPlanner {
     return key.stream().anyMatch(this::namesFile)
         ? planning.texts().key(List.of("sl_file", keyWithinFile()))
         : keyWithinFile();
+  }
+
+  /** A null in a flow's bad row may be a value that no node has worked out yet. */
+  private String sourceKeyAfterFlow() {
+    Texts texts = planning.texts();
+    List<String> parts = inNameOrder(feeders).stream().map(inputs::arrived).toList();
+    String wholeRow = texts.concat(texts.literal("*"), "sl_fingerprint");
+    return "case when sl_malformed is null then %s else %s end"
+        .formatted(
+            sourceKey(),
+            parts.isEmpty()
+                ? wholeRow
+                : "case when %s then %s else %s end"
+                    .formatted(
+                        Sql.and(parts.stream().map(part -> part + " <> ''").toList()),
+                        texts.key(parts),
+                        wholeRow));
   }
 
   private boolean namesFile(MappedColumn column) {

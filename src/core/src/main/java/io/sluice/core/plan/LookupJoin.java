@@ -36,18 +36,11 @@ final class LookupJoin {
   private final List<String> matchValues = new ArrayList<>();
   private final List<String> matchGiven = new ArrayList<>();
   private final Map<String, String> sought = new LinkedHashMap<>();
-  private final Set<LookupJoin> chain = new LinkedHashSet<>();
+  
   private final Map<TableColumn, String> defaults = new HashMap<>();
   private final Set<TableColumn> used = new LinkedHashSet<>();
 
-  /**
-   * Plans the lookup.
-   *
-   * @param earlier the lookups on whose results it may match, as one that a flow leaves to its step
-   *     does
-   */
-  LookupJoin(
-      Planning planning, InputScope inputs, String alias, Lookup lookup, List<LookupJoin> earlier) {
+  LookupJoin(Planning planning, InputScope inputs, String alias, Lookup lookup) {
     this.planning = planning;
     this.alias = alias;
     this.lookup = lookup;
@@ -59,7 +52,7 @@ final class LookupJoin {
     if (narrowing != null) {
       planning.requireCondition(where.present().toString(), source(), whereOrigin, "where");
     }
-    lookup.match().forEach((column, input) -> match(inputs, earlier, column, input));
+    lookup.match().forEach((column, input) -> match(inputs, column, input));
     lookup.defaults().forEach(this::defaultTo);
   }
 
@@ -69,11 +62,6 @@ final class LookupJoin {
 
   List<Integer> inputs() {
     return matchInputs;
-  }
-
-  /** This lookup, after those on whose results it matches. */
-  List<LookupJoin> chain() {
-    return Stream.concat(chain.stream(), Stream.of(this)).toList();
   }
 
   /** The column that holds a value of the row found. */
@@ -188,32 +176,13 @@ final class LookupJoin {
   }
 
   private void match(
-      InputScope inputs, List<LookupJoin> earlier, String lookupColumn, String inputColumn) {
+      InputScope inputs,  String lookupColumn, String inputColumn) {
     Origin origin = lookup.origin().at("match", lookupColumn);
     TableColumn column = Planning.column(table, lookupColumn, origin, "match");
-    List<Token> parts =
-        earlier.isEmpty() ? List.of() : planning.written(inputColumn, origin).significant();
-    LookupJoin before =
-        parts.size() == 3 && parts.get(1).is(".")
-            ? InputNames.findAsSpelled(earlier, LookupJoin::alias, parts.get(0).name()).orElse(null)
-            : null;
-    InputScope.Value value;
-    if (before == null) {
-      int input = inputs.require(inputColumn, origin, "match");
-      value = inputs.as(input, column.type());
-      matchInputs.add(input);
-      sought.put(column.name(), inputs.arrived(input));
-    } else {
-      String found = before.column(parts.get(2).name(), origin);
-      SqlType type = Planning.column(before.table, parts.get(2).name(), origin, "match").type();
-      value =
-          inputs.convert(
-              new InputScope.Value(before.joined() + "." + found, type, Sql.FALSE, false),
-              column.type());
-      matchInputs.addAll(before.matchInputs);
-      sought.put(column.name(), planning.conversions().asText(found, type));
-      chain.addAll(before.chain());
-    }
+    int input = inputs.require(inputColumn, origin, "match");
+    InputScope.Value value = inputs.as(input, column.type());
+    matchInputs.add(input);
+    sought.put(column.name(), inputs.arrived(input));
     matchColumns.add(column.name());
     matchValues.add("(" + value.sql() + ")");
     // A value that cannot be of the column's type is one that the table does not have.

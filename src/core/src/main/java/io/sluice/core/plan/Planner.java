@@ -1,5 +1,8 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.flow.Flows;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.flow.Fault;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -28,6 +31,7 @@ public final class Planner {
   private final LoadStep step;
   private final TableShape target;
   private final @Nullable FlowPlan flow;
+  private final List<Fault> faultsOfNodes;
 
   /** Checks all that does not depend on the source. A wrong mapping is INVALID. */
   public Planner(Session session, RunDefinition run, LoadStep step) {
@@ -41,11 +45,15 @@ public final class Planner {
       LoadStep written,
       Map<Long, Map<String, ParameterValue>> batches) {
     this.target = table(session, written.target(), written.origin().at("target"));
-    this.flow =
-        written.source() instanceof Source.Flow
-            ? new FlowPlan(session, MappingReader.reread(run.mapping(), run.mappingText()))
-            : null;
-    this.step = flow == null ? written : flow.completed(written, target);
+    this.step = written;
+    if (step.source() instanceof Source.Flow source) {
+      Mapping mapping = MappingReader.read(run.mapping(), run.mappingText());
+      this.flow = new FlowPlan(session, mapping);
+      this.faultsOfNodes = Flows.faults(mapping, source, session.dialect().syntax().lexicon());
+    } else {
+      this.flow = null;
+      this.faultsOfNodes = List.of();
+    }
     this.planning =
         new Planning(
             session,
@@ -116,7 +124,7 @@ public final class Planner {
     List<String> order =
         step.orderBy().stream().map(ordering -> sortKey(ordering, inputs, inputOrder)).toList();
     Transform transform =
-        new TransformPlanner(planning, target, inputs, expressions, key).plan(assignments);
+        new TransformPlanner(planning, target, inputs, expressions, key, new NodeRules(planning, faultsOfNodes)).plan(assignments);
 
     List<MappedColumn> keyColumns =
         key.stream().flatMap(column -> transform.find(column).stream()).toList();

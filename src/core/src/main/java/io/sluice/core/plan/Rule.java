@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import org.jspecify.annotations.Nullable;
 import io.sluice.core.Json;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Keyword;
@@ -15,6 +16,7 @@ import java.util.function.Function;
  * @param condition SQL that holds for a row that breaks it
  * @param message SQL for the reason's message
  * @param repeatsDatabase whether the target would refuse the row by itself
+ * @param nodeKind the kind of reason that a flow's node gives
  */
 public record Rule(
     int number,
@@ -25,7 +27,12 @@ public record Rule(
     String description,
     String condition,
     String message,
-    boolean repeatsDatabase) {
+    boolean repeatsDatabase,
+    @Nullable String nodeKind) {
+
+  public Rule(int number, Kind kind, String name, List<String> columns, List<String> inputs, String description, String condition, String message, boolean repeatsDatabase) {
+    this(number, kind, name, columns, inputs, description, condition, message, repeatsDatabase, null);
+  }
 
   /** The kinds of reason. */
   public enum Kind implements Keyword {
@@ -36,7 +43,19 @@ public record Rule(
     UNIQUE,
     FOREIGN_KEY,
     LOOKUP,
-    DATABASE
+    DATABASE,
+    /** A flow's node has rejected the row, and says itself of what kind its reason is. */
+    NODE
+  }
+
+  /** The kind of its reason, as stewards see it. */
+  public String kindName() {
+    return nodeKind == null ? kind.keyword() : nodeKind;
+  }
+
+  /** Whether it gives a reason. The one that spoils all of a flow's bad rows does not. */
+  public boolean hasReason() {
+    return kind != Kind.NODE || nodeKind != null;
   }
 
   /** The column in which a row has the database's message, if it was refused under this rule. */
@@ -68,8 +87,7 @@ public record Rule(
         inputs,
         description,
         newCondition,
-        newMessage,
-        repeatsDatabase);
+        newMessage, repeatsDatabase, nodeKind);
   }
 
   public String mark() {
@@ -86,7 +104,7 @@ public record Rule(
     String opening =
         ",{\"kind\":%s,\"check\":%s,\"columns\":%s,\"inputs\":%s,\"message\":"
             .formatted(
-                Json.write(kind.keyword()),
+                Json.write(kindName()),
                 Json.write(name),
                 Json.write(columns),
                 Json.write(inputs));
@@ -96,7 +114,7 @@ public record Rule(
 
   /** Its kind and name as JSON, after a comma. */
   public String label() {
-    return ",{\"kind\":%s,\"check\":%s}".formatted(Json.write(kind.keyword()), Json.write(name));
+    return ",{\"kind\":%s,\"check\":%s}".formatted(Json.write(kindName()), Json.write(name));
   }
 
   public static String anyBroken(List<Rule> rules) {

@@ -67,6 +67,11 @@ public record Transform(
     return rules.get(0).isMarked();
   }
 
+  /** Whether a flow's nodes may send it bad rows, which then count as {@link #isMalformed}. */
+  public boolean takesBadRows() {
+    return rules.get(0).kind() == Rule.Kind.NODE;
+  }
+
   /** That none of these target columns is spoiled. */
   public String canJudge(Collection<String> columns) {
     return Sql.not(

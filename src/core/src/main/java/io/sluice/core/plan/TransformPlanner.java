@@ -41,6 +41,7 @@ final class TransformPlanner {
   private final List<LookupJoin> lookups = new ArrayList<>();
 
   private final Omissions omissions;
+  private final NodeRules ofNodes;
   private final Rule malformed;
   private final List<Rule> rules = new ArrayList<>();
   private final Map<Integer, Rule> typeRules = new HashMap<>();
@@ -61,16 +62,14 @@ final class TransformPlanner {
       TableShape target,
       InputScope inputs,
       Expressions expressions,
-      List<String> key) {
-    this.planning = planning;
+      List<String> key, NodeRules ofNodes) { this.planning = planning; this.ofNodes = ofNodes;
     this.step = planning.step();
     this.target = target;
     this.inputs = inputs;
     this.expressions = expressions;
     this.key = key;
     this.omissions = new Omissions(planning, inputs.absences(), key);
-    this.malformed =
-        new Rule(
+    this.malformed = ofNodes.apply() ? ofNodes.any() : new Rule(
             planning.nextRule(),
             Rule.Kind.MALFORMED,
             "line",
@@ -87,18 +86,18 @@ final class TransformPlanner {
     step.lookups()
         .forEach(
             (alias, lookup) ->
-                lookups.add(new LookupJoin(planning, inputs, alias, lookup, ofFlow())));
+                lookups.add(new LookupJoin(planning, inputs, alias, lookup)));
     for (LookupJoin lookup : lookups) {
       lookupRules.put(lookup, add(lookup.rule(inputs)));
     }
-    String filtered = decide("filter", step.filter(), Sql.TRUE, "sl_filtered", Sql::not);
+    String filtered = decide("filter", step.filter(), Sql.TRUE, "sl_filtered", Sql::not, ofNodes.dropped());
     String deletes =
         decide(
             "delete_when",
             step.deleteWhen(),
             kept(),
             "sl_delete",
-            condition -> "(" + condition + " is true)");
+            condition -> "(" + condition + " is true)", Sql.FALSE);
     // So that a column which takes such a value as it is finds its rule, and adds no second one.
     assignments.stream()
         .filter(assignment -> assignment.input().isEmpty())
@@ -119,7 +118,7 @@ final class TransformPlanner {
         List.of(
             Sql.when(bad, Rule.collect(applied, texts, rule -> texts.literal(rule.mark())))
                 + " as sl_faults",
-            Sql.when(bad, Rule.collect(applied, texts, rule -> rule.reason(texts)))
+            Sql.when(bad, Rule.collect(applied.stream().filter(Rule::hasReason).toList(), texts, rule -> rule.reason(texts)))
                 + " as sl_reasons");
     List<Layer> layers =
         List.of(
@@ -184,30 +183,22 @@ final class TransformPlanner {
         .advising(expression.inputs(), () -> planning.typeOf(sql, emptyInput(), origin, option));
   }
 
-  /** The lookups so far, where a flow has left conditions and further lookups on their results. */
-  private List<LookupJoin> ofFlow() {
-    return step.source() instanceof Source.Flow ? List.copyOf(lookups) : List.of();
-  }
-
   /** The column that says whether a condition decides for a row. A doubtful row is a bad one. */
   private String decide(
       String option,
       @Nullable String sql,
       String asked,
       String column,
-      UnaryOperator<String> decision) {
-    if (sql == null) {
-      return Sql.FALSE + " as " + column;
+      UnaryOperator<String> decision, String otherwise) { if (sql == null) { return otherwise + " as " + column;
     }
     Origin origin = step.origin().at(option);
-    Expression condition = expressions.read(sql, origin, ofFlow());
+    Expression condition = expressions.read(sql, origin, List.of());
     typeOf("case when " + condition.sql() + " then 1 end", condition, origin, option);
     Set<Rule> doubts = spoilers(condition.inputs(), condition.lookups());
     doubts.addAll(orderRules(sql, origin));
     doubts.add(risk(option, List.of(), condition.inputs(), column));
     undecided.addAll(doubts);
-    return "case when %s then %s else false end as %s"
-        .formatted(Sql.and(asked, noneBroken(doubts)), decision.apply(condition.sql()), column);
+    return "case when %s then %s else %s end as %s".formatted(Sql.and(asked, noneBroken(doubts)), decision.apply(condition.sql()), otherwise, column);
   }
 
   private MappedColumn fill(Assignment assignment) {
@@ -298,7 +289,8 @@ final class TransformPlanner {
         .filter(column -> key.contains(column.name()))
         .forEach(column -> ofKey.addAll(column.spoiledBy()));
     List<Rule> applied = new ArrayList<>(List.of(malformed));
-    for (Rule rule : rules) {
+ applied.addAll(ofNodes.each());
+ for (Rule rule : rules) {
       String concerned =
           step.deleteWhen() == null || ofKey.contains(rule.number()) ? Sql.TRUE : "not sl_delete";
       applied.add(

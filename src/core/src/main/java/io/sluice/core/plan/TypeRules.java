@@ -23,7 +23,7 @@ final class TypeRules {
     Texts texts = planning.texts();
     boolean narrow = !planning.conversions().arrivingAs(type).equals(type);
     String complaint =
-        texts.literal(" " + (narrow ? "does not fit " + type.sql() : complaint(type)));
+        texts.literal(" " + (narrow ? "does not fit " + type.sql() : type.complaint()));
     if (type.kind() == SqlType.Kind.INTEGER) {
       complaint =
           "case when %s then %s else %s end"
@@ -42,23 +42,6 @@ final class TypeRules {
         unfit,
         texts.concat(texts.shown(text), complaint),
         false);
-  }
-
-  private static String complaint(SqlType type) {
-    return switch (type.kind()) {
-      case BOOLEAN -> "is neither true nor false";
-      case INTEGER -> "is not an integer";
-      case DECIMAL, FLOAT ->
-          type.size() == 0 ? "is not a number" : "is not a number that fits " + type.sql();
-      case TEXT ->
-          type.size() == 0
-              ? "does not fit " + type.sql()
-              : "is longer than %d characters".formatted(type.size());
-      case DATE -> "is not a date";
-      case TIME -> "is not a time of day";
-      case TIMESTAMP, TIMESTAMP_WITH_ZONE -> "is not a date and time";
-      case BINARY, OTHER -> "is not a value of the type " + type.sql();
-    };
   }
 
   // Databases share no regular expressions, and this is asked of bad rows only.

@@ -69,19 +69,8 @@ record Mentions(Mapping mapping, LoadStep step) {
   private Stream<String> ofFlow() {
     return step.source() instanceof Source.Flow flow
         ? new FlowGraph(mapping.flow())
-            .upTo(flow.node()).stream().map(FlowNode::operation).flatMap(Mentions::outputOf)
+            .upTo(flow.node()).stream().flatMap(node -> node.operation().ingredients().stream())
         : Stream.empty();
-  }
-
-  private static Stream<String> outputOf(Operation operation) {
-    if (operation instanceof Operation.Query query) {
-      return Stream.of(query.sql());
-    }
-    return Stream.concat(
-        operation.computed().values().stream(),
-        operation instanceof Operation.Aggregate aggregate
-            ? aggregate.groupBy().stream()
-            : Stream.empty());
   }
 
   /** The SQL may be for any database. What none can read is reported when it is planned. */

@@ -20,11 +20,7 @@ final class Sequences {
     mapping
         .flow()
         .forEach(
-            (name, node) -> {
-              if (node.operation() instanceof Operation.Sequence sequence) {
-                starts.put(name, sequence.start());
-              }
-            });
+            (name, node) -> node.operation().counter().ifPresent(counter -> starts.put(name, counter.start())));
     if (!starts.isEmpty()) {
       session.forEach(
           "select node, next_value from %s where mapping = ?".formatted(table()),

@@ -123,10 +123,7 @@ public record Appends(Project project, Mapping mapping) {
     Stream<String> inFlow =
         nodesOf(step)
             .flatMap(
-                node ->
-                    node.operation() instanceof Operation.Filter filter
-                        ? Stream.of(filter.condition())
-                        : Stream.empty());
+                node -> node.operation().conditions().stream());
     return Stream.concat(Stream.ofNullable(step.filter()), inFlow)
         .flatMap(filter -> SqlText.of(filter, lexicon()).parameters().stream())
         .allMatch(

@@ -7,6 +7,7 @@ import io.sluice.core.database.Workspace;
 import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.DeclaredCheck;
+import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
@@ -31,20 +32,15 @@ public record StandInWrite(PlannedStep load, Judgement judgement) {
     }
   }
 
-  private boolean reads(Session session, Mapping mapping, LoadStep written) {
-    LoadStep later =
-        session
-            .dialect()
-            .catalog()
-            .find(session, written.target())
-            .filter(target -> written.source() instanceof Source.Flow)
-            .map(target -> new FlowPlan(session, mapping).completed(written, target))
-            .orElse(written);
+  private boolean reads(Session session, Mapping mapping, LoadStep later) {
     List<String> named = new ArrayList<>(List.of(later.target()));
     later.lookups().values().forEach(lookup -> named.add(lookup.table()));
     later.checks().stream()
         .filter(DeclaredCheck.References.class::isInstance)
         .forEach(check -> named.add(((DeclaredCheck.References) check).table()));
+    if (later.source() instanceof Source.Flow flow) {
+      new FlowGraph(mapping.flow()).upTo(flow.node()).forEach(node -> named.addAll(node.operation().looksUp()));
+    }
     if (later.source() instanceof Source.Table source) {
       named.add(source.table());
     }

@@ -5,6 +5,8 @@ alter table {step_state} add column if not exists state_version integer default 
 
 -- Whether an e$ table has the columns unit_key and node, which it gets when its step first needs one.
 alter table {error_stacks} add column if not exists is_wide boolean default false;
+-- The columns that the sources of a step's flow have had, as JSON by node.
+alter table {error_stacks} add column if not exists flow_columns text;
 
 -- What a step says beside its counts. note_key is a hash of kind and subject.
 create table if not exists {step_notes} (

@@ -5,6 +5,7 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
+import io.sluice.core.flow.Flows;
 import io.sluice.core.plan.Rule;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.ArrayList;
@@ -44,13 +45,13 @@ public record Selection(
       new Selection(OPEN_STATES, List.of(), null, null, null, null, Map.of());
 
   private static final List<String> KINDS =
-      Stream.of(Rule.Kind.values()).map(Rule.Kind::keyword).toList();
+      Stream.of(Rule.Kind.values()).filter(kind -> kind != Rule.Kind.NODE).map(Rule.Kind::keyword).toList();
 
   public Selection {
     states = Set.copyOf(states);
     ids = ids.stream().distinct().sorted().toList();
     where = Collections.unmodifiableMap(new LinkedHashMap<>(where));
-    if (kind != null && !KINDS.contains(kind)) {
+    if (kind != null && !KINDS.contains(kind) && !Flows.isKindOfFault(kind)) {
       throw SluiceException.invalid(
           "'%s' is not a kind of reason. %s".formatted(kind, Suggestions.suggest(kind, KINDS)));
     }

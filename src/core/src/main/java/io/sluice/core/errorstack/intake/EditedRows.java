@@ -1,10 +1,12 @@
 package io.sluice.core.errorstack.intake;
 
 import io.sluice.core.Json;
+import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.plan.Fingerprints;
 import io.sluice.core.plan.Input;
@@ -30,8 +32,7 @@ import org.jspecify.annotations.Nullable;
  * change.
  */
 public record EditedRows(PlannedStep load, ErrorStack stack) {
-  /** The condition on the stack for the rows whose fix applies to new ones. */
-  static final String IS_FIXED = "fixed_at is not null and state not in ('traced', 'discarded')";
+  
 
   public static final String IS_DISCARDED = "state = 'discarded'";
 
@@ -52,7 +53,7 @@ public record EditedRows(PlannedStep load, ErrorStack stack) {
     Set<String> used = usedColumns(load);
     String query =
         "select id, fingerprint, coalesce(arrived_values, row_values) from %s where %s"
-            .formatted(stack.sql(session), Sql.or(IS_FIXED, IS_DISCARDED));
+            .formatted(stack.sql(session), Sql.or(ErrorState.IS_FIXED, IS_DISCARDED));
     new RowLoader(session, table().name(), columns)
         .loadFrom(
             query,

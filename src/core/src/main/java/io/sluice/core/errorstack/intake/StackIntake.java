@@ -3,6 +3,7 @@ package io.sluice.core.errorstack.intake;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
@@ -87,11 +88,12 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
   }
 
   private String openRows(Session session, String condition) {
+ ReenteredRows rows = new ReenteredRows(load, stack);
     return """
-        select row_number() over (order by arrival) - count(*) over () - 1, id, null, batch,
+        select row_number() over (order by %s) - count(*) over () - 1, id, null, batch,
           file_line, file_path, spellings, malformed, fingerprint, row_values
         from %s"""
-        .formatted(stack.open(session, condition));
+        .formatted(rows.order(), rows.open(session, condition));
   }
 
   /**
@@ -134,7 +136,7 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
             edited.withPrints(StagedRows.table(load).toString(), Sql.TRUE),
             stack.sql(session),
             edited.table(),
-            EditedRows.IS_FIXED,
+            Sql.and(ErrorState.IS_FIXED, load.plan().transform().takesBadRows() ? "node is null" : Sql.TRUE),
             Sql.when(
                 input.absences().any()
                     ? Sql.TRUE

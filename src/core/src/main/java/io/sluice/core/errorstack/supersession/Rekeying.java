@@ -7,6 +7,7 @@ import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.intake.ReenteredRows;
 import io.sluice.core.errorstack.intake.StackIntake;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
@@ -43,7 +44,8 @@ public final class Rekeying {
             newSignature || sliced || keys.columns().stream().anyMatch(MappedColumn::looksUp)
                 ? Sql.TRUE
                 : Sql.FALSE,
-            stack.hasFixes() ? "fixed_at is not null" : Sql.FALSE);
+            stack.hasFixes() ? "fixed_at is not null" : Sql.FALSE,
+ execution.database().read(new ReenteredRows(whole, stack)::newlyKeyed));
     if (doubtful.equals(Sql.FALSE)) {
       return;
     }

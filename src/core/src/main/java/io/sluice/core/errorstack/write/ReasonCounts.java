@@ -59,7 +59,7 @@ record ReasonCounts(PlannedStep load, Map<String, Long> rowsByFaults) {
     StepLog log = new StepLog(load.run().runId(), load.run().mapping(), load.step().name());
     broken()
         .forEach(
-            rule -> log.countRejected(session, rule.kind().keyword(), rule.name(), rowsOf(rule)));
+            rule -> log.countRejected(session, rule.kindName(), rule.name(), rowsOf(rule)));
   }
 
   private List<Rule> broken() {

@@ -1,5 +1,7 @@
 package io.sluice.core.errorstack.write;
 
+import io.sluice.core.flow.BadRow;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.check.Asides;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
@@ -120,8 +122,22 @@ record StackRows(
             ? load.texts().none()
             : load.plan().keys().sourceKey());
     values.put("line_key", "sl_line_key");
+    if (load.plan().transform().takesBadRows()) {
+      asAtItsNode(values, load.syntax());
+    }
     load.unit().ifPresent(unit -> values.put("unit_key", Unit.COLUMN));
     return values;
+  }
+
+  /** A row that a flow's node has rejected is stored as that node had it. */
+  private static void asAtItsNode(Map<String, String> values, Syntax syntax) {
+    String text = "sl_malformed";
+    values.put("node", BadRow.NODE.from(text, syntax));
+    values.put(
+        "row_values",
+        "coalesce(%s, %s)".formatted(BadRow.VALUES.from(text, syntax), values.get("row_values")));
+    values.put("spellings", BadRow.SPELLINGS.from(text, syntax));
+    values.put("malformed", BadRow.MALFORMED.from(text, syntax));
   }
 
   private Map<String, String> allValues(String now) {
@@ -148,6 +164,6 @@ record StackRows(
             condition,
             StagedRows.inOrder(delta.load()),
             stack,
-            extract.fixed() > 0 ? "fixed_at is not null" : Sql.FALSE);
+            extract.fixed() > 0 || delta.load().plan().transform().takesBadRows() ? "fixed_at is not null" : Sql.FALSE);
   }
 }

@@ -5,6 +5,9 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.NodeRows;
+import io.sluice.core.flow.BadRow;
 import io.sluice.core.flow.FileGaps;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.input.file.ChosenFiles;
@@ -19,10 +22,13 @@ import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.OnceFiles;
+import io.sluice.core.position.SourcePositions;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +58,11 @@ final class FlowSupply implements Supply {
   public Optional<Nothing> prepare(Execution execution) {
     OnceFiles once = OnceFiles.open(execution);
     Flows.FileChoice choice =
-        (session, found, options) -> {
+        (session, source, found) -> {
+          if (source instanceof Source.Provided provided) {
+            return new SourcePositions(execution).read(session, provided, files -> hasKey(execution));
+          }
+          Source.File options = source.text().orElseThrow();
           ChosenFiles chosen =
               once.choose(found, options, options.types().keySet(), files -> hasKey(execution));
           once.record(session);
@@ -105,18 +115,52 @@ final class FlowSupply implements Supply {
     Flows.Output computed = Objects.requireNonNull(output);
     List<String> values =
         IntStream.rangeClosed(1, computed.columns().size()).mapToObj(i -> "c" + i).toList();
+    ErrorStack stack = execution.database().read(load::errorStack).orElseThrow();
+    Map<SystemColumn, String> origin =
+        Map.of(
+            SystemColumn.ROW, "row_number() over (order by f.sl_row, f.sl_part)",
+            SystemColumn.FILE, "f.sl_file",
+            SystemColumn.LINE, "f.sl_line",
+            SystemColumn.MALFORMED, fault(computed, load),
+            SystemColumn.DOUBT, "case when f.sl_fault is not null then 1 else %s end".formatted(load.noNumber()),
+            SystemColumn.FIX_ID, "f.sl_fix_id",
+            SystemColumn.FINGERPRINT, "f.sl_fingerprint");
     String query =
         StagedRows.select(
             load,
-            "row_number() over (order by sl_source.sl_row)",
+            origin,
             values,
             column -> lacks(computed, column, load.syntax()),
-            "(" + computed.query() + ") sl_source");
+            "(" + new FixedFlowRows(execution, load, computed).apply(flows, node, stack) + ") f");
     return execution.commit(
         session -> {
+          long rows = StagedRows.table(load).fillUnanalyzed(session, query);
           computed.notes().forEach(note -> execution.log().note(session, note));
-          return StagedRows.table(load).fillUnanalyzed(session, query);
+          if (!load.isDryRun()) {
+            new NodeRows(stack).remember(session, computed.sources());
+          }
+          return rows;
         });
+  }
+
+  /** A bad row cannot hold others back by a column that no node has worked out for it. */
+  private String fault(Flows.Output computed, PlannedStep load) {
+    List<String> names = computed.columns().stream().map(Column::name).toList();
+    List<String> needed = new ArrayList<>(load.plan().keys().feeders().semanticKey());
+    load.unit().ifPresent(unit -> needed.addAll(unit.columns()));
+    needed.removeIf(column -> !names.contains(column) || !flows.makes(node, column));
+    if (needed.isEmpty()) {
+      return "f.sl_fault";
+    }
+    Syntax syntax = load.syntax();
+    String why =
+        "A bad row has no %s, which the flow works out, so it is unknown which rows must wait with it. Mend the source, and run again"
+            .formatted(InputNames.quoted(needed));
+    List<String> values = needed.stream().map(name -> "f.c" + (names.indexOf(name) + 1)).toList();
+    return "case when f.sl_fault is not null and %s then %s else f.sl_fault end"
+        .formatted(
+            Sql.not(Sql.noneNull(values)),
+            syntax.concat(List.of("f.sl_fault", BadRow.TERMINATION.of(syntax, syntax.text(why)))));
   }
 
   @Override
@@ -134,16 +178,11 @@ final class FlowSupply implements Supply {
     return !keys.isEmpty()
         && new FlowGraph(mapping.flow())
             .upTo(node.node()).stream()
-                .noneMatch(
-                    each ->
-                        each.operation() instanceof Operation.Sequence sequence
-                            && InputNames.find(feeders, Function.identity(), sequence.column())
-                                .isPresent());
+                .flatMap(each -> each.operation().counter().stream()).noneMatch(counter -> InputNames.find(feeders, Function.identity(), counter.column()).isPresent());
   }
 
   @Override
-  public boolean copiesWithinDatabase() {
-    return true;
+  public boolean copiesWithinDatabase() { return output == null || output.isBare();
   }
 
   @Override
@@ -168,7 +207,7 @@ final class FlowSupply implements Supply {
         "c" + (column + 1) + " is null",
         Sql.or(
             gapsBehind(computed, computed.columns().get(column).name()).stream()
-                .map(gap -> FileGaps.lacks(gap, syntax))
+                .map(gap -> FileGaps.lacks("f", gap, syntax))
                 .toList()));
   }
 

@@ -114,20 +114,18 @@ public final class StagedRows {
    * @param values the SQL of each input column
    */
   public static String select(PlannedStep load, String number, List<String> values, String from) {
-    return select(load, number, values, column -> Sql.FALSE, from);
+    return select(load, Map.of(SystemColumn.ROW, number), values, column -> Sql.FALSE, from);
   }
 
-  /** The same, given the condition for a row that lacks an input column which the source has. */
+  /** The same, given their origin, and the condition for a row that lacks a column of the source. */
   public static String select(
-      PlannedStep load,
-      String number,
-      List<String> values,
-      IntFunction<String> lacks,
+      PlannedStep load, Map<SystemColumn, String> origin, List<String> values, IntFunction<String> lacks,
       String from) {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
     List<Integer> lost = input.absences().lost();
-    Map<String, String> given = new HashMap<>(Map.of(SystemColumn.ROW.toString(), number));
+    Map<String, String> given = new HashMap<>();
+ origin.forEach((column, sql) -> given.put(column.toString(), sql));
     for (int i = 0; i < input.readings().size(); i++) {
       int column = input.readings().get(i).column();
       if (!lost.contains(column)) {

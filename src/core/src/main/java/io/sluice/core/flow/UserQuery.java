@@ -16,7 +16,7 @@ import java.util.Optional;
  * The SQL of a {@code sql} or {@code query} node. Rows are ordered by the query's own {@code order
  * by}, then by the input row that they come from, where there is one, and then by value.
  */
-final class QueryNode {
+final class UserQuery {
   private static final String ORIGIN = "sl$origin";
 
   private final NodeScope scope;
@@ -24,21 +24,11 @@ final class QueryNode {
   private final String query;
   private final QueryOutline outline;
 
-  QueryNode(NodeScope scope, String written) {
+  UserQuery(NodeScope scope, String written) {
     this.scope = scope;
     this.written = written;
-    this.query = scope.parameters().nested(scope.session(), written);
+    this.query = scope.flow().parameters().nested(scope.session(), written);
     this.outline = outline(query);
-  }
-
-  static FlowGraph.QueryOrder orderOf(String query, Lexicon lexicon) {
-    QueryOutline outline = new QueryOutline(query, lexicon);
-    if (outline.hasOrderBy()) {
-      return FlowGraph.QueryOrder.OWN;
-    }
-    return outline.inputAlias().isPresent()
-        ? FlowGraph.QueryOrder.INPUT
-        : FlowGraph.QueryOrder.NONE;
   }
 
   Select select(List<Ordering> order) {
@@ -117,7 +107,7 @@ final class QueryNode {
     return outline(sql)
         .with(
             "input as ("
-                + scope.named(scope.input(), List.of(written), withPosition).query()
+                + scope.namedForQuery(written, withPosition).query()
                 + ")");
   }
 

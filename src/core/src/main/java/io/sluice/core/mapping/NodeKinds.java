@@ -1,0 +1,14 @@
+package io.sluice.core.mapping;
+
+import java.util.List;
+import io.sluice.spi.yaml.Section;
+
+/** Knows the kinds of flow node. It is a service because their classes depend on this package. */
+public interface NodeKinds {
+
+  /** All but the sources. */
+  List<NodeKind> all();
+
+  /** The node that reads a source. */
+  Operation reading(Source source, Section node);
+}
