@@ -8,7 +8,6 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
 import io.sluice.core.flow.Flows;
-import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
@@ -118,12 +117,7 @@ final class FlowBench implements AutoCloseable {
               new Cancellation(),
               attempt -> {
                 flows
-                    .compute(
-                        attempt,
-                        definition,
-                        source(node),
-                        Flows.FileChoice.ALL,
-                        () -> {})
+                    .compute(attempt, definition, source(node), Flows.FileChoice.ALL, () -> {})
                     .ifPresent(output::add);
                 return attempt.finish(session -> true);
               },
@@ -138,7 +132,8 @@ final class FlowBench implements AutoCloseable {
           .read(
               session ->
                   session.list(
-                      "select sl_fault from (%s) o where sl_fault is not null order by sl_row".formatted(query),
+                      "select sl_fault from (%s) o where sl_fault is not null order by sl_row"
+                          .formatted(query),
                       row -> row.getString(1)));
     }
 

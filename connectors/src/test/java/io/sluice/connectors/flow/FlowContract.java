@@ -135,7 +135,10 @@ abstract class FlowContract {
         """;
     assertThat(bench.rows(flow)).containsExactly("k|id|doc", "2|" + id + "|[1]", "1|~|[2]");
     bench.write("j.csv", "k,id,doc\n1,,[2]\n2,nonsense,[1]\n");
-    assertThat(bench.start(flow).faults("f")).singleElement().asString().contains("type id", "'nonsense'");
+    assertThat(bench.start(flow).faults("f"))
+        .singleElement()
+        .asString()
+        .contains("type id", "'nonsense'");
   }
 
   @Test
@@ -339,9 +342,13 @@ abstract class FlowContract {
 
   @Test
   void aLookupRejectsARowWithSeveralMatches() {
-    String flow = SOURCES + "n: {from: shops, lookup: {table: shop, match: {city: city}, return: id}}";
-    assertThat(bench.rows(flow)).containsExactly("code|id|city", "w|~|Oslo", "x|~|Oslo", "y|20|Rome");
-    assertThat(bench.start(flow).faults("n")).hasSize(2).allMatch(fault -> fault.endsWith("has several rows with city=Oslo"));
+    String flow =
+        SOURCES + "n: {from: shops, lookup: {table: shop, match: {city: city}, return: id}}";
+    assertThat(bench.rows(flow))
+        .containsExactly("code|id|city", "w|~|Oslo", "x|~|Oslo", "y|20|Rome");
+    assertThat(bench.start(flow).faults("n"))
+        .hasSize(2)
+        .allMatch(fault -> fault.endsWith("has several rows with city=Oslo"));
   }
 
   @Test

@@ -1,25 +1,25 @@
 package io.sluice.connectors.load;
 
-import io.sluice.core.sql.ParameterValue;
-import io.sluice.core.flow.JavaNode;
-import io.sluice.core.errorstack.edits.ErrorRow;
-import io.sluice.core.ledger.RunRequest;
-import java.util.List;
-import java.util.Map;
-import java.util.Collections;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.flow.JavaNode;
+import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.Phase;
+import io.sluice.core.sql.ParameterValue;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of rows that a flow's nodes reject. */
 abstract class FlowErrorsContract extends LoadCase {
-  private static final String RAW = "flow:\n  raw: {file: a.csv, types: {id: integer, qty: integer}}\n";
+  private static final String RAW =
+      "flow:\n  raw: {file: a.csv, types: {id: integer, qty: integer}}\n";
   private static final String UPDATES = ", strategy: incremental_update";
 
   /** Gives a row for each of its quantity, and rejects one of more than two. */
@@ -37,7 +37,8 @@ abstract class FlowErrorsContract extends LoadCase {
 
   @BeforeEach
   void tables() {
-    sql("create table t (id int primary key, qty int check (qty < 100)); create table u (id int, qty int)");
+    sql(
+        "create table t (id int primary key, qty int check (qty < 100)); create table u (id int, qty int)");
   }
 
   @Test
@@ -50,7 +51,8 @@ abstract class FlowErrorsContract extends LoadCase {
         "target: t");
     sluice.csv("id,qty,factor", "1,4,2", "2,two,1", "3,4,x", "4,1,1,1", "5,50,2", "6,0,1", "7,?,1");
     assertStep(sluice.run(), "warning read=6 inserted=1 rejected=5");
-    assertErrors("2,two,1 type", "3,4,x database", "4,1,1 malformed", "5,100,2 check", "7,?,1 type");
+    assertErrors(
+        "2,two,1 type", "3,4,x database", "4,1,1 malformed", "5,100,2 check", "7,?,1 type");
     assertThat(places()).containsExactly("a.csv:3", "a.csv:4", "a.csv:5", "a.csv:6", "a.csv:8");
     assertThat(sluice.errors().get(0).why()).isEqualTo("qty: 'two' is not an integer");
 
@@ -96,7 +98,8 @@ abstract class FlowErrorsContract extends LoadCase {
     define(
         "  n: {from: raw, normalize: {columns: [qty, more], name: part, value: amount}}\n",
         "target: parts, recovery: {strategy: resume, commit_every: 1}" + UPDATES);
-    sql("create table parts (id int, part varchar(9), amount int check (amount < 100), primary key (id, part))");
+    sql(
+        "create table parts (id int, part varchar(9), amount int check (amount < 100), primary key (id, part))");
     sluice.csv("id,qty,more", "1,x,500", "2,x,2");
     assertStep(sluice.run(), "warning read=2 rejected=2");
     sluice.fix("qty=x", "qty=1");
@@ -116,7 +119,9 @@ abstract class FlowErrorsContract extends LoadCase {
 
   @Test
   void aBadRowStandsForItsKeyAndAStewardsWorkSticks() {
-    define("  n: {from: raw, expression: {qty: qty * 2}}\n", "target: t, delete_missing: true, errors: {max: 9}" + UPDATES);
+    define(
+        "  n: {from: raw, expression: {qty: qty * 2}}\n",
+        "target: t, delete_missing: true, errors: {max: 9}" + UPDATES);
     sql("insert into t values (1, 0), (2, 0), (3, 0), (4, 0), (5, 0)");
     sluice.csv("qty,id", "one,1", "two,2", "three,3", "4,4");
     assertStep(sluice.run(), "warning read=4 updated=1 rejected=3 cleared=1");
@@ -188,7 +193,8 @@ abstract class FlowErrorsContract extends LoadCase {
             "from: raw, sql: select id from input except select 2",
             "join: [other, raw], match: {id: id}")) {
       define(
-          "  other: {file: b.csv}\n  all: {%s}\n  n: {from: all, filter: id is not null}\n".formatted(node),
+          "  other: {file: b.csv}\n  all: {%s}\n  n: {from: all, filter: id is not null}\n"
+              .formatted(node),
           "target: u");
       assertThat(sluice.run().message()).as(node).contains("'all'", "2 rows", "a.csv, line 3");
       assertThat(sluice.traced().stream().map(LoadCase::describe))
@@ -200,7 +206,8 @@ abstract class FlowErrorsContract extends LoadCase {
 
   @Test
   void javaCodeRejectsRowsAndARowOutlivesItsNode() {
-    String repeat = "  %s: {from: raw, java: '" + Repeat.class.getName() + "'}\n  n: {from: %<s, sort: id}\n";
+    String repeat =
+        "  %s: {from: raw, java: '" + Repeat.class.getName() + "'}\n  n: {from: %<s, sort: id}\n";
     define(repeat.formatted("copies"), "target: u");
     sluice.csv("id,qty", "1,2", "2,3", "3,x");
     assertStep(sluice.run(), "warning read=4 inserted=2 rejected=2");

@@ -15,7 +15,8 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
 
   /** The first one that is passed, with its remedy. */
   Optional<String> passed(Session session) {
-    return inFlow(session).or(() -> cutOff(session))
+    return inFlow(session)
+        .or(() -> cutOff(session))
         .or(this::tooManyRejected)
         .or(this::leftEmpty)
         .or(() -> tooManyMissing(session));
@@ -41,7 +42,13 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
     }
     return session.first(
         "select sl_file, sl_line from %s staged where sl_error_id is null and sl_malformed like %s order by sl_row limit 1"
-            .formatted(StagedRows.inOrder(load), load.syntax().text((load.plan().transform().takesBadRows() ? "%" : "") + TextRows.CUT_OFF + "%")),
+            .formatted(
+                StagedRows.inOrder(load),
+                load.syntax()
+                    .text(
+                        (load.plan().transform().takesBadRows() ? "%" : "")
+                            + TextRows.CUT_OFF
+                            + "%")),
         row ->
             "%s was cut off: its last row, at line %d, is malformed and has no line end, and %s would remove the rows that did not arrive. Fetch the file again or, if it is whole, end that line"
                 .formatted(row.getString(1), row.getLong(2), option()));

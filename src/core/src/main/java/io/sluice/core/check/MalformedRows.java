@@ -60,6 +60,8 @@ public record MalformedRows(PlannedStep load) {
 
   /** How many of a line's first fields are among these columns. A flow keeps only sound ones. */
   private int leading(Set<Integer> columns) {
-    return load.plan().transform().takesBadRows() ? Integer.MAX_VALUE : (int) IntStream.iterate(0, columns::contains, column -> column + 1).count();
+    return load.plan().transform().takesBadRows()
+        ? Integer.MAX_VALUE
+        : (int) IntStream.iterate(0, columns::contains, column -> column + 1).count();
   }
 }

@@ -62,18 +62,13 @@ public record SqlType(Kind kind, String sql, int size, int scale, boolean unsign
     return switch (kind) {
       case BOOLEAN -> "is neither true nor false";
       case INTEGER -> "is not an integer";
-      case DECIMAL, FLOAT ->
-          size == 0 ? "is not a number" : "is not a number that fits " + sql;
+      case DECIMAL, FLOAT -> size == 0 ? "is not a number" : "is not a number that fits " + sql;
       case TEXT ->
-          size == 0
-              ? "does not fit " + sql
-              : "is longer than %d characters".formatted(size);
+          size == 0 ? "does not fit " + sql : "is longer than %d characters".formatted(size);
       case DATE -> "is not a date";
       case TIME -> "is not a time of day";
       case TIMESTAMP, TIMESTAMP_WITH_ZONE -> "is not a date and time";
       case BINARY, OTHER -> "is not a value of the type " + sql;
     };
   }
-
-
 }

@@ -17,7 +17,8 @@ public enum ErrorState {
   public static final String IS_OPEN = "state in ('rejected', 'held')";
 
   /** The condition on the stack for the rows whose fix applies to new ones. */
-  public static final String IS_FIXED = "fixed_at is not null and state not in ('traced', 'discarded')";
+  public static final String IS_FIXED =
+      "fixed_at is not null and state not in ('traced', 'discarded')";
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);

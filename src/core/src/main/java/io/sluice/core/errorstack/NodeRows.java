@@ -1,14 +1,13 @@
 package io.sluice.core.errorstack;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import io.sluice.core.Json;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Session;
 import io.sluice.core.plan.SourceShape;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashMap;
-import io.sluice.core.Json;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-
-import com.fasterxml.jackson.core.type.TypeReference;
 
 /** The rows of a stack that a flow's nodes have rejected. Each has the {@code node} that did. */
 public record NodeRows(ErrorStack stack) {
@@ -35,7 +34,9 @@ public record NodeRows(ErrorStack stack) {
     present.forEach(
         (node, columns) ->
             all.merge(
-                node, columns, (past, now) -> KnownColumns.merge(shape(now), shape(past)).columns()));
+                node,
+                columns,
+                (past, now) -> KnownColumns.merge(shape(now), shape(past)).columns()));
     return all;
   }
 

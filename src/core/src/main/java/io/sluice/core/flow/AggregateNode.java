@@ -1,14 +1,14 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.spi.yaml.Value;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Collection;
 import java.util.stream.Stream;
-import io.sluice.spi.yaml.Value;
-import io.sluice.core.mapping.Source;
 
 /** One row for each group. */
 record AggregateNode(Map<String, String> computed, List<String> groupBy) implements GroupingNode {

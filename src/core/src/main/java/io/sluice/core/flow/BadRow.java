@@ -1,11 +1,11 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Dialect;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.stream.Stream;
-import io.sluice.core.database.Syntax;
 
 /**
  * A row that a node has rejected goes on to its steps among the others, with those of its values

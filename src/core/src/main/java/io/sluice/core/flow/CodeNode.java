@@ -1,18 +1,18 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
-import io.sluice.core.mapping.Repeatable;
 import io.sluice.core.SluiceException;
-import io.sluice.core.sql.Lexicon;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Repeatable;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.mapping.Source;
 
 /** The rows that a {@link JavaNode} gives: a class from {@code plugins/*.jar}, or a Spring bean. */
 record CodeNode(String name) implements StreamingNode {
@@ -96,7 +96,8 @@ record CodeNode(String name) implements StreamingNode {
     Relation loaded =
         run == null
             ? Relation.empty(scope.conversions(), texts, List.of())
-            : run.load("loaded", texts, List.of(), Durability.FAST, sink -> send(scope, code, sink));
+            : run.load(
+                "loaded", texts, List.of(), Durability.FAST, sink -> send(scope, code, sink));
     TypedTexts typed = new TypedTexts(scope, loaded.fields("x").all(), code.columns());
     if (run != null) {
       refuseMisfit(scope, loaded, typed);
@@ -117,11 +118,9 @@ record CodeNode(String name) implements StreamingNode {
         arguments(scope).stream()
             .map(field -> scope.conversions().asText(field.sql(), field.type()))
             .toList();
-    scope
-        .running()
-        .stream(
-            "select %s from %s order by i.sl_row".formatted(Sql.list(texts), scope.input().as("i")),
-            rows -> code.transform(rows, output));
+    scope.running().stream(
+        "select %s from %s order by i.sl_row".formatted(Sql.list(texts), scope.input().as("i")),
+        rows -> code.transform(rows, output));
   }
 
   /** No input row is to blame for what comes out of a stream. */

@@ -2,12 +2,12 @@ package io.sluice.core.flow;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.SqlText;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.sql.Token;
+import io.sluice.spi.yaml.Value;
 import java.util.List;
 import java.util.Map;
-import io.sluice.spi.yaml.Value;
-import io.sluice.core.sql.Token;
 
 /** Adds or replaces columns, each with a SQL expression. */
 record ExpressionNode(Map<String, String> computed) implements Node {

@@ -1,21 +1,20 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Column;
+import io.sluice.core.database.DatabaseException;
+import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
+import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.Scratch;
-import io.sluice.core.database.DatabaseException;
 import io.sluice.core.sql.Bisection;
+import io.sluice.core.sql.Range;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.sql.Range;
-import io.sluice.core.ledger.Attempt;
 
 /**
  * Finds the rows for which a node's expressions raise an error. Nothing is searched for until the
@@ -70,7 +69,9 @@ final class FailingRows {
         Bisection.search(probe.rows(), Bisection.MOST_FOUND, range -> failureOf(probe, range));
     return attempt.commit(
         session -> {
-          Fault fault = Fault.ofExpressions(scopes.apply(session).node(), session.dialect().syntax().lexicon());
+          Fault fault =
+              Fault.ofExpressions(
+                  scopes.apply(session).node(), session.dialect().syntax().lexicon());
           for (Bisection.Culprit culprit : culprits) {
             session.execute(
                 "insert into " + failed + " (sl_row, sl_reason) values (?, ?)",

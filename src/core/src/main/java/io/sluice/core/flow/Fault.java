@@ -1,18 +1,18 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.sql.ColumnNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.mapping.FlowNode;
 
 /**
  * One way in which a flow can reject a row. Faults of one kind and check are the same fault.

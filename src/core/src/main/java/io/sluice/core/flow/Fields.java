@@ -1,19 +1,21 @@
 package io.sluice.core.flow;
 
-import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The columns that a query can read, found by name as input columns are, and the SQL of its tags. */
+/**
+ * The columns that a query can read, found by name as input columns are, and the SQL of its tags.
+ */
 record Fields(List<Field> all, Map<Tag, String> tags) {
 
   Fields(List<Field> all) {

@@ -1,18 +1,18 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.Json;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.LinkedHashMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import io.sluice.core.Json;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Database;
-import io.sluice.core.mapping.FlowNode;
 
 /**
  * The columns that some files of a flow's globs lack. Nodes see nulls there, but each row carries

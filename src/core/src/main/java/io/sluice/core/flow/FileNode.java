@@ -1,32 +1,32 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.input.file.SourceFiles;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.input.file.FileFormats;
-import io.sluice.core.input.values.InputNames;
-import io.sluice.core.input.file.ChosenFiles;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.SluiceException;
-import io.sluice.core.input.file.FileSource;
-import io.sluice.core.input.provided.ProvidedSource;
-import io.sluice.spi.source.SourceFile;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.input.TextSource;
-import io.sluice.core.sql.Lexicon;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.file.FileFormats;
+import io.sluice.core.input.file.FileSource;
+import io.sluice.core.input.file.SourceFiles;
+import io.sluice.core.input.provided.ProvidedSource;
+import io.sluice.core.input.values.InputNames;
+import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.spi.source.SourceFile;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import java.util.HashMap;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Database;
-import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.mapping.Source;
 
 /** Reads a source whose values arrive as text, above all files. */
 record FileNode(Source source, Source.File options, List<String> optional) implements Node {
@@ -38,7 +38,10 @@ record FileNode(Source source, Source.File options, List<String> optional) imple
 
   @Override
   public Optional<Repeatability> repeatability(String node) {
-    return Optional.of(source.equals(options) ? Repeatability.kept("a file has its own order") : Repeatability.STAGED);
+    return Optional.of(
+        source.equals(options)
+            ? Repeatability.kept("a file has its own order")
+            : Repeatability.STAGED);
   }
 
   @Override
@@ -57,7 +60,10 @@ record FileNode(Source source, Source.File options, List<String> optional) imple
         .map(
             type ->
                 new Fault(
-                    "type", type.getKey(), List.of(type.getKey()), "converts to " + type.getValue()))
+                    "type",
+                    type.getKey(),
+                    List.of(type.getKey()),
+                    "converts to " + type.getValue()))
         .toList();
   }
 

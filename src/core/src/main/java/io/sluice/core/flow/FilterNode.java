@@ -1,8 +1,8 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NodeKind;
-import java.util.List;
 import java.util.Collection;
+import java.util.List;
 
 /** The rows for which a SQL condition holds. */
 record FilterNode(String condition) implements Node {

@@ -1,19 +1,19 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.project.Project;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.DatabaseException;
+import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.project.Project;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Parameters;
-import io.sluice.core.database.Session;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Mapping;
 
 /** A mapping's flow, with all that its nodes are written against. */
 record Flow(
@@ -27,7 +27,11 @@ record Flow(
   NodeScope scope(
       Session session, FlowNode node, Map<String, Relation> known, @Nullable NodeRun run) {
     return scope(
-        session, node, node.inputs().stream().map(input -> read(input, known)).toList(), known, run);
+        session,
+        node,
+        node.inputs().stream().map(input -> read(input, known)).toList(),
+        known,
+        run);
   }
 
   NodeScope scope(

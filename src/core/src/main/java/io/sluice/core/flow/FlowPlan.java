@@ -1,7 +1,6 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.database.Database;
-import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
@@ -13,41 +12,37 @@ import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What follows for a flow from the steps that read it: which target column
- * each of its columns feeds. Columns go by their {@linkplain InputNames#bare bare} names.
+ * What follows for a flow from the steps that read it: which target column each of its columns
+ * feeds. Columns go by their {@linkplain InputNames#bare bare} names.
  */
 public final class FlowPlan {
-  
 
   private final Database database;
   private final Lexicon lexicon;
-  
+
   private final FlowGraph graph;
-  
+
   private final Map<String, Map<String, SqlType>> fed = new HashMap<>();
 
   public FlowPlan(Session session, Mapping mapping) {
     this.database = session.database();
     this.lexicon = session.dialect().syntax().lexicon();
-    
+
     this.graph = new FlowGraph(mapping.flow());
-    
+
     for (LoadStep step : mapping.loadSteps()) {
       if (step.source() instanceof Source.Flow source) {
         session
@@ -87,8 +82,6 @@ public final class FlowPlan {
                     .findFirst());
   }
 
-  
-
   private boolean isUntyped(Place place, Map<String, Relation> known) {
     Relation rows = known.get(place.node());
     if (rows != null
@@ -110,7 +103,8 @@ public final class FlowPlan {
 
   private void feed(String node, LoadStep step, TableShape target) {
     for (TableColumn column : target.columns()) {
-      Lineage.under(step.columns(), column.name()).map(sql -> new OrderedValues(SqlText.of(sql, lexicon)).handedOn())
+      Lineage.under(step.columns(), column.name())
+          .map(sql -> new OrderedValues(SqlText.of(sql, lexicon)).handedOn())
           .orElse(List.of(column.name()))
           .forEach(name -> feed(new Place(node, name), column.type()));
     }

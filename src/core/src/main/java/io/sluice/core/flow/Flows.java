@@ -1,38 +1,38 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.ledger.Status;
-import io.sluice.core.project.Project;
-import io.sluice.core.database.Dialect;
-import io.sluice.core.ledger.Note;
-import io.sluice.core.mapping.FlowGraph;
-import java.util.HashSet;
-import io.sluice.core.mapping.Duplicates;
-import io.sluice.core.ledger.StepLog;
-import io.sluice.core.mapping.LoadStep;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.ledger.Scratch;
-import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.SluiceException;
-import io.sluice.core.sql.Lexicon;
-import java.util.Set;
-import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.ledger.Attempt;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.Scratch;
+import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepLog;
+import io.sluice.core.mapping.Duplicates;
+import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.project.Project;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.spi.source.SourceFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Parameters;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Database;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Mapping;
-import io.sluice.core.ledger.Attempt;
 
 /**
  * A mapping's flow, as its load steps see it. Each node is computed into a table of its own, once
@@ -262,7 +262,6 @@ public final class Flows {
     stale.forEach(node -> new FlowStore(session).forget(runId, node.name()));
   }
 
-
   private static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
     return step.source() instanceof Source.Flow source ? graph.upTo(source.node()) : List.of();
   }
@@ -310,6 +309,4 @@ public final class Flows {
       }
     }
   }
-
-
 }

@@ -1,14 +1,14 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Ordering;
+import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Section;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.sluice.spi.yaml.Section;
 
 /** A node that computes over groups of rows, and gives them in the order of their keys. */
 interface GroupingNode extends Node {

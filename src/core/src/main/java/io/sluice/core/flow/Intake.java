@@ -1,27 +1,27 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Dialect;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.input.values.Reading;
-import io.sluice.core.input.TextSource;
-import io.sluice.core.input.TextRows;
+import io.sluice.core.Json;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
-import java.util.function.ObjLongConsumer;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.input.TextRows;
+import io.sluice.core.input.TextSource;
+import io.sluice.core.input.values.Reading;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.Json;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.database.Workspace.Durability;
 
 /**
  * Loads text from outside the database into a relation: that of files, of another database, or of

@@ -43,7 +43,7 @@ public interface JavaNode {
    * not terminate the step. Its rows keep their file and line.
    */
   @PublicApi
-@FunctionalInterface interface RowByRow extends JavaNode {
+  interface RowByRow extends JavaNode {
 
     /**
      * The rows that one input row gives, of which there may be none.
@@ -61,7 +61,8 @@ public interface JavaNode {
   }
 
   /** Rejects the row that a {@link RowByRow} node is at, with a reason that stewards read. */
-  @PublicApi final class RowRejectedException extends RuntimeException {
+  @PublicApi
+  final class RowRejectedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public RowRejectedException(String reason) {

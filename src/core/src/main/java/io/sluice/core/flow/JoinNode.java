@@ -1,23 +1,23 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
 import io.sluice.core.Plurals;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.NameReader;
-import io.sluice.spi.yaml.Keyword;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Keyword;
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
-import io.sluice.spi.yaml.Value;
-import io.sluice.spi.yaml.Section;
-import io.sluice.core.mapping.Source;
+import java.util.stream.Stream;
 
 /** Joins two inputs; {@code match} has the second one's columns by the first one's. */
 record JoinNode(Map<String, String> match, Type type) implements Node {
@@ -175,7 +175,9 @@ record JoinNode(Map<String, String> match, Type type) implements Node {
       output.untag(Tag.FROM);
     }
     List<String> gaps =
-        Stream.of(first, second).flatMap(side -> Stream.ofNullable(side.tags().get(Tag.GAPS))).toList();
+        Stream.of(first, second)
+            .flatMap(side -> Stream.ofNullable(side.tags().get(Tag.GAPS)))
+            .toList();
     if (!gaps.isEmpty()) {
       output.tag(Tag.GAPS, scope.syntax().concat(gaps));
     }

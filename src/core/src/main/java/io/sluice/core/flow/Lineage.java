@@ -1,22 +1,22 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.sql.SqlText;
 import io.sluice.core.mapping.FlowGraph;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
-import java.util.Collection;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Collections;
-import java.util.stream.IntStream;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Which columns of a flow are worked out from which. */
 final class Lineage {

@@ -1,25 +1,25 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.Plurals;
-import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.mapping.NameReader;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.spi.yaml.Value;
-import io.sluice.spi.yaml.Section;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Session;
 
 /** Adds columns of a table's matching row; {@code match} has input columns by table column. */
 record LookupNode(
@@ -185,7 +185,7 @@ record LookupNode(
 
     String from() {
       NodeRun run = scope.run();
- String rows = scope.syntax().table(run == null ? table.name() : run.rowsOf(table.name()));
+      String rows = scope.syntax().table(run == null ? table.name() : run.rowsOf(table.name()));
       if (where != null) {
         rows = "(select * from " + rows + " where " + scope.expression(where) + ")";
       }

@@ -1,24 +1,22 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
-import io.sluice.core.mapping.NameReader;
-import io.sluice.spi.yaml.Keyword;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.mapping.Repeatability;
-import io.sluice.core.mapping.NodeKind;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.HexFormat;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.mapping.NameReader;
+import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Source;
-
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Keyword;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces values with ones that do not reveal them. Key masks are worked out here and not in SQL,

@@ -1,19 +1,19 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.Session;
+import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Operation;
+import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.SqlText;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.LinkedHashMap;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Database;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Source;
 
 /**
  * One kind of flow node: its SQL, what becomes of bad rows at it, and where its columns come from.
@@ -77,7 +77,9 @@ interface Node extends Operation {
     return Optional.empty();
   }
 
-  /** How rows with these columns come in as text: its source's, or its input's when they re-enter. */
+  /**
+   * How rows with these columns come in as text: its source's, or its input's when they re-enter.
+   */
   default Intake intake(NodeScope scope, List<Column> columns, List<Tag> tags) {
     Intake.Origin origin = scope.inputs().isEmpty() ? Intake.Origin.DATABASE : Intake.Origin.NODE;
     return new Intake(scope, columns, origin, tags);

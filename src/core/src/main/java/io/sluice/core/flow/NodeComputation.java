@@ -1,17 +1,17 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Dialect;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.ArrayList;
 import java.util.stream.Stream;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
 
 /**
  * Computes one node into its table, and leads bad rows past it. The table is logged: computing it
@@ -157,7 +157,8 @@ final class NodeComputation {
   /** Gives no rows but the bad ones, each with the word that the step must terminate. */
   private Relation terminating() {
     if (scope.inputs().stream().anyMatch(input -> input.has(Tag.ENTRY))) {
-      throw SluiceException.failed("It needs all its rows, and cannot take this one by itself. Load the source again, and discard the row");
+      throw SluiceException.failed(
+          "It needs all its rows, and cannot take this one by itself. Load the source again, and discard the row");
     }
     List<Relation> faulty = scope.inputs().stream().filter(input -> input.has(Tag.FAULT)).toList();
     Relation output = create(node.select(scope.describing()), List.of(Tag.FILE, Tag.LINE));
@@ -165,14 +166,14 @@ final class NodeComputation {
     List<Select> parts = new ArrayList<>();
     for (Relation input : faulty) {
       Selections part = new Selections();
-      
+
       output.tags().forEach(tag -> part.tag(tag, input.tag(tag, "i", conversions)));
       parts.add(
           part.tag(Tag.FAULT, syntax.concat(List.of("i.sl_fault", why)))
               .tag(Tag.FROM, String.valueOf(parts.size()))
               .at("i.sl_row", badRows(input)));
     }
-    
+
     Select all = Select.union(parts);
     List<String> tags = output.tags().stream().map(Tag::column).toList();
     scope
@@ -219,7 +220,8 @@ final class NodeComputation {
     Relation rows = select.view(select.describe(scope.session()));
     Selections columns = rows.fields("n").selections().untag(Tag.FROM);
     tags.forEach(tag -> columns.tag(tag, tag.none(conversions)));
-    String none = "(select 1 as sl_one) o left join %s on 1 = 0 where 1 = 0".formatted(rows.as("n"));
+    String none =
+        "(select 1 as sl_one) o left join %s on 1 = 0 where 1 = 0".formatted(rows.as("n"));
     run.fill(OUTPUT, columns.at(Tag.FROM.none(conversions), none).query(), Durability.LOGGED);
     return stored(select, tags);
   }

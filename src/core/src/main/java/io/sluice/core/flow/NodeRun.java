@@ -1,28 +1,28 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.ledger.Note;
-import io.sluice.core.ledger.StandIns;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.database.Workspace;
-import io.sluice.core.database.TableName;
-import io.sluice.core.ledger.Scratch;
-import io.sluice.core.input.file.ChosenFiles;
-import io.sluice.core.rows.RowLoader;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.Workspace;
+import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunDefinition;
-import java.util.concurrent.atomic.AtomicLong;
+import io.sluice.core.ledger.Scratch;
+import io.sluice.core.ledger.StandIns;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.rows.RowLoader;
+import io.sluice.spi.source.SourceFile;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.mapping.Source;
 
 /** What a node can do only while it is computed, within one transaction. */
 final class NodeRun {
@@ -59,7 +59,7 @@ final class NodeRun {
   }
 
   void choose(Source source, List<SourceFile> found) {
- files = choice.among(session, source, found);
+    files = choice.among(session, source, found);
   }
 
   List<SourceFile> files() {

@@ -1,17 +1,17 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.ledger.Scratch;
 import io.sluice.core.SluiceException;
-import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Attempt;
+import io.sluice.core.ledger.RunDefinition;
+import io.sluice.core.ledger.Scratch;
+import io.sluice.core.mapping.FlowNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.BiFunction;
-import io.sluice.core.database.Session;
-import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.ledger.Attempt;
+import java.util.function.Function;
 
 /** Computes nodes in fenced transactions of a job's attempt. */
 record NodeRunner(Flow flow, Attempt attempt, RunDefinition run, Flows.FileChoice choice) {

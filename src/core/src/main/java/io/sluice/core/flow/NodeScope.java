@@ -1,23 +1,18 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.ledger.Note;
-import io.sluice.core.sql.Sql;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
-import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
@@ -25,10 +20,12 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the SQL of one node is written with.
@@ -143,7 +140,8 @@ record NodeScope(
 
   /** A whole query cannot be rewritten safely, so it gets the columns that it orders with types. */
   Named namedForQuery(String query, boolean withPosition) {
-    return named(List.of(query), field -> ordered.key(conversions(), field), List.of(), withPosition);
+    return named(
+        List.of(query), field -> ordered.key(conversions(), field), List.of(), withPosition);
   }
 
   /** Names each column as the SQL spells it, so that both sold_on and "Sold On" find it. */

@@ -1,12 +1,12 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NameReader;
+import io.sluice.core.mapping.NodeKind;
 import io.sluice.core.mapping.NodeKinds;
 import io.sluice.core.mapping.Operation;
-import io.sluice.core.mapping.NodeKind;
-import java.util.List;
-import io.sluice.spi.yaml.Section;
 import io.sluice.core.mapping.Source;
+import io.sluice.spi.yaml.Section;
+import java.util.List;
 
 /** Every kind of flow node. */
 public final class Nodes implements NodeKinds {
@@ -41,6 +41,7 @@ public final class Nodes implements NodeKinds {
         .text()
         .<Operation>map(options -> new FileNode(source, options, optional))
         .orElseGet(
-            () -> new TableNode(source, node.or("order_by", NameReader::order, List.of()), optional));
+            () ->
+                new TableNode(source, node.or("order_by", NameReader::order, List.of()), optional));
   }
 }

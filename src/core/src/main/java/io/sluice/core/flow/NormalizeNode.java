@@ -1,13 +1,13 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.mapping.NodeKind;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Function;
-import io.sluice.spi.yaml.Section;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.spi.yaml.Section;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 
 /** One row for each of {@code columns}: its name in {@code name}, its value in {@code value}. */
 record NormalizeNode(List<String> columns, String name, String value) implements Node {

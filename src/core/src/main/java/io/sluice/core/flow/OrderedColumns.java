@@ -1,7 +1,7 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Column;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -9,7 +9,6 @@ import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.values.OrderedText;
 import io.sluice.core.input.values.UntypedValues;
 import io.sluice.core.mapping.FlowNode;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ReworkedText;
@@ -60,7 +59,7 @@ record OrderedColumns(
     Map<String, SqlType> typed = new LinkedHashMap<>();
     Set<String> unfed = new LinkedHashSet<>();
     Uses uses = Node.of(node).ordered(session);
- for (String written : uses.names()) {
+    for (String written : uses.names()) {
       String input = node.inputs().get(0).node();
       Optional<String> column =
           inputs
@@ -135,7 +134,9 @@ record OrderedColumns(
         new TypedTexts(
             scope,
             fields,
-            typed.entrySet().stream().map(type -> new Column(type.getKey(), type.getValue())).toList());
+            typed.entrySet().stream()
+                .map(type -> new Column(type.getKey(), type.getValue()))
+                .toList());
     return Optional.of(
         "select i.sl_row, %s as sl_reason from %s where %s"
             .formatted(
@@ -166,5 +167,4 @@ record OrderedColumns(
                       .formatted(field.name(), type.sql(), row.getString(1)));
             });
   }
-
 }

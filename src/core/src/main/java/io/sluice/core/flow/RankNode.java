@@ -1,12 +1,12 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Session;
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Ordering;
+import io.sluice.spi.yaml.Section;
 import java.util.List;
 import java.util.stream.Stream;
-import io.sluice.spi.yaml.Section;
-import io.sluice.core.database.Session;
 
 /** The first rows of each group. */
 record RankNode(List<Ordering> by, long top, List<String> groupBy) implements GroupingNode {

@@ -1,25 +1,25 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Dialect;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.ledger.Scratch;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import io.sluice.core.database.Database;
+import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Database;
 import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.ledger.Scratch;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes stored rows back in at the nodes that rejected them, and through the nodes after those, for
@@ -34,10 +34,11 @@ public final class Reentry {
   private final Scratch tables;
   private final Dialect dialect;
   private @Nullable Relation results;
-  
+
   private int scratches;
 
-  Reentry(NodeRunner runner, Source.Flow output, Map<String, List<Column>> sources, Scratch tables) {
+  Reentry(
+      NodeRunner runner, Source.Flow output, Map<String, List<Column>> sources, Scratch tables) {
     this.runner = runner;
     this.output = output;
     this.sources = sources;
@@ -57,10 +58,11 @@ public final class Reentry {
     Map<String, Relation> described = database().read(session -> describe(session, nodes.flow()));
     if (results == null) {
       List<Column> columns = nodes.flow().read(output, described).columns();
- results = runner.attempt().commit(session -> createResults(session, columns));
+      results = runner.attempt().commit(session -> createResults(session, columns));
     }
     String entries = "select distinct node from (%s) w order by node".formatted(waiting);
-    for (String entry : database().read(session -> session.list(entries, row -> row.getString(1)))) {
+    for (String entry :
+        database().read(session -> session.list(entries, row -> row.getString(1)))) {
       String rows = "(select * from (%s) w where node = %s) w".formatted(waiting, text(entry));
       String fate;
       try {
@@ -98,7 +100,8 @@ public final class Reentry {
   }
 
   /** The nodes without rows, and the real rows of those that joins have needed. */
-  private record Way(NodeRunner nodes, Map<String, Relation> described, Map<String, Relation> real) {
+  private record Way(
+      NodeRunner nodes, Map<String, Relation> described, Map<String, Relation> real) {
     Way(NodeRunner nodes, Map<String, Relation> described) {
       this(nodes, described, new HashMap<>());
     }
@@ -123,7 +126,8 @@ public final class Reentry {
       } else {
         continue;
       }
-      reached.put(node.name(), node.inputs().isEmpty() ? inputs.get(0) : compute(way, node, inputs));
+      reached.put(
+          node.name(), node.inputs().isEmpty() ? inputs.get(0) : compute(way, node, inputs));
     }
     if (!reached.containsKey(output.node())) {
       throw SluiceException.failed(
@@ -153,7 +157,8 @@ public final class Reentry {
               NodeRun run = runner.start(session, scratch);
               Intake intake =
                   Node.of(node)
-                      .intake(flow.scope(session, node, way.described(), run), like.columns(), tags);
+                      .intake(
+                          flow.scope(session, node, way.described(), run), like.columns(), tags);
               return intake.load(
                   Durability.LOGGED,
                   sink ->
@@ -165,7 +170,9 @@ public final class Reentry {
             });
   }
 
-  /** An input that the rows do not come by. A join needs it as it is now, and a union not at all. */
+  /**
+   * An input that the rows do not come by. A join needs it as it is now, and a union not at all.
+   */
   private Relation beside(Way way, FlowNode reader, Source.Flow input) {
     Flow flow = way.nodes().flow();
     if (Node.of(reader).takesBadRows()) {
@@ -203,18 +210,25 @@ public final class Reentry {
     Conversions conversions = dialect.conversions();
     String fault = rows.tag(Tag.FAULT, "r", conversions);
     List<String> names = new ArrayList<>();
-List<String> values = new ArrayList<>(); for (Field field : rows.fields("r").all()) {
-names.add(Relation.physical(names.size()));
+    List<String> values = new ArrayList<>();
+    for (Field field : rows.fields("r").all()) {
+      names.add(Relation.physical(names.size()));
       values.add(
           Sql.when(
-              "(e.sl_bad is null or e.sl_rows = 1)", conversions.asText(field.sql(), field.type())));
+              "(e.sl_bad is null or e.sl_rows = 1)",
+              conversions.asText(field.sql(), field.type())));
     }
-    write("(" + Sql.list(names) + ", sl_gaps, sl_fault, sl_entry, sl_row) " + """
+    write(
+        "("
+            + Sql.list(names)
+            + ", sl_gaps, sl_fault, sl_entry, sl_row) "
+            + """
         select %s, %s, %s, r.sl_entry, r.sl_row from %s join (
           select r.sl_entry, count(*) as sl_rows, min(case when %3$s is not null then r.sl_row end) as sl_bad
           from %4$s group by r.sl_entry) e on e.sl_entry = r.sl_entry
         where e.sl_bad is null or e.sl_bad = r.sl_row"""
-            .formatted(Sql.list(values), rows.tag(Tag.GAPS, "r", conversions), fault, rows.as("r")));
+                .formatted(
+                    Sql.list(values), rows.tag(Tag.GAPS, "r", conversions), fault, rows.as("r")));
   }
 
   private Map<String, Relation> describe(Session session, Flow flow) {
@@ -241,7 +255,12 @@ names.add(Relation.physical(names.size()));
             .toList();
     return runner
         .start(session, scratch())
-        .load("results", texts, List.of(Tag.GAPS, Tag.FAULT, Tag.ENTRY), Durability.LOGGED, sink -> {});
+        .load(
+            "results",
+            texts,
+            List.of(Tag.GAPS, Tag.FAULT, Tag.ENTRY),
+            Durability.LOGGED,
+            sink -> {});
   }
 
   private void write(String rows) {

@@ -1,18 +1,17 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.Dialect;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.database.Conversions;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import io.sluice.core.Json;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Column;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.sluice.core.Json;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Dialect;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that a node can read. Users' names stay out of the database: the columns are {@code c1},

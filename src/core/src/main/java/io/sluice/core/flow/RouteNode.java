@@ -1,15 +1,15 @@
 package io.sluice.core.flow;
 
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Sql;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.sql.Sql;
+import io.sluice.spi.yaml.Value;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Collection;
-import java.util.stream.Stream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.spi.yaml.Value;
 
 /** Sends each row to every group whose SQL condition holds, or else to the default group. */
 record RouteNode(Map<String, String> conditionsByGroup) implements Node {
@@ -20,7 +20,8 @@ record RouteNode(Map<String, String> conditionsByGroup) implements Node {
       NodeKind.from(
           "route",
           node ->
-              new RouteNode(NameReader.bySomeColumns(node.required("route"), RouteNode::condition)));
+              new RouteNode(
+                  NameReader.bySomeColumns(node.required("route"), RouteNode::condition)));
 
   private static String condition(Value group) {
     if (NameReader.label(group.key(), "route group", group.origin()).equals(DEFAULT)) {

@@ -1,17 +1,18 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Session;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
 
 /**
  * A query in the form of a {@link Relation}.
  *
- * @param passed for each column that is one of the leading input's, unchanged, the name it has there
+ * @param passed for each column that is one of the leading input's, unchanged, the name it has
+ *     there
  * @param whole the relation that it gives just as it is, which then needs no copy
  */
 record Select(

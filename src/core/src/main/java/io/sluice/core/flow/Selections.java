@@ -1,18 +1,16 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
-import java.util.Map;
-import java.util.EnumMap;
-import java.util.HashMap;
 import io.sluice.core.SluiceException;
 import io.sluice.core.input.values.InputNames;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The columns of a node's output, as they are gathered. */
 final class Selections {
@@ -56,7 +54,9 @@ final class Selections {
     return this;
   }
 
-  /** Notes that a column has the value of one of the leading input's, so that a bad row keeps it. */
+  /**
+   * Notes that a column has the value of one of the leading input's, so that a bad row keeps it.
+   */
   Selections pass(String name, Field input) {
     if (has(name)) {
       passed.put(names.get(indexOf(name)), input.name());
@@ -86,7 +86,8 @@ final class Selections {
     items.add(position + " as sl_row");
     tags.forEach((tag, sql) -> items.add(sql + " as " + tag.column()));
     String query = "select " + Sql.list(items) + " from " + from;
-    return new Select(List.copyOf(names), List.copyOf(tags.keySet()), Map.copyOf(passed), query, null);
+    return new Select(
+        List.copyOf(names), List.copyOf(tags.keySet()), Map.copyOf(passed), query, null);
   }
 
   private int indexOf(String name) {

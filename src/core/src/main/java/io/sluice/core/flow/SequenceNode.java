@@ -1,11 +1,11 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.spi.yaml.Section;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import io.sluice.spi.yaml.Section;
 
 /** Numbers rows, going on from the last run. */
 record SequenceNode(String column, long start) implements Node {

@@ -1,15 +1,15 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
-import io.sluice.core.mapping.Ordering;
+import io.sluice.core.database.Session;
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.NodeKind;
+import io.sluice.core.mapping.Ordering;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Session;
 
 /** Orders rows, and with {@code distinct} keeps one of each. */
 record SortNode(List<Ordering> by, boolean distinct) implements Node {

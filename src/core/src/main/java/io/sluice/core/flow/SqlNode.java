@@ -1,19 +1,20 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.OrderedValues;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.sql.SqlText;
-import io.sluice.core.mapping.NodeKind;
-import java.util.List;
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.database.Session;
+import io.sluice.core.mapping.NodeKind;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.OrderedValues;
+import io.sluice.core.sql.SqlText;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A query over the table {@code input}. */
 record SqlNode(String sql) implements Node {
 
-  static final NodeKind KIND = NodeKind.from("sql", node -> new SqlNode(node.required("sql").sql()));
+  static final NodeKind KIND =
+      NodeKind.from("sql", node -> new SqlNode(node.required("sql").sql()));
 
   @Override
   public Collection<String> ingredients() {

@@ -1,14 +1,14 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.input.values.StoredValues;
+import io.sluice.core.Json;
+import io.sluice.core.input.TextRows;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
-import io.sluice.core.input.TextRows;
+import io.sluice.core.input.values.StoredValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.Json;
 
 /** One of the rows that {@link Reentry} reads, shown as the source once showed it. */
 final class StoredTexts implements TextRows {
@@ -46,7 +46,8 @@ final class StoredTexts implements TextRows {
   @Override
   public @Nullable String converted(int reading) {
     int column = readings.get(reading).column();
-    return StoredValues.read(arrived(column), readings.get(reading), names.get(column), spellings());
+    return StoredValues.read(
+        arrived(column), readings.get(reading), names.get(column), spellings());
   }
 
   @Override

@@ -1,14 +1,14 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.sql.Sql;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.input.values.StorableText;
-import java.util.List;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
 
 /** The table of a {@link StreamingNode}'s results, which holds them as text. */
 record StreamedRows(NodeScope scope, List<Column> columns) {
@@ -31,7 +31,8 @@ record StreamedRows(NodeScope scope, List<Column> columns) {
         sink ->
             run.stream(
                 query,
-                rows -> mapper.map(rows.map(StreamedRows::numbered), new Sink(sink, columns.size()))));
+                rows ->
+                    mapper.map(rows.map(StreamedRows::numbered), new Sink(sink, columns.size()))));
     TypedTexts typed = typed();
     return "select x.sl_from as sl_row, coalesce(x.sl_fault, %s) as sl_reason from %s where %s"
         .formatted(

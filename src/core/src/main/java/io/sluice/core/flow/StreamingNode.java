@@ -1,10 +1,10 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Column;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
 
 /**
  * A node that works rows out in Java, one input row at a time. Each gives any number of results or
@@ -47,7 +47,6 @@ interface StreamingNode extends Node {
 
   @Override
   default Select select(NodeScope scope) {
-    return new StreamedRows(scope, results(scope))
-        .addedTo(scope.input().fields("i").selections());
+    return new StreamedRows(scope, results(scope)).addedTo(scope.input().fields("i").selections());
   }
 }

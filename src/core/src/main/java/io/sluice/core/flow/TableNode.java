@@ -1,22 +1,22 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.project.Project;
-import io.sluice.core.database.TableShape;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.mapping.Ordering;
-import io.sluice.core.input.jdbc.ForeignDatabase;
-import io.sluice.core.input.TextSource;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.mapping.Repeatability;
-import java.util.List;
-import java.util.Optional;
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.input.TextSource;
+import io.sluice.core.input.jdbc.ForeignDatabase;
+import io.sluice.core.mapping.Ordering;
+import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.project.Project;
+import io.sluice.core.sql.Lexicon;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table or a query, in the target's database or another. */
 record TableNode(Source source, List<Ordering> orderBy, List<String> optional) implements Node {

@@ -1,14 +1,14 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.database.Column;
+import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.sql.Sql;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.SqlType.Kind;
 
 /**
  * Columns that were loaded as text, for the database to convert.

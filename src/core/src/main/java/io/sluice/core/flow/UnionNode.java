@@ -1,19 +1,19 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.input.values.InputNames;
 import io.sluice.core.SluiceException;
-import io.sluice.core.sql.Lexicon;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
-import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.NodeKind;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
+import io.sluice.core.mapping.Repeatability;
+import io.sluice.core.sql.Lexicon;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
 
 /** All rows of all inputs, by column name. */
 record UnionNode() implements Node {
@@ -72,7 +72,10 @@ record UnionNode() implements Node {
                 byName.values().stream()
                     .map(namesakes -> new Column(namesakes.get(0).name(), namesakes.get(0).type()))
                     .toList());
-    return all.fields("u").selections().untag(Tag.FROM).numbered("u.sl_from, u.sl_row", all.as("u"));
+    return all.fields("u")
+        .selections()
+        .untag(Tag.FROM)
+        .numbered("u.sl_from, u.sl_row", all.as("u"));
   }
 
   /** An input's columns, by the names that they have in the inputs before it. */

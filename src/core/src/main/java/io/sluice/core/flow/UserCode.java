@@ -1,23 +1,23 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.project.Project;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Cancellation;
-import io.sluice.core.input.values.InputNames;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import io.sluice.core.input.values.InputNames;
+import io.sluice.core.project.Project;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Column;
 
 /** A user's {@link JavaNode}, with the columns that it declares for a node's input. */
 final class UserCode {
@@ -113,7 +113,6 @@ final class UserCode {
           e);
     }
   }
-
 
   private List<@Nullable String> values(Map<String, @Nullable String> row) {
     @Nullable String[] values = new String[columns.size()];

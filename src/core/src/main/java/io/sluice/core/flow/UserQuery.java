@@ -5,9 +5,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.Ordering;
-import io.sluice.core.sql.Lexicon;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -105,10 +103,7 @@ final class UserQuery {
       return sql;
     }
     return outline(sql)
-        .with(
-            "input as ("
-                + scope.namedForQuery(written, withPosition).query()
-                + ")");
+        .with("input as (" + scope.namedForQuery(written, withPosition).query() + ")");
   }
 
   /** As a subquery, in which a database may give unnamed columns other names. */

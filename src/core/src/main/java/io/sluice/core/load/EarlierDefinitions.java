@@ -1,14 +1,12 @@
 package io.sluice.core.load;
 
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.FlowNode;
+import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.SqlStep;
@@ -93,9 +91,7 @@ final class EarlierDefinitions {
   }
 
   private static Stream<String> tablesOf(Mapping mapping, LoadStep step) {
-    Stream<Source> flow =
-        mapping.flow().values().stream()
-            .flatMap(FlowGraph::sourceOf);
+    Stream<Source> flow = mapping.flow().values().stream().flatMap(FlowGraph::sourceOf);
     Stream<String> sources =
         (step.source() instanceof Source.Flow ? flow : Stream.of(step.source()))
             .map(

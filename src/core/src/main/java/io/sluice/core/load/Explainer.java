@@ -97,7 +97,9 @@ final class Explainer {
   private static List<Check> checks(PlannedStep load) {
     LoadPlan plan = load.plan();
     Stream<Check> rules =
-        plan.rules().stream().filter(rule -> rule.kind() != Rule.Kind.NODE || !rule.description().isEmpty()).filter(
+        plan.rules().stream()
+            .filter(rule -> rule.kind() != Rule.Kind.NODE || !rule.description().isEmpty())
+            .filter(
                 rule -> rule.kind() != Rule.Kind.DATABASE || rule.equals(plan.checks().refused()))
             .filter(rule -> rule.kind() != Rule.Kind.MALFORMED || load.step().source().isText())
             .filter(
@@ -107,8 +109,7 @@ final class Explainer {
                         || !rule.condition().contains(Input.KEPT_TEXT))
             .map(
                 rule ->
-                    new Check(
-                        rule.kindName(), rule.name(), rule.columns(), rule.description()));
+                    new Check(rule.kindName(), rule.name(), rule.columns(), rule.description()));
     return Stream.concat(
             rules,
             load.unit().stream()

@@ -1,10 +1,10 @@
 package io.sluice.core.load;
 
-import io.sluice.core.errorstack.intake.ReenteredRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Refusals;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.intake.ReenteredRows;
 import io.sluice.core.errorstack.intake.StackIntake;
 import io.sluice.core.errorstack.supersession.Rekeying;
 import io.sluice.core.rows.staged.Extract;
@@ -59,7 +59,9 @@ final class RecyclePhase {
 
   private static ErrorStack prepare(Execution execution) {
     PlannedStep load = execution.load();
- ErrorStack stack = new ReenteredRows(load, execution.database().read(session -> stack(session, execution))).reenter(execution);
+    ErrorStack stack =
+        new ReenteredRows(load, execution.database().read(session -> stack(session, execution)))
+            .reenter(execution);
     Rekeying.run(execution, load, stack);
     if (load.plan().bare() && execution.database().read(new StackIntake(load, stack)::mayAddRows)) {
       // Committed first, because the intake reads the staging through a second connection.

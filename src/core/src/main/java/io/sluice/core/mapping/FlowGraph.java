@@ -1,7 +1,6 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.sql.Lexicon;
-import org.jspecify.annotations.Nullable;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.ArrayDeque;
@@ -13,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How a mapping's flow nodes depend on each other, and what follows from that alone. */
 public final class FlowGraph {

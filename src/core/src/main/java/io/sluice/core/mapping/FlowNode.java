@@ -25,6 +25,4 @@ public record FlowNode(
   public FlowNode {
     inputs = List.copyOf(inputs);
   }
-
-  
 }

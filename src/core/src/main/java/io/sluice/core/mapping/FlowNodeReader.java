@@ -1,11 +1,11 @@
 package io.sluice.core.mapping;
 
-import java.util.List;
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
-import io.sluice.spi.yaml.Value;
-import io.sluice.spi.yaml.Section;
 
 /** Reads one entry of {@code flow}: what all nodes have, and the rest through its kind. */
 final class FlowNodeReader {

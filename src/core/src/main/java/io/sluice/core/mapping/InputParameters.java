@@ -1,10 +1,10 @@
 package io.sluice.core.mapping;
 
-import java.util.Objects;
 import io.sluice.core.SluiceException;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -23,8 +23,12 @@ public final class InputParameters {
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation::seesAllParameters)) {
       used.retainAll(
-          Stream.concat(operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
- Stream.of(step.filter(), step.source() instanceof Source.Query query ? query.sql() : null).filter(Objects::nonNull))
+          Stream.concat(
+                  operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
+                  Stream.of(
+                          step.filter(),
+                          step.source() instanceof Source.Query query ? query.sql() : null)
+                      .filter(Objects::nonNull))
               .flatMap(sql -> parametersIn(sql, lexicon).stream())
               .toList());
     }
@@ -39,5 +43,4 @@ public final class InputParameters {
       return Set.of();
     }
   }
-
 }

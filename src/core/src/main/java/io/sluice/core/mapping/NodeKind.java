@@ -1,9 +1,9 @@
 package io.sluice.core.mapping;
 
+import io.sluice.spi.yaml.Section;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import io.sluice.spi.yaml.Section;
 
 /**
  * How one kind of flow node is written.

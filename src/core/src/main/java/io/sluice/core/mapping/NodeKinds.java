@@ -1,7 +1,7 @@
 package io.sluice.core.mapping;
 
-import java.util.List;
 import io.sluice.spi.yaml.Section;
+import java.util.List;
 
 /** Knows the kinds of flow node. It is a service because their classes depend on this package. */
 public interface NodeKinds {

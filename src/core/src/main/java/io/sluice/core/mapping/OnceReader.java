@@ -85,7 +85,9 @@ final class OnceReader {
                   .formatted(node.name(), readers.get(0).name(), readers.get(1).name()));
     }
     // An update can bear the same rows again, but not a total over the new files alone.
-    return appends || (readers.size() == 1 && nodes(step).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
+    return appends
+        || (readers.size() == 1
+            && nodes(step).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
   }
 
   private List<Written> fileSources(LoadStep step) {

@@ -1,10 +1,10 @@
 package io.sluice.core.mapping;
 
 import io.sluice.core.sql.Lexicon;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Collection;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

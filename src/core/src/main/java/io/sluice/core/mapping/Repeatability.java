@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Repeatability(boolean deterministic, String why, @Nullable String brokenBy) {
 
   public static final Repeatability STAGED = kept("it is staged for the run");
-  public static final Repeatability WITHOUT_TIES = kept("it puts its rows in an order that leaves no ties");
+  public static final Repeatability WITHOUT_TIES =
+      kept("it puts its rows in an order that leaves no ties");
 
   public static Repeatability kept(String why) {
     return new Repeatability(true, why, null);
@@ -27,7 +28,8 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
 
   /** Of a node that may give other rows for the same input. {@code how} says what it does. */
   public static Repeatability byChance(String node, String how) {
-    return new Repeatability(false, "node '" + node + "' " + how + ", so it is not deterministic", node);
+    return new Repeatability(
+        false, "node '" + node + "' " + how + ", so it is not deterministic", node);
   }
 
   public boolean repeatable() {
@@ -79,12 +81,12 @@ public record Repeatability(boolean deterministic, String why, @Nullable String 
     if (declared == Repeatable.ALWAYS) {
       return kept("it is declared 'repeatable: always'");
     }
-    return own.filter(label -> declared == null).or(() -> inputs.stream().filter(input -> !input.repeatable()).findFirst())
+    return own.filter(label -> declared == null)
+        .or(() -> inputs.stream().filter(input -> !input.repeatable()).findFirst())
         .orElse(
             kept(
                 inputs.isEmpty()
                     ? "it is taken to give its rows in a fixed order"
                     : "it follows its input, which is repeatable"));
   }
-
 }

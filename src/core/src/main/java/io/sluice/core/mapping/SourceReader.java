@@ -94,8 +94,7 @@ public final class SourceReader {
         graph.nodes().stream()
             .filter(node -> node.name().equals(read))
             .flatMap(node -> graph.upTo(read).stream())
-            .flatMap(
-                node -> node.operation().optional().stream());
+            .flatMap(node -> node.operation().optional().stream());
     return Stream.concat(optional.stream(), ofNodes).distinct().toList();
   }
 

@@ -1,13 +1,13 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.sql.Sql;
-import java.util.List;
-import java.util.ArrayList;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.sql.Sql;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,7 +43,8 @@ public final class Fingerprints {
     List<String> parts = new ArrayList<>();
     byLabel.forEach(
         (label, text) ->
-            parts.addAll(List.of(Sql.when(text + " is not null", syntax.text(marked(label))), text)));
+            parts.addAll(
+                List.of(Sql.when(text + " is not null", syntax.text(marked(label))), text)));
     return syntax.hash(syntax.concat(parts));
   }
 

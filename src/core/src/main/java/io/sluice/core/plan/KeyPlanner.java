@@ -54,9 +54,13 @@ final class KeyPlanner {
     String rowKey =
         key.isEmpty()
             ? texts.none()
-            : Sql.when(Sql.or(transform.canJudge(names),
- // What a flow's bad row has kept is sound.
- transform.takesBadRows() && key.stream().allMatch(MappedColumn::direct) ? transform.isMalformed() : Sql.FALSE),
+            : Sql.when(
+                Sql.or(
+                    transform.canJudge(names),
+                    // What a flow's bad row has kept is sound.
+                    transform.takesBadRows() && key.stream().allMatch(MappedColumn::direct)
+                        ? transform.isMalformed()
+                        : Sql.FALSE),
                 texts.keyOf(
                     key.stream().map(MappedColumn::value).toList(),
                     key.stream().map(column -> column.column().type()).toList()));
@@ -65,7 +69,8 @@ final class KeyPlanner {
     return new Keys(
         key,
         target.isUniqueOn(names, planning.syntax()),
-        rowKey, transform.takesBadRows() ? sourceKeyAfterFlow() : sourceKey(),
+        rowKey,
+        transform.takesBadRows() ? sourceKeyAfterFlow() : sourceKey(),
         lineKey,
         signature(semantic, unit),
         new Keys.Feeders(

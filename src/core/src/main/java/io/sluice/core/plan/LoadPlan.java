@@ -39,7 +39,7 @@ public record LoadPlan(
     checks.uniques().forEach(unique -> rules.add(unique.rule()));
     checks.selfReferences().forEach(reference -> rules.add(reference.rule()));
     rules.add(checks.refused());
- rules.removeIf(rule -> !rule.hasReason());
+    rules.removeIf(rule -> !rule.hasReason());
     return rules;
   }
 

@@ -4,7 +4,6 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.sql.Sql;
@@ -21,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** One lookup, as a join that gives each input row at most one row. */
 final class LookupJoin {
@@ -36,7 +34,7 @@ final class LookupJoin {
   private final List<String> matchValues = new ArrayList<>();
   private final List<String> matchGiven = new ArrayList<>();
   private final Map<String, String> sought = new LinkedHashMap<>();
-  
+
   private final Map<TableColumn, String> defaults = new HashMap<>();
   private final Set<TableColumn> used = new LinkedHashSet<>();
 
@@ -175,8 +173,7 @@ final class LookupJoin {
         false);
   }
 
-  private void match(
-      InputScope inputs,  String lookupColumn, String inputColumn) {
+  private void match(InputScope inputs, String lookupColumn, String inputColumn) {
     Origin origin = lookup.origin().at("match", lookupColumn);
     TableColumn column = Planning.column(table, lookupColumn, origin, "match");
     int input = inputs.require(inputColumn, origin, "match");

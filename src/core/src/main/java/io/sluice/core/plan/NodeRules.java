@@ -1,13 +1,13 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.flow.Fault;
-import io.sluice.core.sql.Sql;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.flow.BadRow;
+import io.sluice.core.flow.Fault;
 import io.sluice.core.rows.SystemColumn;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.Syntax;
 
 /** The rules by which a step rejects the rows that its flow's nodes have found bad. */
 record NodeRules(Planning planning, List<Fault> faults) {

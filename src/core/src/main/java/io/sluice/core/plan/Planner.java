@@ -1,17 +1,17 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.flow.Flows;
-import io.sluice.core.mapping.Mapping;
-import io.sluice.core.flow.Fault;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.flow.Fault;
 import io.sluice.core.flow.FlowPlan;
+import io.sluice.core.flow.Flows;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Source;
@@ -124,7 +124,9 @@ public final class Planner {
     List<String> order =
         step.orderBy().stream().map(ordering -> sortKey(ordering, inputs, inputOrder)).toList();
     Transform transform =
-        new TransformPlanner(planning, target, inputs, expressions, key, new NodeRules(planning, faultsOfNodes)).plan(assignments);
+        new TransformPlanner(
+                planning, target, inputs, expressions, key, new NodeRules(planning, faultsOfNodes))
+            .plan(assignments);
 
     List<MappedColumn> keyColumns =
         key.stream().flatMap(column -> transform.find(column).stream()).toList();

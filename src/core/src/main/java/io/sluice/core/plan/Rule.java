@@ -1,11 +1,11 @@
 package io.sluice.core.plan;
 
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.Json;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Keyword;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way for a row to be bad. A judged row carries the marks of the rules that it breaks in {@code
@@ -30,8 +30,27 @@ public record Rule(
     boolean repeatsDatabase,
     @Nullable String nodeKind) {
 
-  public Rule(int number, Kind kind, String name, List<String> columns, List<String> inputs, String description, String condition, String message, boolean repeatsDatabase) {
-    this(number, kind, name, columns, inputs, description, condition, message, repeatsDatabase, null);
+  public Rule(
+      int number,
+      Kind kind,
+      String name,
+      List<String> columns,
+      List<String> inputs,
+      String description,
+      String condition,
+      String message,
+      boolean repeatsDatabase) {
+    this(
+        number,
+        kind,
+        name,
+        columns,
+        inputs,
+        description,
+        condition,
+        message,
+        repeatsDatabase,
+        null);
   }
 
   /** The kinds of reason. */
@@ -87,7 +106,9 @@ public record Rule(
         inputs,
         description,
         newCondition,
-        newMessage, repeatsDatabase, nodeKind);
+        newMessage,
+        repeatsDatabase,
+        nodeKind);
   }
 
   public String mark() {
@@ -104,10 +125,7 @@ public record Rule(
     String opening =
         ",{\"kind\":%s,\"check\":%s,\"columns\":%s,\"inputs\":%s,\"message\":"
             .formatted(
-                Json.write(kindName()),
-                Json.write(name),
-                Json.write(columns),
-                Json.write(inputs));
+                Json.write(kindName()), Json.write(name), Json.write(columns), Json.write(inputs));
     return texts.concat(
         texts.literal(opening), texts.dialect().syntax().jsonString(message), texts.literal("}"));
   }

@@ -5,7 +5,6 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Assignments.Assignment;
 import io.sluice.core.plan.Expressions.Expression;
 import io.sluice.core.plan.InputScope.Value;
@@ -62,42 +61,48 @@ final class TransformPlanner {
       TableShape target,
       InputScope inputs,
       Expressions expressions,
-      List<String> key, NodeRules ofNodes) { this.planning = planning; this.ofNodes = ofNodes;
+      List<String> key,
+      NodeRules ofNodes) {
+    this.planning = planning;
+    this.ofNodes = ofNodes;
     this.step = planning.step();
     this.target = target;
     this.inputs = inputs;
     this.expressions = expressions;
     this.key = key;
     this.omissions = new Omissions(planning, inputs.absences(), key);
-    this.malformed = ofNodes.apply() ? ofNodes.any() : new Rule(
-            planning.nextRule(),
-            Rule.Kind.MALFORMED,
-            "line",
-            List.of(),
-            List.of(),
-            "has the header's number of fields, and sound quoting",
-            "sl_malformed is not null",
-            "sl_malformed",
-            false);
+    this.malformed =
+        ofNodes.apply()
+            ? ofNodes.any()
+            : new Rule(
+                planning.nextRule(),
+                Rule.Kind.MALFORMED,
+                "line",
+                List.of(),
+                List.of(),
+                "has the header's number of fields, and sound quoting",
+                "sl_malformed is not null",
+                "sl_malformed",
+                false);
   }
 
   Transform plan(List<Assignment> assignments) {
     inputs.typedColumns().forEach(this::addTypeRule);
     step.lookups()
-        .forEach(
-            (alias, lookup) ->
-                lookups.add(new LookupJoin(planning, inputs, alias, lookup)));
+        .forEach((alias, lookup) -> lookups.add(new LookupJoin(planning, inputs, alias, lookup)));
     for (LookupJoin lookup : lookups) {
       lookupRules.put(lookup, add(lookup.rule(inputs)));
     }
-    String filtered = decide("filter", step.filter(), Sql.TRUE, "sl_filtered", Sql::not, ofNodes.dropped());
+    String filtered =
+        decide("filter", step.filter(), Sql.TRUE, "sl_filtered", Sql::not, ofNodes.dropped());
     String deletes =
         decide(
             "delete_when",
             step.deleteWhen(),
             kept(),
             "sl_delete",
-            condition -> "(" + condition + " is true)", Sql.FALSE);
+            condition -> "(" + condition + " is true)",
+            Sql.FALSE);
     // So that a column which takes such a value as it is finds its rule, and adds no second one.
     assignments.stream()
         .filter(assignment -> assignment.input().isEmpty())
@@ -118,7 +123,12 @@ final class TransformPlanner {
         List.of(
             Sql.when(bad, Rule.collect(applied, texts, rule -> texts.literal(rule.mark())))
                 + " as sl_faults",
-            Sql.when(bad, Rule.collect(applied.stream().filter(Rule::hasReason).toList(), texts, rule -> rule.reason(texts)))
+            Sql.when(
+                    bad,
+                    Rule.collect(
+                        applied.stream().filter(Rule::hasReason).toList(),
+                        texts,
+                        rule -> rule.reason(texts)))
                 + " as sl_reasons");
     List<Layer> layers =
         List.of(
@@ -189,7 +199,10 @@ final class TransformPlanner {
       @Nullable String sql,
       String asked,
       String column,
-      UnaryOperator<String> decision, String otherwise) { if (sql == null) { return otherwise + " as " + column;
+      UnaryOperator<String> decision,
+      String otherwise) {
+    if (sql == null) {
+      return otherwise + " as " + column;
     }
     Origin origin = step.origin().at(option);
     Expression condition = expressions.read(sql, origin, List.of());
@@ -198,7 +211,9 @@ final class TransformPlanner {
     doubts.addAll(orderRules(sql, origin));
     doubts.add(risk(option, List.of(), condition.inputs(), column));
     undecided.addAll(doubts);
-    return "case when %s then %s else %s end as %s".formatted(Sql.and(asked, noneBroken(doubts)), decision.apply(condition.sql()), otherwise, column);
+    return "case when %s then %s else %s end as %s"
+        .formatted(
+            Sql.and(asked, noneBroken(doubts)), decision.apply(condition.sql()), otherwise, column);
   }
 
   private MappedColumn fill(Assignment assignment) {
@@ -289,8 +304,8 @@ final class TransformPlanner {
         .filter(column -> key.contains(column.name()))
         .forEach(column -> ofKey.addAll(column.spoiledBy()));
     List<Rule> applied = new ArrayList<>(List.of(malformed));
- applied.addAll(ofNodes.each());
- for (Rule rule : rules) {
+    applied.addAll(ofNodes.each());
+    for (Rule rule : rules) {
       String concerned =
           step.deleteWhen() == null || ofKey.contains(rule.number()) ? Sql.TRUE : "not sl_delete";
       applied.add(

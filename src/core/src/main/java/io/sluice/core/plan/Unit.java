@@ -55,7 +55,8 @@ public record Unit(List<String> columns, String key, boolean leads) {
         Sql.when(
             Sql.or(parts.stream().map(part -> part + " is not null").toList()),
             planning.texts().key(parts)),
-        transform.takesBadRows() || (step.source() instanceof Source.File
-            && columns.stream().allMatch(column -> column < columns.size())));
+        transform.takesBadRows()
+            || (step.source() instanceof Source.File
+                && columns.stream().allMatch(column -> column < columns.size())));
   }
 }

@@ -2,10 +2,8 @@ package io.sluice.core.position;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.FlowGraph;
-import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;

@@ -2,7 +2,6 @@ package io.sluice.core.position;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,7 +19,8 @@ final class Sequences {
     mapping
         .flow()
         .forEach(
-            (name, node) -> node.operation().counter().ifPresent(counter -> starts.put(name, counter.start())));
+            (name, node) ->
+                node.operation().counter().ifPresent(counter -> starts.put(name, counter.start())));
     if (!starts.isEmpty()) {
       session.forEach(
           "select node, next_value from %s where mapping = ?".formatted(table()),

@@ -15,7 +15,6 @@ import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.project.Project;
@@ -120,10 +119,7 @@ public record Appends(Project project, Mapping mapping) {
 
   /** A filter on a parameter takes other rows of the same file when its value differs. */
   private boolean takesSameRows(LoadStep step, RunRequest before, RunRequest now) {
-    Stream<String> inFlow =
-        nodesOf(step)
-            .flatMap(
-                node -> node.operation().conditions().stream());
+    Stream<String> inFlow = nodesOf(step).flatMap(node -> node.operation().conditions().stream());
     return Stream.concat(Stream.ofNullable(step.filter()), inFlow)
         .flatMap(filter -> SqlText.of(filter, lexicon()).parameters().stream())
         .allMatch(

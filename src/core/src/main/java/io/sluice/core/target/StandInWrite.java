@@ -4,7 +4,6 @@ import io.sluice.core.check.Judgement;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
-import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.FlowGraph;
@@ -39,7 +38,9 @@ public record StandInWrite(PlannedStep load, Judgement judgement) {
         .filter(DeclaredCheck.References.class::isInstance)
         .forEach(check -> named.add(((DeclaredCheck.References) check).table()));
     if (later.source() instanceof Source.Flow flow) {
-      new FlowGraph(mapping.flow()).upTo(flow.node()).forEach(node -> named.addAll(node.operation().looksUp()));
+      new FlowGraph(mapping.flow())
+          .upTo(flow.node())
+          .forEach(node -> named.addAll(node.operation().looksUp()));
     }
     if (later.source() instanceof Source.Table source) {
       named.add(source.table());

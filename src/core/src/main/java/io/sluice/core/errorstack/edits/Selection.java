@@ -45,7 +45,10 @@ public record Selection(
       new Selection(OPEN_STATES, List.of(), null, null, null, null, Map.of());
 
   private static final List<String> KINDS =
-      Stream.of(Rule.Kind.values()).filter(kind -> kind != Rule.Kind.NODE).map(Rule.Kind::keyword).toList();
+      Stream.of(Rule.Kind.values())
+          .filter(kind -> kind != Rule.Kind.NODE)
+          .map(Rule.Kind::keyword)
+          .toList();
 
   public Selection {
     states = Set.copyOf(states);

@@ -1,7 +1,6 @@
 package io.sluice.core.errorstack.intake;
 
 import io.sluice.core.Json;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
@@ -32,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * change.
  */
 public record EditedRows(PlannedStep load, ErrorStack stack) {
-  
 
   public static final String IS_DISCARDED = "state = 'discarded'";
 

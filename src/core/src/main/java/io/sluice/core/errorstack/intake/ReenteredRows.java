@@ -1,33 +1,33 @@
 package io.sluice.core.errorstack.intake;
 
-import io.sluice.core.step.Execution;
-import io.sluice.core.sql.Sql;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.errorstack.Batches;
-import io.sluice.core.mapping.InputParameters;
-import io.sluice.core.ledger.Leases;
-import io.sluice.core.plan.Fingerprints;
-import io.sluice.core.sql.ParameterValue;
-import io.sluice.core.ledger.Scratch;
+import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.NodeRows;
 import io.sluice.core.flow.Flows;
-import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.step.WorkTable;
-import io.sluice.core.step.PlannedStep;
 import io.sluice.core.flow.Reentry;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.Optional;
+import io.sluice.core.ledger.Leases;
+import io.sluice.core.ledger.Scratch;
+import io.sluice.core.mapping.InputParameters;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Source;
+import io.sluice.core.plan.Fingerprints;
+import io.sluice.core.sql.ParameterValue;
+import io.sluice.core.sql.Sql;
+import io.sluice.core.step.Execution;
+import io.sluice.core.step.PlannedStep;
+import io.sluice.core.step.WorkTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import io.sluice.core.database.Parameters;
-import io.sluice.core.database.Session;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.mapping.Source;
-import io.sluice.core.mapping.Mapping;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * The open rows that a flow's nodes have rejected, after they have passed those nodes again. The
@@ -153,7 +153,8 @@ public record ReenteredRows(PlannedStep load, ErrorStack stack) {
    * of its own from here on. Empty if a steward has edited the stack since it was read.
    */
   private Optional<ErrorStack> split(Session session) {
-    String several = "select sl_entry from %s group by sl_entry having count(*) > 1".formatted(table());
+    String several =
+        "select sl_entry from %s group by sl_entry having count(*) > 1".formatted(table());
     String parts = "%s r where sl_entry in (%s)".formatted(table(), several);
     long count = load.isDryRun() ? 0 : session.number("select count(*) from " + parts);
     if (count == 0) {
@@ -163,7 +164,8 @@ public record ReenteredRows(PlannedStep load, ErrorStack stack) {
     if (present(session).revision() != stack.revision()) {
       return Optional.empty();
     }
-    String copied = "arrival, batch, state, run_id, last_run_id, file_path, file_line, reasons, checks, stored_at, changed_at";
+    String copied =
+        "arrival, batch, state, run_id, last_run_id, file_path, file_line, reasons, checks, stored_at, changed_at";
     session.execute(
         """
         insert into %1$s (id, revision, row_values, fingerprint, %2$s)

@@ -88,7 +88,7 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
   }
 
   private String openRows(Session session, String condition) {
- ReenteredRows rows = new ReenteredRows(load, stack);
+    ReenteredRows rows = new ReenteredRows(load, stack);
     return """
         select row_number() over (order by %s) - count(*) over () - 1, id, null, batch,
           file_line, file_path, spellings, malformed, fingerprint, row_values
@@ -136,7 +136,9 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
             edited.withPrints(StagedRows.table(load).toString(), Sql.TRUE),
             stack.sql(session),
             edited.table(),
-            Sql.and(ErrorState.IS_FIXED, load.plan().transform().takesBadRows() ? "node is null" : Sql.TRUE),
+            Sql.and(
+                ErrorState.IS_FIXED,
+                load.plan().transform().takesBadRows() ? "node is null" : Sql.TRUE),
             Sql.when(
                 input.absences().any()
                     ? Sql.TRUE

@@ -45,7 +45,7 @@ public final class Rekeying {
                 ? Sql.TRUE
                 : Sql.FALSE,
             stack.hasFixes() ? "fixed_at is not null" : Sql.FALSE,
- execution.database().read(new ReenteredRows(whole, stack)::newlyKeyed));
+            execution.database().read(new ReenteredRows(whole, stack)::newlyKeyed));
     if (doubtful.equals(Sql.FALSE)) {
       return;
     }

@@ -58,8 +58,7 @@ record ReasonCounts(PlannedStep load, Map<String, Long> rowsByFaults) {
   void record(Session session) {
     StepLog log = new StepLog(load.run().runId(), load.run().mapping(), load.step().name());
     broken()
-        .forEach(
-            rule -> log.countRejected(session, rule.kindName(), rule.name(), rowsOf(rule)));
+        .forEach(rule -> log.countRejected(session, rule.kindName(), rule.name(), rowsOf(rule)));
   }
 
   private List<Rule> broken() {

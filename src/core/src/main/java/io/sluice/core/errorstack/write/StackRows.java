@@ -1,14 +1,14 @@
 package io.sluice.core.errorstack.write;
 
-import io.sluice.core.flow.BadRow;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.check.Asides;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.flow.BadRow;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.plan.Unit;
 import io.sluice.core.rows.staged.Extract;
@@ -164,6 +164,8 @@ record StackRows(
             condition,
             StagedRows.inOrder(delta.load()),
             stack,
-            extract.fixed() > 0 || delta.load().plan().transform().takesBadRows() ? "fixed_at is not null" : Sql.FALSE);
+            extract.fixed() > 0 || delta.load().plan().transform().takesBadRows()
+                ? "fixed_at is not null"
+                : Sql.FALSE);
   }
 }

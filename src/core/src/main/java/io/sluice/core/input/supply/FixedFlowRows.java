@@ -1,21 +1,21 @@
 package io.sluice.core.input.supply;
 
-import io.sluice.core.step.Execution;
-import io.sluice.core.sql.Sql;
-import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.step.WorkTable;
-import io.sluice.core.errorstack.NodeRows;
-import io.sluice.core.flow.Flows;
-import io.sluice.core.flow.BadRow;
-import io.sluice.core.step.PlannedStep;
-import io.sluice.core.flow.Reentry;
-import io.sluice.core.database.Conversions;
-import java.util.List;
-import java.util.ArrayList;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.Session;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.NodeRows;
+import io.sluice.core.flow.BadRow;
+import io.sluice.core.flow.Flows;
+import io.sluice.core.flow.Reentry;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.sql.Sql;
+import io.sluice.core.step.Execution;
+import io.sluice.core.step.PlannedStep;
+import io.sluice.core.step.WorkTable;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Gives a flow's bad rows the fixes that stewards have made to the same rows before. A fixed row
@@ -23,7 +23,10 @@ import io.sluice.core.mapping.Source;
  */
 record FixedFlowRows(Execution execution, PlannedStep load, Flows.Output output) {
 
-  /** The output's query, with {@code sl_part} to order by, {@code sl_fix_id} and {@code sl_fingerprint}. */
+  /**
+   * The output's query, with {@code sl_part} to order by, {@code sl_fix_id} and {@code
+   * sl_fingerprint}.
+   */
   String apply(Flows flows, Source.Flow node, ErrorStack stack) {
     Syntax syntax = load.syntax();
     Conversions conversions = load.dialect().conversions();
@@ -46,12 +49,17 @@ record FixedFlowRows(Execution execution, PlannedStep load, Flows.Output output)
     if (!output.hasBadRows()
         || !stack.hasFixes()
         || !load.checksNewRows()
-        || execution.commit(session -> fixes.fill(session, fixes(session, asComputed, stack))) == 0) {
+        || execution.commit(session -> fixes.fill(session, fixes(session, asComputed, stack)))
+            == 0) {
       return asComputed;
     }
     Reentry reentry =
         flows.reentry(
-            execution.attempt(), load.run(), node, output.sources(), load.scratch().within("fixes"));
+            execution.attempt(),
+            load.run(),
+            node,
+            output.sources(),
+            load.scratch().within("fixes"));
     reentry.pass("select * from " + fixes, load.run().parameters());
     String isBad = "r.sl_fault is not null";
     // One that is still bad is stored as it was fixed, whichever node rejects it now.

@@ -16,7 +16,6 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Operation;
 import io.sluice.core.mapping.Recovery;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Keys;
@@ -60,7 +59,8 @@ final class FlowSupply implements Supply {
     Flows.FileChoice choice =
         (session, source, found) -> {
           if (source instanceof Source.Provided provided) {
-            return new SourcePositions(execution).read(session, provided, files -> hasKey(execution));
+            return new SourcePositions(execution)
+                .read(session, provided, files -> hasKey(execution));
           }
           Source.File options = source.text().orElseThrow();
           ChosenFiles chosen =
@@ -122,7 +122,8 @@ final class FlowSupply implements Supply {
             SystemColumn.FILE, "f.sl_file",
             SystemColumn.LINE, "f.sl_line",
             SystemColumn.MALFORMED, fault(computed, load),
-            SystemColumn.DOUBT, "case when f.sl_fault is not null then 1 else %s end".formatted(load.noNumber()),
+            SystemColumn.DOUBT,
+                "case when f.sl_fault is not null then 1 else %s end".formatted(load.noNumber()),
             SystemColumn.FIX_ID, "f.sl_fix_id",
             SystemColumn.FINGERPRINT, "f.sl_fingerprint");
     String query =
@@ -178,11 +179,16 @@ final class FlowSupply implements Supply {
     return !keys.isEmpty()
         && new FlowGraph(mapping.flow())
             .upTo(node.node()).stream()
-                .flatMap(each -> each.operation().counter().stream()).noneMatch(counter -> InputNames.find(feeders, Function.identity(), counter.column()).isPresent());
+                .flatMap(each -> each.operation().counter().stream())
+                .noneMatch(
+                    counter ->
+                        InputNames.find(feeders, Function.identity(), counter.column())
+                            .isPresent());
   }
 
   @Override
-  public boolean copiesWithinDatabase() { return output == null || output.isBare();
+  public boolean copiesWithinDatabase() {
+    return output == null || output.isBare();
   }
 
   @Override

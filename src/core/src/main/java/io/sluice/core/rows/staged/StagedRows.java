@@ -117,15 +117,20 @@ public final class StagedRows {
     return select(load, Map.of(SystemColumn.ROW, number), values, column -> Sql.FALSE, from);
   }
 
-  /** The same, given their origin, and the condition for a row that lacks a column of the source. */
+  /**
+   * The same, given their origin, and the condition for a row that lacks a column of the source.
+   */
   public static String select(
-      PlannedStep load, Map<SystemColumn, String> origin, List<String> values, IntFunction<String> lacks,
+      PlannedStep load,
+      Map<SystemColumn, String> origin,
+      List<String> values,
+      IntFunction<String> lacks,
       String from) {
     List<Column> columns = columns(load);
     Input input = load.plan().input();
     List<Integer> lost = input.absences().lost();
     Map<String, String> given = new HashMap<>();
- origin.forEach((column, sql) -> given.put(column.toString(), sql));
+    origin.forEach((column, sql) -> given.put(column.toString(), sql));
     for (int i = 0; i < input.readings().size(); i++) {
       int column = input.readings().get(i).column();
       if (!lost.contains(column)) {
