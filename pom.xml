@@ -125,7 +125,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- These JVMs live for seconds: they spend their time on loading classes, not in hot loops. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:-UsePerfData -XX:-PrintWarnings -XX:-BytecodeVerificationRemote</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:-UsePerfData -XX:-PrintWarnings -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
           <!-- Two JVMs shorten the build. Each starts its own servers, on free ports. -->
           <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

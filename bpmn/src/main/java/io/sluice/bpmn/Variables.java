@@ -30,35 +30,17 @@ public final class Variables {
   /** A step's {@code status}, {@code message} and counts, side by side in one object. */
   public static final String RESULT = "result";
 
-  /** The first row that {@code pre} gave. */
-  public static final String ROW = "row";
-
   /** A single step's strategy as a mapping spells it, or {@code sql}. */
   public static final String STRATEGY = "strategy";
 
-  /** Whether a single step opened its run, and so must end it. */
-  public static final String OWN_RUN = "ownRun";
-
-  /** Whether a single step has {@code errors.review}. */
-  public static final String REVIEWED = "reviewed";
-
   /** The references of a mapping's documents, by the variables that it names. */
   public static final String DOCUMENTS = "documents";
-
-  /** What the form of a review shows; null if there is nothing to review. */
-  public static final String REVIEW = "review";
 
   /** What a review is completed with: {@code replay} or {@code discard}. */
   public static final String DECISION = "decision";
 
   /** The name under which a review's discards are recorded. */
   public static final String DECIDED_BY = "decidedBy";
-
-  public static final String OUTCOME = "outcome";
-  public static final String POLICY = "policy";
-  public static final String AUTO_TRACE = "autoTrace";
-  public static final String BAD_ROWS = "badRows";
-  public static final String WITHIN_LIMITS = "withinLimits";
 
   private Variables() {}
 }

@@ -48,7 +48,9 @@ class AfterwardsTest {
       assertThat(shell.sluice("resume", "m", "--json").json().at("/steps/0/filtered").asInt())
           .isEqualTo(1);
       assertThat(database.rows("select n from t")).containsExactly("1");
-      assertThat(folder.resolve(".sluice/sluice.log")).content().doesNotContain("MARKED");
+      assertThat(folder.resolve(".sluice/sluice.log"))
+          .content()
+          .doesNotContain("MARKED", "HikariPool");
     }
   }
 }
