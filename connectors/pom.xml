@@ -70,6 +70,17 @@
       <groupId>org.apache.pdfbox</groupId>
       <artifactId>pdfbox</artifactId>
       <version>3.0.8</version>
+      <exclusions>
+        <exclusion>
+          <!-- It has the same classes as spring-jcl, which every application around Sluice brings. -->
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jcl</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.poi</groupId>

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 /** Text with a delimiter between fields, gzipped or not: any file that no other format reads. */
 public final class DelimitedFormat implements FileFormat {
   private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
-  private static final List<String> NOT_TEXT = List.of(".xls", ".xlsb", ".ods", ".zip", ".numbers");
+  private static final List<String> NOT_TEXT = List.of(".xlsb", ".numbers");
   private static final Pattern DECIMAL_COMMA = Pattern.compile("-?[\\d.\\h]{1,30},\\d{1,30}");
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.connectors.parquet;
 
+import io.sluice.connectors.text.LocalCopy;
 import io.sluice.connectors.duckdb.ChunkCursor;
 import io.sluice.core.database.TextCursor;
 import io.sluice.spi.source.SourceFile;
@@ -25,6 +26,7 @@ final class ParquetFile implements Closeable {
 
   private static final double MOST = 0.5;
 
+  private final LocalCopy copy;
   private final Connection connection;
   private final String pattern;
 
@@ -66,8 +68,9 @@ final class ParquetFile implements Closeable {
 
   ParquetFile(SourceFile file) throws IOException {
     // Tells a missing or forbidden file from a damaged one.
-    Files.newInputStream(file.location()).close();
-    this.pattern = file.location().toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
+    file.open().close();
+    this.copy = LocalCopy.of(file);
+    this.pattern = copy.path().toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]");
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
@@ -78,6 +81,7 @@ final class ParquetFile implements Closeable {
     try {
       this.connection = new DuckDBDriver().connect("jdbc:duckdb:", settings);
     } catch (SQLException e) {
+      copy.close();
       throw failure(e);
     }
   }
@@ -157,7 +161,7 @@ final class ParquetFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try {
+    try (copy) {
       connection.close();
     } catch (SQLException e) {
       throw failure(e);

@@ -32,7 +32,6 @@ public final class TextLines implements Closeable {
   /** A read that meets undecodable bytes gives nothing, so short ones place them more closely. */
   private static final int LONGEST_READ = 1 << 13;
 
-  private static final List<String> GZIP_ENDINGS = List.of(".gz", ".gzip");
 
   private final SourceFile file;
   private final Charset charset;
@@ -56,13 +55,11 @@ public final class TextLines implements Closeable {
 
   /** Opens a file. A byte-order mark says more than the given encoding does. */
   public static TextLines open(SourceFile file, Charset encoding) throws IOException {
-    String name = file.path().toLowerCase(Locale.ROOT);
-    InputStream bytes = new BufferedInputStream(file.open(), BUFFER_SIZE);
+    InputStream bytes = new BufferedInputStream(Unpacked.open(file), BUFFER_SIZE);
     try {
       BOMInputStream text =
           BOMInputStream.builder()
-              .setInputStream(
-                  GZIP_ENDINGS.stream().anyMatch(name::endsWith) ? gunzipped(bytes) : bytes)
+              .setInputStream(bytes)
               .setByteOrderMarks(
                   ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
               .get();
@@ -79,12 +76,6 @@ public final class TextLines implements Closeable {
     return new TextLines(file, StandardCharsets.UTF_8, new StringReader(text));
   }
 
-  private static InputStream gunzipped(InputStream bytes) throws IOException {
-    return GzipCompressorInputStream.builder()
-        .setInputStream(bytes)
-        .setDecompressConcatenated(true)
-        .get();
-  }
 
   /** Passes over lines without looking at what they hold. */
   public void skip(long lines) throws IOException {

@@ -183,7 +183,7 @@ class DelimitedTest extends FileTestBase {
     assertThat(csv("").fault()).contains("a.csv", "empty");
     assertThat(csv("a,b;c\n1,2;3\n").fault()).contains("`delimiter`");
     assertThat(csv("id,Sold On,sold_on\n1,2,3\n").fault()).contains("'sold_on' twice");
-    assertThat(write("a.xls", "x").fault()).contains(".xlsx");
+    assertThat(write("a.xlsb", "x").fault()).contains(".xlsx");
     assertThat(csv("a,b\n").rows()).isEmpty();
   }
 

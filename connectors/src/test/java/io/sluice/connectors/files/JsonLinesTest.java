@@ -53,7 +53,7 @@ class JsonLinesTest extends FileTestBase {
 
   @Test
   void aJsonDocumentIsRefused() {
-    assertThat(write("a.json", "[\n{\"a\":1},\n{\"a\":2}\n]").fault()).contains("on each line");
+    assertThat(write("a.jsonl", "[\n{\"a\":1},\n{\"a\":2}\n]").fault()).contains("on each line");
     assertThat(write("a.jsonl", "").fault()).contains("a.jsonl", "empty");
   }
 }

@@ -3,7 +3,7 @@ package io.sluice.connectors.load;
 import io.sluice.connectors.delimited.DelimitedFormat;
 import io.sluice.connectors.jsonl.JsonLinesFormat;
 import io.sluice.connectors.parquet.ParquetFormat;
-import io.sluice.connectors.xlsx.WorkbookFormat;
+import io.sluice.connectors.workbook.WorkbookFormat;
 import io.sluice.spi.source.FileFormat;
 import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileRecords;

@@ -64,6 +64,15 @@ public final class Plugins implements AutoCloseable {
     return all(FileFormat.class);
   }
 
+  /** A source's keys but those that choose among the files in an archive, whatever their format. */
+  public Section withoutContainerKeys(Section own) {
+    List<FileFormat> containers = formats().stream().filter(FileFormat::holdsFiles).toList();
+    return own.only(
+        own.keys().stream()
+            .filter(key -> containers.stream().noneMatch(format -> format.options().contains(key)))
+            .toList());
+  }
+
   public List<RowSource> sources() {
     return all(RowSource.class);
   }
