@@ -35,7 +35,8 @@ final class Copybook {
         refuseSwallowedField(level, sentence);
       } else if (!HEADINGS.contains(first)) {
         throw new CopybookException(
-            sentence.line(), "an entry starts with a level number from 01 to 49, not " + first + ".");
+            sentence.line(),
+            "an entry starts with a level number from 01 to 49, not " + first + ".");
       }
     }
     if (entries.isEmpty()) {
@@ -56,7 +57,9 @@ final class Copybook {
     while (!entries.isEmpty() && entries.element().level() > level) {
       Item item = entries.remove();
       items.add(item.picture() == null ? item.with(below(item.level(), entries)) : item);
-      if (item.picture() != null && !entries.isEmpty() && entries.element().level() > item.level()) {
+      if (item.picture() != null
+          && !entries.isEmpty()
+          && entries.element().level() > item.level()) {
         throw new CopybookException(
             item.line(), item.name() + " has both a PIC and entries below it. Remove one of them.");
       }

@@ -1,11 +1,11 @@
 package io.sluice.connectors.cobol;
 
 import io.sluice.connectors.text.Prepared;
-import io.sluice.spi.source.SourceFile;
 import io.sluice.spi.source.FileFormat;
-import io.sluice.spi.yaml.Section;
-import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.io.IOException;
 import java.io.InputStream;

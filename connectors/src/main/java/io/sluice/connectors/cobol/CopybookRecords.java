@@ -1,10 +1,10 @@
 package io.sluice.connectors.cobol;
 
+import io.sluice.connectors.cobol.RecordDecoder.Entry;
+import io.sluice.connectors.cobol.RecordInput.FramingException;
 import io.sluice.connectors.text.Unpacked;
 import io.sluice.spi.source.FileRecords;
 import io.sluice.spi.source.SourceFile;
-import io.sluice.connectors.cobol.RecordDecoder.Entry;
-import io.sluice.connectors.cobol.RecordInput.FramingException;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

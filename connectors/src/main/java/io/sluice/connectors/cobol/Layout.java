@@ -39,6 +39,7 @@ record Layout(Part record, List<Column> columns, int depth, Set<Usage> usages, b
   static CopybookException tooLong(int line) {
     return new CopybookException(
         line,
-        String.format(Locale.ROOT, "the record is longer than the limit of %,d bytes.", MOST_BYTES));
+        String.format(
+            Locale.ROOT, "the record is longer than the limit of %,d bytes.", MOST_BYTES));
   }
 }

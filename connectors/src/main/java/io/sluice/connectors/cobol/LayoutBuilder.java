@@ -1,7 +1,7 @@
 package io.sluice.connectors.cobol;
 
-import io.sluice.core.input.file.FileLimits;
 import io.sluice.connectors.cobol.Part.Field;
+import io.sluice.core.input.file.FileLimits;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -211,7 +211,8 @@ final class LayoutBuilder {
       usages.add(Usage.NATIONAL);
     }
     Field field =
-        new Field(item.name(), columns.size(), size, picture, usage, around.sign(), item.justified());
+        new Field(
+            item.name(), columns.size(), size, picture, usage, around.sign(), item.justified());
     column(around.path(), around, field.isNumber());
     fields.add(new Placed(field, around.path()));
     return field;
@@ -237,7 +238,8 @@ final class LayoutBuilder {
       return usage == Usage.DOUBLE ? Double.BYTES : Float.BYTES;
     }
     if (picture == null) {
-      throw new CopybookException(item.line(), item.name() + " has no PIC, and no entries below it.");
+      throw new CopybookException(
+          item.line(), item.name() + " has no PIC, and no entries below it.");
     }
     int digits = picture.positions();
     if (picture.kind() == Picture.Kind.NATIONAL) {

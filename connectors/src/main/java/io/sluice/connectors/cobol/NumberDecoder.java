@@ -61,7 +61,8 @@ final class NumberDecoder {
       } else if (digits.isEmpty() && !hasSign && !separate && (c == '-' || c == '+')) {
         hasSign = true;
         negative = c == '-';
-      } else if (!(c == ' ' && digits.isEmpty()) && (i != signAt || hasSign || !punched(bytes[i]))) {
+      } else if (!(c == ' ' && digits.isEmpty())
+          && (i != signAt || hasSign || !punched(bytes[i]))) {
         return null;
       }
     }

@@ -5,7 +5,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The current record, followed by spaces up to the layout's size. It is used again for the next. */
+/**
+ * The current record, followed by spaces up to the layout's size. It is used again for the next.
+ */
 final class RecordBytes {
   private final CodePage page;
   private final int size;

@@ -1,6 +1,7 @@
 package io.sluice.connectors.cobol;
 
 import io.sluice.spi.yaml.Keyword;
+
 /** What a copybook leaves open about a file. */
 record Storage(CodePage page, Records records, Occurs occurs, Floats floats) {
   /** What parts one record from the next. */

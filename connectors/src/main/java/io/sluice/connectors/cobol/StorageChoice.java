@@ -1,12 +1,12 @@
 package io.sluice.connectors.cobol;
 
-import io.sluice.spi.source.Guess;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.connectors.text.Unpacked;
 import io.sluice.connectors.cobol.RecordInput.FramingException;
 import io.sluice.connectors.cobol.Storage.Floats;
 import io.sluice.connectors.cobol.Storage.Occurs;
 import io.sluice.connectors.cobol.Storage.Records;
+import io.sluice.connectors.text.Unpacked;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -106,7 +106,8 @@ final class StorageChoice {
     }
     Trial recoded =
         best(
-            new CodePage(page.isEbcdic() ? StandardCharsets.UTF_8 : Charset.forName("IBM037")), null);
+            new CodePage(page.isEbcdic() ? StandardCharsets.UTF_8 : Charset.forName("IBM037")),
+            null);
     if (recoded.badShare() >= 0.1 || recoded.badShare() >= failed.badShare()) {
       return null;
     }
@@ -164,7 +165,7 @@ final class StorageChoice {
       }
       return new Trial(storage, records, bad, false, first);
     } catch (FramingException e) {
-      return new Trial(storage, records, bad, true, e.getMessage());
+      return new Trial(storage, records, bad, true, String.valueOf(e.getMessage()));
     }
   }
 

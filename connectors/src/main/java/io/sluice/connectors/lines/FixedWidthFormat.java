@@ -1,11 +1,11 @@
 package io.sluice.connectors.lines;
 
-import io.sluice.spi.source.SourceFile;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.spi.source.FileFormat;
-import io.sluice.spi.yaml.Section;
-import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.sluice.connectors.lines;
 
-import io.sluice.spi.source.FileRecords;
 import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,9 @@ final class FixedWidthRecords implements FileRecords {
       return false;
     }
     boolean inBytes =
-        countsBytes && line.length() < total && line.getBytes(StandardCharsets.UTF_8).length == total;
+        countsBytes
+            && line.length() < total
+            && line.getBytes(StandardCharsets.UTF_8).length == total;
     String problem = null;
     int end = 0;
     for (int field = 0; field < widths.length; field++) {

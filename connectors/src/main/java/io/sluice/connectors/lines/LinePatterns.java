@@ -1,8 +1,8 @@
 package io.sluice.connectors.lines;
 
-import io.sluice.spi.yaml.Section;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -48,7 +48,8 @@ record LinePatterns(
   private static Pattern compile(Value value, int flags) {
     String text = value.text();
     if (text.length() > MOST_CHARACTERS || !isSmall(text)) {
-      throw value.invalid("is too large. Write less, and nest fewer counted repeats such as {100}.");
+      throw value.invalid(
+          "is too large. Write less, and nest fewer counted repeats such as {100}.");
     }
     try {
       return Pattern.compile(text, flags);

@@ -1,9 +1,9 @@
 package io.sluice.connectors.lines;
 
 import io.sluice.connectors.text.TextLines;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.spi.source.FileOptions;
 import io.sluice.connectors.text.Unpacked;
+import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,11 @@
 package io.sluice.connectors.lines;
 
 import io.sluice.connectors.text.Prepared;
-import io.sluice.spi.source.SourceFile;
 import io.sluice.spi.source.FileFormat;
-import io.sluice.spi.yaml.Section;
-import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileOptions;
-import java.io.IOException;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import java.util.Map;
 import java.util.Set;
 

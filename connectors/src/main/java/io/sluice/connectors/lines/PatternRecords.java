@@ -1,10 +1,10 @@
 package io.sluice.connectors.lines;
 
-import io.sluice.spi.source.FileRecords;
-import io.sluice.core.input.file.FileLimits;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.input.values.StorableText;
 import com.google.re2j.Matcher;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,8 @@ final class PatternRecords implements FileRecords {
     StringBuilder text = new StringBuilder(first);
     while ((ahead = nextLine()) != null && !startsRecord(ahead)) {
       if (text.append('\n').append(ahead).length() > FileLimits.ROW_CHARACTERS) {
-        throw file.fault(line, "the record is longer than the limit for a row. Check `record_start`.");
+        throw file.fault(
+            line, "the record is longer than the limit for a row. Check `record_start`.");
       }
     }
     return text.toString();

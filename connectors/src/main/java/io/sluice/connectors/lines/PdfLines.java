@@ -1,17 +1,16 @@
 package io.sluice.connectors.lines;
 
+import io.sluice.connectors.text.LocalCopy;
+import io.sluice.core.SluiceException;
+import io.sluice.spi.source.SourceFile;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import io.sluice.core.SluiceException;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.connectors.text.LocalCopy;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Locale;
-import org.apache.commons.compress.utils.IOUtils;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;

@@ -1,12 +1,11 @@
 package io.sluice.connectors.parquet;
 
-import io.sluice.connectors.text.LocalCopy;
 import io.sluice.connectors.duckdb.ChunkCursor;
+import io.sluice.connectors.text.LocalCopy;
 import io.sluice.core.database.TextCursor;
 import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -13,9 +13,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
@@ -31,7 +28,6 @@ public final class TextLines implements Closeable {
 
   /** A read that meets undecodable bytes gives nothing, so short ones place them more closely. */
   private static final int LONGEST_READ = 1 << 13;
-
 
   private final SourceFile file;
   private final Charset charset;
@@ -75,7 +71,6 @@ public final class TextLines implements Closeable {
   public static TextLines of(SourceFile file, String text) {
     return new TextLines(file, StandardCharsets.UTF_8, new StringReader(text));
   }
-
 
   /** Passes over lines without looking at what they hold. */
   public void skip(long lines) throws IOException {

@@ -1,7 +1,7 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.spi.source.SourceFile;
 import io.sluice.connectors.text.Unpacked;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import javax.xml.validation.Schema;

@@ -1,9 +1,5 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.core.SluiceException;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.input.file.FileLimits;
-import io.sluice.connectors.text.Unpacked;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -12,6 +8,10 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.sluice.connectors.text.Unpacked;
+import io.sluice.core.SluiceException;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.core.input.file.FileLimits;
 import io.sluice.connectors.tree.TreeCursor.Kind;
 import io.sluice.connectors.tree.TreePath.Step;
 import io.sluice.connectors.tree.TreeQuery.Field;
+import io.sluice.core.input.file.FileLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +51,11 @@ final class Survey implements TreeWalk.Observer {
    * @param onOneLine whether lines cannot tell the rows apart
    */
   record Findings(
-      List<Field> own, List<Field> unmatched, Set<Integer> lateLevels, long rows, boolean onOneLine) {}
+      List<Field> own,
+      List<Field> unmatched,
+      Set<Integer> lateLevels,
+      long rows,
+      boolean onOneLine) {}
 
   private Survey(Document document, TreeQuery query) throws IOException {
     this.document = document;

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 interface TreeCursor extends Closeable {
   int DEEPEST = 1_000;
 
-  /** What an element is. All of XML's are {@code TEXT}, or {@code GROUP} once they show children. */
+  /**
+   * What an element is. All of XML's are {@code TEXT}, or {@code GROUP} once they show children.
+   */
   enum Kind {
     TEXT,
     STRING,

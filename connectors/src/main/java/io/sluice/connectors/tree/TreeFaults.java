@@ -1,8 +1,8 @@
 package io.sluice.connectors.tree;
 
 import io.sluice.core.SluiceException;
-import io.sluice.spi.source.SourceFile;
 import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.CharConversionException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Locale;
@@ -28,7 +28,11 @@ final class TreeFaults {
   }
 
   static SluiceException tooDeep(SourceFile file, long line) {
-    return limit(file, line, "the document is nested deeper than the limit of %,d levels.", TreeCursor.DEEPEST);
+    return limit(
+        file,
+        line,
+        "the document is nested deeper than the limit of %,d levels.",
+        TreeCursor.DEEPEST);
   }
 
   static SluiceException tooLong(SourceFile file, long line) {

@@ -1,16 +1,16 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.connectors.text.Unpacked;
 import io.sluice.connectors.text.Prepared;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.input.values.InputNames;
-import io.sluice.spi.source.FileFormat;
-import io.sluice.spi.yaml.Section;
-import io.sluice.spi.source.FileTable;
-import io.sluice.spi.source.Guess;
-import io.sluice.spi.source.FileOptions;
+import io.sluice.connectors.text.Unpacked;
 import io.sluice.connectors.tree.TreeQuery.Field;
 import io.sluice.connectors.tree.TreeRecords.TreeColumn;
+import io.sluice.core.input.values.InputNames;
+import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -124,7 +124,9 @@ public final class TreeFormat implements FileFormat {
       boolean isPlain = isJson && (own.has("fields") || start(document.file()).startsWith("["));
       rows = isPlain ? "/" : RowsHint.of(document);
       if (!isJson || !rows.equals("/")) {
-        throw document.file().fault("say which parts of it are rows, such as `rows: " + rows + "`.");
+        throw document
+            .file()
+            .fault("say which parts of it are rows, such as `rows: " + rows + "`.");
       }
     }
     try {
@@ -139,7 +141,9 @@ public final class TreeFormat implements FileFormat {
   private static List<TreeColumn> columns(
       TreeQuery query, Survey.Findings findings, Set<String> expectedNames) {
     List<TreeColumn> columns = new ArrayList<>();
-    query.fields().forEach(field -> columns.add(new TreeColumn(field.name(), List.of(field), true)));
+    query
+        .fields()
+        .forEach(field -> columns.add(new TreeColumn(field.name(), List.of(field), true)));
     Set<String> taken =
         columns.stream().map(column -> InputNames.bare(column.name())).collect(Collectors.toSet());
     Map<String, List<Field>> own = new LinkedHashMap<>();

@@ -1,9 +1,9 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.spi.source.FileRecords;
-import io.sluice.core.input.values.StorableText;
 import io.sluice.connectors.tree.TreeCursor.Kind;
 import io.sluice.connectors.tree.TreeQuery.Field;
+import io.sluice.core.input.values.StorableText;
+import io.sluice.spi.source.FileRecords;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -58,13 +58,15 @@ final class TreeRecords implements FileRecords, TreeWalk.Observer {
     List<Field> all = new ArrayList<>();
     for (int column = 0; column < slots.length; column++) {
       all.addAll(columns.get(column).spellings());
-      slots[column] = columns.get(column).spellings().stream().map(this::watch).toArray(Slot[]::new);
+      slots[column] =
+          columns.get(column).spellings().stream().map(this::watch).toArray(Slot[]::new);
     }
     this.takesAnyRow =
         document.syntax() == Syntax.XML
             || all.stream()
                 .filter(field -> field.level() == query.rowLevel())
-                .anyMatch(field -> field.steps().isEmpty() || field.steps().get(0).name().isEmpty());
+                .anyMatch(
+                    field -> field.steps().isEmpty() || field.steps().get(0).name().isEmpty());
   }
 
   private Slot watch(Field field) {

@@ -1,8 +1,8 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.spi.source.SourceFile;
 import io.sluice.connectors.tree.TreeCursor.Kind;
 import io.sluice.connectors.tree.TreeQuery.Field;
+import io.sluice.spi.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -54,7 +54,11 @@ final class TreeWalk implements Closeable {
 
   /** Takes over the cursor, and closes it. */
   TreeWalk(
-      Document document, TreeCursor cursor, List<String> spine, Observer observer, boolean keepsValues) {
+      Document document,
+      TreeCursor cursor,
+      List<String> spine,
+      Observer observer,
+      boolean keepsValues) {
     this.file = document.file();
     this.syntax = document.syntax();
     this.cursor = cursor;

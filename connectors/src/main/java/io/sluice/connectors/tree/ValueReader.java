@@ -1,8 +1,8 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.input.file.FileLimits;
 import io.sluice.connectors.tree.TreeCursor.Kind;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

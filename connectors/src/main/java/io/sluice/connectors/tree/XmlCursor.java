@@ -1,22 +1,18 @@
 package io.sluice.connectors.tree;
 
-import io.sluice.core.SluiceException;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.input.file.FileLimits;
 import io.sluice.connectors.text.Unpacked;
-import com.fasterxml.aalto.stax.InputFactoryImpl;
+import io.sluice.core.SluiceException;
+import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.Charset;
-import java.util.Locale;
 import javax.xml.XMLConstants;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 import javax.xml.validation.Schema;
-import org.codehaus.stax2.XMLInputFactory2;
 import org.jspecify.annotations.Nullable;
 
 /** An XML document. It reads no DTD and fetches nothing. */
@@ -101,7 +97,8 @@ final class XmlCursor implements TreeCursor {
   private void refuseDefinitions() {
     if (xml.getEventType() != XMLStreamConstants.DTD || !xml.getText().isBlank()) {
       throw file.fault(
-          line(), "Sluice reads no DTD and expands no entities. Send the document without DOCTYPE.");
+          line(),
+          "Sluice reads no DTD and expands no entities. Send the document without DOCTYPE.");
     }
   }
 

@@ -5,11 +5,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -40,7 +37,7 @@ record Archive(Set<String> withMergedCells) {
 
   static Archive check(SourceFile file) throws IOException {
     try (LocalCopy copy = LocalCopy.of(file);
- ZipFile zip = new ZipFile(copy.path().toFile())) {
+        ZipFile zip = new ZipFile(copy.path().toFile())) {
       List<? extends ZipEntry> parts = Collections.list(zip.entries());
       if (parts.stream().mapToDouble(ZipEntry::getSize).sum() > UNPACKED_BYTES) {
         throw tooLarge(file, "it unpacks to more than the limit of %,d bytes", UNPACKED_BYTES);

@@ -38,18 +38,22 @@ final class MergedRows {
       throws IOException {
     List<CellRange> ranges = new ArrayList<>();
     if (sheet.hasMergedCells()) {
- book.mergedCells(sheet, range -> {
-        int column = range.firstColumn();
-        boolean inTable =
-            range.firstRow() > rowsAbove && column < names.size() && !names.get(column).isEmpty();
-        if (inTable && range.lastRow() > range.firstRow()) {
-          ranges.add(range);
-        }
-        if (ranges.size() > MOST) {
-          throw Archive.tooLarge(
-              book.book().file(), "it has more than the limit of %,d merged cells", MOST);
-        }
-      });
+      book.mergedCells(
+          sheet,
+          range -> {
+            int column = range.firstColumn();
+            boolean inTable =
+                range.firstRow() > rowsAbove
+                    && column < names.size()
+                    && !names.get(column).isEmpty();
+            if (inTable && range.lastRow() > range.firstRow()) {
+              ranges.add(range);
+            }
+            if (ranges.size() > MOST) {
+              throw Archive.tooLarge(
+                  book.book().file(), "it has more than the limit of %,d merged cells", MOST);
+            }
+          });
     }
     ranges.sort(Comparator.comparingInt(CellRange::firstRow));
     return ranges;

@@ -1,7 +1,7 @@
 package io.sluice.connectors.workbook;
 
-import io.sluice.spi.source.SourceFile;
 import io.sluice.core.input.file.FileLimits;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -115,7 +115,8 @@ final class OdsRows extends SheetRows {
     String stored = xml.attribute(type.equals("boolean") ? "boolean-value" : "string-value", "");
     String shown = shown();
     if (typed != null) {
-      boolean code = shown != null && shown.startsWith("0") && shown.replaceFirst("^0+", "").equals(typed);
+      boolean code =
+          shown != null && shown.startsWith("0") && shown.replaceFirst("^0+", "").equals(typed);
       boolean error = formula != null && shown != null && shown.matches("#[A-Z].*|Err:\\d+");
       return new Cell(code || error ? shown : typed, !error, false);
     }

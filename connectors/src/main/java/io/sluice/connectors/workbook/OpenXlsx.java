@@ -1,10 +1,9 @@
 package io.sluice.connectors.workbook;
 
-import java.util.function.Consumer;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A workbook that is being read. Its shared texts are read only as far as cells ask for them. */

@@ -75,5 +75,4 @@ abstract class SheetRows implements Closeable {
   List<String> texts(int most) {
     return cells.stream().limit(most).map(cell -> cell.text() == null ? "" : cell.text()).toList();
   }
-
 }

@@ -2,7 +2,6 @@ package io.sluice.connectors.workbook;
 
 import io.sluice.connectors.delimited.DelimitedFormat;
 import io.sluice.connectors.text.Unpacked;
-import java.util.Locale;
 import io.sluice.connectors.workbook.SheetRecords.Area;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.input.file.Header;
@@ -18,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -27,7 +27,6 @@ public final class WorkbookFormat implements FileFormat {
   private static final String COMPOUND_FILE = "\u00d0\u00cf\u0011\u00e0";
 
   private static final int BYTES_LOOKED_AT = 64;
-
 
   @Override
   public Set<String> extensions() {
@@ -72,7 +71,8 @@ public final class WorkbookFormat implements FileFormat {
       return false;
     }
     if (start.replaceAll("[^!-~]", "").matches("(<|MIME-Version).*")) {
-      throw file.fault("this is a web page or XML, called .xls. Open it in a spreadsheet, and save it as .xlsx.");
+      throw file.fault(
+          "this is a web page or XML, called .xls. Open it in a spreadsheet, and save it as .xlsx.");
     }
     return true;
   }

@@ -104,7 +104,9 @@ final class XlsRows extends SheetRows {
 
   private static boolean sumsItsColumn(FormulaRecord formula) {
     Ptg[] parts = formula.getParsedExpression();
-    if (parts.length < 2 || parts.length > 3 || !(parts[parts.length - 2] instanceof AreaPtg area)) {
+    if (parts.length < 2
+        || parts.length > 3
+        || !(parts[parts.length - 2] instanceof AreaPtg area)) {
       return false;
     }
     Ptg last = parts[parts.length - 1];

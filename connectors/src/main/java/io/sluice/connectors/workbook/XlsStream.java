@@ -1,8 +1,8 @@
 package io.sluice.connectors.workbook;
 
+import io.sluice.connectors.text.LocalCopy;
 import io.sluice.core.SluiceException;
 import io.sluice.spi.source.SourceFile;
-import io.sluice.connectors.text.LocalCopy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +36,8 @@ final class XlsStream implements Closeable {
     this.offset = offset;
     LocalCopy local = LocalCopy.of(file);
     this.copy = local;
-    this.container = guarded(() -> local.openedBy(path -> new POIFSFileSystem(path.toFile(), true)));
+    this.container =
+        guarded(() -> local.openedBy(path -> new POIFSFileSystem(path.toFile(), true)));
   }
 
   /** Null at the end. The records of a chart within the sheet are left out. */
@@ -84,7 +85,8 @@ final class XlsStream implements Closeable {
           throw unreadableKind();
         }
         if (type == SSTRecord.sid && Integer.toUnsignedLong(body.getInt(4)) > MOST_TEXTS) {
-          throw Archive.tooLarge(file, "it has more than the limit of %,d different texts", MOST_TEXTS);
+          throw Archive.tooLarge(
+              file, "it has more than the limit of %,d different texts", MOST_TEXTS);
         }
       }
     }

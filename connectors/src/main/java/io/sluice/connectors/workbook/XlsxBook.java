@@ -18,7 +18,8 @@ import java.util.Set;
  *     out
  */
 record XlsxBook(
-    SourceFile file, List<Sheet> sheets, String strings, CellTexts texts, boolean uncalculated) implements Book {
+    SourceFile file, List<Sheet> sheets, String strings, CellTexts texts, boolean uncalculated)
+    implements Book {
 
   @Override
   public OpenBook open() throws IOException {

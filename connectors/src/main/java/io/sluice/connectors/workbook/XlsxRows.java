@@ -1,10 +1,7 @@
 package io.sluice.connectors.workbook;
 
-import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,7 +23,6 @@ final class XlsxRows extends SheetRows {
   private final Map<Integer, Integer> arrayEnds = new HashMap<>();
 
   private boolean started;
-
 
   XlsxRows(OpenXlsx book, Book.Sheet sheet) throws IOException {
     this.book = book;

@@ -1,7 +1,6 @@
 package io.sluice.connectors.workbook;
 
 import io.sluice.connectors.tree.XmlInput;
-import com.fasterxml.aalto.stax.InputFactoryImpl;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,7 +8,6 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
-import org.codehaus.stax2.XMLInputFactory2;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +30,6 @@ final class XmlPart implements Closeable {
       throw damaged(e);
     }
   }
-
 
   /** Moves to the next element, if there is one. */
   boolean next() throws IOException {

@@ -1,7 +1,7 @@
 package io.sluice.connectors.zip;
 
-import io.sluice.spi.source.SourceFile;
 import io.sluice.connectors.text.LocalCopy;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;

@@ -1,15 +1,14 @@
 package io.sluice.connectors.zip;
 
-import java.nio.file.Files;
-import io.sluice.spi.source.SourceFile;
 import io.sluice.connectors.text.LocalCopy;
 import io.sluice.spi.source.FileFormat;
-import io.sluice.spi.yaml.Section;
-import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.io.IOException;
-import java.util.Comparator;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -71,7 +70,8 @@ public final class ZipFormat implements FileFormat {
       throw file.fault(
           all.isEmpty()
               ? "the archive holds no file."
-              : "`entries: %s` matches none of its files, such as %s.".formatted(wanted, all.get(0)));
+              : "`entries: %s` matches none of its files, such as %s."
+                  .formatted(wanted, all.get(0)));
     }
     Map<SourceFile, FileTable> tables = new LinkedHashMap<>();
     for (String name : chosen) {

@@ -1,11 +1,11 @@
 package io.sluice.connectors.formats;
 
-import io.sluice.spi.source.FileRecords;
-import io.sluice.spi.source.SourceFile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.spi.source.FileRecords;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,7 +22,10 @@ class ContainersTest {
       assertThat(read.columns()).containsExactly("shop", "day", "amount", "note");
       assertThat(read.rows())
           .containsExactly(
-              "4: Köln|2024-03-31|0.3|a  b", "5: Köln|2024-03-31|0.3|a  b", "6: ~|~|~|true", "7: ~|~|0.6|~");
+              "4: Köln|2024-03-31|0.3|a  b",
+              "5: Köln|2024-03-31|0.3|a  b",
+              "6: ~|~|~|true",
+              "7: ~|~|0.6|~");
       List<String> marks = new ArrayList<>();
       try (FileRecords rows = read.tables().values().iterator().next().opener().open()) {
         while (rows.next()) {
@@ -32,7 +35,8 @@ class ContainersTest {
       assertThat(marks).containsExactly("", "", "hidden", "total");
       assertThat(Read.of("a.xls", book, "").fault()).contains("A4 is merged");
       assertThat(Read.of("a.ods", book, "sheet: old").columns()).containsExactly("x");
-      assertThat(Read.of("a.xls", Arrays.copyOf(book, book.length / 2), "").fault()).contains("damaged");
+      assertThat(Read.of("a.xls", Arrays.copyOf(book, book.length / 2), "").fault())
+          .contains("damaged");
     }
   }
 
@@ -46,7 +50,8 @@ class ContainersTest {
     String names = "header: false, names: [a, b, c]";
     assertThat(Read.of("a.ods", Samples.ods(row.formatted(2)), names).rows())
         .containsExactly("1: 00420|00420|08:30:00", "2: 00420|00420|08:30:00");
-    assertThat(Read.of("a.ods", Samples.ods(row.formatted(2_000_000_000)), names).fault()).contains("last row");
+    assertThat(Read.of("a.ods", Samples.ods(row.formatted(2_000_000_000)), names).fault())
+        .contains("last row");
   }
 
   @Test
@@ -60,17 +65,24 @@ class ContainersTest {
     byte[] zip =
         Samples.zip(
             Map.of(
-                "in/", new byte[0],
-                "in/b.json", "[{\"a\": 2}]".getBytes(UTF_8),
-                "a.csv", "a\n1\n".getBytes(UTF_8),
-                "c.zip", Samples.zip(Map.of("d.xls", Samples.xls())),
-                "__MACOSX/a.csv", new byte[1],
-                "in/.DS_Store", new byte[1]));
+                "in/",
+                new byte[0],
+                "in/b.json",
+                "[{\"a\": 2}]".getBytes(UTF_8),
+                "a.csv",
+                "a\n1\n".getBytes(UTF_8),
+                "c.zip",
+                Samples.zip(Map.of("d.xls", Samples.xls())),
+                "__MACOSX/a.csv",
+                new byte[1],
+                "in/.DS_Store",
+                new byte[1]));
     assertThat(Read.of("x.zip", zip, "sheet: old").tables().keySet())
         .map(SourceFile::path)
         .containsExactly("x.zip!/a.csv", "x.zip!/c.zip!/d.xls", "x.zip!/in/b.json");
     assertThat(Read.of("x.zip", zip, "entries: b.csv").fault()).contains("matches none");
-    assertThat(Read.of("x.zip", Samples.zip(Map.of("y.zip", zip)), "").fault()).contains("nested deeper");
+    assertThat(Read.of("x.zip", Samples.zip(Map.of("y.zip", zip)), "").fault())
+        .contains("nested deeper");
   }
 
   @Test

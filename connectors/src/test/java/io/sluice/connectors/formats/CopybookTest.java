@@ -22,7 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 class CopybookTest {
   private static final Charset EBCDIC = Charset.forName("IBM037");
   private static final String IN_EBCDIC = "encoding: IBM037";
-  private static final String PLAIN = "01 R. 05 ID PIC 9(2). 05 AMOUNT PIC S9V99 COMP-3. 05 NAME PIC X(2).";
+  private static final String PLAIN =
+      "01 R. 05 ID PIC 9(2). 05 AMOUNT PIC S9V99 COMP-3. 05 NAME PIC X(2).";
   private static final String VARYING =
       "01 R. 05 N PIC 9. 05 PART OCCURS 0 TO 3 DEPENDING ON N. 10 SKU PIC XX. 05 TAIL PIC X.";
 
@@ -42,7 +43,8 @@ class CopybookTest {
   }
 
   private Read ebcdic(String copybook, String hex, String options) {
-    return read(copybook, HexFormat.of().parseHex(hex.replace(" ", "")), IN_EBCDIC + ", " + options);
+    return read(
+        copybook, HexFormat.of().parseHex(hex.replace(" ", "")), IN_EBCDIC + ", " + options);
   }
 
   @Test
@@ -63,7 +65,9 @@ class CopybookTest {
             JSMITH     05  NAME VALUE 'A. B                                         CUST0060
             000800-        'C' PIC X(3).
             000900 66  OTHER RENAMES NAME.""",
-            "       01  REC.\n           05  CUST-ID" + " ".repeat(48) + "PIC 9(2).\n           05  NAME PIC X(3).")) {
+            "       01  REC.\n           05  CUST-ID"
+                + " ".repeat(48)
+                + "PIC 9(2).\n           05  NAME PIC X(3).")) {
       Read read = text(copybook, "07Bo ", "");
       assertThat(read.columns()).as(copybook).containsExactly("record_index", "cust_id", "name");
       assertThat(read.values()).containsExactly("1|07|Bo");
@@ -72,7 +76,8 @@ class CopybookTest {
 
   @Test
   void aWrongCopybookIsRefusedWithItsLine() {
-    assertThat(text("01 R.\n05 A PIC X\n05 B PIC X.", "", "").fault()).contains("r.cpy: line 2", "period");
+    assertThat(text("01 R.\n05 A PIC X\n05 B PIC X.", "", "").fault())
+        .contains("r.cpy: line 2", "period");
     assertThat(text("01 R.\n05 A PIC Q.", "", "").fault()).contains("PIC Q");
     assertThat(text("01 R. COPY MORE.", "", "").fault()).contains("COPY");
     assertThat(text("01 R. 05 A.", "", "").fault()).contains("A has no PIC");
@@ -113,16 +118,23 @@ class CopybookTest {
     }
     assertThat(text("01 A PIC S99.", "1A1J1q-1{0", "").values())
         .startsWith("1|11", "2|-11", "3|-11", "4|-1")
-        .last().asString().startsWith("!A at offset 0");
+        .last()
+        .asString()
+        .startsWith("!A at offset 0");
     assertThat(text("01 A PIC S9(4) COMP-5.", "\1\2", "").values()).containsExactly("1|513");
-    assertThat(ebcdic("01 A COMP-1.", "3F000000 3F0CCCCD", "").values()).containsExactly("1|0.5", "2|0.55");
-    assertThat(ebcdic("01 R. 05 A PIC X. 05 G COMP. 10 B PIC 9(9) SYNC.", "C1 FFFFFF 00000007", "").values())
+    assertThat(ebcdic("01 A COMP-1.", "3F000000 3F0CCCCD", "").values())
+        .containsExactly("1|0.5", "2|0.55");
+    assertThat(
+            ebcdic("01 R. 05 A PIC X. 05 G COMP. 10 B PIC 9(9) SYNC.", "C1 FFFFFF 00000007", "")
+                .values())
         .containsExactly("1|A|7");
   }
 
   @Test
   void aBadFieldRejectsItsRecordWithOffsetAndBytes() {
-    assertThat(ebcdic(PLAIN, "F0F1 125C C1C2  F0F2 1A5C C1C2  F0F3 125C C125  F0F4 000C 0000", "").rows())
+    assertThat(
+            ebcdic(PLAIN, "F0F1 125C C1C2  F0F2 1A5C C1C2  F0F3 125C C125  F0F4 000C 0000", "")
+                .rows())
         .containsExactly(
             "1: 1|01|1.25|AB",
             "2: !AMOUNT at offset 2 is X'1A5C', which is not a packed decimal: X'F0F21A5CC1C2'",
@@ -133,10 +145,14 @@ class CopybookTest {
   @Test
   void aLayoutThatIsOffIsNamed() {
     String record = "F0F1125CC1C2";
-    assertThat(ebcdic(PLAIN, record.repeat(3) + "F0", "").fault()).contains("1 bytes are left over after 3");
-    assertThat(ebcdic(PLAIN, (record + "C3").repeat(12), "").fault()).contains("does not fit", "6 bytes");
-    assertThat(ebcdic(PLAIN, ("000A0000" + record).repeat(3), "records: fixed").fault()).contains("`records: rdw`");
-    assertThat(text("01 A PIC X(3).", "abc\ndef\nghi\n", "records: fixed").fault()).contains("`records: lines`");
+    assertThat(ebcdic(PLAIN, record.repeat(3) + "F0", "").fault())
+        .contains("1 bytes are left over after 3");
+    assertThat(ebcdic(PLAIN, (record + "C3").repeat(12), "").fault())
+        .contains("does not fit", "6 bytes");
+    assertThat(ebcdic(PLAIN, ("000A0000" + record).repeat(3), "records: fixed").fault())
+        .contains("`records: rdw`");
+    assertThat(text("01 A PIC X(3).", "abc\ndef\nghi\n", "records: fixed").fault())
+        .contains("`records: lines`");
     assertThat(read("01 A PIC X(3).", "abcdef".getBytes(EBCDIC), "").fault()).contains("is EBCDIC");
     assertThat(text("01 A PIC 9(3).", "123456", IN_EBCDIC).fault()).contains("not EBCDIC");
   }
@@ -153,9 +169,16 @@ class CopybookTest {
             "00060000" + first + "00060000" + second,
             "00000600" + first + "00000500 F0F2 255C C1",
             "00180000 000A0000" + first + "000A0000" + second)) {
-      assertThat(ebcdic(PLAIN, hex, "").values()).as(hex).containsExactly("1|01|1.55|AB", "2|02|2.55|A");
+      assertThat(ebcdic(PLAIN, hex, "").values())
+          .as(hex)
+          .containsExactly("1|01|1.55|AB", "2|02|2.55|A");
     }
-    assertThat(text("01 R. 05 A PIC X(4). 05 B PIC 99.", "\ufeffKöln12\r\n\nBo\nBonn1\nBonn123", "records: lines").rows())
+    assertThat(
+            text(
+                    "01 R. 05 A PIC X(4). 05 B PIC 99.",
+                    "\ufeffKöln12\r\n\nBo\nBonn1\nBonn123",
+                    "records: lines")
+                .rows())
         .map(row -> row.replaceAll("[,:] (which|X').*", ""))
         .containsExactly(
             "1: 1|Köln|12",
@@ -168,14 +191,24 @@ class CopybookTest {
   void tablesGiveRowsOrColumns() {
     assertThat(text(VARYING, "2aabbX\n0Y\n1ccZ\n4ddeeffggW\n", "rows: part").rows())
         .map(row -> row.replaceAll(": X'.*", ""))
-        .containsExactly("1: 1|2|1|aa|X", "1: 1|2|2|bb|X", "3: 3|1|1|cc|Z", "4: !N is 4, but PART has room for 0 to 3 entries");
+        .containsExactly(
+            "1: 1|2|1|aa|X",
+            "1: 1|2|2|bb|X",
+            "3: 3|1|1|cc|Z",
+            "4: !N is 4, but PART has room for 0 to 3 entries");
     for (String records : List.of("2aabbX  1ccZ    ", "2aabb  X1cc    Z")) {
       Read read = text(VARYING, records, "");
-      assertThat(read.columns()).containsExactly("record_index", "n", "sku_1", "sku_2", "sku_3", "tail");
+      assertThat(read.columns())
+          .containsExactly("record_index", "n", "sku_1", "sku_2", "sku_3", "tail");
       assertThat(read.values()).containsExactly("1|2|aa|bb|~|X", "2|1|cc|~|~|Z");
     }
-    Read nested = text("01 R. 05 Y OCCURS 2. 10 M PIC 9 OCCURS 2 INDEXED BY I. 10 ID PIC X. 05 ID PIC X.", "12a3 bz", "rows: M");
-    assertThat(nested.columns()).containsExactly("record_index", "y_index", "m_index", "m", "y_id", "r_id");
+    Read nested =
+        text(
+            "01 R. 05 Y OCCURS 2. 10 M PIC 9 OCCURS 2 INDEXED BY I. 10 ID PIC X. 05 ID PIC X.",
+            "12a3 bz",
+            "rows: M");
+    assertThat(nested.columns())
+        .containsExactly("record_index", "y_index", "m_index", "m", "y_id", "r_id");
     assertThat(nested.values()).containsExactly("1|1|1|1|a|z", "1|1|2|2|a|z", "1|2|1|3|b|z");
   }
 
@@ -199,7 +232,8 @@ class CopybookTest {
         int usage = random.nextInt(4);
         int digits = 1 + random.nextInt(usage == 3 ? 18 : 38);
         int scale = random.nextInt(digits);
-        BigInteger value = new BigInteger(1 + random.nextInt(130), random).mod(BigInteger.TEN.pow(digits));
+        BigInteger value =
+            new BigInteger(1 + random.nextInt(130), random).mod(BigInteger.TEN.pow(digits));
         value = random.nextBoolean() ? value.negate() : value;
         copybook.append(
             "05 F%d PIC S9(%d)%s %s.\n"
@@ -225,10 +259,14 @@ class CopybookTest {
     return switch (usage) {
       case 0 -> (text.substring(0, digits - 1) + punched).getBytes(charset);
       case 1 -> ((negative ? "-" : "+") + text).getBytes(charset);
-      case 2 -> HexFormat.of().parseHex((digits % 2 == 0 ? "0" : "") + text + (negative ? "D" : "C"));
+      case 2 ->
+          HexFormat.of().parseHex((digits % 2 == 0 ? "0" : "") + text + (negative ? "D" : "C"));
       default ->
           HexFormat.of()
-              .parseHex(HexFormat.of().toHexDigits(value.longValue()), digits < 5 ? 12 : digits < 10 ? 8 : 0, 16);
+              .parseHex(
+                  HexFormat.of().toHexDigits(value.longValue()),
+                  digits < 5 ? 12 : digits < 10 ? 8 : 0,
+                  16);
     };
   }
 }

@@ -13,30 +13,36 @@ class LinesTest {
 
   @Test
   void widthsCountCharactersUnlessAllLinesAreFilledToBytes() {
-    assertThat(Read.of("a", "title\n01Kö😀n  7\r\n\n 2Bo\n03Bonn 12x\n04\tBonn", WIDTHS + ", skip: 1").rows())
+    assertThat(
+            Read.of("a", "title\n01Kö😀n  7\r\n\n 2Bo\n03Bonn 12x\n04\tBonn", WIDTHS + ", skip: 1")
+                .rows())
         .containsExactly(
             "2: 01|Kö😀n|7",
             "4: 2|Bo|~",
             "5: !the line goes on after the 9 characters of `widths`: 03Bonn 12x",
             "6: !the line has a tab, whose width is unknown: 04\tBonn");
-    assertThat(Read.of("a", "01Köln12\n02Bonn 34\n", WIDTHS).values()).containsExactly("01|Köln|12", "02|Bonn|34");
+    assertThat(Read.of("a", "01Köln12\n02Bonn 34\n", WIDTHS).values())
+        .containsExactly("01|Köln|12", "02|Bonn|34");
     assertThat(Read.of("a", "", "widths: {id: 0}").fault()).contains("'id' must be a whole number");
   }
 
   @Test
   void aPatternMustMatchTheWholeLine() {
     assertThat(Read.of("a.csv", "1 Köln\n  2 Bo \nx 3 Bo\n", PATTERN).rows())
-        .containsExactly("1: 1|Köln|~", "2: 2|Bo|~", "3: !the line does not match the pattern: x 3 Bo");
+        .containsExactly(
+            "1: 1|Köln|~", "2: 2|Bo|~", "3: !the line does not match the pattern: x 3 Bo");
     assertThat(Read.of("a", "", "pattern: '\\d+'").fault()).contains("no named group");
     assertThat(Read.of("a", "", "pattern: '(?<a>x)\\1'").fault()).contains("RE2");
-    assertThat(Read.of("a", "", "pattern: '(?<a>((x{999}){999}){999})'").fault()).contains("too large");
+    assertThat(Read.of("a", "", "pattern: '(?<a>((x{999}){999}){999})'").fault())
+        .contains("too large");
   }
 
   @Test
   void aRecordMayHaveSeveralLines() {
     String log = "lost\n1 a b\n at c\n# note\n at d\n2 e\n";
     assertThat(Read.of("a", log, PATTERN + ", record_start: '\\d', ignore: '^#'").rows())
-        .containsExactly("1: !the line does not match the pattern: lost", "2: 1|a|b\n at c\n at d", "6: 2|e|~");
+        .containsExactly(
+            "1: !the line does not match the pattern: lost", "2: 1|a|b\n at c\n at d", "6: 2|e|~");
   }
 
   @Test
@@ -50,9 +56,11 @@ class LinesTest {
   void aPdfGivesItsLinesFromTheTop() throws IOException {
     byte[] pdf = Samples.pdf("Page 1\n1 Köln\n2 Bonn", "", "Page 3\nsum");
     assertThat(Read.of("a.pdf", pdf, PATTERN + ", ignore: ^Page").rows())
-        .containsExactly("2: 1|Köln|~", "3: 2|Bonn|~", "5: !the line on page 3 does not match the pattern: sum");
+        .containsExactly(
+            "2: 1|Köln|~", "3: 2|Bonn|~", "5: !the line on page 3 does not match the pattern: sum");
     assertThat(Read.of("a.pdf", Samples.pdf(""), PATTERN).fault()).contains("no text");
-    assertThat(Read.of("a.pdf", Arrays.copyOf(pdf, pdf.length - 30), PATTERN).fault()).contains("cut off");
+    assertThat(Read.of("a.pdf", Arrays.copyOf(pdf, pdf.length - 30), PATTERN).fault())
+        .contains("cut off");
     assertThat(Read.of("a.pdf", pdf, "").fault()).contains("'pattern' is missing");
   }
 }

@@ -1,20 +1,19 @@
 package io.sluice.connectors.formats;
 
-import io.sluice.core.mapping.LoadStep;
-import io.sluice.spi.source.Guess;
-import io.sluice.spi.source.FileRecords;
-import io.sluice.core.input.file.FileFormats;
-import io.sluice.spi.source.FileTable;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.SluiceException;
-import io.sluice.core.mapping.MappingReader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.sluice.core.SluiceException;
+import io.sluice.core.input.file.FileFormats;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.Source;
+import io.sluice.spi.source.FileRecords;
+import io.sluice.spi.source.FileTable;
+import io.sluice.spi.source.Guess;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +25,9 @@ import java.util.StringJoiner;
  * Reads bytes as a source with these options does. A row is shown as its line and its values
  * between bars, with {@code ~} for null, or else as {@code !} and why it is malformed.
  */
-record Read(String name, byte[] bytes, String options, Set<String> expected) {
+record Read(String name, SourceFile file, String options, Set<String> expected) {
   static Read of(String name, byte[] bytes, String options) {
-    return new Read(name, bytes, options, Set.of());
+    return new Read(name, SourceFile.of(name, bytes), options, Set.of());
   }
 
   static Read of(String name, String text, String options) {
@@ -36,17 +35,18 @@ record Read(String name, byte[] bytes, String options, Set<String> expected) {
   }
 
   Read expecting(String... columns) {
-    return new Read(name, bytes, options, Set.of(columns));
+    return new Read(name, file, options, Set.of(columns));
   }
 
   FileFormats formats() {
-    String mapping = "steps: [{name: s, target: t, source: {file: '%s', %s}}]".formatted(name, options);
+    String mapping =
+        "steps: [{name: s, target: t, source: {file: '%s', %s}}]".formatted(name, options);
     LoadStep step = (LoadStep) MappingReader.read("m", mapping).steps().get(0);
     return FileFormats.builtIn((Source.File) step.source());
   }
 
   Map<SourceFile, FileTable> tables() {
-    return formats().describe(SourceFile.of(name, bytes), expected);
+    return formats().describe(file, expected);
   }
 
   List<String> columns() {
@@ -64,7 +64,7 @@ record Read(String name, byte[] bytes, String options, Set<String> expected) {
   static List<String> rows(Map<SourceFile, FileTable> tables) {
     List<String> rows = new ArrayList<>();
     tables.forEach(
-        (file, table) -> {
+        (part, table) -> {
           try (FileRecords records = table.opener().open()) {
             while (records.next()) {
               StringJoiner row = new StringJoiner("|");
@@ -75,7 +75,7 @@ record Read(String name, byte[] bytes, String options, Set<String> expected) {
               rows.add(records.line() + ": " + (fault == null ? row : "!" + fault));
             }
           } catch (IOException e) {
-            throw file.unreadable(e);
+            throw part.unreadable(e);
           }
         });
     return rows;

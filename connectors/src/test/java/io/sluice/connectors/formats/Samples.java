@@ -109,7 +109,8 @@ public final class Samples {
           <t:table-cell t:formula="of:=SUM([.C4:.C6])" o:value-type="float" o:value="0.6"/></t:table-row>"""
             .formatted(
                 values,
-                "shop day amount note ".replaceAll("(\\w+) ", "<t:table-cell><x:p>$1</x:p></t:table-cell>")));
+                "shop day amount note "
+                    .replaceAll("(\\w+) ", "<t:table-cell><x:p>$1</x:p></t:table-cell>")));
   }
 
   static byte[] ods(String rows) throws IOException {

@@ -60,9 +60,19 @@ class TreeTest {
 
   @Test
   void rowsThatAreValuesOrShareOneLine() {
-    assertThat(Read.of("feed", "<r><rate c='USD'>1.1</rate><rate c='GBP'>.8</rate></r>", "rows: r/rate").rows())
+    assertThat(
+            Read.of(
+                    "feed",
+                    "<r><rate c='USD'>1.1</rate><rate c='GBP'>.8</rate></r>",
+                    "rows: r/rate")
+                .rows())
         .containsExactly("1: USD|1.1", "2: GBP|.8");
-    assertThat(Read.of("a.json", "{\"d\": [[1, \"a\"], [2]]}", "rows: /d, fields: {a: '[1]', b: '[2]'}").values())
+    assertThat(
+            Read.of(
+                    "a.json",
+                    "{\"d\": [[1, \"a\"], [2]]}",
+                    "rows: /d, fields: {a: '[1]', b: '[2]'}")
+                .values())
         .containsExactly("1|a|[1,\"a\"]", "2|~|[2]");
   }
 
@@ -84,26 +94,37 @@ class TreeTest {
   @Test
   void aDocumentIsToldFromJsonLines() {
     for (String json :
-        List.of("{\"a\":1}\n{\"a\":2}", "\ufeff [{\"a\":1},{\"a\":2}]", "{\n\"a\":1}\n{\n\"a\":2}")) {
+        List.of(
+            "{\"a\":1}\n{\"a\":2}", "\ufeff [{\"a\":1},{\"a\":2}]", "{\n\"a\":1}\n{\n\"a\":2}")) {
       assertThat(Read.of("a.json", json, "").values()).containsExactly("1", "2");
     }
-    assertThat(Read.of("a.jsonl", "{\"k\":1,\"r\":[{\"a\":2}]}\n{\"r\":{\"a\":3},\"k\":4}", "rows: /r, fields: {k: ../k}").rows())
+    assertThat(
+            Read.of(
+                    "a.jsonl",
+                    "{\"k\":1,\"r\":[{\"a\":2}]}\n{\"r\":{\"a\":3},\"k\":4}",
+                    "rows: /r, fields: {k: ../k}")
+                .rows())
         .containsExactly("1: 1|2", "2: 4|3");
-    assertThat(Read.of("a.json", "{\n\"d\": {\"r\": [{\"a\": 1}]}}", "").fault()).contains("`rows: /d/r`");
+    assertThat(Read.of("a.json", "{\n\"d\": {\"r\": [{\"a\": 1}]}}", "").fault())
+        .contains("`rows: /d/r`");
     assertThat(Read.of("a.xml", ORDERS, "").fault()).contains("`rows: /batch/order`");
   }
 
   @Test
   void aPathThatMatchesNothingIsAFaultButAnEmptyArrayIsNot() {
     assertThat(Read.of("a.xml", ORDERS, "rows: /batch/Order").fault())
-        .isEqualTo("a.xml: `rows: /batch/Order` matches nothing: /batch has order, count, and no Order.");
+        .isEqualTo(
+            "a.xml: `rows: /batch/Order` matches nothing: /batch has order, count, and no Order.");
     for (String json : List.of("{\"a\": []}", "{\"a\": null}", "{\"a\": [{\"b\": []}]}")) {
       assertThat(Read.of("a.json", json, "rows: /a/b").rows()).isEmpty();
     }
-    assertThat(Read.of("a.json", "{\"a\": [{\"c\": []}]}", "rows: /a/b").fault()).contains("/a has c");
+    assertThat(Read.of("a.json", "{\"a\": [{\"c\": []}]}", "rows: /a/b").fault())
+        .contains("/a has c");
     assertThat(Read.of("a.xml", ORDERS, "rows: //line").fault()).contains("is no path");
-    assertThat(Read.of("a.xml", ORDERS, LINES + ", fields: {a: ../../../x}").fault()).contains("leads out");
-    assertThat(Read.of("a.xml", ORDERS, LINES + ", fields: {a: ../line/sku}").fault()).contains("back into");
+    assertThat(Read.of("a.xml", ORDERS, LINES + ", fields: {a: ../../../x}").fault())
+        .contains("leads out");
+    assertThat(Read.of("a.xml", ORDERS, LINES + ", fields: {a: ../line/sku}").fault())
+        .contains("back into");
   }
 
   @Test
@@ -120,16 +141,20 @@ class TreeTest {
             Read.of("a.json", "[{\"a\":\"Köln\"}]".getBytes(UTF_16), ""))) {
       assertThat(read.values()).containsExactly("Köln");
     }
-    assertThat(Read.of("a.xml", xml.getBytes(ISO_8859_1), "rows: /r").fault()).contains("`encoding`");
+    assertThat(Read.of("a.xml", xml.getBytes(ISO_8859_1), "rows: /r").fault())
+        .contains("`encoding`");
   }
 
   @Test
   void entitiesAreNeverExpanded() throws IOException {
     Path own = Files.writeString(folder.resolve("own.dtd"), "<!ENTITY e 'from the file'>");
     String named = "<!DOCTYPE r SYSTEM '" + own.toUri() + "'>";
-    assertThat(Read.of("a.xml", named + "<r><a>1</a></r>", "rows: /r").values()).containsExactly("1");
-    assertThat(Read.of("a.xml", named + "<r><a>&e;</a></r>", "rows: /r").fault()).startsWith("a.xml, line 1");
-    assertThat(Read.of("a.xml", "<!DOCTYPE r [<!ENTITY e 'x'>]><r><a>1</a></r>", "rows: /r").fault())
+    assertThat(Read.of("a.xml", named + "<r><a>1</a></r>", "rows: /r").values())
+        .containsExactly("1");
+    assertThat(Read.of("a.xml", named + "<r><a>&e;</a></r>", "rows: /r").fault())
+        .startsWith("a.xml, line 1");
+    assertThat(
+            Read.of("a.xml", "<!DOCTYPE r [<!ENTITY e 'x'>]><r><a>1</a></r>", "rows: /r").fault())
         .contains("no DTD");
   }
 
@@ -150,16 +175,19 @@ class TreeTest {
     assertThat(Read.of("a.xml", rows + "<end>2024-01-01</end></r>", options).values())
         .map(row -> row.replaceAll(" breaks the XSD.*", ""))
         .containsExactly("!<n>", "2|~", "!<i>", "!<i>");
-    assertThat(Read.of("a.xml", rows + "\n<end>soon</end></r>", options).fault()).contains("line 2", "<end>");
+    assertThat(Read.of("a.xml", rows + "\n<end>soon</end></r>", options).fault())
+        .contains("line 2", "<end>");
   }
 
   @Test
   void damageAndLimitsEndTheFile() {
-    assertThat(Read.of("a.xml", "<r>\n<a>1</a>", "rows: /r/a").fault()).contains("line 2", "cut off");
+    assertThat(Read.of("a.xml", "<r>\n<a>1</a>", "rows: /r/a").fault())
+        .contains("line 2", "cut off");
     assertThat(Read.of("a.json", "[{\"a\": 1},", "").fault()).contains("cut off");
     assertThat(Read.of("a.xml", "<r>".repeat(1_001), "rows: /r").fault()).contains("1,000 levels");
     assertThat(Read.of("a.json", "[".repeat(1_001), "").fault()).contains("1,000 levels");
-    assertThat(Read.of("a.xml", "<r><!--" + "x".repeat(21_000_000), "rows: /r").fault()).contains("20 MB");
+    assertThat(Read.of("a.xml", "<r><!--" + "x".repeat(21_000_000), "rows: /r").fault())
+        .contains("20 MB");
     assertThat(Read.of("a.json", "[{\"a\":\"" + "x".repeat(10_000_001) + "\"}]", "").fault())
         .contains("10,000,000");
   }
@@ -172,8 +200,10 @@ class TreeTest {
       Generated root = generate(random, 0, "", expected);
       if (!expected.isEmpty()) {
         String fields = ", fields: {a: ../../../v, b: ../../v, c: ../v, v: v}";
-        assertThat(Read.of("a.xml", root.xml(), "rows: /e/e/e/e" + fields).values()).isEqualTo(expected);
-        assertThat(Read.of("a.json", root.json(), "rows: /e/e/e" + fields).values()).isEqualTo(expected);
+        assertThat(Read.of("a.xml", root.xml(), "rows: /e/e/e/e" + fields).values())
+            .isEqualTo(expected);
+        assertThat(Read.of("a.json", root.json(), "rows: /e/e/e" + fields).values())
+            .isEqualTo(expected);
       }
     }
   }
