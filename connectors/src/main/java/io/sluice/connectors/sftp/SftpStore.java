@@ -149,7 +149,7 @@ final class SftpStore extends FolderStore {
   private static Entry entry(String path, SftpATTRS found) {
     Instant modified = Instant.ofEpochSecond(Integer.toUnsignedLong(found.getMTime()));
     return new Entry(
-        path, found.isDir(), found.getSize(), modified, found.getSize() + " " + modified);
+        path, found.isDir(), found.getSize(), modified, Entry.versionOf(found.getSize(), modified));
   }
 
   private String onServer(String path) {

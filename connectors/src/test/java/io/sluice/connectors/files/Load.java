@@ -16,6 +16,7 @@ import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.ledger.Note;
+import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.Conventions;
 import io.sluice.spi.yaml.Section;
@@ -99,6 +100,7 @@ final class Load {
             null,
             new Conventions(quote, escapes, yearsFrom, hiddenRows, totalRows, mergedCells),
             Section.EMPTY,
+            FileDelivery.LOCAL,
             false);
     return new FileSource(
             SourceFiles.matching(folder, glob), FileFormats.builtIn(options), types.keySet())

@@ -1,16 +1,25 @@
 package io.sluice.connectors.remote;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.SftpServer;
 import io.sluice.connectors.testing.Slow;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.core.store.FileStores;
 import io.sluice.spi.yaml.Origin;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,6 +30,7 @@ class SftpTest extends StoreContract {
   private static SftpServer server;
 
   @TempDir Path root;
+  private int deliveries;
 
   @BeforeAll
   static void start() throws IOException {
@@ -52,6 +62,52 @@ class SftpTest extends StoreContract {
     assertThatThrownBy(() -> login(connection().replace(SftpServer.PASSPHRASE, "mistyped")))
         .hasMessageContaining("'passphrase'")
         .hasMessageNotContaining("mistyped");
+  }
+
+  @Test
+  void aFileThatIsStillGrowingWaitsForTheNextRun() throws Exception {
+    deliver("whole.csv", "id\n1\n");
+    Path growing = Files.writeString(root.resolve("growing.csv"), "id\n2");
+    load("file: '*.csv', once: true");
+    ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
+    try {
+      var unused = sender.scheduleAtFixedRate(() -> append(growing), 0, 200, TimeUnit.MILLISECONDS);
+      assertThat(sluice.run().status()).isEqualTo(Status.SUCCESS);
+    } finally {
+      sender.shutdown();
+      assertThat(sender.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    }
+    assertIds("1");
+
+    deliver("growing.csv", "id\n25\n");
+    sluice.run();
+    assertIds("1", "25");
+  }
+
+  @Test
+  void onceDownloadsNoFileThatTheServerShowsUnchanged() throws IOException {
+    deliver("a.csv", "id\n1\n");
+    load("file: a.csv, once: true");
+    sluice.run();
+    FileTime time = Files.getLastModifiedTime(root.resolve("a.csv"));
+    // Were it downloaded, this would stop the step.
+    Files.setLastModifiedTime(Files.writeString(root.resolve("a.csv"), "id\n2\n"), time);
+
+    assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
+  }
+
+  @Override
+  void deliver(String path, String text) {
+    put(path, text);
+    assertThat(root.resolve(path).toFile().setLastModified(++deliveries * 1000L)).isTrue();
+  }
+
+  private static void append(Path file) {
+    try {
+      Files.writeString(file, "0", StandardOpenOption.APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void login(String connection) {

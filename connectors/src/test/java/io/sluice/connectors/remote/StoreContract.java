@@ -1,9 +1,13 @@
 package io.sluice.connectors.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.load.LoadFixture;
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.ledger.Count;
+import io.sluice.core.ledger.Status;
+import io.sluice.core.load.Phase;
 import io.sluice.core.store.FileStore;
 import io.sluice.core.store.FileStores;
 import io.sluice.spi.yaml.Origin;
@@ -67,6 +71,126 @@ abstract class StoreContract {
     assertThat(store.read(old, new ByteArrayOutputStream())).isFalse();
     assertThat(files("out")).containsExactly(path);
     assertThat(files("nowhere")).isEmpty();
+  }
+
+  @Test
+  void filesAreLoadedAndThenArchivedAndADryRunConsumesNothing() {
+    deliver("in/a.csv", "id\n1\nx\n");
+    deliver("in/eu/b.csv", "id\n2\n");
+    deliver("in/c.csv.filepart", "id\n3");
+    load("file: 'in/**', archive: in/done, if_missing: skip");
+
+    assertThat(sluice.dryRun().counts().of(Count.READ)).isEqualTo(3);
+    assertThat(files("in")).containsExactly("in/a.csv", "in/c.csv.filepart", "in/eu/b.csv");
+
+    assertThat(sluice.run().status()).isEqualTo(Status.WARNING);
+    String archive = "in/done/" + sluice.runId();
+    assertThat(files("in"))
+        .containsExactly("in/c.csv.filepart", archive + "/a.csv", archive + "/eu/b.csv");
+    assertThat(text(archive + "/a.csv")).isEqualTo("id\n1\nx\n");
+    assertThat(sluice.errors())
+        .extracting(row -> row.file() + ":" + row.line())
+        .containsExactly("in/a.csv:3");
+    assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
+    assertIds("1", "2");
+  }
+
+  @Test
+  void aKillBetweenCommitAndArchivingLosesAndDoublesNothing() {
+    deliver("in/a.csv", "id\n1\n");
+    deliver("in/b.csv", "id\n2\n");
+    load("file: 'in/*.csv', archive: done, if_missing: skip");
+    killBefore(Phase.APPLY);
+    assertThat(files("in")).hasSize(2);
+    killBefore(Phase.DROP);
+    String killed = sluice.runId();
+    assertIds("1", "2");
+    assertThat(sluice.dryRun().status()).isEqualTo(Status.SKIPPED);
+    deliver("in/b.csv", "id\n30\n");
+
+    assertThat(sluice.run().counts().of(Count.INSERTED)).isEqualTo(1);
+
+    assertIds("1", "2", "30");
+    assertThat(files("in")).isEmpty();
+    assertThat(files("done"))
+        .containsExactlyInAnyOrder(
+            "done/" + killed + "/a.csv", "done/" + sluice.runId() + "/b.csv");
+  }
+
+  @Test
+  void aFileThatGrowsBeforeItIsArchivedIsNotLoadedTwice() {
+    deliver("a.csv", "id\n1\n");
+    load("file: a.csv, archive: done");
+    sluice.before(Phase.DROP, () -> deliver("a.csv", "id\n1\n2\n"));
+
+    assertThat(sluice.run().message()).contains("a.csv has grown");
+    assertThat(sluice.run().status()).isEqualTo(Status.ERROR);
+    deliver("a.csv", "id\n2\n");
+    sluice.run();
+
+    assertIds("1", "2");
+    assertThat(store.find("a.csv")).isEmpty();
+  }
+
+  @Test
+  void onceAndMarkersChooseFilesInFlowsToo() {
+    deliver("in/a.csv", "id\n1\n");
+    deliver("in/a.csv.ok", "");
+    deliver("in/b.csv", "id\n2\n");
+    database.execute("create table t (id int)");
+    sluice.define(
+        "flow: {rows: {%s file: 'in/*', once: true, marker: .ok}}\nsteps: [{name: s, source: {flow: rows}, target: t}]"
+            .formatted(place()));
+    sluice.run();
+    assertIds("1");
+
+    deliver("in/b.csv.ok", "");
+    deliver("in/a.csv", "id\n1\n3\n");
+    sluice.run();
+
+    assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
+    assertIds("1", "2", "3");
+  }
+
+  @Test
+  void underOnceAnArchivedNameIsFreeForTheNextDelivery() {
+    load("file: a.csv, archive: done, once: true");
+    for (String id : List.of("1", "20", "20")) {
+      deliver("a.csv", "id\n" + id + "\n");
+      sluice.run();
+      assertThat(store.find("a.csv")).isEmpty();
+    }
+    assertIds("1", "20");
+  }
+
+  /** The keys that name the store in a mapping. */
+  String place() {
+    return connection() == null ? "" : "connection: far,";
+  }
+
+  void load(String source) {
+    database.execute("create table t (id int)");
+    sluice.step("source: {%s %s}, target: t".formatted(place(), source));
+  }
+
+  /** Runs until the worker dies before a phase, and then gives the run up. */
+  void killBefore(Phase phase) {
+    sluice.before(
+        phase,
+        () -> {
+          throw new IllegalStateException("killed");
+        });
+    assertThatThrownBy(sluice::run).hasMessage("killed");
+    sluice.abort();
+  }
+
+  void assertIds(String... ids) {
+    assertThat(database.rows("select id from t order by id")).containsExactly(ids);
+  }
+
+  /** Puts a file there that has long been whole. */
+  void deliver(String path, String text) {
+    put(path, text);
   }
 
   void put(String path, String text) {

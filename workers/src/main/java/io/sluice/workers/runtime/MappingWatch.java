@@ -5,6 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
@@ -18,6 +19,7 @@ import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunSummary;
 import io.sluice.core.run.ScheduleMark;
+import io.sluice.core.store.FileStores;
 import io.sluice.spi.source.SourceFile;
 import io.sluice.workers.WorkerContext;
 import java.io.IOException;
@@ -59,6 +61,7 @@ final class MappingWatch {
   /** Until then the ledger need not be asked. */
   private Instant nextFiring = Instant.MIN;
 
+  private Instant nextPoll = Instant.MIN;
   private Set<String> filesAtLastLook = Set.of();
   private final Set<String> firedFiles = new HashSet<>();
   private final Set<String> waitedFor = new HashSet<>();
@@ -108,10 +111,24 @@ final class MappingWatch {
    * A file has arrived once it is the same at two looks. Those that arrive together share a run.
    */
   private void lookForFiles(Mapping current, String glob) {
+    FileDelivery delivery = FileDelivery.watchedBy(current, glob);
+    String connection = delivery.connection();
+    if (connection != null) {
+      if (Instant.now().isBefore(nextPoll)) {
+        return;
+      }
+      nextPoll =
+          Instant.now()
+              .plus(FileStores.settings(project.folder(), connection, current.origin()).poll());
+    }
     Set<String> files = new HashSet<>();
     for (SourceFile file :
-        SourceFiles.settled(SourceFiles.matching(project.folder().path(), glob), settle(current))) {
-      versionOf(file.location()).ifPresent(state -> files.add("file " + file.path() + " " + state));
+        SourceFiles.settled(SourceFiles.of(project, glob, delivery), settle(current))) {
+      String version =
+          file.content()
+              .version()
+              .orElse(file.stamp().size() + " " + file.stamp().modified().toEpochMilli());
+      files.add("file " + file.path() + " " + version);
     }
     Set<String> arrived = new TreeSet<>(files);
     arrived.retainAll(filesAtLastLook);

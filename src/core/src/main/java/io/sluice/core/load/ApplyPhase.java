@@ -5,6 +5,7 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
+import io.sluice.core.delivery.FileMoves;
 import io.sluice.core.errorstack.write.StackWrite;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
@@ -127,6 +128,7 @@ final class ApplyPhase {
     Watermarks.commit(session, execution, load, extract, unloaded(Range.ALL));
     LoadedFiles.commit(session, execution, extract.files());
     new SourcePositions(execution).commit(session);
+    new FileMoves(execution).commit(session);
     return end(session, counts);
   }
 

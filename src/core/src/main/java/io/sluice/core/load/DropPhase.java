@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
+import io.sluice.core.delivery.FileMoves;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.Status;
@@ -30,6 +31,7 @@ final class DropPhase {
     }
     Checkpoints.setAside(execution);
     new SourcePositions(execution).afterCommit();
+    new FileMoves(execution).afterLoad();
     return execution
         .attempt()
         .finish(

@@ -5,6 +5,7 @@ import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;
 import io.sluice.core.input.file.DocumentCopies;
 import io.sluice.core.input.file.DocumentStore;
+import io.sluice.core.input.file.Downloads;
 import io.sluice.core.ledger.Job;
 import io.sluice.core.ledger.PhaseRunner;
 import io.sluice.core.ledger.RunDefinition;
@@ -89,7 +90,8 @@ public final class LoadPhases {
             cancellation,
             attempt -> {
               try (DocumentCopies documents =
-                  new DocumentCopies(store, call.runId(), cancellation)) {
+                      new DocumentCopies(store, call.runId(), cancellation);
+                  Downloads unused = new Downloads(documents)) {
                 Execution execution =
                     new Execution(
                         project, attempt, run, mapping, step, call.execution(), documents);

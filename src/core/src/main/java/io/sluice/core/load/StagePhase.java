@@ -23,6 +23,7 @@ import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.Arrivals;
 import io.sluice.core.position.Renames;
+import io.sluice.core.position.SourcePositions;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.Execution;
@@ -42,6 +43,7 @@ final class StagePhase {
     execution.attempt().commit(session -> begin(session, execution));
     Supply supply =
         Supply.of(execution.project(), execution.mapping(), execution.step(), execution.run());
+    new SourcePositions(execution).prepare();
     Optional<Supply.Nothing> nothing = supply.prepare(execution);
     if (nothing.isPresent()) {
       return execution

@@ -31,7 +31,9 @@ final class FileSourceReader {
           "types",
           "if_missing",
           "once",
-          "settle");
+          "settle",
+          "marker",
+          "archive");
   private static final List<String> OF_DELIMITED = List.of("delimiter", "quote", "escape");
   private static final List<String> OF_GRIDS = List.of("header", "names", "total_rows");
   private static final List<String> OF_WORKBOOKS = List.of("sheet", "hidden_rows", "merged_cells");
@@ -77,6 +79,7 @@ final class FileSourceReader {
         source.optional("settle", settle -> settle.duration("a duration, such as 30s or 10m")),
         conventions(source),
         own,
+        source.has("file") ? FileDelivery.read(source, path) : FileDelivery.LOCAL,
         isDocument);
   }
 
@@ -133,7 +136,7 @@ final class FileSourceReader {
     return true;
   }
 
-  private static String delimiter(Value value) {
+  static String delimiter(Value value) {
     String text = value.raw();
     if (text.equals("\\t") || text.equalsIgnoreCase("tab")) {
       return "\t";

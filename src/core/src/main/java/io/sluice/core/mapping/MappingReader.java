@@ -49,6 +49,7 @@ public final class MappingReader {
         steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
     loads.forEach(step -> StepRules.check(step, graph));
     refuseSharedOnce(loads, graph);
+    FileDelivery.check(loads, graph);
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
     loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));

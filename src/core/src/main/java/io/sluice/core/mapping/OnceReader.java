@@ -120,7 +120,7 @@ final class OnceReader {
     return path.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
   }
 
-  private static boolean overlap(String one, String other) {
+  static boolean overlap(String one, String other) {
     return one.equals(other) || covers(one, other) || covers(other, one);
   }
 

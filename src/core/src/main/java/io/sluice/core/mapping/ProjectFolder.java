@@ -128,6 +128,8 @@ public final class ProjectFolder {
     String name = source.connection();
     if (source instanceof Source.Provided provided) {
       serviceOf(provided);
+    } else if (name != null && source.isText()) {
+      settings.service(name, origin.at("connection"), ServiceKind.SFTP, ServiceKind.S3);
     } else if (name != null) {
       settings.connection(name, origin.at("connection"));
     }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a connection that is no database. It quotes no secret. */
 final class ServiceReader {
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration POLL = Duration.ofSeconds(30);
   private static final Duration LONGEST_TIMEOUT = Duration.ofDays(1);
   private static final List<String> MAPS = List.of("properties");
 
@@ -48,7 +49,12 @@ final class ServiceReader {
       requireBucket(service, url, options.get("endpoint"));
     }
     return new ServiceSettings(
-        name, kind, url, options, service.or("timeout", ServiceReader::timeout, TIMEOUT));
+        name,
+        kind,
+        url,
+        options,
+        service.or("timeout", ServiceReader::timeout, TIMEOUT),
+        service.or("poll", ServiceReader::timeout, POLL));
   }
 
   private static void requireBucket(Section service, String url, @Nullable String endpoint) {

@@ -80,6 +80,7 @@ public sealed interface Source {
       @Nullable Duration settle,
       Conventions conventions,
       Section own,
+      FileDelivery delivery,
       boolean isDocument)
       implements Source {
 
@@ -92,6 +93,11 @@ public sealed interface Source {
     @Override
     public Optional<File> text() {
       return Optional.of(this);
+    }
+
+    @Override
+    public @Nullable String connection() {
+      return delivery.connection();
     }
 
     @Override
@@ -127,6 +133,7 @@ public sealed interface Source {
           null,
           conventions,
           Section.EMPTY,
+          FileDelivery.LOCAL,
           false);
     }
   }

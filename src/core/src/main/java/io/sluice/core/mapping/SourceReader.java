@@ -64,7 +64,9 @@ public final class SourceReader {
     }
     Stream<String> options =
         kind.equals("file")
-            ? Stream.concat(FileSourceReader.OPTIONS.stream(), formatKeys(plugins))
+            ? Stream.of(
+                    Stream.of("connection"), FileSourceReader.OPTIONS.stream(), formatKeys(plugins))
+                .flatMap(keys -> keys)
             : plugins.sourceOf(source).stream().flatMap(SourceReader::optionsOf);
     return Stream.concat(options, Stream.of("optional")).toList();
   }
@@ -77,7 +79,7 @@ public final class SourceReader {
       return reference(source.required("flow"));
     }
     if (kind.equals("document")) {
-      source.refuse(List.of("connection", "settle"), "a 'document' source");
+      source.refuse(List.of("connection", "settle", "marker", "archive"), "a 'document' source");
       Value variable = source.required("document");
       return file(
           source, kind, NameReader.identifier(variable.text(), "variable", variable.origin()));
@@ -101,7 +103,6 @@ public final class SourceReader {
   /** A source of this kind, which is not {@code flow}. */
   public Source read(Section source, String kind) {
     if (kind.equals("file")) {
-      source.refuse(List.of("connection"), "a 'file' source");
       return file(source, kind, source.required("file").text());
     }
     if (!KINDS.contains(kind)) {

@@ -34,10 +34,15 @@ final class FileComparison {
    * What the step does with rows.
    *
    * @param usesName whether a row differs by the name of its file
+   * @param archives whether loaded files are moved away, so that a name is free for the next
    * @param hasKey asked only of a file that would double rows without one
    */
   record Rules(
-      boolean appends, boolean usesName, boolean full, Predicate<List<SourceFile>> hasKey) {}
+      boolean appends,
+      boolean usesName,
+      boolean full,
+      boolean archives,
+      Predicate<List<SourceFile>> hasKey) {}
 
   /**
    * What is to be done. Versions are by path.
@@ -90,20 +95,27 @@ final class FileComparison {
 
   /** Returns whether the file's bytes are other than when it was last met. */
   private boolean compare(SourceFile file) {
-    String hash = file.contentHash();
     FileVersion last = lastByPath.get(file.path());
+    if (last != null && last.isSeenIn(file)) {
+      return false;
+    }
+    String hash = file.contentHash();
     if (last != null && last.hash().equals(hash)) {
       if (rules.appends() && last.rows() == null) {
         learnRows(file, hash);
+      } else if (file.content().version().isPresent()) {
+        outcome
+            .alreadyLoaded()
+            .put(file.path(), FileVersion.of(file, hash, last.rows(), last.isCopy()).text());
       }
       return false;
     }
     if (!rules.appends()) {
-      read(file, new FileVersion(hash, null, false));
+      read(file, FileVersion.of(file, hash, null, false));
       return true;
     }
     RowsDigest rows = reader.all(file);
-    FileVersion now = new FileVersion(hash, rows, false);
+    FileVersion now = FileVersion.of(file, hash, rows, false);
     if (isNew(file) && passesOverCopy(file, hash, rows)) {
       return true;
     }
@@ -113,7 +125,7 @@ final class FileComparison {
       outcome.alreadyLoaded().put(file.path(), now.text());
     } else if (loaded.isPresent()) {
       read(file.after(loaded.get().count()), now);
-    } else if (isNew(file) || rules.full() || hasKey(file)) {
+    } else if (isNew(file) || rules.full() || rules.archives() || hasKey(file)) {
       read(file, now);
     } else {
       throw file.fault(
@@ -128,7 +140,7 @@ final class FileComparison {
       return false;
     }
     (outcome.onceLoaded().containsKey(original) ? outcome.onceLoaded() : outcome.alreadyLoaded())
-        .put(file.path(), new FileVersion(hash, rows, true).text());
+        .put(file.path(), FileVersion.of(file, hash, rows, true).text());
     outcome
         .notes()
         .add(
@@ -148,7 +160,7 @@ final class FileComparison {
   /** While the file is as it was loaded, so that it may grow later in any format. */
   private void learnRows(SourceFile file, String hash) {
     try {
-      FileVersion version = new FileVersion(hash, reader.all(file), false);
+      FileVersion version = FileVersion.of(file, hash, reader.all(file), false);
       noteContent(file.path(), version);
       outcome.alreadyLoaded().put(file.path(), version.text());
     } catch (SluiceException unreadable) {

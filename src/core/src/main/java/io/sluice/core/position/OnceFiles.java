@@ -111,6 +111,7 @@ public final class OnceFiles {
             execution.step().strategy().doublesRepeatedRows(),
             new Mentions(execution.mapping(), execution.step()).fileName(),
             execution.run().request().full(),
+            options.delivery().archive() != null,
             hasKey);
     FileComparison comparison =
         new FileComparison(

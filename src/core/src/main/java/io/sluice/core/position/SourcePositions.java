@@ -134,7 +134,24 @@ public record SourcePositions(Execution execution) {
 
   /** Moves the positions, in the transaction that ends the load. */
   public void commit(Session session) {
-    move(session, (state, pending) -> state.at(pending.to(), 0, null, null));
+    move(
+        session,
+        (state, pending) -> {
+          Optional<String> reached = Optional.ofNullable(pending.to());
+          for (ProvidedSource source : sources()) {
+            if (source.definition().equals(state.definition())) {
+              reached = source.commit(session, execution, reached);
+            }
+          }
+          return state.at(reached.orElse(null), 0, null, null);
+        });
+  }
+
+  /** Lets the sources get ready, before any is read. */
+  public void prepare() {
+    if (!replays() && execution.run().request().reuse() == null) {
+      sources().forEach(source -> source.prepare(execution));
+    }
   }
 
   /**

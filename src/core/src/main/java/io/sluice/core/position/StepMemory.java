@@ -20,6 +20,8 @@ record StepMemory(Session session, String mapping, String step) {
           "positions",
           "watermark_rows",
           "loaded_files",
+          "file_moves",
+          "inbox",
           "kept_sets",
           "step_targets");
 
@@ -50,6 +52,12 @@ record StepMemory(Session session, String mapping, String step) {
     }
     if (has("loaded_files")) {
       parts.add("files loaded once");
+    }
+    if (session.exists(work("file_moves") + THIS_STEP + " and state <> 'PLANNED'", mapping, step)) {
+      parts.add("files that are yet to be moved");
+    }
+    if (session.exists(work("inbox") + THIS_STEP + " and body is not null", mapping, step)) {
+      parts.add("messages in its inbox");
     }
     if (hasOpenRows()) {
       parts.add("open error rows");

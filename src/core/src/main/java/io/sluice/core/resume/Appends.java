@@ -158,6 +158,14 @@ public record Appends(Project project, Mapping mapping) {
 
   /** A file or a document. */
   private record Content(String name, String hash, Optional<SourceFile> file) {
+    /** One on a server goes by what a listing shows. */
+    static Content of(SourceFile file) {
+      return file.content()
+          .version()
+          .map(version -> new Content(file.path(), file.path() + " " + version, Optional.empty()))
+          .orElseGet(() -> new Content(file.path(), file.contentHash(), Optional.of(file)));
+    }
+
     /** Whether it was appended as it is, or has only grown since. */
     boolean repeats(FailedRun.Append append) {
       long before = append.sizes().getOrDefault(name, 0L);
@@ -181,10 +189,7 @@ public record Appends(Project project, Mapping mapping) {
                                     Objects.requireNonNullElse(
                                         document.contentHash(), document.id()),
                                     Optional.empty()))
-                    : SourceFiles.of(project, source).stream()
-                        .map(
-                            file ->
-                                new Content(file.path(), file.contentHash(), Optional.of(file))));
+                    : SourceFiles.of(project, source).stream().map(file -> Content.of(file)));
   }
 
   /** The files whose rows the step adds each time that it runs. */

@@ -85,9 +85,7 @@ public record RunEnding(Database database, String runId) {
             FailedRun.giveWayTo(session, RunDefinition.read(session, runId));
           }
           Mapping mapping = records.mapping();
-          if (!mapping.documents().isEmpty()) {
-            DocumentCopies.removeAll(runId);
-          }
+          DocumentCopies.removeAll(runId);
           StepLog.unrecorded(session, runId, mapping.name(), mapping.steps())
               .forEach(step -> step.skip(session));
           StepLog.failRunning(session, runId, ABORTED_STEP);

@@ -26,6 +26,11 @@ public interface FileStore extends AutoCloseable {
    * @param version changes when the file is written to or replaced
    */
   record Entry(String path, boolean isFolder, long size, Instant modified, String version) {
+    /** The version where nothing better is known. */
+    public static String versionOf(long size, Instant modified) {
+      return size + " " + modified;
+    }
+
     public String name() {
       return path.substring(path.lastIndexOf('/') + 1);
     }

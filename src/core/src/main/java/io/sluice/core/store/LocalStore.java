@@ -52,7 +52,8 @@ final class LocalStore extends FolderStore {
           Files.readAttributes(root.resolve(path), BasicFileAttributes.class);
       Instant modified = found.lastModifiedTime().toInstant();
       return Optional.of(
-              new Entry(path, false, found.size(), modified, found.size() + " " + modified))
+              new Entry(
+                  path, false, found.size(), modified, Entry.versionOf(found.size(), modified)))
           .filter(entry -> found.isRegularFile());
     } catch (NoSuchFileException e) {
       return Optional.empty();

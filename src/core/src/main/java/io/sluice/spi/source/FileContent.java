@@ -16,6 +16,11 @@ public interface FileContent {
     return Optional.empty();
   }
 
+  /** What changes with the bytes, if that can be told without fetching them from a server. */
+  default Optional<String> version() {
+    return Optional.empty();
+  }
+
   /** The table, if the content is rows already and needs no format. */
   default Optional<FileTable> table() {
     return Optional.empty();

@@ -11,6 +11,9 @@ public interface RowSink {
    */
   void from(String origin);
 
+  /** Names a column that no row may bring. */
+  void column(String name);
+
   /** Takes a row, as texts by column. A column that it lacks is null. */
   void add(Map<String, ? extends @Nullable String> row);
 

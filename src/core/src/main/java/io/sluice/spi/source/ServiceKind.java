@@ -11,13 +11,21 @@ public final class ServiceKind {
           "an SFTP server",
           List.of("sftp://"),
           List.of(
-              "user", "password", "key_file", "passphrase", "host_key", "known_hosts", "timeout"),
+              "user",
+              "password",
+              "key_file",
+              "passphrase",
+              "host_key",
+              "known_hosts",
+              "timeout",
+              "poll"),
           List.of("user"));
   public static final ServiceKind S3 =
       new ServiceKind(
           "an S3 bucket",
           List.of("s3://"),
-          List.of("access_key", "secret_key", "session_token", "region", "endpoint", "timeout"),
+          List.of(
+              "access_key", "secret_key", "session_token", "region", "endpoint", "timeout", "poll"),
           List.of("access_key", "secret_key"));
   public static final ServiceKind JMS =
       new ServiceKind(

@@ -13,9 +13,15 @@ import java.util.regex.Pattern;
  *
  * @param options by key; the entries of a map go by {@code key.entry}
  * @param timeout how long it may stay silent
+ * @param poll how often a trigger looks at it
  */
 public record ServiceSettings(
-    String name, ServiceKind kind, String url, Map<String, String> options, Duration timeout) {
+    String name,
+    ServiceKind kind,
+    String url,
+    Map<String, String> options,
+    Duration timeout,
+    Duration poll) {
   private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|access_key");
 
   public ServiceSettings {

@@ -129,3 +129,29 @@ alter table {error_edits} add column if not exists new_malformed text;
 alter table {run_log} add column if not exists started_by text;
 -- The rows that came in. Between a step's commits, its counts cover only those that are committed.
 alter table {step_log} add column if not exists rows_staged bigint;
+
+-- What is to happen to files once a load has committed: archiving, or putting an upload in place.
+create table if not exists {file_moves} (
+  move_id varchar(36) primary key,
+  mapping varchar(200) not null,
+  step_name varchar(200) not null,
+  run_id varchar(64) not null,
+  state varchar(10) not null,
+  planned_at timestamp not null,
+  details text not null
+);
+
+-- Messages commit here before the broker is told. body is null once they are loaded; message_key is a hash of queue and id.
+create table if not exists {inbox} (
+  mapping varchar(200) not null,
+  step_name varchar(200) not null,
+  arrival bigint not null,
+  message_key varchar(32) not null,
+  queue_name text not null,
+  message_id text not null,
+  body text,
+  fault text,
+  acknowledged_at timestamp
+);
+create index if not exists inbox_by_arrival on {inbox} (mapping, step_name, arrival);
+create index if not exists inbox_by_key on {inbox} (message_key);

@@ -77,6 +77,7 @@ class MappingReaderTest {
                 new Conventions(
                     Conventions.Quote.NONE, true, 1930, null, Conventions.Rows.SKIP, null),
                 Section.EMPTY,
+                FileDelivery.LOCAL,
                 false));
     assertThat(sales.lookups().get("product").defaults()).containsExactly(entry("id", "-1"));
     assertThat(sales.orderBy()).containsExactly(new Ordering("id", true));

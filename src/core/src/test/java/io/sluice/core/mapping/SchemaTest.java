@@ -52,6 +52,16 @@ class SchemaTest {
         .run();
   }
 
+  @Test
+  void projectSchemaHasTheKeysOfEveryService() throws IOException {
+    assertThat(
+            resource("project.schema.json")
+                .at("/properties/connections/additionalProperties/properties")
+                .fieldNames())
+        .toIterable()
+        .containsAll(Plugins.OWN_SERVICES.stream().flatMap(kind -> kind.keys().stream()).toList());
+  }
+
   private static JsonNode resource(String name) throws IOException {
     return YAML.readTree(SchemaTest.class.getResource(name));
   }

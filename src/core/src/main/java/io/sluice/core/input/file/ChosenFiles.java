@@ -2,9 +2,11 @@ package io.sluice.core.input.file;
 
 import io.sluice.core.mapping.Source;
 import io.sluice.spi.source.SourceFile;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -25,6 +27,6 @@ public record ChosenFiles(
   }
 
   public static List<SourceFile> settled(List<SourceFile> found, Source.File options) {
-    return options.settle() == null ? found : SourceFiles.settled(found, options.settle());
+    return SourceFiles.settled(found, Objects.requireNonNullElse(options.settle(), Duration.ZERO));
   }
 }

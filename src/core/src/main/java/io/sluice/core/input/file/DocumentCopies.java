@@ -49,10 +49,14 @@ public final class DocumentCopies implements AutoCloseable {
         folders.add(Files.createTempDirectory(prefixOf(runId)));
       }
     } catch (IOException e) {
-      throw new SluiceException(
-          SluiceException.Kind.TRANSIENT, "Cannot make a temporary folder: " + e, e);
+      throw unwritable(e);
     }
     return folders.get(0).resolve("document-" + copies++);
+  }
+
+  public static SluiceException unwritable(IOException cause) {
+    return new SluiceException(
+        SluiceException.Kind.TRANSIENT, "Cannot write a temporary file: " + cause, cause);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.sluice.core.input.file;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
 import io.sluice.spi.source.SourceFile;
@@ -10,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.time.Duration;
@@ -20,19 +20,55 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the files that a path or glob names. */
 public final class SourceFiles {
+  static final String CHANGED =
+      "the file changed while it was being read, so nothing was loaded. Run again, and set `settle` to pass over files that are still being written.";
   private static final String ANY_DEPTH = "**";
 
   private SourceFiles() {}
 
   /** The files that a source names now. Steps, flows and checks all find them here. */
   public static List<SourceFile> of(Project project, Source.File source) {
-    return matching(project.folder().path(), source.path());
+    return of(project, source.path(), source.delivery());
+  }
+
+  /** The same for a glob, without markers, archived files and uploads under a passing name. */
+  public static List<SourceFile> of(Project project, String glob, FileDelivery delivery) {
+    Path folder = project.folder().path();
+    String connection = delivery.connection();
+    Function<String, List<SourceFile>> finder =
+        pattern ->
+            connection == null
+                ? matching(folder, pattern)
+                : RemoteFiles.matching(project.folder(), connection, pattern, delivery);
+    String archive =
+        connection != null || delivery.archive() == null
+            ? delivery.archive()
+            : shown(folder, folder.resolve(delivery.archive()).normalize(), glob) + "/";
+    Stream<SourceFile> files =
+        finder.apply(glob).stream()
+            .filter(file -> !Unfinished.hasName(file, glob))
+            .filter(file -> archive == null || !file.path().startsWith(archive));
+    String marker = delivery.marker();
+    if (marker == null) {
+      return files.toList();
+    }
+    // A marker may have come since its file was found, and vouch for more bytes than it had.
+    // Such a file is then found to have changed.
+    Set<String> markers =
+        finder.apply(glob + marker).stream().map(SourceFile::path).collect(Collectors.toSet());
+    return files
+        .filter(file -> !file.path().endsWith(marker))
+        .map(file -> markers.contains(file.path() + marker) ? file : Unfinished.of(file))
+        .toList();
   }
 
   /** The matching files in name order; empty if there are none. */
@@ -48,8 +84,7 @@ public final class SourceFiles {
         collect(start, List.of(glob.split("/", -1)), found);
       }
     } catch (PatternSyntaxException e) {
-      throw SluiceException.invalid(
-          "'" + pathOrGlob + "' is not a valid glob for `file`: " + e.getDescription());
+      throw invalid(pathOrGlob, e);
     } catch (IOException | UncheckedIOException | InvalidPathException e) {
       throw SluiceException.failed("Cannot look for " + pathOrGlob + ": " + e.getMessage(), e);
     }
@@ -62,19 +97,14 @@ public final class SourceFiles {
   /** The files that nobody has written to for the given time. */
   public static List<SourceFile> settled(List<SourceFile> files, Duration settle) {
     Instant latest = Instant.now().minus(settle);
-    List<SourceFile> settled = new ArrayList<>();
-    for (SourceFile file : files) {
-      try {
-        if (!Files.getLastModifiedTime(file.location()).toInstant().isAfter(latest)) {
-          settled.add(file);
-        }
-      } catch (NoSuchFileException renamedByItsWriter) {
-        // It was still being delivered, so it is passed over like any unsettled file.
-      } catch (IOException e) {
-        throw file.unreadable(e);
-      }
-    }
-    return List.copyOf(settled);
+    return files.stream()
+        .filter(file -> !(file.content() instanceof Unfinished))
+        // One that has no stamp was renamed by its writer.
+        .filter(
+            file ->
+                settle.isZero()
+                    || (file.stamp().size() >= 0 && !file.stamp().modified().isAfter(latest)))
+        .toList();
   }
 
   /**
@@ -100,9 +130,7 @@ public final class SourceFiles {
   private static void requireUnchanged(List<SourceFile> files) {
     for (SourceFile file : files) {
       if (file.hasChanged()) {
-        throw file.fault(
-            "the file changed while it was being read, so nothing was loaded. Run again, and set"
-                + " `settle` to pass over files that are still being written.");
+        throw file.fault(CHANGED);
       }
     }
   }
@@ -126,14 +154,10 @@ public final class SourceFiles {
     }
     String segment = segments.get(0);
     List<String> rest = segments.subList(1, segments.size());
-    if (segment.chars().noneMatch(c -> "*?[{".indexOf(c) >= 0)) {
+    if (!isPattern(segment)) {
       collect(here.resolve(segment), rest, found);
     } else if (segment.startsWith(ANY_DEPTH)) {
-      List<String> atThisDepth = new ArrayList<>(rest);
-      if (!segment.equals(ANY_DEPTH) || rest.isEmpty()) {
-        atThisDepth.add(0, segment.substring(1));
-      }
-      collect(here, atThisDepth, found);
+      collect(here, atThisDepth(segments), found);
       for (Path child : children(here, "*")) {
         if (!Files.isSymbolicLink(child)) {
           collect(child, segments, found);
@@ -146,13 +170,34 @@ public final class SourceFiles {
     }
   }
 
+  static boolean isPattern(String segment) {
+    return segment.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
+  }
+
+  /** What segments that begin with {@code **} match without going down a folder. */
+  static List<String> atThisDepth(List<String> segments) {
+    List<String> rest = new ArrayList<>(segments.subList(1, segments.size()));
+    if (!segments.get(0).equals(ANY_DEPTH) || rest.isEmpty()) {
+      rest.add(0, segments.get(0).substring(1));
+    }
+    return rest;
+  }
+
+  /** The test for the names that one segment matches. */
+  static Predicate<String> matcher(String segment) {
+    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + segment);
+    return name -> (isHidden(segment) || !isHidden(name)) && matcher.matches(Path.of(name));
+  }
+
+  static SluiceException invalid(String glob, PatternSyntaxException cause) {
+    return SluiceException.invalid(
+        "'" + glob + "' is not a valid glob for `file`: " + cause.getDescription());
+  }
+
   private static List<Path> children(Path folder, String glob) throws IOException {
-    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    Predicate<String> matches = matcher(glob);
     try (Stream<Path> children = Files.list(folder)) {
-      return children
-          .filter(child -> matcher.matches(child.getFileName()))
-          .filter(child -> isHidden(glob) || !isHidden(child.getFileName().toString()))
-          .toList();
+      return children.filter(child -> matches.test(child.getFileName().toString())).toList();
     }
   }
 

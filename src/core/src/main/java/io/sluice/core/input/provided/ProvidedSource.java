@@ -3,6 +3,7 @@ package io.sluice.core.input.provided;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Parameters;
+import io.sluice.core.database.Session;
 import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
@@ -117,6 +118,22 @@ public record ProvidedSource(Project project, Source.Provided source, Parameters
           }
           return new Fetched(spool.file(), reached.or(() -> position));
         });
+  }
+
+  /** Lets it get ready to be fetched. No transaction may be open. */
+  public void prepare(Execution execution) {
+    if (boundTo(execution) instanceof StepBoundSource own) {
+      own.beforeRead(request(Optional.empty(), execution.run().request().mode().isDry()));
+    }
+  }
+
+  /** The position that is to be stored, in the transaction that ends the load. */
+  public Optional<String> commit(Session session, Execution execution, Optional<String> reached) {
+    if (boundTo(execution) instanceof StepBoundSource own) {
+      own.commit(session, request(reached, /* dryRun= */ false));
+      return Optional.empty();
+    }
+    return reached;
   }
 
   /** Tells it that a position has committed. */

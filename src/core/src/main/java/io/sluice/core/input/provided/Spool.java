@@ -104,6 +104,11 @@ final class Spool implements RowSink, Closeable {
   }
 
   @Override
+  public void column(String column) {
+    field(column);
+  }
+
+  @Override
   public void from(String place) {
     origin = StorableText.shown(place);
     line = 0;

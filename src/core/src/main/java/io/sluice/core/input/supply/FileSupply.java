@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.delivery.Archiving;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.input.file.DocumentReference;
@@ -53,12 +54,13 @@ final class FileSupply implements Supply {
             ? execution
                 .documents()
                 .fetch(DocumentReference.listOf(options.path(), execution.run().request()))
-            : SourceFiles.of(project, options);
+            : new Archiving(execution).waiting(options);
     if (found.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw noMatch();
     }
     OnceFiles once = OnceFiles.open(execution);
     chosen = once.applies() ? chooseNew(execution, once) : ChosenFiles.among(found, options);
+    new Archiving(execution).plan(options, found, chosen);
     return chosen.files().isEmpty()
         ? Optional.of(new Nothing(Status.SKIPPED, nothingToRead(found.isEmpty())))
         : Nothing.ifPartial(step, chosen.unsettled());
@@ -91,13 +93,19 @@ final class FileSupply implements Supply {
 
   @Override
   public String description() {
-    return (options.isDocument() ? "document " : "file ") + options.path();
+    return (options.isDocument() ? "document " : "file ") + options.path() + place();
+  }
+
+  private String place() {
+    return options.connection() == null ? "" : " on '" + options.connection() + "'";
   }
 
   private String nothingToRead(boolean noneAtAll) {
     return options.isDocument()
         ? "The variable '%s' has no %sdocument".formatted(options.path(), noneAtAll ? "" : "new ")
-        : (noneAtAll ? "No file matches " : "No new, settled file matches ") + options.path();
+        : (noneAtAll ? "No file matches " : "No new, settled file matches ")
+            + options.path()
+            + place();
   }
 
   /** Some of a full extract's files are not one: the target would lose the others' rows. */
@@ -178,7 +186,11 @@ final class FileSupply implements Supply {
     return SluiceException.failed(
         options.ifMissing() == Source.IfMissing.SKIP
             ? "No file matches %s, so the step is skipped".formatted(options.path())
-            : "No file matches %s. Paths start at the project's folder; 'if_missing: skip' skips the step instead"
-                .formatted(options.path()));
+            : "No file matches %s. Paths start at %s; 'if_missing: skip' skips the step instead"
+                .formatted(
+                    options.path() + place(),
+                    options.connection() == null
+                        ? "the project's folder"
+                        : "the connection's url"));
   }
 }

@@ -1,0 +1,100 @@
+package io.sluice.core.mapping;
+
+import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file that a step writes.
+ *
+ * @param path may hold {@link #RUN_ID}
+ * @param connection null for a file of this machine
+ * @param types SQL type names by column, for those that are not to keep their own
+ * @param allowsFormulas whether CSV may hold text that a spreadsheet would run
+ * @param root the name of XML's outermost element
+ * @param row the name of XML's element for a row
+ */
+public record FileTarget(
+    String path,
+    @Nullable String connection,
+    Format format,
+    Map<String, String> types,
+    char delimiter,
+    boolean allowsFormulas,
+    String root,
+    String row) {
+  public static final String RUN_ID = "{:run_id}";
+  public static final Pattern XML_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{Nd}_.-]*");
+
+  /** What the name's ending stands for. */
+  public enum Format {
+    CSV,
+    JSON_LINES,
+    PARQUET,
+    XML
+  }
+
+  public FileTarget {
+    types = Copies.ordered(types);
+  }
+
+  /** Whether each run puts its file in the place of the last one's. */
+  public boolean isReplaced() {
+    return !path.contains(RUN_ID);
+  }
+
+  /** A replay has only the mended rows, so its file never replaces that of a run. */
+  public String pathOf(String runId, boolean replays) {
+    String own =
+        replays && isReplaced() ? path.replaceFirst("\\.\\w+$", "-" + RUN_ID + "$0") : path;
+    return own.replace(RUN_ID, runId);
+  }
+
+  static FileTarget read(Value value) {
+    Section target =
+        value.section("file", "connection", "types", "delimiter", "formulas", "root", "row");
+    Value file = target.required("file");
+    String path = file.text();
+    if (path.replace(RUN_ID, "").matches(".*[*?{}].*")) {
+      throw file.mustBe("the path of one file, in which only " + RUN_ID + " is filled in");
+    }
+    String ending = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    Format format =
+        switch (ending) {
+          case "csv", "tsv" -> Format.CSV;
+          case "jsonl", "ndjson" -> Format.JSON_LINES;
+          case "parquet" -> Format.PARQUET;
+          case "xml" -> Format.XML;
+          default ->
+              throw file.mustBe(
+                  "a name that ends in .csv, .tsv, .jsonl, .ndjson, .parquet or .xml");
+        };
+    target.refuse(
+        format == Format.CSV ? List.of() : List.of("delimiter", "formulas"),
+        "a ." + ending + " file");
+    target.refuse(
+        format == Format.XML ? List.of() : List.of("root", "row"), "a ." + ending + " file");
+    return new FileTarget(
+        path,
+        target.optional("connection", Value::text),
+        format,
+        target.or("types", types -> NameReader.byColumn(types, NameReader::sqlType), Map.of()),
+        target
+            .or("delimiter", FileSourceReader::delimiter, ending.equals("tsv") ? "\t" : ",")
+            .charAt(0),
+        target.flag("formulas"),
+        target.or("root", FileTarget::xmlName, "rows"),
+        target.or("row", FileTarget::xmlName, "row"));
+  }
+
+  private static String xmlName(Value value) {
+    if (!XML_NAME.matcher(value.text()).matches()) {
+      throw value.mustBe("a name of letters, digits, _ . and -, with a letter first");
+    }
+    return value.text();
+  }
+}
