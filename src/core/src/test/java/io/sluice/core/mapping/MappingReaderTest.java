@@ -206,7 +206,7 @@ class MappingReaderTest {
       a.csv                                                 | 'source' must be a map;file
       {file: a.csv, table: t}                               | 'file' and 'table'
       {table: t, delimiter: x}                              | delimiter;'table'
-      {file: a.csv, connection: c}                          | connection;'file'
+      {file: a.csv, archive: .}                          | archive;folder
       {file: a.csv, sheet: x}                               | sheet;.csv
       {file: a.csv, header: false}                          | header;names
       {file: a.csv, names: [a]}                             | header;names
