@@ -5,6 +5,9 @@ const { Camunda8 } = require("@camunda8/sdk");
 
 const message = { name: "sales-arrived", correlationKey: "", timeToLive: 0 };
 
+/** @typedef {{ variables: { runId: string, status: string, steps: { s: { inserted: number } } } }} Ended */
+
+/** @type {Record<string, (address: string, credentials: object, variables: (how: string) => object) => Promise<Ended>>} */
 const transports = {
   async rest(address, credentials, variables) {
     const client = new Camunda8({ ...credentials, ZEEBE_REST_ADDRESS: address }).getCamundaRestClient();
@@ -30,7 +33,8 @@ const transports = {
   },
 };
 
-async function main(transport, address, tokenFile) {
+/** @param {string[]} words */
+async function main([transport, address, tokenFile]) {
   const credentials = {
     CAMUNDA_AUTH_STRATEGY: "BASIC",
     CAMUNDA_BASIC_AUTH_USERNAME: "sluice",
@@ -42,7 +46,7 @@ async function main(transport, address, tokenFile) {
   console.log(`Run ${variables.runId}: ${variables.status}, ${variables.steps.s.inserted} inserted`);
 }
 
-main(...process.argv.slice(2)).catch((error) => {
+main(process.argv.slice(2)).catch((error) => {
   console.error(error);
   process.exit(1);
 });

@@ -1,7 +1,9 @@
 package io.sluice.connectors.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,6 +29,26 @@ abstract class LateKeysContract extends LoadCase {
     sluice.csv("id,n", "1,2");
     sluice.run();
     assertRows("select count(*) from " + work("brought_keys"), "0");
+  }
+
+  @Test
+  void aKeyThatIsTakenBackIsForgottenThoughADryRunHasSeenIt() {
+    sql(SMALL);
+    sluice.step(UPSERT);
+    sluice.csv("id,n", "1,77");
+    sluice.run();
+    List<Long> row = List.of(sluice.errors().get(0).id());
+    sluice.fix("id=1", "id=2");
+    sluice.csv("id,n", "2,2");
+    sluice.dryRun();
+    sluice.editor().undoLast(row);
+
+    sluice.run();
+    assertThat(sluice.errors()).extracting(error -> error.values().get("id")).containsExactly("1");
+    sluice.discard("id=1");
+    sluice.run();
+    assertThatThrownBy(() -> sluice.editor().undoLast(row))
+        .hasMessageContaining("has worked on step");
   }
 
   @Test

@@ -168,12 +168,9 @@ public final class RunReport {
     for (RunJson.Step step : new RunListing(project).json(result).steps()) {
       if (step.remaining() > 0) {
         output.line(
-            "%s: %s came in, of which %d had no outcome, and %s not written"
+            "%s: %d of %s neither written nor rejected"
                 .formatted(
-                    step.counted().name(),
-                    Plurals.count(step.staged(), "row"),
-                    step.remaining(),
-                    step.remaining() == 1 ? "was" : "were"));
+                    step.counted().name(), step.remaining(), Plurals.count(step.staged(), "row")));
       }
     }
   }

@@ -198,6 +198,7 @@ class ConsoleApiTest {
   void onlyItsOwnHostNamesAreAnswered() throws IOException {
     assertThat(answerTo("other.example")).startsWith("HTTP/1.1 403").contains("console.hosts");
     assertThat(answerTo("localhost.other.example")).startsWith("HTTP/1.1 403");
+    assertThat(answerTo("other.example\r\nX-Forwarded-Host: localhost")).startsWith("HTTP/1.1 403");
     assertThat(answerTo("localhost:1234")).startsWith("HTTP/1.1 200");
     assertThat(answerTo("sluice.EXAMPLE")).startsWith("HTTP/1.1 200");
   }

@@ -37,9 +37,14 @@ class ConsoleBrowserTest extends BrowserFixture {
     browser.sees("#reviews", "stewards");
     browser.photograph("reviews");
     browser.press("1 bad row");
-    browser.seesExactly(1, ROWS);
+    browser.click(".faulty");
+    browser.keys("2", ENTER);
+    browser.seesExactly(1, "tr.fixed");
+    browser.press("Take back");
+    browser.seesExactly(0, "tr.fixed");
     visit("");
     browser.press("Discard the rows");
+    browser.sees("dialog h2", "Discard 1 open row");
     browser.press("Discard them");
     browser.sees(STATUS, "error");
     shop.database.execute("create table reviewed_total (n int)");

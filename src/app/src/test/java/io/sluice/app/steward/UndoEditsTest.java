@@ -4,12 +4,16 @@ import static io.sluice.app.testing.SeededStacks.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.Slow;
+import io.sluice.core.errorstack.edits.EditPreview;
+import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.errorstack.edits.Extent;
 import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,12 +49,22 @@ class UndoEditsTest extends StewardFixture {
     stacks.reject("s", 1, row("qty", "one"), "qty");
     stacks.reject("s", 2, row("qty", "two"), "qty");
     stacks.change("s", "malformed = 'torn'", "id = 2");
-    assertThat(new ErrorReader(stacks.project()).count(stacks.mapping(), Selection.OPEN))
+    ErrorReader reader = new ErrorReader(stacks.project());
+    assertThat(reader.count(stacks.mapping(), Selection.OPEN))
         .extracting(Extent::rows, Extent::malformed)
         .containsExactly(2L, 1L);
 
     json("errors fix m --all qty=0");
     assertThat(marks()).containsExactly("rejected whole fixed kept", "rejected torn fixed kept");
+    List<ErrorRow> rows = reader.page(stacks.mapping(), Selection.OPEN, 0, 1).rows();
+    assertThat(reader.notes(stacks.mapping(), rows).replaced(rows.get(0)))
+        .isEqualTo(row("qty", "one"));
+    EditPreview preview =
+        new ErrorEditor(stacks.project(), stacks.mapping(), "tester")
+            .preview(
+                editing -> editing.rows(List.of(2L), torn -> editing.fix(torn, Map.of(), true)));
+    assertThat(preview.declaredWhole()).isOne();
+    assertThat(marks()).endsWith("rejected torn fixed kept");
     json("errors fix m --all --whole");
     json("errors fix m 1 qty=one");
     json("errors fix m 2 qty=two");

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Finds runs in one work schema. A mapper is given all the columns of {@code run_log} but the
@@ -36,8 +37,7 @@ public record Runs(Session session) {
     }
 
     public static Filter ofMapping(String mapping, List<RunRequest.Mode> modes) {
-      String labels = Sql.list(modes.stream().map(mode -> "'" + mode.label() + "'").toList());
-      return new Filter("r.mapping = ? and r.mode in (%s)".formatted(labels), mapping);
+      return new Filter("r.mapping = ? and " + hasMode(modes.stream()), mapping);
     }
 
     public static Filter withId(String runId) {
@@ -102,17 +102,22 @@ public record Runs(Session session) {
     return "select run_id, started_at from %s where mode = 'run'".formatted(work("run_log"));
   }
 
-  /** A run, not a dry one, that has worked on a step's rows since a time, or still does. */
-  public Optional<String> thatWorkedOn(String mapping, String step, LocalDateTime since) {
+  /** A run, dry or real as asked, that has worked on a step's rows since a time, or still does. */
+  public Optional<String> thatWorkedOn(
+      String mapping, String step, LocalDateTime since, boolean dry) {
     // A run that waits for a review, or after a failure, does not touch them. One whose jobs are
     // purged may have.
     return session.first(
         """
         select r.run_id from %s r left join %s j on j.run_id = r.run_id
-        where r.mapping = ? and r.mode in ('run', 'replay') and coalesce(r.ended_at, ?) >= ? and (j.run_id is null and r.ended_at is not null
-          or j.step_name = ? and j.phase not in ('review', 'suspend') and coalesce(j.ended_at, ?) >= ?)
+        where r.mapping = ? and %s and coalesce(r.ended_at, ?) >= ?
+          and (j.run_id is null and r.ended_at is not null
+            or j.step_name = ? and j.phase not in ('review', 'suspend') and coalesce(j.ended_at, ?) >= ?)
         order by r.started_at limit 1"""
-            .formatted(work("run_log"), work("job_log")),
+            .formatted(
+                work("run_log"),
+                work("job_log"),
+                hasMode(Stream.of(RunRequest.Mode.values()).filter(mode -> mode.isDry() == dry))),
         row -> row.getString(1),
         mapping,
         since,
@@ -137,6 +142,11 @@ public record Runs(Session session) {
       session.execute(
           "update %s set mapping = ? where mapping = ?".formatted(work(table)), present, former);
     }
+  }
+
+  private static String hasMode(Stream<RunRequest.Mode> modes) {
+    return "r.mode in (%s)"
+        .formatted(Sql.list(modes.map(mode -> "'" + mode.label() + "'").toList()));
   }
 
   private String work(String table) {

@@ -15,7 +15,7 @@ import java.util.UUID;
 /**
  * Takes edits back, by putting their rows as they were. An edit can be taken back while it is the
  * last change of its row, which the one before it then is again. Once a run has worked on the step,
- * none can: the run may have loaded other rows, or worked out keys, on the strength of it.
+ * none can: the run may have loaded other rows on the strength of it.
  */
 record EditUndo(Stacks stacks, String user) {
   private static final Map<String, String> RESTORE =
@@ -75,7 +75,7 @@ record EditUndo(Stacks stacks, String user) {
           .first(
               "select s.edited_at from %s order by s.edited_at limit 1".formatted(edits),
               row -> row.getObject(1, LocalDateTime.class))
-          .ifPresent(first -> requireNoRunSince(stack, first));
+          .ifPresent(first -> reckonWithRuns(stack, first));
       long rows =
           session()
               .execute(
@@ -95,9 +95,14 @@ record EditUndo(Stacks stacks, String user) {
     return undone;
   }
 
-  private void requireNoRunSince(ErrorStack stack, LocalDateTime edited) {
-    new Runs(session())
-        .thatWorkedOn(stack.mapping(), stack.step(), edited)
+  private void reckonWithRuns(ErrorStack stack, LocalDateTime edited) {
+    Runs runs = new Runs(session());
+    if (runs.thatWorkedOn(stack.mapping(), stack.step(), edited, /* dry= */ true).isPresent()) {
+      // It has stored the keys of the fixed values. With no signature, the next run works out all
+      // anew.
+      stack.rekeyed(session(), "");
+    }
+    runs.thatWorkedOn(stack.mapping(), stack.step(), edited, /* dry= */ false)
         .ifPresent(
             run -> {
               throw new ConflictException(

@@ -26,7 +26,7 @@ async function send(stack, block) {
   const cells = {};
   for (const [id, own] of Map.groupBy(block, (draft) => draft.id)) {
     // The revision is taken only now, after this tab's earlier edits, so the values tell whether another came between.
-    const row = stack.rows.get(id) ?? (await stack.story(id));
+    const row = await stack.known(id);
     const changes = own.filter((draft) => draft.value !== row.row[draft.column]);
     if (isOpen(row) && changes.some((draft) => draft.replaces !== row.row[draft.column])) {
       throw new Error(`Row ${id} has changed since you read it.`);

@@ -4,7 +4,7 @@
 /** @import { Filter } from "./filter.js" */
 /** @import { Stack } from "./stack.js" */
 import { ask } from "../dialog.js";
-import { h } from "../dom.js";
+import { control, h } from "../dom.js";
 import { count } from "../format.js";
 import { button, notice, quiet } from "../widgets.js";
 import { report } from "./undo.js";
@@ -36,6 +36,14 @@ function forecast({ fixed, discarded, unchanged, declared_whole, first, ignored 
   );
 }
 
+/**
+ * A browser tells of no change when the same file, edited meanwhile, is chosen again.
+ * @param {Event} event
+ */
+function unchoose(event) {
+  control(event).value = "";
+}
+
 /** @param {Stack} stack */
 function askForFile(stack) {
   /** @type {{ file: File, encoding: string | null, preview: Api.ImportPreview } | null} */
@@ -53,7 +61,7 @@ function askForFile(stack) {
       title: "Import an edited export",
       content: [
         h("p", { class: "quiet" }, ADVICE),
-        h("label", {}, "File", h("input", { type: "file", name: "file", accept: ".xlsx,.csv", required: true })),
+        h("label", {}, "File", h("input", { type: "file", name: "file", accept: ".xlsx,.csv", required: true, onclick: unchoose })),
         h("label", {}, "Encoding of a .csv file", h("input", { name: "encoding", defaultValue: "UTF-8", required: true })),
         chosen && forecast(chosen.preview),
       ],

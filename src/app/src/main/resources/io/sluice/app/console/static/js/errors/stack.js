@@ -1,7 +1,7 @@
 // Reads and changes one mapping's error rows. Requests take turns, so that none overtakes an earlier one.
 
 /** @import { Query } from "../api.js" */
-import { download, get, mappingPath, post, upload } from "../api.js";
+import { download, get, isConflict, mappingPath, post, upload } from "../api.js";
 
 /** @param {Api.Row} row */
 export const isOpen = (row) => row.state === "rejected" || row.state === "held";
@@ -30,6 +30,8 @@ export class Stack extends EventTarget {
   edits = [];
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  /** Whether this tab has changed rows since it read them. */
+  #outdated = false;
   #path;
 
   /** @param {string} mapping */
@@ -57,6 +59,7 @@ export class Stack extends EventTarget {
       /** @type {Api.Page} */
       const page = await get(this.#path, query);
       this.rows = new Map(page.rows.map((row) => [row.id, row]));
+      this.#outdated = false;
       return page;
     });
   }
@@ -75,6 +78,14 @@ export class Stack extends EventTarget {
     const row = await get(`${this.#path}/${id}`);
     this.rows.set(id, row);
     return row;
+  }
+
+  /**
+   * A row as this tab's own edits have left it. The caller has the turn.
+   * @param {string} id
+   */
+  async known(id) {
+    return (!this.#outdated && this.rows.get(id)) || this.story(id);
   }
 
   /**
@@ -99,15 +110,19 @@ export class Stack extends EventTarget {
    * @type {(which?: { edit: string } | ReturnType<typeof asSeen>) => Promise<Api.Undone>}
    */
   undo(which) {
-    return this.#outdating(() => {
+    return this.#outdating(async () => {
       const request = which ?? { edit: this.edits.at(-1) };
-      if ("edit" in request) {
-        if (!request.edit) {
-          throw new Error("There is no edit left to take back here. A row's id opens its history, where older ones can be.");
-        }
-        this.edits = this.edits.filter((edit) => edit !== request.edit);
+      if ("edit" in request && !request.edit) {
+        throw new Error("There is no edit left to take back here. A row's id opens its history, where older ones can be.");
       }
-      return post(`${this.#path}/undo`, request);
+      const forget = () => {
+        this.edits = this.edits.filter((edit) => !("edit" in request && edit === request.edit));
+      };
+      /** @type {Promise<Api.Undone>} */
+      const undone = post(`${this.#path}/undo`, request);
+      // After an outage it can be tried again.
+      await undone.then(forget, (error) => isConflict(error) && forget());
+      return undone;
     });
   }
 
@@ -140,7 +155,11 @@ export class Stack extends EventTarget {
    * @type {<T>(work: () => Promise<T>) => Promise<T>}
    */
   #outdating(work) {
-    return this.inTurn(work).finally(() => {
+    const outdate = () => {
+      this.#outdated = true;
+      return work();
+    };
+    return this.inTurn(outdate).finally(() => {
       this.dispatchEvent(new Event("outdated"));
       return this.#last;
     });

@@ -4,9 +4,14 @@
 import { count } from "../format.js";
 import { toast } from "../notices.js";
 import { button } from "../widgets.js";
+import { drafts } from "./drafts.js";
 
 /** @type {(stack: Stack, which?: Parameters<Stack["undo"]>[0]) => Promise<void>} */
 export async function takeBack(stack, which) {
+  // The last thing typed is then not the last edit.
+  if (!which && drafts.all().some((draft) => draft.mapping === stack.mapping && draft.refusal)) {
+    throw new Error("Nothing was taken back. First save or drop the values that were refused.");
+  }
   const { undone } = await stack.undo(which);
   toast(`Took back the edit of ${count(undone, "row")}.`);
 }

@@ -56,7 +56,15 @@ export async function errorsPage({ root, name, query, signal }) {
   let [counting, uncounted] = [false, false];
   const mapping = await getMapping(name);
   if ("error" in mapping) {
-    return show(root, mappingHeading(mapping, 0, "errors"));
+    return show(
+      root,
+      mappingHeading(mapping, 0, "errors"),
+      empty(
+        "The rows cannot be shown",
+        null,
+        button("Try again", () => location.reload()),
+      ),
+    );
   }
 
   /** @param {Api.GridRow[]} rows */

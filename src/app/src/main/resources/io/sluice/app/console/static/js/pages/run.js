@@ -5,6 +5,7 @@ import { get, runPath } from "../api.js";
 import { h, show } from "../dom.js";
 import { count, duration, hasEnded, isDry, modeName, rejected, time } from "../format.js";
 import { errorsLink, homeLink, mappingLink } from "../links.js";
+import { clearToasts } from "../notices.js";
 import { poll } from "../poll.js";
 import { steerButtons, wasResumed } from "../run/actions.js";
 import { Diagram } from "../run/diagram.js";
@@ -63,14 +64,19 @@ function badRows(run) {
 /** @type {import("../main.js").Page} */
 export function runPage({ root, name, signal }) {
   const diagram = new Diagram(name, signal);
+  let status = "";
   /** @param {Api.RunDetail} run */
   const draw = (run) => {
+    if (run.status !== status) {
+      status = run.status;
+      clearToasts();
+    }
     trail(["Mappings", homeLink], [run.mapping, mappingLink(run.mapping)], [modeName(run)]);
     show(
       root,
       heading(run),
       facts(run),
-      isDry(run) && notice("dry", "This is a dry run: it changes no target and no error stack."),
+      isDry(run) && notice("dry", "This is a dry run: it changes no target and no open row."),
       reviewsCard(run.reviews) || standing(run),
       badRows(run),
       stepsCard(run),

@@ -5,6 +5,7 @@ import { post, runPath } from "../api.js";
 import { ask } from "../dialog.js";
 import { h } from "../dom.js";
 import { drafts } from "../errors/drafts.js";
+import { stackOf } from "../errors/stack.js";
 import { count, time } from "../format.js";
 import { errorsLink, runLink } from "../links.js";
 import { pollNow } from "../poll.js";
@@ -19,18 +20,16 @@ async function complete(review, decision) {
 }
 
 /** @param {Api.Review} review */
-const discard = (review) =>
+async function discard(review) {
+  const { rows } = await stackOf(review.mapping).count({ step: review.step, run: review.run });
   ask(() => ({
-    title: `Discard the open rows of ${review.step}?`,
-    content: h(
-      "p",
-      {},
-      `The run left ${count(review.rejected + review.held, "bad row")}. None will be loaded, not even those that were fixed.`,
-    ),
+    title: `Discard ${count(rows, "open row")} of ${review.step}?`,
+    content: h("p", {}, "This run's rows that are still open will not be loaded, not even those that were fixed."),
     verb: "Discard them",
     danger: true,
     act: () => complete(review, "discard"),
   }));
+}
 
 /** @param {Api.Review} review */
 const decisions = (review) =>

@@ -33,12 +33,18 @@ function rowsIn(step) {
 function shares(run, step) {
   const outcomes = OUTCOMES.filter((outcome) => step[outcome] > 0);
   const rows = outcomes.reduce((sum, outcome) => sum + step[outcome], 0);
+  const would = isDry(run) ? "would be " : "";
   const remaining = hasEnded(run) ? "not written" : "still to be written";
   const bars = outcomes.map((outcome) =>
     h("span", { key: outcome, class: outcome, style: { flexGrow: `${(100 * step[outcome]) / rows}` } }),
   );
   const entries = outcomes.map((outcome) =>
-    h("li", { key: outcome, class: outcome }, h("strong", {}, number(step[outcome])), ` ${outcome === "remaining" ? remaining : outcome}`),
+    h(
+      "li",
+      { key: outcome, class: outcome },
+      h("strong", {}, number(step[outcome])),
+      ` ${outcome === "remaining" ? remaining : would + outcome}`,
+    ),
   );
   return rows > 0 && [h("div", { class: "shares", "aria-hidden": true }, bars), h("ul", { class: "legend" }, entries)];
 }
@@ -55,7 +61,7 @@ function causes(run, step) {
 }
 
 /** @param {Api.StepNote} note */
-const note = ({ kind, text }) => (kind === "warning" ? notice("warning", text) : h("p", { class: "quiet" }, text));
+const note = ({ kind, text }) => (kind === "warning" ? notice("warning", message(text)) : h("p", { class: "quiet" }, message(text)));
 
 /** @param {Api.RunDetail} run */
 export function stepsCard(run) {
