@@ -242,6 +242,22 @@ abstract class FlowErrorsContract extends LoadCase {
     assertThat(sluice.run().message()).contains("'id'", "must wait", "Nothing was loaded");
   }
 
+  @Test
+  void aKeptExtractHasItsBadRows() throws IOException {
+    define(
+        "  n: {from: raw, expression: {qty: qty * 2}}\n",
+        "target: t, errors: {max: 0}, keep: {after: [extract]}");
+    sluice.csv("id,qty", "1,1", "2,two");
+    assertThat(sluice.run().message()).contains("errors.max");
+    Files.delete(folder.resolve("a.csv"));
+    define("  n: {from: raw, expression: {qty: qty * 2}}\n", "target: t");
+    sluice.run(new RunRequest(RunRequest.Mode.RUN, Map.of(), null, false, sluice.runId()));
+    assertErrors("2,two type");
+    sluice.fix("id=2", "qty=2");
+    sluice.replay();
+    assertRows("select * from t order by id", "1|2", "2|4");
+  }
+
   private void define(String nodes, String step) {
     sluice.define(RAW + nodes + "steps: {name: s, source: {flow: n}, " + step + "}");
   }

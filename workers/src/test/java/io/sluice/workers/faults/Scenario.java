@@ -54,6 +54,14 @@ enum Scenario {
       flow:
         day: {file: data/day.csv}
         numbered: {from: day, sequence: {column: sk, start: 1}}"""),
+  /** A row whose parent comes late re-enters as two. */
+  FLOW_WITH_BAD_ROWS(
+      """
+      - {name: s, source: {flow: twice}, target: journal, errors: {recycle: true}, RESUME}
+      flow:
+        day: {file: data/day.csv, types: {qty: integer}}
+        known: {from: day, lookup: {table: store, match: {id: store}, return: [id], required: true}}
+        twice: {union: [known, known], stage: true}"""),
   REFUSED_BY_A_TRIGGER("- {name: s, source: {file: data/day.csv}, target: guarded, RESUME}"),
   /** The keys of the first extract make the second pass the limit. */
   TERMINATED("- {name: s, source: {file: data/day.csv}, target: sale, errors: {max: 20}}");

@@ -114,13 +114,10 @@ record CodeNode(String name) implements StreamingNode {
       code.transform(Stream.empty(), output);
       return;
     }
-    List<String> texts =
-        arguments(scope).stream()
-            .map(field -> scope.conversions().asText(field.sql(), field.type()))
-            .toList();
-    scope.running().stream(
-        "select %s from %s order by i.sl_row".formatted(Sql.list(texts), scope.input().as("i")),
-        rows -> code.transform(rows, output));
+    String query =
+        "select %s from %s order by i.sl_row"
+            .formatted(scope.texts(arguments(scope)), scope.input().as("i"));
+    scope.running().stream(query, rows -> code.transform(rows, output));
   }
 
   /** No input row is to blame for what comes out of a stream. */

@@ -89,6 +89,7 @@ final class FailingRows {
       return Optional.empty();
     }
     Workspace workspace = session.dialect().workspace();
+    workspace.prepareForSets(session);
     if (failed == null) {
       TableName table = tables.table(session.database(), "failed");
       workspace.create(

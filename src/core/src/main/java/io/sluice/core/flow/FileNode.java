@@ -3,7 +3,6 @@ package io.sluice.core.flow;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
-import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.input.TextSource;
@@ -18,9 +17,7 @@ import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.spi.source.SourceFile;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -89,16 +86,7 @@ record FileNode(Source source, Source.File options, List<String> optional) imple
 
   @Override
   public Intake intake(NodeScope scope, List<Column> columns, List<Tag> tags) {
-    Fields found = Fields.of(columns, Relation::physical);
-    Map<String, SqlType> types = new HashMap<>();
-    options
-        .types()
-        .forEach((column, type) -> types.put(found.get(column).name(), scope.type(column, type)));
-    List<Column> typed =
-        columns.stream()
-            .map(Column::name)
-            .map(name -> new Column(name, types.getOrDefault(name, scope.conversions().text())))
-            .toList();
+    List<Column> typed = scope.typed(columns.stream().map(Column::name).toList(), options.types());
     return new Intake(scope, typed, Intake.Origin.FILE, tags);
   }
 

@@ -17,6 +17,7 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,24 @@ record NodeScope(
 
   long inputRows() {
     return session.number("select count(*) from " + input().as("i"));
+  }
+
+  /** Columns that are text, but for those that a {@code types} option names. */
+  List<Column> typed(List<String> names, Map<String, String> types) {
+    List<Column> columns =
+        names.stream().map(name -> new Column(name, conversions().text())).toList();
+    Fields found = Fields.of(columns, Relation::physical);
+    Map<String, SqlType> given = new HashMap<>();
+    types.forEach((column, type) -> given.put(found.get(column).name(), type(column, type)));
+    return names.stream()
+        .map(name -> new Column(name, given.getOrDefault(name, conversions().text())))
+        .toList();
+  }
+
+  /** The SQL list of some columns' canonical texts. */
+  String texts(List<Field> fields) {
+    return Sql.list(
+        fields.stream().map(field -> conversions().asText(field.sql(), field.type())).toList());
   }
 
   List<Column> asText(List<Column> columns) {

@@ -27,7 +27,9 @@ public final class Nodes implements NodeKinds {
           ExpressionNode.PROCEDURE,
           CodeNode.KIND,
           SequenceNode.KIND,
-          LookupNode.KIND);
+          LookupNode.KIND,
+          ParseNode.KIND,
+          XmlNode.KIND);
 
   @Override
   public List<NodeKind> all() {

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Reentry {
 
+  private static final String RESULTS = "results";
+
   private final NodeRunner runner;
   private final Source.Flow output;
   private final Map<String, List<Column>> sources;
@@ -254,17 +256,25 @@ public final class Reentry {
             .map(column -> new Column(column.name(), dialect.conversions().text()))
             .toList();
     return runner
-        .start(session, scratch())
+        .start(session, ofResults())
         .load(
-            "results",
-            texts,
-            List.of(Tag.GAPS, Tag.FAULT, Tag.ENTRY),
-            Durability.LOGGED,
-            sink -> {});
+            RESULTS, texts, List.of(Tag.GAPS, Tag.FAULT, Tag.ENTRY), Durability.LOGGED, sink -> {});
   }
 
   private void write(String rows) {
-    runner.attempt().commit(session -> session.execute("insert into " + results() + " " + rows));
+    runner
+        .attempt()
+        .commit(
+            session -> {
+              dialect.workspace().prepareForSets(session);
+              session.execute("insert into " + results() + " " + rows);
+              dialect.workspace().analyze(session, ofResults().table(database(), RESULTS));
+              return true;
+            });
+  }
+
+  private Scratch ofResults() {
+    return new Scratch(tables.prefix() + "r_");
   }
 
   private Scratch scratch() {

@@ -4,7 +4,6 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.input.values.StorableText;
 import io.sluice.core.sql.Sql;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -19,10 +18,9 @@ record StreamedRows(NodeScope scope, List<Column> columns) {
   /** Fills the table, and gives the node's {@linkplain Node#refusals refusals}. */
   String load(List<Field> arguments, StreamingNode.Mapper mapper) {
     NodeRun run = scope.running();
-    List<String> texts = new ArrayList<>(List.of("i.sl_row"));
-    arguments.forEach(field -> texts.add(scope.conversions().asText(field.sql(), field.type())));
     String query =
-        "select %s from %s order by i.sl_row".formatted(Sql.list(texts), scope.input().as("i"));
+        "select i.sl_row, %s from %s order by i.sl_row"
+            .formatted(scope.texts(arguments), scope.input().as("i"));
     run.load(
         TABLE,
         scope.asText(columns),

@@ -30,7 +30,7 @@ interface StreamingNode extends Node {
     void map(Stream<Row> rows, Results results);
   }
 
-  /** The columns of {@code scope.input().fields("i")} that it reads. */
+  /** The columns of {@code scope.input().fields("i")} that it reads; at least one. */
   List<Field> arguments(NodeScope scope);
 
   /** The columns that it gives. A text that does not convert to its type rejects the row. */

@@ -17,6 +17,8 @@ flow:
   numbered: {from: once, was: counted, sequence: {column: sk, start: 10}}
   tall: {from: numbered, normalize: {columns: [sk, total], name: what, value: amount}}
   masked: {from: tall, mask: {name: key}}
+  written: {from: masked, xml: {column: doc, root: r, row: i, columns: [name], attributes: [what]}, order_by: [name]}
+  parsed: {from: written, parse: {column: doc, format: xml, rows: /r/i, fields: {name: name}, keep: true}}
   asked: {from: masked, sql: select * from input}
   scored: {from: asked, procedure: {score: score(amount)}}
   clean: {from: scored, java: com.acme.Clean}

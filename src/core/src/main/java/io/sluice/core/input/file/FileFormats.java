@@ -9,6 +9,7 @@ import io.sluice.spi.source.FileFormat;
 import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.SourceFile;
+import io.sluice.spi.yaml.Section;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -58,6 +59,23 @@ public final class FileFormats implements FileOptions.Formats {
   /** For files that belong to no project. */
   public static FileFormats builtIn(Source.File source) {
     return new FileFormats(Plugins.builtIn(), Path.of(""), source);
+  }
+
+  /** The options with which a format reads texts that Sluice has in hand, as UTF-8. */
+  public static FileOptions ofValues(ProjectFolder project, Section own) {
+    return new FileOptions(
+        null,
+        StandardCharsets.UTF_8,
+        true,
+        List.of(),
+        0,
+        null,
+        null,
+        Map.of(),
+        Conventions.DEFAULT,
+        own,
+        project.path(),
+        of(project, Source.File.of("")));
   }
 
   public Source.File source() {
