@@ -74,6 +74,25 @@ class PluginSourcesTest extends LoadCase {
   }
 
   @Test
+  void aSourceIsAFlowsNodeToo() {
+    String flow = "flow:\n  lines: {connection: old, journal: j, types: {n: int}}\n  odd: {from: lines, filter: n % 2 = 1}\nsteps:\n";
+    String step = "  - {name: %s, source: {flow: odd}, target: t}\n";
+    sluice.define(flow + step.formatted("s"));
+    journal("n=1", "n=2", "n=x");
+    assertThat(sluice.dryRun().status()).isEqualTo(Status.WARNING);
+    assertThat(sluice.run().status()).isEqualTo(Status.WARNING);
+    assertThat(folder.resolve("j.read")).hasContent("3");
+    journal("n=3");
+    assertStep(sluice.run(), "success read=1 inserted=1");
+    sluice.fix("n=x", "n=5");
+    assertStep(sluice.replay(), "success recycled=1 inserted=1");
+    assertRows("select n from t order by n", "1", "3", "5");
+
+    sluice.define(flow + step.formatted("s") + step.formatted("again"));
+    assertThatThrownBy(sluice::mapping).hasMessageContaining("only one step may depend on it");
+  }
+
+  @Test
   void chunksOfARunThatIsGivenUpNeverLoadTwice() {
     journal("n=1", "n=2", "n=3", "n=4", "n=5");
     sluice.step(JOURNAL.formatted("") + EVERY_TWO);

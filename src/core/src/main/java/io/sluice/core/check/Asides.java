@@ -28,7 +28,7 @@ public record Asides(boolean replaced, boolean discarded) {
   public String isFiltered(PlannedStep load) {
     return Sql.or(
         // A row that re-enters a flow may be dropped there.
-        load.step().filter() == null && !(load.step().source() instanceof Source.Flow)
+        load.step().filter() == null && !load.step().source().isFlow()
             ? Sql.FALSE
             : "m.sl_filtered",
         discarded

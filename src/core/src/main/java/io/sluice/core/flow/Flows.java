@@ -263,7 +263,7 @@ public final class Flows {
   }
 
   private static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
-    return step.source() instanceof Source.Flow source ? graph.upTo(source.node()) : List.of();
+    return graph.behind(step.source());
   }
 
   private Flow flow(Session session) {

@@ -30,7 +30,7 @@ record TableNode(Source source, List<Ordering> orderBy, List<String> optional) i
 
   @Override
   public Collection<String> sqlWithParameters() {
-    return source instanceof Source.Query query ? List.of(query.sql()) : List.of();
+    return source.querySql().stream().toList();
   }
 
   @Override
@@ -57,10 +57,10 @@ record TableNode(Source source, List<Ordering> orderBy, List<String> optional) i
       Relation rows = copy(scope, open(scope, other.get()));
       return scope.order().of(rows.fields("i"), rows.as("i"), orderBy);
     }
-    if (source instanceof Source.Query query) {
-      return new UserQuery(scope, query.sql()).select(orderBy);
+    if (source.querySql().isPresent()) {
+ return new UserQuery(scope, source.querySql().get()).select(orderBy);
     }
-    TableShape table = scope.table(((Source.Table) source).table());
+    TableShape table = scope.table(source.tableName().orElseThrow());
     return scope
         .order()
         .of(scope.fields(table, "t"), scope.syntax().table(table.name()) + " t", orderBy);
@@ -87,9 +87,7 @@ record TableNode(Source source, List<Ordering> orderBy, List<String> optional) i
             project.folder().path(),
             project.plugins());
     String query =
-        source instanceof Source.Table table
-            ? database.tableQuery(table.table())
-            : ((Source.Query) source).sql();
+        source.querySql().orElseGet(() -> database.tableQuery(source.tableName().orElseThrow()));
     return database.source(query, scope.flow().parameters().values(), null);
   }
 }

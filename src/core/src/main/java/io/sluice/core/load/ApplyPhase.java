@@ -11,6 +11,7 @@ import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Leases;
 import io.sluice.core.position.LoadedFiles;
+import io.sluice.core.position.RememberedRows;
 import io.sluice.core.position.SourcePositions;
 import io.sluice.core.position.Watermarks;
 import io.sluice.core.rows.staged.Extract;
@@ -104,8 +105,8 @@ final class ApplyPhase {
     Chunk chunk = nextChunk();
     CommittedChunks reached =
         new CommittedChunks(writeChunk(session, chunk), chunk.rows().last() + 1, true);
-    Watermarks.forgetFiltered(session, execution, load, judged(chunk.rows(), Verdict.FILTERED));
-    Watermarks.checkpoint(
+    RememberedRows.forgetFiltered(session, execution, load, judged(chunk.rows(), Verdict.FILTERED));
+    RememberedRows.checkpoint(
         session,
         execution,
         load,
@@ -124,7 +125,7 @@ final class ApplyPhase {
     requireBalance(
         counts.rowsIn() == extract.counts().rowsIn() && counts.rowsOut() == counts.rowsIn(),
         counts);
-    Watermarks.forgetFiltered(session, execution, load, judged(Range.ALL, Verdict.FILTERED));
+    RememberedRows.forgetFiltered(session, execution, load, judged(Range.ALL, Verdict.FILTERED));
     Watermarks.commit(session, execution, load, extract, unloaded(Range.ALL));
     LoadedFiles.commit(session, execution, extract.files());
     new SourcePositions(execution).commit(session);
@@ -158,7 +159,7 @@ final class ApplyPhase {
     requireBalance(
         stack.write(chunk, counts) == counts.of(Count.REJECTED) + counts.of(Count.HELD), counts);
     if (extract.recycled() > 0) {
-      Watermarks.rememberRecycled(
+      RememberedRows.rememberRecycled(
           session,
           load,
           judgement.delta(load).hasRow("s.sl_row", chunk.rows()),

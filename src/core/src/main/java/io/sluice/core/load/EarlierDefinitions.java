@@ -93,12 +93,10 @@ final class EarlierDefinitions {
   private static Stream<String> tablesOf(Mapping mapping, LoadStep step) {
     Stream<Source> flow = mapping.flow().values().stream().flatMap(FlowGraph::sourceOf);
     Stream<String> sources =
-        (step.source() instanceof Source.Flow ? flow : Stream.of(step.source()))
+        (step.source().isFlow() ? flow : Stream.of(step.source()))
             .map(
                 source ->
-                    source instanceof Source.Table table
-                        ? table.table()
-                        : source instanceof Source.Query query ? query.sql() : "");
+                    source.tableName().or(source::querySql).orElse(""));
     return Stream.of(
             Stream.of(step.target()), sources, step.lookups().values().stream().map(Lookup::table))
         .flatMap(Function.identity());

@@ -54,15 +54,17 @@ public final class FlowGraph {
 
   /** The file nodes with {@code once} whose rows reach a step with this source. */
   List<FlowNode> readOnce(Source source) {
-    List<FlowNode> upstream = source instanceof Source.Flow flow ? upTo(flow.node()) : List.of();
-    return upstream.stream().filter(node -> sourceOf(node).anyMatch(Source::isReadOnce)).toList();
+    return behind(source).stream().filter(node -> sourceOf(node).anyMatch(Source::isReadOnce)).toList();
   }
 
-  /** What the nodes read whose rows reach a step with this source. */
+  /** The nodes whose rows reach a step with this source, each after its inputs. */
+  public List<FlowNode> behind(Source source) {
+    return source instanceof Source.Flow flow ? upTo(flow.node()) : List.of();
+  }
+
+  /** What those nodes read. */
   public Stream<Source> sourcesBehind(Source source) {
-    return source instanceof Source.Flow flow
-        ? upTo(flow.node()).stream().flatMap(FlowGraph::sourceOf)
-        : Stream.empty();
+    return behind(source).stream().flatMap(FlowGraph::sourceOf);
   }
 
   /** What the node reads from outside the flow, if anything. */

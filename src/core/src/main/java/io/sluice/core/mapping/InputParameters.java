@@ -16,10 +16,7 @@ public final class InputParameters {
   /** Those that its query, its flow and its filter use. A {@code java} node is given them all. */
   public static Set<String> of(Mapping mapping, LoadStep step, Lexicon lexicon) {
     List<Operation> operations =
-        step.source() instanceof Source.Flow flow
-            ? new FlowGraph(mapping.flow())
-                .upTo(flow.node()).stream().map(FlowNode::operation).toList()
-            : List.of();
+        new FlowGraph(mapping.flow()).behind(step.source()).stream().map(FlowNode::operation).toList();
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation::seesAllParameters)) {
       used.retainAll(
@@ -27,7 +24,7 @@ public final class InputParameters {
                   operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
                   Stream.of(
                           step.filter(),
-                          step.source() instanceof Source.Query query ? query.sql() : null)
+                          step.source().querySql().orElse(null))
                       .filter(Objects::nonNull))
               .flatMap(sql -> parametersIn(sql, lexicon).stream())
               .toList());

@@ -38,6 +38,15 @@ public sealed interface Source {
     return !isText() && !isFlow();
   }
 
+  /** The table that it names, as written. */
+  default Optional<String> tableName() {
+    return Optional.empty();
+  }
+
+  default Optional<String> querySql() {
+    return Optional.empty();
+  }
+
   default boolean isFlow() {
     return false;
   }
@@ -166,10 +175,20 @@ public sealed interface Source {
   }
 
   /** A table or view; without a connection, in the target's database. */
-  record Table(String table, @Nullable String connection) implements Source {}
+  record Table(String table, @Nullable String connection) implements Source {
+    @Override
+    public Optional<String> tableName() {
+      return Optional.of(table);
+    }
+  }
 
   /** A query; without a connection, on the target's database. */
-  record Query(String sql, @Nullable String connection) implements Source {}
+  record Query(String sql, @Nullable String connection) implements Source {
+    @Override
+    public Optional<String> querySql() {
+      return Optional.of(sql);
+    }
+  }
 
   /** A node of the mapping's flow, or one group of a {@code route} node. */
   record Flow(String node, @Nullable String group) implements Source {

@@ -46,11 +46,6 @@ public final class Arrivals {
   /** Met again, and loaded again, because an older row with its key has come late. */
   static final String AGAIN = "'A'";
 
-  private static final int TEXTS_SAMPLED = 1_000;
-  private static final Pattern NUMBER_OR_DATE =
-      Pattern.compile(
-          "[-+]?\\d+([.,]\\d+)?|\\d{1,2}[./-](\\d{1,2}|\\p{L}{3,9})[./-]\\d{2,4}([ T].*)?");
-
   private final PlannedStep load;
   private final MarkColumn column;
   private final Window window;
@@ -85,7 +80,7 @@ public final class Arrivals {
   }
 
   private long dropRepeats(Session session) {
-    refuseSpelledOrder(session);
+    column.requireNoSpelledValues(session);
     long repeats = findAndDrop(session);
     if (load.resumes()) {
       table(load).index(session, "sl_row");
@@ -104,7 +99,7 @@ public final class Arrivals {
     }
     compare(session);
     if (load.strategy().doublesRepeatedRows()) {
-      findChanged(session, mark);
+      new ChangedRows(column, window, log).find(session, mark);
     } else if (load.lastWins()) {
       findOvertaken(session);
     }
@@ -129,7 +124,7 @@ public final class Arrivals {
           ? load.syntax().hash(load.plan().keys().sourceKey())
           : load.syntax().text("-");
     }
-    return identity(load, column.name(), identityColumns());
+    return identity(load, column.name(), identityColumns(window));
   }
 
   /** What a staged row of a step that appends is known by, when its other values change. */
@@ -147,7 +142,7 @@ public final class Arrivals {
     return load.syntax().hash(load.syntax().concat(parts));
   }
 
-  private List<String> identityColumns() {
+  static List<String> identityColumns(Window window) {
     return Objects.requireNonNullElse(window.memory().identity(), List.of());
   }
 
@@ -183,73 +178,9 @@ public final class Arrivals {
     hashed.drop(session);
   }
 
-  /**
-   * A row that has changed in the source must not be appended once more. It shows as a new row in
-   * the place of a remembered one that is gone.
-   */
-  private void findChanged(Session session, Mark mark) {
-    String comparable = Sql.not(identityColumns().isEmpty() ? mayBeTie(mark) : Sql.FALSE);
-    if (!session.exists("%s where sl_state = %s and %s".formatted(table(load), NEW, comparable))) {
-      return;
-    }
-    WorkTable turnover = load.table("turnover");
-    turnover.fill(
-        session,
-        """
-        select sl_identity as sl_same, sl_new, known.loaded - sl_met as sl_gone from (
-          select sl_identity, count(case when sl_state = %1$s then 1 end) as sl_new, count(case when sl_state = %2$s then 1 end) as sl_met
-          from %3$s where %4$s group by sl_identity) staged
-        join (
-          select row_identity, sum(row_count) as loaded from %5$s
-          and row_identity in (select sl_identity from %3$s where sl_state = %1$s) group by row_identity) known
-        on known.row_identity = sl_identity where sl_new > 0 and known.loaded > sl_met"""
-            .formatted(NEW, LOADED, table(load), comparable, remembered(load, window)));
-    long changed =
-        session.number("select sum(sl_new) from %s where sl_new = sl_gone".formatted(turnover));
-    if (changed > 0) {
-      restate(
-          session,
-          CHANGED,
-          "(select sl_same from %s where sl_new = sl_gone)".formatted(turnover),
-          "t.sl_identity = s.sl_same and t.sl_state in (%s, %s)".formatted(NEW, LOADED));
-      log.note(
-          session,
-          Note.count(
-              "changed rows",
-              "Not appended again: %s that changed in the source and kept the same %s"
-                  .formatted(Plurals.count(changed, "row"), column.name())));
-    }
-    long doubtful =
-        session.number("select sum(sl_gone) from %s where sl_new > sl_gone".formatted(turnover));
-    if (doubtful > 0) {
-      log.note(
-          session,
-          Note.warning(
-              "Up to %s may be in the target twice: without a key, changed rows cannot be told from new ones with the same %s. Give the source or the target a primary key"
-                  .formatted(Plurals.count(doubtful, "row"), column.name())));
-    }
-  }
-
-  /** Where new rows are expected, one with the value of a row that is gone is still a new row. */
-  private String mayBeTie(Mark mark) {
-    String reached = mark.value();
-    if (reached == null) {
-      return Sql.TRUE;
-    }
-    return Sql.or(
-        "sl_value is null",
-        Sql.and(
-            "sl_value >= " + column.literal(column.lookBack(reached, false)),
-            column.type().kind() == SqlType.Kind.DATE
-                ? Sql.TRUE
-                : "sl_value <= " + column.literal(reached)));
-  }
-
   /** Or the late row would overwrite the newer one, which is loaded already. */
   private void findOvertaken(Session session) {
-    restate(
-        session,
-        AGAIN,
+    restate(session, load, AGAIN,
         """
         (select sl_identity as sl_same, sl_value as sl_late from (
           select a.*, row_number() over (partition by sl_identity order by sl_value) as sl_nth
@@ -259,28 +190,10 @@ public final class Arrivals {
             .formatted(LOADED, BELOW));
   }
 
-  private void restate(Session session, String state, String relation, String condition) {
+  static void restate(Session session, PlannedStep load, String state, String relation, String condition) {
     session.execute(
         load.syntax()
             .update(table(load).toString(), Map.of("sl_state", state), relation, condition));
   }
 
-  /** As text, 10 comes before 9, and 1 February before 31 January. */
-  private void refuseSpelledOrder(Session session) {
-    if (column.type().kind() != SqlType.Kind.TEXT) {
-      return;
-    }
-    List<String> texts =
-        session.list(
-            "select %1$s from %2$s where %1$s is not null limit %3$d"
-                .formatted(column.staged(), StagedRows.table(load), TEXTS_SAMPLED),
-            row -> row.getString(1));
-    long spelled =
-        texts.stream().filter(text -> NUMBER_OR_DATE.matcher(text.strip()).matches()).count();
-    if (2 * spelled > texts.size()) {
-      throw SluiceException.failed(
-          "watermark: %1$s holds numbers or dates as text, which sorts 10 before 9, so rows would be missed. Read a query that casts %1$s to its real type"
-              .formatted(column.name()));
-    }
-  }
 }

@@ -1,5 +1,7 @@
 package io.sluice.core.position;
 
+import java.util.regex.Pattern;
+import io.sluice.core.rows.staged.StagedRows;
 import static io.sluice.core.database.CanonicalText.TIMESTAMP;
 import static io.sluice.core.database.CanonicalText.UTC;
 
@@ -37,6 +39,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record MarkColumn(
     PlannedStep load, Watermark option, String name, String staged, SqlType type) {
+  private static final int TEXTS_SAMPLED = 1_000;
+  private static final Pattern NUMBER_OR_DATE =
+      Pattern.compile(
+          "[-+]?\\d+([.,]\\d+)?|\\d{1,2}[./-](\\d{1,2}|\\p{L}{3,9})[./-]\\d{2,4}([ T].*)?");
+
   private static final Watermark.Lookback USUAL = new Watermark.Time(Duration.ofHours(1));
 
   /** That of a load that reads by a watermark. */
@@ -177,4 +184,24 @@ public record MarkColumn(
   private static Origin origin(PlannedStep load) {
     return load.step().origin().at("watermark");
   }
+
+  /** As text, 10 comes before 9, and 1 February before 31 January. */
+  void requireNoSpelledValues(Session session) {
+    if (type().kind() != SqlType.Kind.TEXT) {
+      return;
+    }
+    List<String> texts =
+        session.list(
+            "select %1$s from %2$s where %1$s is not null limit %3$d"
+                .formatted(staged(), StagedRows.table(load), TEXTS_SAMPLED),
+            row -> row.getString(1));
+    long spelled =
+        texts.stream().filter(text -> NUMBER_OR_DATE.matcher(text.strip()).matches()).count();
+    if (2 * spelled > texts.size()) {
+      throw SluiceException.failed(
+          "watermark: %1$s holds numbers or dates as text, which sorts 10 before 9, so rows would be missed. Read a query that casts %1$s to its real type"
+              .formatted(name()));
+    }
+  }
+
 }

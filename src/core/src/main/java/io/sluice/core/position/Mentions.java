@@ -65,10 +65,7 @@ record Mentions(Mapping mapping, LoadStep step) {
   }
 
   private Stream<String> ofFlow() {
-    return step.source() instanceof Source.Flow flow
-        ? new FlowGraph(mapping.flow())
-            .upTo(flow.node()).stream().flatMap(node -> node.operation().ingredients().stream())
-        : Stream.empty();
+    return new FlowGraph(mapping.flow()).behind(step.source()).stream().flatMap(node -> node.operation().ingredients().stream());
   }
 
   /** The SQL may be for any database. What none can read is reported when it is planned. */

@@ -149,9 +149,7 @@ public final class WindowOpening {
             .orElseThrow()
             .toInstant(ZoneOffset.UTC);
     Optional<TableShape> table =
-        load.step().source() instanceof Source.Table named
-            ? session.dialect().catalog().find(session, named.table())
-            : Optional.empty();
+        load.step().source().tableName().flatMap(name -> session.dialect().catalog().find(session, name));
     return Optional.of(
         new Sighting(
             now,
@@ -195,8 +193,8 @@ public final class WindowOpening {
     String connection = step.source().connection();
     return new Basis(
         connection == null || connection.equals(load.database().name()) ? "" : connection,
-        step.source() instanceof Source.Table table ? table.table() : null,
-        step.source() instanceof Source.Query query ? Mentions.plain(query.sql()) : "",
+        step.source().tableName().orElse(null),
+        step.source().querySql().map(Mentions::plain).orElse(""),
         step.target(),
         Basis.filterOf(step),
         Basis.parametersOf(execution.mapping(), step, load.run(), column.option().per()));

@@ -1,5 +1,6 @@
 package io.sluice.core.errorstack.edits;
 
+import io.sluice.core.rows.RowLoader;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Batch;
@@ -190,10 +191,7 @@ final class EditLog {
 
   private void record(List<String[]> edits) {
     TableName history = session.database().workTable("error_edits");
-    try (BulkLoader.Load load = session.dialect().bulkLoader().open(session, history, COLUMNS)) {
-      edits.forEach(load::add);
-      load.finish();
-    }
+    new RowLoader(session, history, COLUMNS).load(sink -> edits.forEach(sink::add));
   }
 
   private void update(ErrorStack stack, String action, Map<String, String> assignments) {

@@ -49,16 +49,12 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
 
   @Override
   public String description() {
-    return step.source() instanceof Source.Table table
-        ? "table %s in %s".formatted(table.table(), table.connection())
-        : "query in " + ((Source.Query) step.source()).connection();
+    return step.source().tableName().map(table -> "table " + table).orElse("query") + " in " + step.source().connection();
   }
 
   private TextSource source(@Nullable LowerBound bound) {
     String query =
-        step.source() instanceof Source.Table table
-            ? database.tableQuery(table.table())
-            : ((Source.Query) step.source()).sql();
+        step.source().querySql().orElseGet(() -> database.tableQuery(step.source().tableName().orElseThrow()));
     return database.source(query, parameters.values(), bound);
   }
 }

@@ -61,7 +61,7 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
     return Optional.ofNullable(
             database.read(session -> require(session, run.mapping(), runId)).get(step.name()))
         .map(
-            kept -> new KeptSupply(runId, step.name(), kept, step.source() instanceof Source.Flow));
+            kept -> new KeptSupply(runId, step.name(), kept, step.source().isFlow()));
   }
 
   @Override

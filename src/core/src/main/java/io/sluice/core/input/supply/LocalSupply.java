@@ -29,8 +29,9 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
 
   @Override
   public SourceShape shape(Session session, TableShape target) {
-    if (step.source() instanceof Source.Table table) {
-      List<TableColumn> columns = Planner.table(session, table.table(), origin()).columns();
+    Optional<String> table = step.source().tableName();
+ if (table.isPresent()) {
+      List<TableColumn> columns = Planner.table(session, table.get(), origin()).columns();
       return SourceShape.of(
           SourceShape.Kind.SAME_DATABASE,
           columns.stream().map(column -> new Column(column.name(), column.type())).toList());
@@ -74,10 +75,11 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
 
   private String rows(Session session, PlannedStep load, Optional<Window> window) {
     String within = window.map(Window::from).map(from -> within(load, from)).orElse(Sql.TRUE);
-    if (!(step.source() instanceof Source.Table table)) {
+    Optional<String> table = step.source().tableName();
+ if (table.isEmpty()) {
       return "%s sl_source where %s".formatted(query(session), within);
     }
-    TableName name = Planner.table(session, table.table(), origin()).name();
+    TableName name = Planner.table(session, table.get(), origin()).name();
     TableName rows = StandIns.rowsOf(session, load.run(), name);
     return window
         .filter(unused -> rows.equals(name))
@@ -99,7 +101,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
 
   @Override
   public String description() {
-    return step.source() instanceof Source.Table table ? "table " + table.table() : "query";
+    return step.source().tableName().map(table -> "table " + table).orElse("query");
   }
 
   private String query(Session session) {
@@ -107,11 +109,11 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
         + Planner.at(
             origin(),
             "query",
-            () -> parameters.nested(session, ((Source.Query) step.source()).sql()))
+            () -> parameters.nested(session, step.source().querySql().orElseThrow()))
         + ")";
   }
 
   private Origin origin() {
-    return step.origin().at("source", step.source() instanceof Source.Table ? "table" : "query");
+    return step.origin().at("source", step.source().tableName().isPresent() ? "table" : "query");
   }
 }

@@ -58,7 +58,7 @@ final class ReplaySupply implements Supply {
         shape.kind(),
         shape.columns(),
         Set.of(),
-        (column, derived) -> step.source() instanceof Source.Flow);
+        (column, derived) -> step.source().isFlow());
   }
 
   @Override
