@@ -75,7 +75,8 @@ class PluginSourcesTest extends LoadCase {
 
   @Test
   void aSourceIsAFlowsNodeToo() {
-    String flow = "flow:\n  lines: {connection: old, journal: j, types: {n: int}}\n  odd: {from: lines, filter: n % 2 = 1}\nsteps:\n";
+    String flow =
+        "flow:\n  lines: {connection: old, journal: j, types: {n: int}}\n  odd: {from: lines, filter: n % 2 = 1}\nsteps:\n";
     String step = "  - {name: %s, source: {flow: odd}, target: t}\n";
     sluice.define(flow + step.formatted("s"));
     journal("n=1", "n=2", "n=x");

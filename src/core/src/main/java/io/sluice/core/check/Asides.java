@@ -1,6 +1,5 @@
 package io.sluice.core.check;
 
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;

@@ -58,7 +58,7 @@ record TableNode(Source source, List<Ordering> orderBy, List<String> optional) i
       return scope.order().of(rows.fields("i"), rows.as("i"), orderBy);
     }
     if (source.querySql().isPresent()) {
- return new UserQuery(scope, source.querySql().get()).select(orderBy);
+      return new UserQuery(scope, source.querySql().get()).select(orderBy);
     }
     TableShape table = scope.table(source.tableName().orElseThrow());
     return scope

@@ -94,9 +94,7 @@ final class EarlierDefinitions {
     Stream<Source> flow = mapping.flow().values().stream().flatMap(FlowGraph::sourceOf);
     Stream<String> sources =
         (step.source().isFlow() ? flow : Stream.of(step.source()))
-            .map(
-                source ->
-                    source.tableName().or(source::querySql).orElse(""));
+            .map(source -> source.tableName().or(source::querySql).orElse(""));
     return Stream.of(
             Stream.of(step.target()), sources, step.lookups().values().stream().map(Lookup::table))
         .flatMap(Function.identity());

@@ -54,7 +54,9 @@ public final class FlowGraph {
 
   /** The file nodes with {@code once} whose rows reach a step with this source. */
   List<FlowNode> readOnce(Source source) {
-    return behind(source).stream().filter(node -> sourceOf(node).anyMatch(Source::isReadOnce)).toList();
+    return behind(source).stream()
+        .filter(node -> sourceOf(node).anyMatch(Source::isReadOnce))
+        .toList();
   }
 
   /** The nodes whose rows reach a step with this source, each after its inputs. */

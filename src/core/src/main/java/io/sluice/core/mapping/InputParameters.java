@@ -16,15 +16,14 @@ public final class InputParameters {
   /** Those that its query, its flow and its filter use. A {@code java} node is given them all. */
   public static Set<String> of(Mapping mapping, LoadStep step, Lexicon lexicon) {
     List<Operation> operations =
-        new FlowGraph(mapping.flow()).behind(step.source()).stream().map(FlowNode::operation).toList();
+        new FlowGraph(mapping.flow())
+            .behind(step.source()).stream().map(FlowNode::operation).toList();
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation::seesAllParameters)) {
       used.retainAll(
           Stream.concat(
                   operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
-                  Stream.of(
-                          step.filter(),
-                          step.source().querySql().orElse(null))
+                  Stream.of(step.filter(), step.source().querySql().orElse(null))
                       .filter(Objects::nonNull))
               .flatMap(sql -> parametersIn(sql, lexicon).stream())
               .toList());

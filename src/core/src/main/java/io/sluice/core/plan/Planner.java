@@ -47,7 +47,7 @@ public final class Planner {
     this.target = table(session, written.target(), written.origin().at("target"));
     this.step = written;
     if (step.source() instanceof Source.Flow source) {
-      Mapping mapping = MappingReader.read(run.mapping(), run.mappingText());
+      Mapping mapping = MappingReader.reread(run.mapping(), run.mappingText());
       this.flow = new FlowPlan(session, mapping);
       this.faultsOfNodes = Flows.faults(mapping, source, session.dialect().syntax().lexicon());
     } else {

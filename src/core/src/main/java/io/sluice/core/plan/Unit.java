@@ -56,7 +56,7 @@ public record Unit(List<String> columns, String key, boolean leads) {
             Sql.or(parts.stream().map(part -> part + " is not null").toList()),
             planning.texts().key(parts)),
         transform.takesBadRows()
-            || (step.source().isText()
+            || (step.source() instanceof Source.File
                 && columns.stream().allMatch(column -> column < columns.size())));
   }
 }

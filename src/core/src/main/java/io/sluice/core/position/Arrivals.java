@@ -1,11 +1,7 @@
 package io.sluice.core.position;
 
-import io.sluice.core.Plurals;
-import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.SqlType;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.plan.Input;
 import io.sluice.core.rows.staged.StagedRows;
@@ -19,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * Tells the new rows among those that a watermark's {@link Window} has let in. Of each fingerprint,
@@ -180,7 +175,10 @@ public final class Arrivals {
 
   /** Or the late row would overwrite the newer one, which is loaded already. */
   private void findOvertaken(Session session) {
-    restate(session, load, AGAIN,
+    restate(
+        session,
+        load,
+        AGAIN,
         """
         (select sl_identity as sl_same, sl_value as sl_late from (
           select a.*, row_number() over (partition by sl_identity order by sl_value) as sl_nth
@@ -190,10 +188,10 @@ public final class Arrivals {
             .formatted(LOADED, BELOW));
   }
 
-  static void restate(Session session, PlannedStep load, String state, String relation, String condition) {
+  static void restate(
+      Session session, PlannedStep load, String state, String relation, String condition) {
     session.execute(
         load.syntax()
             .update(table(load).toString(), Map.of("sl_state", state), relation, condition));
   }
-
 }

@@ -1,25 +1,13 @@
 package io.sluice.core.position;
 
 import io.sluice.core.Plurals;
-import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.plan.Input;
-import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * Finds the {@link Arrivals} that have changed in the source, and must not be appended once more.
@@ -27,9 +15,12 @@ import java.util.regex.Pattern;
  */
 record ChangedRows(MarkColumn column, Window window, StepLog log) {
   void find(Session session, Mark mark) {
- PlannedStep load = column.load();
-    String comparable = Sql.not(Arrivals.identityColumns(window).isEmpty() ? mayBeTie(mark) : Sql.FALSE);
-    if (!session.exists("%s where sl_state = %s and %s".formatted(Arrivals.table(load), Arrivals.NEW, comparable))) {
+    PlannedStep load = column.load();
+    String comparable =
+        Sql.not(Arrivals.identityColumns(window).isEmpty() ? mayBeTie(mark) : Sql.FALSE);
+    if (!session.exists(
+        "%s where sl_state = %s and %s"
+            .formatted(Arrivals.table(load), Arrivals.NEW, comparable))) {
       return;
     }
     WorkTable turnover = load.table("turnover");
@@ -43,14 +34,22 @@ record ChangedRows(MarkColumn column, Window window, StepLog log) {
           select row_identity, sum(row_count) as loaded from %5$s
           and row_identity in (select sl_identity from %3$s where sl_state = %1$s) group by row_identity) known
         on known.row_identity = sl_identity where sl_new > 0 and known.loaded > sl_met"""
-            .formatted(Arrivals.NEW, Arrivals.LOADED, Arrivals.table(load), comparable, Arrivals.remembered(load, window)));
+            .formatted(
+                Arrivals.NEW,
+                Arrivals.LOADED,
+                Arrivals.table(load),
+                comparable,
+                Arrivals.remembered(load, window)));
     long changed =
         session.number("select sum(sl_new) from %s where sl_new = sl_gone".formatted(turnover));
     if (changed > 0) {
-      Arrivals.restate(session, load,
+      Arrivals.restate(
+          session,
+          load,
           Arrivals.CHANGED,
           "(select sl_same from %s where sl_new = sl_gone)".formatted(turnover),
-          "t.sl_identity = s.sl_same and t.sl_state in (%s, %s)".formatted(Arrivals.NEW, Arrivals.LOADED));
+          "t.sl_identity = s.sl_same and t.sl_state in (%s, %s)"
+              .formatted(Arrivals.NEW, Arrivals.LOADED));
       log.note(
           session,
           Note.count(
@@ -83,5 +82,4 @@ record ChangedRows(MarkColumn column, Window window, StepLog log) {
                 ? Sql.TRUE
                 : "sl_value <= " + column.literal(reached)));
   }
-
 }

@@ -1,7 +1,5 @@
 package io.sluice.core.position;
 
-import java.util.regex.Pattern;
-import io.sluice.core.rows.staged.StagedRows;
 import static io.sluice.core.database.CanonicalText.TIMESTAMP;
 import static io.sluice.core.database.CanonicalText.UTC;
 
@@ -12,6 +10,7 @@ import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
@@ -30,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -203,5 +203,4 @@ public record MarkColumn(
               .formatted(name()));
     }
   }
-
 }

@@ -4,7 +4,6 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -65,7 +64,8 @@ record Mentions(Mapping mapping, LoadStep step) {
   }
 
   private Stream<String> ofFlow() {
-    return new FlowGraph(mapping.flow()).behind(step.source()).stream().flatMap(node -> node.operation().ingredients().stream());
+    return new FlowGraph(mapping.flow())
+        .behind(step.source()).stream().flatMap(node -> node.operation().ingredients().stream());
   }
 
   /** The SQL may be for any database. What none can read is reported when it is planned. */

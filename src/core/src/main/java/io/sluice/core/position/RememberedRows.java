@@ -2,14 +2,11 @@ package io.sluice.core.position;
 
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.SqlType;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -99,19 +96,20 @@ public final class RememberedRows {
       Session session, Execution execution, PlannedStep load, String inChunk, String unloaded) {
     Optional<Window> window = execution.state().find(session, Window.PART);
     if (window.isPresent() && load.strategy().doublesRepeatedRows()) {
-      
+
       Claim claim = window.get().claim();
       Watermarks.positions(session, load).removeObsolete(claim);
       execution.state().put(session, Window.PART, window.get().begun());
-      new RememberedRows(session, MarkColumn.of(load).orElseThrow()).rememberChunk(window.get(), inChunk, unloaded);
+      new RememberedRows(session, MarkColumn.of(load).orElseThrow())
+          .rememberChunk(window.get(), inChunk, unloaded);
     }
   }
 
   private void rememberChunk(Window window, String inChunk, String unloaded) {
     Claim claim = window.claim();
     if (claim.mark() == null) {
-      Watermarks.positions(session, load).save(
-          claim.scope(), claim.basis(), new Mark(column.name(), null, null, window.memory()));
+      Watermarks.positions(session, load)
+          .save(claim.scope(), claim.basis(), new Mark(column.name(), null, null, window.memory()));
     }
     String chunk =
         """
@@ -140,7 +138,7 @@ public final class RememberedRows {
   }
 
   /** Remembers the arrivals at or above {@code from}, in the transaction that ends the load. */
- void remember(Window window, String outcomes, @Nullable String from) {
+  void remember(Window window, String outcomes, @Nullable String from) {
     String remembered = Arrivals.remembered(load, window);
     Mark earlier = window.claim().mark();
     // A row that changes back to earlier values must update the target again, so its old ones are
@@ -208,6 +206,4 @@ public final class RememberedRows {
         select %s, %d, sl_hash, sl_loaded, sl_mark, sl_rows from (%s) met"""
             .formatted(load.database().work("watermark_rows"), load.thisStep(), scope, rows));
   }
-
-
 }

@@ -1,6 +1,5 @@
 package io.sluice.core.position;
 
-import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.rows.staged.Extract;
@@ -10,11 +9,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Moves a step's watermark to the highest value that it has loaded. */
 public final class Watermarks {
@@ -27,12 +22,12 @@ public final class Watermarks {
     this.session = session;
     this.load = column.load();
     this.column = column;
-    this.positions =
-        positions(session, load);
+    this.positions = positions(session, load);
   }
 
   static Positions positions(Session session, PlannedStep load) {
-    return new Positions(session, load.run().mapping(), load.step().name(), Positions.Kind.WATERMARK);
+    return new Positions(
+        session, load.run().mapping(), load.step().name(), Positions.Kind.WATERMARK);
   }
 
   /**
@@ -74,7 +69,8 @@ public final class Watermarks {
     Claim claim = window.claim();
     positions.removeObsolete(claim);
     // A transaction that stays open lets rows of any value in again.
-    new RememberedRows(session, column).remember(window, outcomes, seesCommits || window.memory().allRows() ? null : start);
+    new RememberedRows(session, column)
+        .remember(window, outcomes, seesCommits || window.memory().allRows() ? null : start);
     positions.save(
         claim.scope(), claim.basis(), new Mark(column.name(), highest, start, window.memory()));
   }

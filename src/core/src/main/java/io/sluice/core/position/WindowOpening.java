@@ -7,7 +7,6 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
@@ -149,7 +148,10 @@ public final class WindowOpening {
             .orElseThrow()
             .toInstant(ZoneOffset.UTC);
     Optional<TableShape> table =
-        load.step().source().tableName().flatMap(name -> session.dialect().catalog().find(session, name));
+        load.step()
+            .source()
+            .tableName()
+            .flatMap(name -> session.dialect().catalog().find(session, name));
     return Optional.of(
         new Sighting(
             now,

@@ -36,10 +36,13 @@ public interface FileStore extends AutoCloseable {
     }
   }
 
-  /**
-   * What lies directly in a folder, but for links to folders; nothing if there is no such folder.
-   */
+  /** What lies directly in a folder, hidden or not; nothing if there is no such folder. */
   void list(String folder, Consumer<Entry> each);
+
+  /** Whether a listed folder is a link, which could lead in a circle. A server lists none. */
+  default boolean isLink(Entry folder) {
+    return false;
+  }
 
   /** The file at a path. */
   Optional<Entry> find(String path);

@@ -19,10 +19,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The files of this machine, from the project's folder. */
-final class LocalStore extends FolderStore {
+public final class LocalStore extends FolderStore {
   private final Path root;
 
-  LocalStore(Path root) {
+  public LocalStore(Path root) {
     this.root = root;
   }
 
@@ -35,7 +35,7 @@ final class LocalStore extends FolderStore {
               String path = FileStore.join(folder, child.getFileName().toString());
               if (!Files.isDirectory(child)) {
                 find(path).ifPresent(each);
-              } else if (!Files.isSymbolicLink(child)) {
+              } else {
                 each.accept(new Entry(path, true, 0, Instant.EPOCH, ""));
               }
             });
@@ -46,7 +46,15 @@ final class LocalStore extends FolderStore {
   }
 
   @Override
+  public boolean isLink(Entry folder) {
+    return Files.isSymbolicLink(root.resolve(folder.path()));
+  }
+
+  @Override
   public Optional<Entry> find(String path) {
+    if (Files.isRegularFile(root.resolve(FileStore.folderOf(path)))) {
+      return Optional.empty();
+    }
     try {
       BasicFileAttributes found =
           Files.readAttributes(root.resolve(path), BasicFileAttributes.class);

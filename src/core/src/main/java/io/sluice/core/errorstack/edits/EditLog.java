@@ -1,16 +1,15 @@
 package io.sluice.core.errorstack.edits;
 
-import io.sluice.core.rows.RowLoader;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Batch;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.rows.RowLoader;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;

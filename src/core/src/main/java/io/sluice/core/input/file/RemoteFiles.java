@@ -24,6 +24,8 @@ import java.util.function.Supplier;
 
 /** Finds files on a server. Each is downloaded when it is first read. */
 final class RemoteFiles {
+  private static final int MOST_FILES = 100_000;
+
   /**
    * A file that is younger may still be on its way, give or take the error of the server's clock.
    */
@@ -39,7 +41,7 @@ final class RemoteFiles {
     Supplier<FileStore> opener =
         () -> FileStores.open(folder, connection, new Origin("sluice.yaml", 1));
     Downloads downloads = Downloads.current().orElse(null);
-    Glob pattern = new Glob(glob, delivery.archive());
+    Glob pattern = new Glob(glob, delivery.archive(), MOST_FILES);
     if (downloads == null) {
       try (FileStore store = opener.get()) {
         return pattern.in(store).stream().map(entry -> file(connection, entry)).toList();

@@ -4,26 +4,19 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
+import io.sluice.core.store.FileStore;
+import io.sluice.core.store.LocalStore;
 import io.sluice.spi.source.SourceFile;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,7 +24,6 @@ import java.util.stream.Stream;
 public final class SourceFiles {
   static final String CHANGED =
       "the file changed while it was being read, so nothing was loaded. Run again, and set `settle` to pass over files that are still being written.";
-  private static final String ANY_DEPTH = "**";
 
   private SourceFiles() {}
 
@@ -74,21 +66,19 @@ public final class SourceFiles {
   /** The matching files in name order; empty if there are none. */
   public static List<SourceFile> matching(Path projectFolder, String pathOrGlob) {
     Path project = projectFolder.toAbsolutePath().normalize();
-    Set<Path> found = new HashSet<>();
+    List<String> found;
     try {
-      if (isFile(project, pathOrGlob)) {
-        found.add(project.resolve(pathOrGlob).normalize());
-      } else {
-        String glob = pathOrGlob.replace(File.separatorChar, '/');
-        Path start = glob.startsWith("/") ? project.resolve("/") : project;
-        collect(start, List.of(glob.split("/", -1)), found);
-      }
-    } catch (PatternSyntaxException e) {
-      throw invalid(pathOrGlob, e);
-    } catch (IOException | UncheckedIOException | InvalidPathException e) {
+      found =
+          isFile(project, pathOrGlob)
+              ? List.of(pathOrGlob)
+              : new Glob(pathOrGlob.replace(File.separatorChar, '/'), null, Integer.MAX_VALUE)
+                  .in(new LocalStore(project)).stream().map(FileStore.Entry::path).toList();
+    } catch (InvalidPathException e) {
       throw SluiceException.failed("Cannot look for " + pathOrGlob + ": " + e.getMessage(), e);
     }
     return found.stream()
+        .map(path -> project.resolve(path).normalize())
+        .distinct()
         .map(location -> new SourceFile(shown(project, location, pathOrGlob), location))
         .sorted(Comparator.comparing(SourceFile::path))
         .toList();
@@ -139,71 +129,6 @@ public final class SourceFiles {
     return new File(path).isAbsolute()
         ? new File(path).isFile()
         : new File(project.toFile(), path).isFile();
-  }
-
-  private static void collect(Path here, List<String> segments, Set<Path> found)
-      throws IOException {
-    if (segments.isEmpty()) {
-      if (Files.isRegularFile(here)) {
-        found.add(here.normalize());
-      }
-      return;
-    }
-    if (!Files.isDirectory(here)) {
-      return;
-    }
-    String segment = segments.get(0);
-    List<String> rest = segments.subList(1, segments.size());
-    if (!isPattern(segment)) {
-      collect(here.resolve(segment), rest, found);
-    } else if (segment.startsWith(ANY_DEPTH)) {
-      collect(here, atThisDepth(segments), found);
-      for (Path child : children(here, "*")) {
-        if (!Files.isSymbolicLink(child)) {
-          collect(child, segments, found);
-        }
-      }
-    } else {
-      for (Path child : children(here, segment)) {
-        collect(child, rest, found);
-      }
-    }
-  }
-
-  static boolean isPattern(String segment) {
-    return segment.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
-  }
-
-  /** What segments that begin with {@code **} match without going down a folder. */
-  static List<String> atThisDepth(List<String> segments) {
-    List<String> rest = new ArrayList<>(segments.subList(1, segments.size()));
-    if (!segments.get(0).equals(ANY_DEPTH) || rest.isEmpty()) {
-      rest.add(0, segments.get(0).substring(1));
-    }
-    return rest;
-  }
-
-  /** The test for the names that one segment matches. */
-  static Predicate<String> matcher(String segment) {
-    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + segment);
-    return name -> (isHidden(segment) || !isHidden(name)) && matcher.matches(Path.of(name));
-  }
-
-  static SluiceException invalid(String glob, PatternSyntaxException cause) {
-    return SluiceException.invalid(
-        "'" + glob + "' is not a valid glob for `file`: " + cause.getDescription());
-  }
-
-  private static List<Path> children(Path folder, String glob) throws IOException {
-    Predicate<String> matches = matcher(glob);
-    try (Stream<Path> children = Files.list(folder)) {
-      return children.filter(child -> matches.test(child.getFileName().toString())).toList();
-    }
-  }
-
-  /** As in a shell; and the lock files that Excel keeps beside an open workbook. */
-  private static boolean isHidden(String name) {
-    return name.startsWith(".") || name.startsWith("~$");
   }
 
   private static String shown(Path project, Path location, String asWritten) {

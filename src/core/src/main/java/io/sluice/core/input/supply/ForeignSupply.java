@@ -7,7 +7,6 @@ import io.sluice.core.input.TextSource;
 import io.sluice.core.input.jdbc.ForeignDatabase;
 import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.MarkColumn;
@@ -49,12 +48,16 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
 
   @Override
   public String description() {
-    return step.source().tableName().map(table -> "table " + table).orElse("query") + " in " + step.source().connection();
+    return step.source().tableName().map(table -> "table " + table).orElse("query")
+        + " in "
+        + step.source().connection();
   }
 
   private TextSource source(@Nullable LowerBound bound) {
     String query =
-        step.source().querySql().orElseGet(() -> database.tableQuery(step.source().tableName().orElseThrow()));
+        step.source()
+            .querySql()
+            .orElseGet(() -> database.tableQuery(step.source().tableName().orElseThrow()));
     return database.source(query, parameters.values(), bound);
   }
 }

@@ -11,7 +11,6 @@ import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.Reuse;
 import io.sluice.core.rows.staged.StagedRows;
@@ -60,8 +59,7 @@ public record KeptSupply(String runId, String step, Kept kept, boolean ofFlow) i
     }
     return Optional.ofNullable(
             database.read(session -> require(session, run.mapping(), runId)).get(step.name()))
-        .map(
-            kept -> new KeptSupply(runId, step.name(), kept, step.source().isFlow()));
+        .map(kept -> new KeptSupply(runId, step.name(), kept, step.source().isFlow()));
   }
 
   @Override

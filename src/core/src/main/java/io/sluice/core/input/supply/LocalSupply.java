@@ -8,7 +8,6 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.position.MarkColumn;
@@ -30,7 +29,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
   @Override
   public SourceShape shape(Session session, TableShape target) {
     Optional<String> table = step.source().tableName();
- if (table.isPresent()) {
+    if (table.isPresent()) {
       List<TableColumn> columns = Planner.table(session, table.get(), origin()).columns();
       return SourceShape.of(
           SourceShape.Kind.SAME_DATABASE,
@@ -76,7 +75,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
   private String rows(Session session, PlannedStep load, Optional<Window> window) {
     String within = window.map(Window::from).map(from -> within(load, from)).orElse(Sql.TRUE);
     Optional<String> table = step.source().tableName();
- if (table.isEmpty()) {
+    if (table.isEmpty()) {
       return "%s sl_source where %s".formatted(query(session), within);
     }
     TableName name = Planner.table(session, table.get(), origin()).name();

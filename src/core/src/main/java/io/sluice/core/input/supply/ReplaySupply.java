@@ -9,7 +9,6 @@ import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.Execution;
@@ -55,10 +54,7 @@ final class ReplaySupply implements Supply {
             .orElse(remembered.get());
     // Whatever the mapping names as its semantic key was accepted when the rows were stored.
     return new SourceShape(
-        shape.kind(),
-        shape.columns(),
-        Set.of(),
-        (column, derived) -> step.source().isFlow());
+        shape.kind(), shape.columns(), Set.of(), (column, derived) -> step.source().isFlow());
   }
 
   @Override

@@ -43,6 +43,14 @@ class SourceFilesTest {
   }
 
   @Test
+  void aLinkedFolderIsEnteredByNameButNeverInACircle() throws IOException {
+    Files.createSymbolicLink(project.resolve("in/again"), project.resolve("in"));
+    assertThat(matching("in/*/b.csv")).containsExactly("in/again/b.csv");
+    assertThat(matching("in/**/b.csv")).containsExactly("in/b.csv");
+    assertThat(matching("*/a.csv/x")).isEmpty();
+  }
+
+  @Test
   void aRealNameWinsOverItsReadingAsAGlob() {
     assertThat(matching("in/a[1].txt")).containsExactly("in/a[1].txt");
     assertThatThrownBy(() -> matching("in/a[1")).hasMessageContaining("not a valid glob");
