@@ -66,10 +66,10 @@ final class Survey implements TreeWalk.Observer {
     query.fields().forEach(field -> declared.put(field, walk.watch(field)));
   }
 
-  static Findings of(Document document, TreeQuery query) throws IOException {
+  static Findings of(Document document, TreeQuery query, long mostRows) throws IOException {
     Survey survey = new Survey(document, query);
     try (TreeWalk walk = survey.walk) {
-      while (walk.next(true)) {
+      while (survey.rows < mostRows && walk.next(true)) {
         survey.firstLine = survey.rows++ == 0 ? walk.line() : survey.firstLine;
         survey.onOneLine &= walk.line() == survey.firstLine;
         survey.anyRowIsValue |= walk.kind() != Kind.GROUP && walk.kind() != Kind.OBJECT;

@@ -71,6 +71,13 @@ public final class TreeFormat implements FileFormat {
   }
 
   @Override
+  public boolean isVoid(SourceFile file, FileOptions options) throws IOException {
+    Document document = new Document(file, syntax(file), options.givenEncoding());
+    return document.syntax() == Syntax.JSON
+        && Survey.of(document, query(document, options.own()), 1).rows() == 0;
+  }
+
+  @Override
   public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
     Section own = options.own();
@@ -80,7 +87,7 @@ public final class TreeFormat implements FileFormat {
     }
     TreeQuery query = query(document, own);
     Schema schema = schemas.of(options).orElse(null);
-    Survey.Findings findings = Survey.of(document, query);
+    Survey.Findings findings = Survey.of(document, query, Long.MAX_VALUE);
     List<TreeColumn> columns = columns(query, findings, expectedNames);
     if (columns.isEmpty() && findings.rows() > 0) {
       throw file.fault("its rows have no values of their own. Give their paths under `fields`.");

@@ -80,6 +80,9 @@ class ContainersTest {
     assertThat(Read.of("x.zip", zip, "sheet: old").tables().keySet())
         .map(SourceFile::path)
         .containsExactly("x.zip!/a.csv", "x.zip!/c.zip!/d.xls", "x.zip!/in/b.json");
+    assertThat(Read.of("x.zip", zip, "entries: '*.JSON'").values()).containsExactly("2");
+    assertThat(Read.of("x.zip", zip, "entries: a.csv, widths: {w: 1}").values())
+        .containsExactly("a", "1");
     assertThat(Read.of("x.zip", zip, "entries: b.csv").fault()).contains("matches none");
     assertThat(Read.of("x.zip", Samples.zip(Map.of("y.zip", zip)), "").fault())
         .contains("nested deeper");

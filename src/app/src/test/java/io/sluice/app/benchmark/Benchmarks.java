@@ -18,6 +18,7 @@ public final class Benchmarks {
     all.put("large-rows", LargeRowsBenchmark::run);
     all.put("recovery", RecoveryBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
+    all.put("formats", FormatsBenchmark::run);
     Collection<String> chosen = arguments.length == 0 ? all.keySet() : List.of(arguments);
     if (!all.keySet().containsAll(chosen)) {
       System.err.println("The benchmarks are: " + String.join(", ", all.keySet()));

@@ -136,7 +136,8 @@ public final class SourceReader {
   }
 
   /** Where only a look at the files tells their format, it checks its keys then. */
-  private static void checkWithFormat(Plugins plugins, String path, Section own) {
+  private static void checkWithFormat(Plugins plugins, String path, Section all) {
+    Section own = plugins.withoutContainerKeys(all);
     for (FileFormat format : plugins.formats()) {
       Optional<String> chooser =
           own.keys().stream().filter(format.chosenBy()::contains).findFirst();

@@ -46,6 +46,11 @@ public interface FileFormat {
     return false;
   }
 
+  /** Whether the file has no rows, and so does not say which columns they would have. */
+  default boolean isVoid(SourceFile file, FileOptions options) throws IOException {
+    return false;
+  }
+
   /**
    * Finds the table in a file. A fault in a row is left for whoever reads the rows.
    *

@@ -29,11 +29,13 @@ public final class FileFormats implements FileOptions.Formats {
   private final List<FileFormat> installed;
   private final Source.File source;
   private final FileOptions options;
+  private final List<String> keysForContent;
   private final Set<FileFormat> used = new HashSet<>();
 
   private FileFormats(Plugins plugins, Path projectFolder, Source.File source) {
     this.installed = plugins.formats();
     this.source = source;
+    this.keysForContent = plugins.withoutContainerKeys(source.own()).keys();
     this.options =
         new FileOptions(
             source.delimiter(),
@@ -105,6 +107,15 @@ public final class FileFormats implements FileOptions.Formats {
     }
   }
 
+  /** As {@link FileFormat#isVoid}. */
+  public boolean isVoid(SourceFile file) {
+    try {
+      return file.content().table().isEmpty() && formatOf(file).isVoid(file, options);
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
   /** Describes files, and refuses an option that means nothing for any of them. */
   void describeAll(List<SourceFile> files, Consumer<SourceFile> describer) {
     List<FileFormat> formats =
@@ -128,8 +139,7 @@ public final class FileFormats implements FileOptions.Formats {
     Predicate<FileFormat> byOption =
         format -> format.chosenBy().stream().anyMatch(options.own()::has);
     Predicate<FileFormat> byLook = format -> recognizes(format, file);
-    Predicate<FileFormat> takesOptions =
-        format -> format.options().containsAll(options.own().keys());
+    Predicate<FileFormat> takesOptions = format -> format.options().containsAll(keysForContent);
     return Stream.<Predicate<FileFormat>>of(
             byName.and(FileFormat::holdsFiles),
             byOption,

@@ -61,7 +61,7 @@ public final class FileSource implements TextSource {
 
   @Override
   public List<Column> columns() {
-    if (matched.size() < files.size()) {
+    if (matched.isEmpty() && !files.isEmpty()) {
       matchHeaders();
     }
     return columns;
@@ -112,8 +112,9 @@ public final class FileSource implements TextSource {
 
     List<String> found = new ArrayList<>();
     List<MatchedFile> described = new ArrayList<>();
+    List<SourceFile> telling = files.stream().filter(file -> !formats.isVoid(file)).toList();
     formats.describeAll(
-        files,
+        telling.isEmpty() ? files : telling,
         file ->
             describe(file)
                 .forEach(
@@ -133,6 +134,7 @@ public final class FileSource implements TextSource {
   private void refuseStrangers(List<MatchedFile> all) {
     for (MatchedFile file : all) {
       if (all.size() > 1
+          && !file.table().names().isEmpty()
           && !file.hasAny(expectedNames)
           && all.stream().noneMatch(other -> !other.equals(file) && other.sharesColumnWith(file))) {
         throw file.file()

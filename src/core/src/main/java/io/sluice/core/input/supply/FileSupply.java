@@ -61,7 +61,12 @@ final class FileSupply implements Supply {
     OnceFiles once = OnceFiles.open(execution);
     chosen = once.applies() ? chooseNew(execution, once) : ChosenFiles.among(found, options);
     new Archiving(execution).plan(options, found, chosen);
-    return chosen.files().isEmpty()
+    List<SourceFile> files = chosen.files();
+    FileFormats formats = FileFormats.of(project.folder(), options);
+    if (!files.isEmpty() && whileUnchanged(() -> files.stream().allMatch(formats::isVoid))) {
+      return Optional.of(new Nothing(Status.SKIPPED, "There are no rows in " + description()));
+    }
+    return files.isEmpty()
         ? Optional.of(new Nothing(Status.SKIPPED, nothingToRead(found.isEmpty())))
         : Nothing.ifPartial(step, chosen.unsettled());
   }
