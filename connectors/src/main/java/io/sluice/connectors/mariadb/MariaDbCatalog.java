@@ -50,10 +50,10 @@ final class MariaDbCatalog implements Catalog {
 
   private static final int LONGEST_VARCHAR = 16_000;
 
-  private final Syntax syntax;
+  private final MariaDbSyntax syntax;
   private final MariaDbConversions conversions;
 
-  MariaDbCatalog(Syntax syntax, MariaDbConversions conversions) {
+  MariaDbCatalog(MariaDbSyntax syntax, MariaDbConversions conversions) {
     this.syntax = syntax;
     this.conversions = conversions;
   }
@@ -65,7 +65,7 @@ final class MariaDbCatalog implements Catalog {
     if (parts.isEmpty() || parts.size() > 2) {
       return Optional.empty();
     }
-    return new MariaDbTableReader(session, conversions)
+    return new MariaDbTableReader(session, syntax.product(), conversions)
         .read(parts.size() == 2 ? parts.get(0) : null, parts.get(parts.size() - 1));
   }
 
@@ -128,7 +128,7 @@ final class MariaDbCatalog implements Catalog {
               String collation = row.getString(i + 1);
               // That of a bare null.
               collations.put(
-                  columns.get(i), collation.equals("binary") ? MariaDbTypes.EXACT : collation);
+                  columns.get(i), collation.equals("binary") ? syntax.product().exactCollation() : collation);
             }
           });
     }
@@ -136,7 +136,7 @@ final class MariaDbCatalog implements Catalog {
   }
 
   /** A result's column, as a table's catalog would spell its type. */
-  private static String columnType(ResultSetMetaData columns, int column) throws SQLException {
+  private String columnType(ResultSetMetaData columns, int column) throws SQLException {
     String name =
         columns.getColumnTypeName(column).toLowerCase(Locale.ROOT).replace(" unsigned", "");
     String sign = columns.isSigned(column) ? "" : " unsigned";
@@ -154,7 +154,8 @@ final class MariaDbCatalog implements Catalog {
       case "bit" -> "bit(" + size + ")";
       case "char", "varchar" -> sized ? "varchar(" + size + ")" : "longtext";
       case "binary", "varbinary" -> sized ? "varbinary(" + size + ")" : "longblob";
-      case "tinytext", "text", "mediumtext", "json", "null" -> "longtext";
+      case "tinytext", "text", "mediumtext", "null" -> "longtext";
+case "json" -> syntax.product() == Product.MYSQL ? name : "longtext";
       case "tinyblob", "blob", "mediumblob" -> "longblob";
       default -> name;
     };

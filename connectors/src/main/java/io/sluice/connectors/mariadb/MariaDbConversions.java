@@ -43,21 +43,29 @@ final class MariaDbConversions extends StandardConversions {
           "latin1",
               "[\\x00-\\x7f\\x81\\x8d\\x8f\\x90\\x9d\\xa0-\\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]*+");
 
-  private final String lastTimestamp;
+  private final MariaDbSyntax spelling;
+private final Product product;
+private final OwnTypes own;
+private final SqlType text;
+private final String lastTimestamp;
 
   /**
    * Conversions for one server.
    *
    * @param lastTimestamp the last second that a TIMESTAMP holds there
    */
-  MariaDbConversions(Syntax syntax, String lastTimestamp) {
-    super(syntax);
+  MariaDbConversions(MariaDbSyntax syntax, String lastTimestamp) {
+super(syntax);
+this.spelling = syntax;
+this.product = syntax.product();
+this.own = new OwnTypes(syntax);
+this.text = MariaDbTypes.of("longtext", product.exactCollation());
     this.lastTimestamp = lastTimestamp;
   }
 
   @Override
   public SqlType text() {
-    return MariaDbTypes.TEXT;
+    return text;
   }
 
   @Override
@@ -77,14 +85,14 @@ final class MariaDbConversions extends StandardConversions {
           size == 0
                   || size > MariaDbTypes.MOST_DIGITS
                   || scale < 0
-                  || scale > Math.min(size, MariaDbTypes.MOST_DECIMALS)
+                  || scale > Math.min(size, product.mostDecimals())
               ? text()
               : MariaDbTypes.of("decimal(%s,%s)".formatted(size, scale));
       case FLOAT -> size == Float.SIZE ? MariaDbTypes.of("float") : MariaDbTypes.DOUBLE;
       case TEXT ->
           size == 0 || size > LONGEST_VARCHAR
               ? text()
-              : MariaDbTypes.of("varchar(" + size + ")", MariaDbTypes.EXACT);
+              : MariaDbTypes.of("varchar(" + size + ")", product.exactCollation());
       case DATE -> MariaDbTypes.of("date");
       case TIME -> MariaDbTypes.of("time(" + decimals + ")");
       // A TIMESTAMP has few years, so a moment with a zone rests in a DATETIME too, in UTC.
@@ -105,7 +113,7 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   public boolean isJson(SqlType type) {
-    return type.sql().contains(MariaDbTypes.JSON_MARK);
+    return type.sql().contains(MariaDbTypes.JSON_MARK) || type.sql().equals("json");
   }
 
   /** A TIME is a duration of up to 35 days either way. */
@@ -150,7 +158,7 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   public String asText(String value, SqlType type) {
-    return MariaDbSyntax.exact(
+    return product.exact(
         switch (type.kind()) {
           // A TINYINT(1) may hold other numbers too.
           case BOOLEAN ->
@@ -177,13 +185,17 @@ final class MariaDbConversions extends StandardConversions {
   @Override
   public String asKeyText(String value, SqlType type) {
     String collation = MariaDbTypes.collation(type);
-    if (type.kind() != Kind.TEXT || collation.equals(MariaDbTypes.EXACT)) {
+    if (type.kind() == Kind.FLOAT) {
+      // Adding zero takes the sign off a zero.
+      return asText("(" + value + ") + 0", type);
+    }
+    if (type.kind() != Kind.TEXT || collation.equals(product.exactCollation())) {
       return asText(value, type);
     }
     String text = cast(value, type);
-    return MariaDbSyntax.exact(
+    return product.exact(
         "hex(weight_string(%s))"
-            .formatted(collation.contains("nopad") ? text : "rtrim(" + text + ")"));
+            .formatted(Product.pads(collation) ? "rtrim(" + text + ")" : text));
   }
 
   @Override
@@ -207,8 +219,11 @@ final class MariaDbConversions extends StandardConversions {
     if (name.matches("(tiny|medium|long)text|json")) {
       return Optional.of(text());
     }
+    if (name.equals("uuid") && product == Product.MYSQL) {
+      return Optional.of(OwnTypes.UUID_AS_TEXT);
+    }
     return Optional.of(MariaDbTypes.of(name))
-        .filter(type -> type.kind() != Kind.OTHER || OwnTypes.isCastable(name));
+        .filter(type -> type.kind() != Kind.OTHER || (product == Product.MARIADB && OwnTypes.isCastable(name)));
   }
 
   @Override
@@ -216,11 +231,11 @@ final class MariaDbConversions extends StandardConversions {
     String family = MariaDbTypes.family(to);
     if (to.kind() == Kind.TEXT) {
       // A CHAR column gives its values back without trailing spaces.
-      return MariaDbTypes.inCollation(
+      return product.inCollation(
           family.equals("char") ? "rtrim(" + value + ")" : value, MariaDbTypes.collation(to));
     }
     if (to.kind() == Kind.OTHER) {
-      return OwnTypes.cast(value, to);
+      return own.cast(value, to);
     }
     String type =
         switch (to.kind()) {
@@ -236,7 +251,7 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   protected String matches(String text, String pattern) {
-    return MariaDbSyntax.matches(text, pattern);
+    return spelling.matches(text, pattern);
   }
 
   @Override
@@ -277,8 +292,10 @@ final class MariaDbConversions extends StandardConversions {
   protected String narrow(String number, SqlType from, SqlType to) {
     String value = "(" + number + ")";
     if (to.kind() == Kind.FLOAT) {
+      // The highest float is printed rounded up, which MySQL takes for an overflow.
+      String within = to.size() == Float.SIZE ? "least(greatest(%1$s, -%2$s), %2$s)".formatted(value, (double) Float.MAX_VALUE) : value;
       return cast(
-          only(fitsFloat(value, to) + (to.unsigned() ? " and " + value + " >= 0" : ""), value), to);
+          only(fitsFloat(value, to) + (to.unsigned() ? " and " + value + " >= 0" : ""), within), to);
     }
     if (from.kind() == Kind.FLOAT) {
       // Compared as floats, the ends of a range would be blurred.
@@ -304,7 +321,7 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   protected String parseOther(String text, SqlType to) {
-    return cast(OwnTypes.valid(text, to), to);
+    return cast(own.valid(text, to), to);
   }
 
   /** Casts a spelling that is sure to fit directly, and takes any other through a wide decimal. */
@@ -333,7 +350,7 @@ final class MariaDbConversions extends StandardConversions {
   private String utc(String text) {
     String local = "regexp_replace(%s, '%s$', '')".formatted(text, Spelled.ZONE);
     String offset =
-        "cast(cast(rpad(replace(regexp_substr(%s, '[-+][0-9:]+$'), ':', ''), 7, '0') as signed) as time)"
+        "cast(cast(rpad(replace(coalesce(regexp_substr(%s, '[-+][0-9:]+$'), ''), ':', ''), 7, '0') as signed) as time)"
             .formatted(text);
     return "case when %s then %s when %s then subtime(%s, %s) end"
         .formatted(

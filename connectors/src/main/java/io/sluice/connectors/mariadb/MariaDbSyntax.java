@@ -1,5 +1,6 @@
 package io.sluice.connectors.mariadb;
 
+import java.util.stream.Collectors;
 import io.sluice.connectors.sql.StandardSyntax;
 import io.sluice.core.sql.Lexicon;
 import java.nio.charset.StandardCharsets;
@@ -10,15 +11,20 @@ import java.util.Optional;
 
 final class MariaDbSyntax extends StandardSyntax {
 
-  /** The text in Sluice's own collation, which gives way to none but an explicit one. */
-  static String exact(String text) {
-    return MariaDbTypes.inCollation(text, MariaDbTypes.EXACT);
+  private final Product product;
+
+  MariaDbSyntax(Product product) {
+    this.product = product;
+  }
+
+  Product product() {
+    return product;
   }
 
   /** Whether a whole text matches. A plain {@code $} would also match before a last line break. */
-  static String matches(String text, String pattern) {
+  String matches(String text, String pattern) {
     return "%s regexp %s"
-        .formatted(text, new MariaDbSyntax().text("^(?:" + pattern + ")(?!(?s).)"));
+        .formatted(text, text("^(?:" + pattern + ")(?!(?s).)"));
   }
 
   @Override
@@ -40,10 +46,10 @@ final class MariaDbSyntax extends StandardSyntax {
             .formatted(HexFormat.of().formatHex(value.getBytes(StandardCharsets.UTF_8)));
   }
 
-  /** A window without an order sorts the rows anyway, by whatever comes to hand. */
+  /** On MariaDB a window without an order sorts the rows anyway, by whatever comes to hand. */
   @Override
   public String arrivalNumber() {
-    return "cast(rownum() as signed)";
+    return product == Product.MARIADB ? "cast(rownum() as signed)" : "cast(row_number() over () as signed)";
   }
 
   /** Most collations take 'a' and 'A ' as equal. */
@@ -55,9 +61,15 @@ final class MariaDbSyntax extends StandardSyntax {
   /** The separator's explicit collation settles any mix of the parts' own. */
   @Override
   public String concat(List<String> parts) {
-    return exact(
+    if (product == Product.MYSQL) {
+      // There the parts may have explicit collations too.
+      return parts.stream()
+          .map(part -> part.matches("'[^']*'") ? part : product.exact(part))
+          .collect(Collectors.joining(", ", "concat_ws('', ", parts.isEmpty() ? "'')" : ")"));
+    }
+    return product.exact(
         "concat_ws(_utf8mb4'' collate %s, %s)"
-            .formatted(MariaDbTypes.EXACT, parts.isEmpty() ? "''" : String.join(", ", parts)));
+            .formatted(product.exactCollation(), parts.isEmpty() ? "''" : String.join(", ", parts)));
   }
 
   @Override
@@ -68,12 +80,12 @@ final class MariaDbSyntax extends StandardSyntax {
 
   @Override
   public String hash(String text) {
-    return exact(super.hash(exact(text)));
+    return product.exact(super.hash(product.exact(text)));
   }
 
   @Override
   public String jsonString(String text) {
-    return exact("coalesce(json_quote(%s), 'null')".formatted(exact(text)));
+    return product.exact("coalesce(json_quote(%s), 'null')".formatted(product.exact(text)));
   }
 
   @Override

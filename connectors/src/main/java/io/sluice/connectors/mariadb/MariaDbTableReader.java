@@ -40,12 +40,16 @@ final class MariaDbTableReader {
 
   private static final Pattern LITERAL = Pattern.compile("(?s)[bxX]?'.*'|-?[0-9][0-9.e+-]*|0x\\w+");
 
-  private final Session session;
+  private static final String VARYING_DEFAULT = "DEFAULT_GENERATED";
+
+private final Session session;
+private final Product product;
   private final MariaDbConversions conversions;
 
   private record Found(ShapeBuilder shape, boolean isView) {}
 
-  MariaDbTableReader(Session session, MariaDbConversions conversions) {
+  MariaDbTableReader(Session session, Product product, MariaDbConversions conversions) {
+this.product = product;
     this.session = session;
     this.conversions = conversions;
   }
@@ -105,7 +109,7 @@ final class MariaDbTableReader {
             : MariaDbTypes.of(
                 row.getString(2) + (json.contains(row.getString(1)) ? MariaDbTypes.JSON_MARK : ""),
                 collation);
-    String defaultSql = Objects.requireNonNullElse(row.getString(5), "NULL");
+    String defaultSql = defaultSql(row.getString(5), row.getString(6), type);
     shape.column(
         row.getString(1),
         type,
@@ -114,7 +118,23 @@ final class MariaDbTableReader {
         conversions.cast(defaultSql, type));
   }
 
+  /** MySQL shows a constant without its quotes, but for bits and bytes. */
+  private String defaultSql(@Nullable String shown, String extra, SqlType type) {
+    if (shown == null) {
+      return "NULL";
+    }
+    boolean isBare =
+        product == Product.MYSQL
+            && !extra.contains(VARYING_DEFAULT)
+            && !(shown.startsWith("0x") && type.kind() == SqlType.Kind.BINARY)
+            && !MariaDbTypes.family(type).equals("bit");
+    return isBare ? "'" + shown.replace("\\", "\\\\").replace("'", "''") + "'" : shown;
+  }
+
   private static Fill fill(String defaultSql, String extra) {
+    if (extra.contains(VARYING_DEFAULT)) {
+      return Fill.VARYING;
+    }
     if (extra.contains("GENERATED")) {
       return Fill.COMPUTED;
     }

@@ -20,8 +20,11 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
 
   private record Sequence(BigDecimal next, long step) {}
 
-  MariaDbTargetWriter(Syntax syntax) {
-    super(syntax);
+  private final Product product;
+
+MariaDbTargetWriter(MariaDbSyntax syntax) {
+super(syntax);
+this.product = syntax.product();
   }
 
   /** TRUNCATE would commit. */
@@ -34,10 +37,7 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
 
   @Override
   public long insert(Session session, TableShape target, List<String> columns, String rows) {
-    // An explicit 0 would otherwise draw the next AUTO_INCREMENT value.
-    return session.execute(
-        "set statement sql_mode = '%s,NO_AUTO_VALUE_ON_ZERO' for %s %s"
-            .formatted(MariaDbConnector.SQL_MODE, insertInto(target, columns), rows));
+    return session.execute(product.keepingZeros(insertInto(target, columns) + " " + rows));
   }
 
   @Override

@@ -8,15 +8,11 @@ import java.util.regex.Pattern;
 
 /** MariaDB's types, by the names that its catalog gives. A type of text ends with its collation. */
 final class MariaDbTypes {
-  /** Compares letter case and trailing spaces, and wins when it meets an ordinary collation. */
-  static final String EXACT = "utf8mb4_nopad_bin";
-
   /** Follows the type of a column of JSON, which to MariaDB is text with a CHECK. */
   static final String JSON_MARK = " /* json */";
 
   static final String UNICODE = "utf8mb4";
   static final int MOST_DIGITS = 65;
-  static final int MOST_DECIMALS = 38;
 
   private static final String COLLATE = " collate ";
   private static final Pattern FLAGS = Pattern.compile(" unsigned| zerofill| /\\*.*\\*/");
@@ -25,7 +21,6 @@ final class MariaDbTypes {
   private static final Map<String, Integer> MOST_BYTES =
       Map.of("tinytext", 255, "tinyblob", 255, "text", 65_535, "blob", 65_535);
 
-  static final SqlType TEXT = of("longtext", EXACT);
   static final SqlType BIGINT = of("bigint");
   static final SqlType DOUBLE = of("double");
   static final SqlType DATETIME = of("datetime(6)");
@@ -85,7 +80,7 @@ final class MariaDbTypes {
   /** The collation of a type of text, an enum or a set. */
   static String collation(SqlType type) {
     int start = type.sql().lastIndexOf(COLLATE);
-    return start < 0 ? EXACT : type.sql().substring(start + COLLATE.length());
+    return start < 0 ? UNICODE + "_bin" : type.sql().substring(start + COLLATE.length());
   }
 
   static String characterSet(String collation) {
@@ -100,12 +95,6 @@ final class MariaDbTypes {
   /** Whether its length in characters tells if a text fits this type of text. */
   static boolean fitsByLength(SqlType type) {
     return !countsBytes(type) && characterSet(collation(type)).equals(UNICODE);
-  }
-
-  /** A cast gives its collation a column's strength. COLLATE would clash with another COLLATE. */
-  static String inCollation(String value, String collation) {
-    return "cast(%s as char character set %s collate %s)"
-        .formatted(value, characterSet(collation), collation);
   }
 
   /** A float with fixed decimals rounds and overflows as a decimal does. */

@@ -1,31 +1,7 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.connectors.sql.StandardWorkspace;
-import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.database.TableName;
-import io.sluice.core.database.Workspace.Durability;
-import io.sluice.core.sql.SqlText;
-import io.sluice.core.sql.Token;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
-
-/** Every table is InnoDB's, so that it shares the transaction, and all DDL commits. */
-final class MariaDbWorkspace extends StandardWorkspace {
-  private static final String OPTIONS =
-      " engine = InnoDB row_format = dynamic collate " + MariaDbTypes.EXACT;
-  private static final Map<String, String> LASTING_TYPES =
-      Map.of("text", "longtext", "timestamp", "datetime(6)");
-
-  /** A row's VARCHARs share 64 KB, at up to four bytes for a character. */
-  private static final int ROW_CHARACTERS = 15_000;
-
+final class MariaDbWorkspace extends InnoDbWorkspace {
   // Without hash joins, tables that have no index meet in a nested loop, as they do where IN is
   // turned into EXISTS. A sort looks only at the first max_sort_length bytes of a text.
   private static final String FOR_SETS =
@@ -35,49 +11,14 @@ final class MariaDbWorkspace extends StandardWorkspace {
         tmp_memory_table_size = 134217728, max_heap_table_size = 134217728,
         optimizer_switch = 'in_to_exists=off'""";
 
-  MariaDbWorkspace(Syntax syntax, String schema) {
+  MariaDbWorkspace(MariaDbSyntax syntax, String schema) {
     super(syntax, schema);
-  }
-
-  @Override
-  public List<String> schemaStatements() {
-    return List.of(
-        "create schema if not exists %s collate %s"
-            .formatted(syntax.quote(schema), MariaDbTypes.EXACT));
-  }
-
-  @Override
-  public Optional<String> lasting(String statement) {
-    SqlText sql = SqlText.of(statement, syntax.lexicon());
-    String translated =
-        sql.tokens().stream()
-            .map(token -> LASTING_TYPES.getOrDefault(token.text(), token.text()))
-            .collect(Collectors.joining());
-    List<Token> words = sql.significant();
-    boolean createsTable = words.get(0).is("create") && words.get(1).is("table");
-    return Optional.of(createsTable ? translated + OPTIONS : translated);
   }
 
   /** MariaDB has no settings for one transaction. These are harmless, so they stay. */
   @Override
   public void prepareForSets(Session session) {
     session.execute(FOR_SETS);
-  }
-
-  @Override
-  public void create(
-      Session session, TableName table, List<Column> columns, Durability durability) {
-    // InnoDB's strict mode refuses a wide table for rows that it may never hold.
-    session.execute(
-        "set statement innodb_strict_mode = 0 for create table %s %s%s"
-            .formatted(syntax.table(table), definitions(storable(columns)), OPTIONS));
-  }
-
-  /** CREATE TABLE AS would copy NOT NULL from the source, and commit the rows. */
-  @Override
-  public long createAs(Session session, TableName table, String query, Durability durability) {
-    create(session, table, session.dialect().catalog().describe(session, query), durability);
-    return session.execute("insert into " + syntax.table(table) + " " + query);
   }
 
   /** A query only warns of a division by zero or a bad cast. An assignment is strict. */
@@ -87,65 +28,8 @@ final class MariaDbWorkspace extends StandardWorkspace {
         "begin not atomic declare sluice_probe bigint default (%s); end".formatted(query));
   }
 
-  /** ANALYZE would commit, and InnoDB counts a table's rows as they are inserted. */
   @Override
-  public void analyze(Session session, TableName table) {}
-
-  @Override
-  public void index(Session session, TableName table, String column) {
-    if (!column.equals(ROW_NUMBER)) {
-      session.execute(
-          "alter table %s add index (%s)".formatted(syntax.table(table), syntax.quote(column)));
-    }
-  }
-
-  /** Judged by the first rows, each against one a little later. */
-  @Override
-  public boolean isNearlySorted(Session session, TableName table, String column) {
-    return session.number(
-            "select 100 * avg(a.%2$s <= b.%2$s) from %1$s a join %1$s b on b.%3$s = a.%3$s + 100 where a.%3$s <= 10000"
-                .formatted(syntax.table(table), syntax.quote(column), ROW_NUMBER))
-        >= 98;
-  }
-
-  @Override
-  protected String tablesQuery() {
-    return "select table_name from information_schema.tables where table_schema = ? and table_type = 'BASE TABLE'";
-  }
-
-  /** The columns, nullable, with the widest texts kept outside the row if it is too small. */
-  private static List<Column> storable(List<Column> columns) {
-    int widest = ROW_CHARACTERS;
-    while (charactersInRow(columns, widest) > ROW_CHARACTERS) {
-      widest /= 2;
-    }
-    List<Column> stored = new ArrayList<>();
-    for (Column column : columns) {
-      SqlType type = column.type();
-      String sql = type.sql();
-      // InnoDB keeps rows by a key anyway. This one lets a few rows be joined without a scan.
-      boolean isKey = stored.isEmpty() && column.name().equals(ROW_NUMBER);
-      if (characters(type) > widest) {
-        sql =
-            type.kind() == Kind.TEXT
-                ? "longtext collate " + MariaDbTypes.collation(type)
-                : "longblob";
-      }
-      stored.add(
-          new Column(
-              column.name(), SqlType.of(type.kind(), sql + (isKey ? " primary key" : " null"))));
-    }
-    return stored;
-  }
-
-  private static long charactersInRow(List<Column> columns, int widest) {
-    return columns.stream()
-        .mapToLong(column -> characters(column.type()))
-        .filter(size -> size <= widest)
-        .sum();
-  }
-
-  private static int characters(SqlType type) {
-    return MariaDbTypes.family(type).matches("(var)?(char|binary)") ? type.size() : 0;
+  void createLeniently(Session session, String statement) {
+    session.execute("set statement innodb_strict_mode = 0 for " + statement);
   }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Reads text as MariaDB's own types: enum, set, uuid, addresses, year and geometry. */
+/** Reads text as the servers' own types: enum, set, uuid, json, addresses, year and geometry. */
 final class OwnTypes {
   private static final Set<String> CASTABLE = Set.of("uuid", "inet4", "inet6");
   private static final Pattern GEOMETRY =
@@ -17,7 +17,16 @@ final class OwnTypes {
   /** How a geometry's text names its reference system, as in PostGIS. */
   private static final String SRID = "^SRID=[0-9]{1,9};";
 
-  private OwnTypes() {}
+  /** MySQL has no such type. */
+  static final SqlType UUID_AS_TEXT = SqlType.of(SqlType.Kind.OTHER, "char(36) collate ascii_bin");
+
+  private static final String UUID = "[0-9a-fA-F]{4}(-?[0-9a-fA-F]{4}){7}";
+
+  private final MariaDbSyntax syntax;
+
+  OwnTypes(MariaDbSyntax syntax) {
+    this.syntax = syntax;
+  }
 
   static String geometryText(String value) {
     return "concat(if(st_srid(%1$s) = 0, '', concat('SRID=', st_srid(%1$s), ';')), st_astext(%1$s))"
@@ -33,21 +42,21 @@ final class OwnTypes {
   }
 
   /** Casts a valid value. An enum or set is its text, which the column takes as it is. */
-  static String cast(String value, SqlType to) {
-    if (isCastable(to.sql())) {
+  String cast(String value, SqlType to) {
+    if (isCastable(to.sql()) || to.sql().equals("json")) {
       return "cast(%s as %s)".formatted(value, to.sql());
     }
     if (isGeometry(to)) {
-      return "st_geomfromtext(regexp_replace(%1$s, '%2$s', ''), cast(concat('0', regexp_substr(regexp_substr(%1$s, '%2$s'), '[0-9]+')) as unsigned))"
+      return "st_geomfromtext(regexp_replace(%1$s, '%2$s', ''), cast(concat_ws('', '0', regexp_substr(regexp_substr(%1$s, '%2$s'), '[0-9]+')) as unsigned))"
           .formatted("concat(" + value + ", '')", SRID);
     }
     return to.sql().equals("year")
         ? "cast(" + value + " as unsigned)"
-        : MariaDbTypes.inCollation(value, MariaDbTypes.collation(to));
+        : syntax.product().inCollation(value, MariaDbTypes.collation(to));
   }
 
   /** The text as the column would give it back; null where it is no value of the type. */
-  static String valid(String text, SqlType to) {
+  String valid(String text, SqlType to) {
     return switch (MariaDbTypes.family(to)) {
       case "enum" -> {
         String members = String.join(", ", members(to));
@@ -63,7 +72,9 @@ final class OwnTypes {
                 .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
         yield "if(char_length(%1$s) = char_length(%2$s), %1$s, null)".formatted(chosen, text);
       }
-      case "uuid" -> matching(text, "[0-9a-fA-F]{4}(-?[0-9a-fA-F]{4}){7}");
+      case "uuid" -> matching(text, UUID);
+      case "char" -> "bin_to_uuid(unhex(replace(%s, '-', '')))".formatted(matching(text, UUID));
+      case "json" -> "if(json_valid(%1$s), %1$s, null)".formatted(text);
       case "year" -> matching(text, "0000|190[1-9]|19[1-9][0-9]|20[0-9]{2}|21[0-4][0-9]|215[0-5]");
       case "inet4" -> "if(is_ipv4(%1$s), %1$s, null)".formatted(text);
       case "inet6" -> "if(is_ipv6(%1$s), %1$s, null)".formatted(text);
@@ -71,13 +82,13 @@ final class OwnTypes {
     };
   }
 
-  private static String matching(String text, String pattern) {
-    return "if(%s, %s, null)".formatted(MariaDbSyntax.matches(text, pattern), text);
+  private String matching(String text, String pattern) {
+    return "if(%s, %s, null)".formatted(syntax.matches(text, pattern), text);
   }
 
-  private static String comparable(String text, SqlType to) {
+  private String comparable(String text, SqlType to) {
     return MariaDbTypes.collation(to).endsWith("_ci")
-        ? MariaDbTypes.inCollation(text, "utf8mb4_general_ci")
+        ? syntax.product().inCollation(text, "utf8mb4_general_ci")
         : text;
   }
 

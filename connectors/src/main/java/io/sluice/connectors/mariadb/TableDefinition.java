@@ -1,5 +1,6 @@
 package io.sluice.connectors.mariadb;
 
+import java.util.LinkedHashSet;
 import io.sluice.connectors.sql.ShapeBuilder;
 import io.sluice.connectors.sql.Tokens;
 import io.sluice.core.database.Session;
@@ -67,8 +68,8 @@ final class TableDefinition {
       if (words.get(0).is("period") || Tokens.has(words, "overlaps")) {
         shape.hiddenRules(true);
       } else if (words.get(0).is("primary") || words.get(0).is("unique")) {
-        shape.uniqueKey(uniqueKey(item), words.get(0).is("primary"));
-      } else if (Tokens.has(words, "check")) {
+        shape.uniqueKey(uniqueKey(item, shape), words.get(0).is("primary"));
+      } else if (Tokens.has(words, "check") && !Tokens.join(item.tokens()).endsWith("NOT ENFORCED */")) {
         String sql = Tokens.join(item.bracketsAfter("check").get(0));
         String name = words.get(words.get(0).is("constraint") ? 1 : 0).name();
         shape.condition(new Condition(name, Tokens.columnsIn(sql, shape.columns(), LEXICON), sql));
@@ -110,16 +111,24 @@ final class TableDefinition {
             && (words.get(onDelete + 1).is("cascade") || words.get(onDelete + 1).is("set")));
   }
 
-  private static UniqueKey uniqueKey(Item item) {
-    List<String> parts = new ArrayList<>();
+  private static UniqueKey uniqueKey(Item item, ShapeBuilder shape) {
+List<String> parts = new ArrayList<>();
+Set<String> columns = new LinkedHashSet<>();
     for (List<Token> part : item.bracketsAfter("key")) {
       List<Token> words = new SqlText(part).significant();
+      if (words.get(0).is("(")) {
+        String expression = Tokens.join(Tokens.bracketedItems(Tokens.join(part), LEXICON).get(0));
+        parts.add("(" + expression + ")");
+        columns.addAll(Tokens.columnsIn(expression, shape.columns(), LEXICON));
+        continue;
+      }
+      columns.add(words.get(0).name());
       String column = words.get(0).text();
       boolean isPrefix = words.size() > 1 && words.get(1).is("(");
       parts.add(isPrefix ? "left(%s, %s)".formatted(column, words.get(2).text()) : column);
     }
     String name = item.words().get(0).is("primary") ? "PRIMARY" : item.words().get(2).name();
-    return new UniqueKey(name, item.namesAfter("key"), parts, null, false);
+    return new UniqueKey(name, List.copyOf(columns), parts, null, false);
   }
 
   private static int indexOf(List<Token> tokens, String keyword) {

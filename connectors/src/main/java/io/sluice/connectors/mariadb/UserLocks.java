@@ -34,7 +34,7 @@ final class UserLocks implements Locks {
 
   private static void take(Session session, String key, Duration wait, Runnable afterEachWait) {
     session.atEnd(() -> session.execute("do release_lock(?)", key));
-    while (session.number("select get_lock(?, ?)", key, wait.toMillis() / 1000.0) != 1) {
+    while (session.number("select get_lock(?, ?)", key, Math.ceil(wait.toMillis() / 1000.0)) != 1) {
       session.throwIfCancelled();
       afterEachWait.run();
     }
@@ -47,8 +47,7 @@ final class UserLocks implements Locks {
         session.execute("kill connection " + holder);
       }
     } catch (DatabaseException e) {
-      if (!(e.getCause() instanceof SQLException cause
-          && cause.getErrorCode() == NO_SUCH_CONNECTION)) {
+      if (MariaDbFailures.number(e) != NO_SUCH_CONNECTION) {
         throw e;
       }
     }

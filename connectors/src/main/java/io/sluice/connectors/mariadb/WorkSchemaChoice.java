@@ -45,7 +45,7 @@ record WorkSchemaChoice(Session session, List<String> mappings) {
     }
     session.execute(
         "create table if not exists %s (database_name varchar(64) primary key) collate %s"
-            .formatted(work(KEEPERS), MariaDbTypes.EXACT));
+            .formatted(work(KEEPERS), "utf8mb4_bin"));
     session.execute("insert ignore into " + work(KEEPERS) + " values (?)", database);
     return SHARED;
   }

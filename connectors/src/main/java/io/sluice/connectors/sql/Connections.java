@@ -51,7 +51,8 @@ public final class Connections {
     }
   }
 
-  private static Connection understood(@Nullable Connection connection) throws SQLException {
+  /** What a driver gave for a url, which is null if it is not its own. */
+  public static Connection understood(@Nullable Connection connection) throws SQLException {
     if (connection == null) {
       throw new SQLException("The driver does not understand the url", "08001");
     }

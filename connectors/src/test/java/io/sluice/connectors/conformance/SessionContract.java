@@ -115,7 +115,7 @@ public abstract class SessionContract extends Contract {
           insert into pet values (1, null)                              | ROW
           insert into pet values (1, 70000)                             | ROW
           insert into pet select id, 4 / (id - 1) from owner            | ROW
-          insert into pet select 1, cast(concat('x', id) as integer) from owner | ROW
+          insert into pet select 1, cast(concat('x', id) as decimal(9)) from owner | ROW
           insert into nowhere values (1)                                | STATEMENT
           select nothing_here from owner                                | STATEMENT
           select id from owner a, owner b                               | STATEMENT

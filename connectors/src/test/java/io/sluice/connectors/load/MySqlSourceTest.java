@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.OnMySql;
 import static io.sluice.connectors.load.LoadCase.assertStep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,19 +20,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Real MySQL. The system property {@code sluice.test.mysql.driver} names the jar of Connector/J.
  */
+@OnMySql
 class MySqlSourceTest {
-  private static MySqlServer server;
+  private static TestDatabase shop;
 
   @TempDir Path folder;
 
   @BeforeAll
   static void start() {
-    server = new MySqlServer();
-    server
-        .database("")
-        .execute(
+    shop = TestDatabase.mysql();
+shop.execute(
             """
-            create database shop; use shop;
             create table src (id int, flag tinyint(1), one bit(1), bits bit(64), big bigint unsigned, built year, f float,
               d double, n decimal(9,2) zerofill, at timestamp(6), local datetime(3), day date, span time, doc json, b blob, s text);
             insert into src values
@@ -43,13 +42,11 @@ class MySqlSourceTest {
 
   @AfterAll
   static void stop() {
-    if (server != null) {
-      server.close();
-    }
+    shop.close();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mariadb", "mysql"})
+  @ValueSource(strings = {"jdbc:mariadb:", "jdbc:mysql:", "Connector/J"})
   void valuesArriveUnchanged(String driver) throws IOException {
     try (TestDatabase target = TestDatabase.postgresql();
         LoadFixture sluice = new LoadFixture(target, folder, "other: " + connection(driver))) {
@@ -72,9 +69,9 @@ class MySqlSourceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mariadb", "mysql"})
+  @ValueSource(strings = {"jdbc:mariadb:", "jdbc:mysql:", "Connector/J"})
   void aWatermarkGoesOnInUtc(String driver) throws IOException {
-    TestDatabase shop = server.database("shop");
+    
     shop.execute(
         "drop table if exists log; create table log (id int, at timestamp); insert into log values (1, '2024-01-01 09:00')");
     try (TestDatabase target = TestDatabase.duckdb();
@@ -90,20 +87,13 @@ class MySqlSourceTest {
     }
   }
 
-  @Test
-  void isRefusedAsATarget() {
-    try (LoadFixture sluice = new LoadFixture(server.database("shop"), folder)) {
-      assertThatThrownBy(() -> sluice.project().database("dw"))
-          .hasMessageContainingAll("MySQL", "not a target");
-    }
-  }
 
   private String connection(String driver) throws IOException {
-    if (driver.equals("mysql")) {
+    if (driver.equals("Connector/J")) {
       Path jar = Path.of(System.getProperty("sluice.test.mysql.driver"));
       Files.copy(
           jar, Files.createDirectories(folder.resolve("plugins")).resolve(jar.getFileName()));
     }
-    return server.database("shop").connectionYaml().replace("mariadb", driver);
+    return driver.startsWith("jdbc:") ? shop.connectionYaml().replace("jdbc:mysql:", driver) : shop.connectionYaml();
   }
 }

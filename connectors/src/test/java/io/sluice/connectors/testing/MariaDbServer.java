@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A MariaDB server on loopback, stopped when the JVM ends. */
 public final class MariaDbServer {
-  private static final String SESSION_SETUP =
-      "set time_zone = '+00:00', sql_mode = concat(@@sql_mode, ',ANSI_QUOTES,PIPES_AS_CONCAT')";
-  private static final String TEST_PREFIX = "test_";
   private static final List<String> QUICK =
       List.of(
           "--debug-no-sync",
@@ -23,7 +20,7 @@ public final class MariaDbServer {
   private static @Nullable MariaDbServer shared;
 
   private final int port = Machine.freePort();
-  private final AtomicInteger databases = new AtomicInteger();
+  private final SchemasOfTests schemas = new SchemasOfTests("jdbc:mariadb://%s:%s/".formatted(Machine.LOOPBACK, port), "utf8mb4_general_ci", script -> script);
   private final List<String> settings;
 
   private MariaDbServer(List<String> settings) {
@@ -51,31 +48,15 @@ public final class MariaDbServer {
   }
 
   public TestDatabase newDatabase() {
-    return newDatabase(TEST_PREFIX + databases.incrementAndGet());
+    return schemas.newDatabase();
   }
 
   /** A database with this name on the server that the tests share. */
   public static TestDatabase newSharedDatabase(String name) {
-    return shared().newDatabase(name);
+    return shared().schemas.newDatabase(name);
   }
 
-  private TestDatabase newDatabase(String name) {
-    List<String> before = administration().rows("show databases");
-    administration().execute("create database " + name + " collate utf8mb4_general_ci");
-    return database(name, () -> drop(name, before));
-  }
 
-  private void drop(String name, List<String> before) {
-    StringBuilder script = new StringBuilder("set foreign_key_checks = 0");
-    for (String schema : administration().rows("show databases")) {
-      if (schema.equals(name)
-          || schema.equals(name + "_sluice")
-          || !(before.contains(schema) || schema.startsWith(TEST_PREFIX))) {
-        script.append("; drop database `").append(schema.replace("`", "``")).append('`');
-      }
-    }
-    administration().execute(script.toString());
-  }
 
   private void startHere(Function<String, Path> folders) {
     Path server = program("mariadbd");
@@ -94,14 +75,7 @@ public final class MariaDbServer {
                 "--bind-address=" + Machine.LOOPBACK,
                 "--port=" + port,
                 "--socket=" + folder.resolve("socket")));
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  process.destroyForcibly().onExit().join();
-                  Machine.delete(folder);
-                }));
-    Machine.await(process, folder, administration());
+    schemas.await(process, folder);
   }
 
   private List<String> command(Path program, Path folder, String... options) {
@@ -125,12 +99,5 @@ public final class MariaDbServer {
         .orElseThrow(() -> Machine.missing("MariaDB", "mariadb-server"));
   }
 
-  private TestDatabase administration() {
-    return database("", () -> {});
-  }
 
-  private TestDatabase database(String name, Runnable drop) {
-    String url = "jdbc:mariadb://%s:%s/%s".formatted(Machine.LOOPBACK, port, name);
-    return new TestDatabase(url, "root", SESSION_SETUP, drop);
-  }
 }

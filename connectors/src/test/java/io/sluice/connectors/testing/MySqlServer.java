@@ -1,62 +1,59 @@
 package io.sluice.connectors.testing;
 
-import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import java.util.List;
-import org.opentest4j.TestAbortedException;
 
 /**
- * A MySQL server on loopback, whose clock is nine hours ahead of UTC. Debian has none, so the
- * system property {@code sluice.test.mysql} names the folder of {@code mysqld}.
+ * A MySQL server on loopback, whose clock is nine hours ahead of UTC, stopped when the JVM ends.
+ * Debian has none, so the system property {@code sluice.test.mysql} names the folder of {@code mysqld}.
  */
-public final class MySqlServer implements AutoCloseable {
-  private final int port = Machine.freePort();
-  private final Path folder;
-  private final Process process;
+public final class MySqlServer {
+  public static final String BINARIES_PROPERTY = "sluice.test.mysql";
 
-  /** Starts the server, or skips the test if none is named. */
-  public MySqlServer() {
-    String binaries = System.getProperty("sluice.test.mysql");
-    if (binaries == null) {
-      throw new TestAbortedException("This test needs MySQL: -Dsluice.test.mysql=FOLDER_OF_MYSQLD");
+  private static final Pattern COLUMN_REFERENCE =
+      Pattern.compile("(?i)([(,]\\s*)(\\w+|\"[^\"]+\")( (?:[^,()]|\\([\\d, ]+\\))+?) (references \\w+ ?\\(\\w+\\)(?: on delete (?:cascade|set null))?)");
+
+  private static @Nullable SchemasOfTests shared;
+
+  private MySqlServer() {}
+
+  static synchronized TestDatabase newDatabase() {
+    if (shared == null) {
+      shared = start();
     }
-    folder = Machine.temporaryFolder("mysql");
-    Machine.run(folder, command(binaries, "--initialize-insecure"));
-    process =
+    return shared.newDatabase();
+  }
+
+  private static SchemasOfTests start() {
+    Path server = Path.of(System.getProperty(BINARIES_PROPERTY), "mysqld");
+    Path folder = QuickFolders.create("mysql");
+    int port = Machine.freePort();
+    DataTemplates.install(folder, server, command(server, folder, "--initialize-insecure"));
+    Process process =
         Machine.start(
             folder,
-            command(
-                binaries,
-                "--bind-address=" + Machine.LOOPBACK,
-                "--port=" + port,
-                "--socket=" + folder.resolve("socket"),
-                "--mysqlx=off",
-                "--default-time-zone=+09:00"));
-    Machine.await(process, folder, database(""));
+            command(server, folder, "--bind-address=" + Machine.LOOPBACK, "--port=" + port,
+                "--socket=" + folder.resolve("socket"), "--mysqlx=off", "--default-time-zone=+09:00"));
+    SchemasOfTests schemas =
+        new SchemasOfTests("jdbc:mysql://%s:%s/".formatted(Machine.LOOPBACK, port), "utf8mb4_0900_ai_ci", MySqlServer::withForeignKeys);
+    schemas.await(process, folder);
+    return schemas;
   }
 
-  /** A database by its name, through MariaDB's driver; the server itself for an empty name. */
-  public TestDatabase database(String name) {
-    String url = "jdbc:mariadb://%s:%s/%s".formatted(Machine.LOOPBACK, port, name);
-    return new TestDatabase(url, "root", "set time_zone = '+00:00', sql_mode = ''", () -> {});
+  /** Before version 9, MySQL reads a column's REFERENCES and ignores it. */
+  private static String withForeignKeys(String script) {
+    return COLUMN_REFERENCE.matcher(script).replaceAll("$1foreign key ($2) $4, $2$3");
   }
 
-  @Override
-  public void close() {
-    process.destroyForcibly().onExit().join();
-    Machine.delete(folder);
-  }
-
-  private List<String> command(String binaries, String... options) {
+  private static List<String> command(Path server, Path folder, String... options) {
     List<String> command =
         new ArrayList<>(
-            List.of(
-                Path.of(binaries, "mysqld").toString(),
-                "--no-defaults",
-                "--datadir=" + folder.resolve("data"),
-                "--skip-log-bin",
-                "--innodb-flush-method=nosync",
-                "--performance-schema=off"));
+            List.of(server.toString(), "--no-defaults", "--datadir=" + folder.resolve("data"), "--skip-log-bin",
+                "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0",
+                "--innodb-log-writer-threads=off", "--innodb-file-per-table=0", "--performance-schema=off"));
     if (Machine.isRoot()) {
       command.add("--user=root");
     }

@@ -1,5 +1,6 @@
 package io.sluice.connectors.testing;
 
+import java.util.function.UnaryOperator;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,9 +22,16 @@ public final class TestDatabase implements AutoCloseable {
   private final String url;
   private final String user;
   private final String sessionSetup;
-  private final Runnable drop;
+  private final UnaryOperator<String> translation;
+private final Runnable drop;
 
   TestDatabase(String url, String user, String sessionSetup, Runnable drop) {
+    this(url, user, sessionSetup, script -> script, drop);
+  }
+
+  /** A database for which the tests' standard SQL needs translating. */
+  TestDatabase(String url, String user, String sessionSetup, UnaryOperator<String> translation, Runnable drop) {
+    this.translation = translation;
     this.url = url;
     this.user = user;
     this.sessionSetup = sessionSetup;
@@ -41,6 +49,16 @@ public final class TestDatabase implements AutoCloseable {
    */
   public static TestDatabase mariadb() {
     return MariaDbServer.shared().newDatabase();
+  }
+
+  /** As {@link #mariadb}, on the server that {@link MySqlServer} starts. */
+  public static TestDatabase mysql() {
+    return MySqlServer.newDatabase();
+  }
+
+  public static TestDatabase sqlite() {
+    Path folder = QuickFolders.create("sqlite");
+    return new TestDatabase("jdbc:sqlite:" + folder.resolve("warehouse.db"), "", "pragma foreign_keys = on", () -> Machine.delete(folder));
   }
 
   public static TestDatabase duckdb() {
@@ -65,11 +83,19 @@ public final class TestDatabase implements AutoCloseable {
     return new TestDatabase("jdbc:duckdb:" + file, "", "set TimeZone = 'UTC'", drop);
   }
 
+  public boolean hasMySqlProtocol() {
+    return url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:");
+  }
+
+  public boolean isSqlite() {
+    return url.startsWith("jdbc:sqlite:");
+  }
+
   public String url() {
     return url;
   }
 
-  /** The user, who needs no password. Empty for DuckDB. */
+  /** The user, who needs no password. Empty for DuckDB and SQLite. */
   public String user() {
     return user;
   }
@@ -92,10 +118,11 @@ public final class TestDatabase implements AutoCloseable {
   /** A connection in UTC that commits each statement. The caller closes it. */
   public Connection connect() throws SQLException {
     Properties properties = credentials();
-    if (url.startsWith("jdbc:mariadb:")) {
+    if (hasMySqlProtocol()) {
+properties.setProperty("allowPublicKeyRetrieval", "true");
       properties.setProperty("allowMultiQueries", "true");
     }
-    Connection connection = DriverManager.getConnection(url, properties);
+    Connection connection = DriverManager.getConnection(url.replace("jdbc:mysql:", "jdbc:mariadb:"), properties);
     try (Statement statement = connection.createStatement()) {
       statement.execute(sessionSetup);
     }
@@ -106,7 +133,12 @@ public final class TestDatabase implements AutoCloseable {
   public void execute(String script) {
     try (Connection connection = connect();
         Statement statement = connection.createStatement()) {
-      statement.execute(script);
+      if (isSqlite()) {
+        // Its execute runs only the first statement.
+        statement.executeUpdate(script);
+      } else {
+        statement.execute(translation.apply(script));
+      }
     } catch (SQLException e) {
       throw new IllegalStateException(e.getMessage() + "\nin: " + script, e);
     }
@@ -139,13 +171,19 @@ public final class TestDatabase implements AutoCloseable {
     drop.run();
   }
 
-  private static String text(ResultSet row, int column) throws SQLException {
+  private String text(ResultSet row, int column) throws SQLException {
     Object value = row.getObject(column);
     if (value == null) {
       return "~";
     }
     if (value instanceof Boolean) {
       return value.toString();
+    }
+    if (isSqlite() && value instanceof Number number) {
+      // Only the declared type tells what the number is.
+      String type = row.getMetaData().getColumnTypeName(column);
+      int scale = row.getMetaData().getScale(column);
+      return type.startsWith("BOOL") ? String.valueOf(number.intValue() != 0) : scale > 0 ? new BigDecimal(number.toString()).setScale(scale).toPlainString() : row.getString(column);
     }
     if (value instanceof BigDecimal number) {
       return number.toPlainString();

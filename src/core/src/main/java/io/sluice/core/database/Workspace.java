@@ -33,6 +33,14 @@ public interface Workspace {
   Optional<String> lasting(String statement);
 
   /**
+   * Runs what {@link #lasting} gave. A database that cannot say {@code if not exists} of an index or
+   * a column passes over one that is there.
+   */
+  default void define(Session session, String statement) {
+    session.execute(statement);
+  }
+
+  /**
    * The statement that lets a new table's rows be updated and deleted while the database publishes
    * its changes, with or without a key. Empty where nothing is needed.
    */

@@ -138,8 +138,7 @@ public record ErrorStack(
         .lasting("create index if not exists %s on %s (" + columns + ")")
         .ifPresent(
             statement ->
-                session.execute(
-                    statement.formatted(session.dialect().syntax().quote(name), sql(session))));
+                session.dialect().workspace().define(session, statement.formatted(session.dialect().syntax().quote(name), sql(session))));
   }
 
   /** Notes that the session has changed the table's rows. */

@@ -1,5 +1,6 @@
 package io.sluice.core.input.jdbc;
 
+import java.util.Optional;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.JdbcCursor;
@@ -35,8 +36,14 @@ final class DriverAccess implements ForeignAccess {
 
   DriverAccess(ConnectionSettings settings, ClassLoader plugins) {
     this.settings = settings;
-    this.driver = driver(settings, plugins);
+    this.driver = driver(settings, plugins).orElseThrow(() -> SluiceException.invalid(
+        "No JDBC driver takes the url of the connection '%s'. Check the url, or put the driver's jar in plugins/"
+            .formatted(settings.name())));
     this.isMySql = MySqlReading.serves(settings.url());
+  }
+
+  static boolean isPluggedIn(ConnectionSettings settings, ClassLoader plugins) {
+    return driver(settings, plugins).filter(driver -> ForeignDatabase.isAmong(plugins, driver)).isPresent();
   }
 
   @Override
@@ -151,11 +158,11 @@ final class DriverAccess implements ForeignAccess {
   }
 
   /** DriverManager would hide the drivers of another class loader. */
-  private static Driver driver(ConnectionSettings settings, ClassLoader plugins) {
+  private static Optional<Driver> driver(ConnectionSettings settings, ClassLoader plugins) {
     try {
       for (Driver driver : ServiceLoader.load(Driver.class, plugins)) {
         if (driver.acceptsURL(settings.url())) {
-          return driver;
+          return Optional.of(driver);
         }
       }
     } catch (SQLException | ServiceConfigurationError | LinkageError e) {
@@ -165,8 +172,6 @@ final class DriverAccess implements ForeignAccess {
               + e.getMessage(),
           e);
     }
-    throw SluiceException.invalid(
-        "No JDBC driver takes the url of the connection '%s'. Check the url, or put the driver's jar in plugins/"
-            .formatted(settings.name()));
+    return Optional.empty();
   }
 }

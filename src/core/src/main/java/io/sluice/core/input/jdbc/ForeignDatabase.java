@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Another database, as a source. One that Sluice can load is read through its {@link Connector},
- * and any other through a JDBC driver among the plugins. No connection is held between calls.
+ * unless a JDBC driver among the plugins takes its url. No connection is held between calls.
  */
 public final class ForeignDatabase {
   private final Supplier<ForeignAccess> choice;
@@ -29,6 +29,7 @@ public final class ForeignDatabase {
     Optional<Connector> known =
         Connector.installed(plugins).stream()
             .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
+            .filter(connector -> isAmong(plugins, connector) || !DriverAccess.isPluggedIn(settings, plugins))
             .findFirst();
     this.choice =
         () ->
@@ -59,6 +60,10 @@ public final class ForeignDatabase {
   public TextSource source(
       String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
     return new ForeignSource(access(), access().prepare(query, parameters, bound));
+  }
+
+  static boolean isAmong(ClassLoader plugins, Object service) {
+    return service.getClass().getClassLoader() == plugins && plugins != ForeignDatabase.class.getClassLoader();
   }
 
   private ForeignAccess access() {

@@ -1,0 +1,26 @@
+package io.sluice.connectors.mariadb;
+
+import org.jspecify.annotations.Nullable;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.sql.Connection;
+
+/** MySQL, from version 8.0.23. */
+public final class MySqlConnector extends ProtocolConnector {
+  private static final String PREFIX = "jdbc:mysql:";
+
+  @Override
+  public String urlPrefix() {
+    return PREFIX;
+  }
+
+  /** MySQL's usual login needs TLS, for which a new server signs a certificate itself. */
+  @Override
+  @Nullable Connection logIn(String url, Properties options) throws SQLException {
+    if (!url.contains("useSSL=false")) {
+      options.setProperty("sslMode", "trust");
+    }
+    options.setProperty("rewriteBatchedStatements", "true");
+    return new org.mariadb.jdbc.Driver().connect("jdbc:mariadb:" + url.substring(PREFIX.length()), options);
+  }
+}

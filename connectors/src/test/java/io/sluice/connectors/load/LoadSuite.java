@@ -1,0 +1,167 @@
+package io.sluice.connectors.load;
+
+import org.junit.jupiter.api.Nested;
+import io.sluice.connectors.testing.TestDatabase;
+/** Every rule of a load, for a database that no other test class names. */
+abstract class LoadSuite {
+  abstract TestDatabase database();
+
+  @Nested
+  class ChecksCases extends ChecksContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class StrategiesCases extends StrategiesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class ErrorStackCases extends ErrorStackContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class RecoveryCases extends RecoveryContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class OpenRowParametersCases extends OpenRowParametersContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class LateKeysCases extends LateKeysContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class FullExtractsCases extends FullExtractsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class StickingEditsCases extends StickingEditsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class OrderingCases extends OrderingContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class FlowLookupCases extends FlowLookupContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class ValuesCases extends ValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+
+    @Override
+    String wholeSeconds() {
+      return "datetime(0)";
+    }
+  }
+
+  @Nested
+  class AbsentColumnsCases extends AbsentColumnsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class ColumnNamesCases extends ColumnNamesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class FreedValuesCases extends FreedValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class PositionsCases extends PositionsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class ReplacingCases extends ReplacingContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class UnitsCases extends UnitsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class WideTablesCases extends WideTablesContract {
+@Override
+int width() {
+return 599;
+}
+
+@Override
+String text() {
+return "varchar(1)";
+}
+
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+}
