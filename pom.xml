@@ -34,6 +34,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <camunda.version>8.8.14</camunda.version>
     <duckdb.version>1.5.6.0</duckdb.version>
+    <sqlite-jdbc.version>3.54.1.0</sqlite-jdbc.version>
     <!-- The last releases of these two that run on Java 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.28.0</google-java-format.version>

@@ -32,9 +32,9 @@ enum Product {
     return mostDecimals;
   }
 
-  /** MySQL would round a second's decimals, also past midnight and out of the year 9999. */
+  /** MySQL would round a second's decimals past midnight, and fail to subtract from a row's number. */
   String sqlMode() {
-    return this == MYSQL ? STRICT + ",TIME_TRUNCATE_FRACTIONAL" : STRICT;
+    return this == MYSQL ? STRICT + ",TIME_TRUNCATE_FRACTIONAL,NO_UNSIGNED_SUBTRACTION" : STRICT;
   }
 
   /** Recursion would stop at 1,000 levels, and a source's slow reader be cut off after a minute. */

@@ -1,5 +1,10 @@
 package io.sluice.connectors.mariadb;
 
+import java.util.HexFormat;
+import java.math.BigDecimal;
+import io.sluice.connectors.sql.BatchLoad;
+import java.sql.PreparedStatement;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.FailureClassifier;
@@ -74,7 +79,8 @@ abstract class ProtocolConnector implements Connector {
         product == Product.MYSQL
             ? new MySqlWorkspace(syntax, workSchema, value(connection, "@@sql_require_primary_key").equals("1"))
             : new MariaDbWorkspace(syntax, workSchema),
-        BatchLoad::new,
+        // LOAD DATA LOCAL is often turned off, and turns errors into warnings.
+(session, table, columns) -> new BatchLoad(session, table, columns, ProtocolConnector::bind),
         new MariaDbTargetWriter(syntax),
         new UserLocks(workSchema));
   }
@@ -124,4 +130,21 @@ abstract class ProtocolConnector implements Connector {
       return row.getString(1);
     }
   }
+
+  private static void bind(PreparedStatement insert, int position, String text, SqlType type) throws SQLException {
+    switch (type.kind()) {
+      case BOOLEAN -> insert.setInt(position, text.equals("true") ? 1 : 0);
+      case BINARY -> insert.setBytes(position, HexFormat.of().parseHex(text, 2, text.length()));
+      case TIMESTAMP_WITH_ZONE -> insert.setString(position, text.replace("+00", ""));
+      default -> {
+        if (type.sql().startsWith("bit")) {
+          // A BIT column would take the text's bytes.
+          insert.setBigDecimal(position, new BigDecimal(text));
+        } else {
+          insert.setString(position, text);
+        }
+      }
+    }
+  }
+
 }

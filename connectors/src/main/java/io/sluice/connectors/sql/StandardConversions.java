@@ -13,8 +13,6 @@ import java.util.Optional;
  * can, because planners cast constants early, whatever {@code case} is around them.
  */
 public abstract class StandardConversions implements Conversions {
-  /** Decimals of up to this many digits are within the range of every float. */
-  private static final int FLOAT_DIGITS = 38;
 
   private static final SqlType ANY_INTEGER = TypeName.sized(Kind.INTEGER, "integer", 32, 0);
   private static final SqlType ANY_TIMESTAMP = TypeName.sized(Kind.TIMESTAMP, "timestamp", 0, 6);
@@ -72,18 +70,7 @@ public abstract class StandardConversions implements Conversions {
 
   @Override
   public boolean alwaysFits(SqlType from, SqlType to) {
-    if (from.equals(to) || to.holdsAnyText()) {
-      return true;
-    }
-    return switch (to.kind()) {
-      case TEXT, BINARY ->
-          from.kind() == to.kind()
-              && (to.size() == 0 || (from.size() > 0 && from.size() <= to.size()));
-      case INTEGER -> isExact(from) && from.scale() <= 0 && from.size() > 0 && inRange(from, to);
-      case DECIMAL -> isExact(from) && inRange(from, to);
-      case FLOAT -> (from.unsigned() || !to.unsigned()) && withinFloat(from, to);
-      default -> false;
-    };
+    return TypeFit.always(from, to);
   }
 
   @Override
@@ -151,14 +138,6 @@ public abstract class StandardConversions implements Conversions {
                 : "4.9e-324 and 1.7976931348623157e308");
   }
 
-  private static boolean withinFloat(SqlType from, SqlType to) {
-    return switch (from.kind()) {
-      case INTEGER -> from.size() > 0 && from.size() <= Long.SIZE;
-      case DECIMAL -> from.size() > 0 && from.size() <= FLOAT_DIGITS;
-      case FLOAT -> from.size() <= to.size();
-      default -> false;
-    };
-  }
 
   /** The value where the condition holds, else null. */
   protected static String only(String condition, String value) {
@@ -223,12 +202,5 @@ public abstract class StandardConversions implements Conversions {
         to);
   }
 
-  private static boolean inRange(SqlType from, SqlType to) {
-    Optional<NumberRange> values = NumberRange.of(from);
-    return NumberRange.of(to).map(room -> values.filter(room::holds).isPresent()).orElse(true);
-  }
 
-  private static boolean isExact(SqlType type) {
-    return type.kind() == Kind.INTEGER || type.kind() == Kind.DECIMAL;
-  }
 }

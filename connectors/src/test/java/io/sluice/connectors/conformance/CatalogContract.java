@@ -35,8 +35,6 @@ public abstract class CatalogContract extends Contract {
   void createTables() {
     given(
         """
-        create schema "Sales Mart";
-        create table "Sales Mart"."Order" (id integer);
         create table product (maker integer, code varchar(10), primary key (code, maker));
         create table sale (
           id integer primary key,
@@ -64,8 +62,13 @@ public abstract class CatalogContract extends Contract {
 
   @Test
   void findsATableAsSqlWould() {
-    assertThat(subject.table("\"Sales Mart\" . \"Order\"").name())
-        .isEqualTo(new TableName("Sales Mart", "Order"));
+    // A file of SQLite is one schema.
+    String schema = subject.outside().isSqlite() ? "main" : "Sales Mart";
+    if (!subject.outside().isSqlite()) {
+      given("create schema \"Sales Mart\"");
+    }
+    given("create table \"%s\".\"Order\" (id integer)".formatted(schema));
+    assertThat(subject.table("\"%s\" . \"Order\"".formatted(schema)).name()).isEqualTo(new TableName(schema, "Order"));
     TableName sale = subject.table("sale").name();
     assertThat(subject.table(subject.syntax().table(sale)).name()).isEqualTo(sale);
   }
@@ -108,7 +111,8 @@ public abstract class CatalogContract extends Contract {
   @Test
   void evaluatesConstantDefaults() {
     TableShape sale = subject.table("sale");
-    assertThat(subject.value(sale.column("Unit Price").constant())).isEqualTo("1.50");
+    TableColumn price = sale.column("Unit Price");
+assertThat(subject.value(subject.conversions().asText(price.constant(), price.type()))).isEqualTo("1.50");
     assertThat(subject.value(sale.column("note").constant())).isEqualTo("it's (new)");
   }
 
@@ -190,7 +194,8 @@ public abstract class CatalogContract extends Contract {
                 conversions.nullOf(conversions.text()), conversions.nullOf(conversions.bigint()));
     assertThat(describe(subject, query))
         .extracting(column -> column.type().size())
-        .containsExactly(0, 64);
+        // In SQLite an expression has no type, and so no limit.
+.containsExactly(0, subject.outside().isSqlite() ? 0 : 64);
   }
 
   @Test
@@ -203,7 +208,7 @@ public abstract class CatalogContract extends Contract {
                   conversions.convert("v", conversions.text(), bare.type("date")),
                   conversions.convert("v", conversions.text(), bare.type("json")));
       assertThat(describe(bare, query)).extracting(Column::name).containsExactly("a", "b");
-      assertThat(describe(bare, query).get(0).type().kind()).isEqualTo(Kind.DATE);
+      assertThat(describe(bare, query).get(0).type().kind()).isEqualTo(bare.outside().isSqlite() ? Kind.TEXT : Kind.DATE);
       List<TableName> tables =
           bare.database()
               .read(session -> bare.dialect().workspace().tablesStartingWith(session, ""));

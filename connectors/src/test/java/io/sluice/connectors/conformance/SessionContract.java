@@ -86,7 +86,7 @@ public abstract class SessionContract extends Contract {
     given(
         "create table many as select a.d * 4096 + b.d * 64 + c.d as n from %1$s a, %1$s b, %1$s c order by 1"
             .formatted(digits));
-    String overflowing = "select 9223372036854775807 - 262000 + n from many";
+    String overflowing = "select abs(-9223372036854775807 + 262000 - n) from many";
     assertThatThrownBy(
             () ->
                 subject
@@ -122,6 +122,11 @@ public abstract class SessionContract extends Contract {
           selec 1                                                       | STATEMENT
           """)
   void classifiesFailures(String statement, Failure expected) {
+    if (subject.outside().isSqlite() && statement.matches(".*(70000|cast).*")) {
+      // SQLite enforces no types, so only Sluice's conversions stand in the way of such values.
+      assertThat(subject.database().<Long>trial(new Cancellation(), session -> session.execute(statement))).isOne();
+      return;
+    }
     DatabaseException refusal = subject.refusal(statement);
     assertThat(refusal.failure()).isEqualTo(expected);
     assertThat(refusal.getMessage()).doesNotContain("\n", "LINE 1", "conn=", "pending query");

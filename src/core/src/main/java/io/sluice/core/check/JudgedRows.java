@@ -150,8 +150,8 @@ public record JudgedRows(PlannedStep load, boolean whole) {
         assignments,
         """
         select sl_row as sl_hit from %s d left join (%s) guilty on guilty.sl_hit = d.sl_row
-        where guilty.sl_hit is null and sl_fate is null and %s and position(%s in sl_reasons) > 0"""
-            .formatted(table(), stillGuilty, rule.isMarked(), rule.reason(texts)));
+        where guilty.sl_hit is null and sl_fate is null and %s and %s > 0"""
+            .formatted(table(), stillGuilty, rule.isMarked(), texts.dialect().syntax().position(rule.reason(texts), "sl_reasons")));
   }
 
   /** The query that names the rows that meet a condition. */

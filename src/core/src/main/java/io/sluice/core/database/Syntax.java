@@ -1,5 +1,8 @@
 package io.sluice.core.database;
 
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.time.LocalDateTime;
 import io.sluice.core.sql.Lexicon;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,21 @@ public interface Syntax {
   /** One of the parts between a text's separators, counted from 1. The text has that many. */
   default String part(String text, String separator, int number) {
     return "split_part(%s, %s, %d)".formatted(text, separator, number);
+  }
+
+  /** Where a part first stands in a text, counted from 1; 0 if it does not. */
+  default String position(String part, String text) {
+    return "position(%s in %s)".formatted(part, text);
+  }
+
+  /** A literal for a {@code timestamp} of a {@linkplain Workspace#lasting lasting} table. */
+  default String timestamp(LocalDateTime time) {
+    return DateTimeFormatter.ofPattern("'timestamp '''uuuu-MM-dd HH:mm:ss.SSSSSS''", Locale.ROOT).format(time);
+  }
+
+  /** The database's own time, in UTC and without a zone. */
+  default String now() {
+    return "localtimestamp";
   }
 
   /** The MD5 of a text's UTF-8 bytes, as 32 lower-case hexadecimal digits. */

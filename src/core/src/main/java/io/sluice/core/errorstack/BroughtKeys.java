@@ -1,5 +1,6 @@
 package io.sluice.core.errorstack;
 
+import io.sluice.core.database.Syntax;
 import io.sluice.core.Digests;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
@@ -87,9 +88,9 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
    * steward who has read the {@link Reason#MAY_BE_OLDER} and fixes the row again vouches for it.
    */
   public String unsure(Session session) {
-    String vouchedFor =
-        "e.fixed_at = e.changed_at and position(%s in e.reasons) > 0"
-            .formatted(session.dialect().syntax().text(Reason.MAY_BE_OLDER));
+    Syntax syntax = session.dialect().syntax();
+String vouchedFor =
+        "e.fixed_at = e.changed_at and %s > 0".formatted(syntax.position(syntax.text(Reason.MAY_BE_OLDER), "e.reasons"));
     return "select id from %s and %s"
         .formatted(rekeyedRows(session, "unsure"), Sql.not(vouchedFor));
   }

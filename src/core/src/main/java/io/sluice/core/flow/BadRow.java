@@ -41,7 +41,7 @@ public final class BadRow {
   public record Part(String label) {
 
     public String isIn(String text, Syntax syntax) {
-      return "position(%s in %s) > 0".formatted(syntax.text(opening()), text);
+      return syntax.position(syntax.text(opening()), text) + " > 0";
     }
 
     /** Its content, or null. */

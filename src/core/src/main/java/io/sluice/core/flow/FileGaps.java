@@ -71,6 +71,6 @@ public record FileGaps(Map<String, Set<String>> lackedByFile, Set<String> untrac
 
   /** That a row of a relation comes from a file without this column. */
   public static String lacks(String alias, String column, Syntax syntax) {
-    return "position(%s in %s.sl_gaps) > 0".formatted(syntax.text(Json.write(column)), alias);
+    return syntax.position(syntax.text(Json.write(column)), alias + ".sl_gaps") + " > 0";
   }
 }

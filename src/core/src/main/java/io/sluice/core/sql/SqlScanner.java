@@ -45,7 +45,11 @@ final class SqlScanner {
       skipQuoted(lexicon.backslashEscapes());
       return Kind.STRING;
     }
-    if (first == (lexicon.backticks() ? '`' : '"')) {
+    if (first == '[' && lexicon.anyNameQuotes() && sql.indexOf(']', position) > 0) {
+      position = sql.indexOf(']', position) + 1;
+      return Kind.QUOTED_NAME;
+    }
+    if (first == (lexicon.backticks() ? '`' : '"') || (first == '`' && lexicon.anyNameQuotes())) {
       skipQuoted(false);
       return Kind.QUOTED_NAME;
     }

@@ -45,7 +45,7 @@ public final class Columns {
         ESCAPED.matcher(text).find()
             ? ESCAPED.splitAsStream(text).max(Comparator.comparing(String::length)).orElse("")
             : '"' + text + '"';
-    return "position(%s in %s) > 0".formatted(syntax.text(sought), column);
+    return syntax.position(syntax.text(sought), column) + " > 0";
   }
 
   private static String orEmpty(@Nullable String value) {

@@ -27,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings the error stack into line with the verdicts on a chunk's rows. */
 public final class StackWrite {
-  private static final DateTimeFormatter TIMESTAMP =
-      DateTimeFormatter.ofPattern("'timestamp '''uuuu-MM-dd HH:mm:ss.SSSSSS''", Locale.ROOT);
   private static final String IS_NEW = "sl_error_id is null";
 
   private final Session session;
@@ -50,7 +48,7 @@ public final class StackWrite {
   /** Comes before the session's other writes, since it may have to make the stack. */
   public StackWrite(Session session, PlannedStep load, Extract extract, Judgement judgement) {
     this.session = session;
-    this.now = TIMESTAMP.format(session.database().now());
+    this.now = session.dialect().syntax().timestamp(session.database().now());
     this.load = load;
     this.extract = extract;
     this.judgement = judgement;

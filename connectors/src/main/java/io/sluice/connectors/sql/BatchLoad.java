@@ -1,4 +1,4 @@
-package io.sluice.connectors.mariadb;
+package io.sluice.connectors.sql;
 
 import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
@@ -16,11 +16,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A bulk load through the driver's bulk protocol. LOAD DATA LOCAL is often turned off, and turns
- * errors into warnings.
- */
-final class BatchLoad implements BulkLoader.Load {
+/** A bulk load as batches of one prepared statement, for drivers that send those quickly. */
+public final class BatchLoad implements BulkLoader.Load {
   /** The characters of one batch, with {@link #VALUE_OVERHEAD} for each value. */
   private static final int SEND_AT = 2_000_000;
 
@@ -31,7 +28,15 @@ final class BatchLoad implements BulkLoader.Load {
   private final PreparedStatement insert;
   private long pending;
 
-  BatchLoad(Session session, TableName table, List<Column> columns) {
+  private final Binder binder;
+
+  /** Gives a statement's parameter the value that a canonical text spells. */
+  public interface Binder {
+    void bind(PreparedStatement insert, int position, String text, SqlType type) throws SQLException;
+  }
+
+  public BatchLoad(Session session, TableName table, List<Column> columns, Binder binder) {
+    this.binder = binder;
     this.session = session;
     this.columns = List.copyOf(columns);
     Syntax syntax = session.dialect().syntax();
@@ -59,7 +64,7 @@ final class BatchLoad implements BulkLoader.Load {
         if (value == null) {
           insert.setNull(i + 1, Types.VARCHAR);
         } else {
-          bind(i + 1, value, columns.get(i).type());
+          binder.bind(insert, i + 1, value, columns.get(i).type());
         }
         pending += VALUE_OVERHEAD + (value == null ? 0 : value.length());
       }
@@ -92,19 +97,4 @@ final class BatchLoad implements BulkLoader.Load {
     }
   }
 
-  private void bind(int position, String text, SqlType type) throws SQLException {
-    switch (type.kind()) {
-      case BOOLEAN -> insert.setInt(position, text.equals("true") ? 1 : 0);
-      case BINARY -> insert.setBytes(position, HexFormat.of().parseHex(text, 2, text.length()));
-      case TIMESTAMP_WITH_ZONE -> insert.setString(position, text.replace("+00", ""));
-      default -> {
-        if (type.sql().startsWith("bit")) {
-          // A BIT column would take the text's bytes.
-          insert.setBigDecimal(position, new BigDecimal(text));
-        } else {
-          insert.setString(position, text);
-        }
-      }
-    }
-  }
 }

@@ -1,4 +1,4 @@
-package io.sluice.connectors.duckdb;
+package io.sluice.connectors.sql;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Locks;
@@ -14,18 +14,22 @@ import java.util.concurrent.locks.ReentrantLock;
  * writers do not wait for each other but fail, and a transaction sees only what was committed
  * before its first statement.
  */
-final class SingleWriter implements Locks {
+public class SingleWriter implements Locks {
   private static final Map<String, ReentrantLock> BY_FILE = new ConcurrentHashMap<>();
   private static final Duration CANCELLATION_CHECK = Duration.ofMillis(100);
 
   private final ReentrantLock writer;
 
-  SingleWriter(String file) {
+  public SingleWriter(String file) {
     this.writer = BY_FILE.computeIfAbsent(file, key -> new ReentrantLock(true));
   }
 
   @Override
   public void beforeWriting(Session session) {
+    take(session);
+  }
+
+  private void take(Session session) {
     try {
       while (!writer.tryLock(CANCELLATION_CHECK.toMillis(), TimeUnit.MILLISECONDS)) {
         session.throwIfCancelled();
@@ -33,19 +37,19 @@ final class SingleWriter implements Locks {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new SluiceException(
-          SluiceException.Kind.TRANSIENT, "Interrupted while waiting for DuckDB's writer", e);
+          SluiceException.Kind.TRANSIENT, "Interrupted while waiting for the file's writer", e);
     }
     session.atEnd(writer::unlock);
   }
 
   @Override
   public void lock(Session session, String name) {
-    beforeWriting(session);
+    take(session);
   }
 
   /** The holder is in this process, so it cannot be frozen or dead while the caller runs. */
   @Override
   public void seize(Session session, String name, Duration patience) {
-    beforeWriting(session);
+    take(session);
   }
 }
