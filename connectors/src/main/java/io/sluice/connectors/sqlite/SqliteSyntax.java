@@ -33,6 +33,11 @@ final class SqliteSyntax extends StandardSyntax {
     return "instr(%s, %s)".formatted(text, part);
   }
 
+  @Override
+  public String withoutLeading(String character, String text) {
+    return "ltrim(%s, %s)".formatted(text, character);
+  }
+
   /** The driver binds and reads times in this spelling, whose order is that of time. */
   @Override
   public String timestamp(LocalDateTime time) {

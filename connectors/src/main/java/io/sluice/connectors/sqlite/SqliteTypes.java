@@ -28,7 +28,6 @@ final class SqliteTypes {
   private static final String STAGED = "decimal_real";
 
   private static final String COLLATE = " collate ";
-  private static final int NANOSECONDS = 9;
 
   private SqliteTypes() {}
 
@@ -54,7 +53,6 @@ final class SqliteTypes {
       return ANY;
     }
     return name.standard(words)
-        .map(type -> type.scale() == 0 || !name.arguments().isEmpty() ? type : TypeName.sized(type.kind(), words, 0, NANOSECONDS))
         .map(SqliteTypes::holding)
         .orElse(SqlType.of(Kind.OTHER, words));
   }

@@ -22,7 +22,7 @@ abstract class AbsentColumnsContract extends LoadCase {
     assertStep(sluice.dryRun(), "success read=5 inserted=2 updated=2 unchanged=1");
     assertStep(sluice.run(), "success read=5 inserted=2 updated=2 unchanged=1");
     assertRows(
-        "select id, n, mail, loud, least(extract(year from seen), 2022) from t order by id",
+        "select id, n, mail, loud, case when seen < '2021-01-01' then 2020 when seen < '2022-01-01' then 2021 else 2022 end from t order by id",
         "1|1|~|~|2021",
         "2|2|b|B|2020",
         "3|3|none|~|2022",

@@ -83,8 +83,8 @@ abstract class ChecksContract extends LoadCase {
   @Test
   void convertsWithinTheDatabaseWithoutLosingDigits() {
     sql(
-        "create table src (id int, n decimal(12,1), day varchar(20), price decimal(9,3))",
-        "insert into src values (1, 3.0, '2024-02-29', 1.239), (2, 1.5, null, 1), (3, 99999999999, null, 1), (4, 1, '2023-02-30', 1), (5, 1, null, 10000)",
+        "create table src (id int, n decimal(21,1), day varchar(20), price decimal(9,3))",
+        "insert into src values (1, 3.0, '2024-02-29', 1.239), (2, 1.5, null, 1), (3, 10000000000000000000, null, 1), (4, 1, '2023-02-30', 1), (5, 1, null, 10000)",
         "create table t (id int primary key, n int, day date, price decimal(6,2))");
     sluice.step("source: {table: src}, target: t, order_by: [id]");
 
@@ -92,7 +92,7 @@ abstract class ChecksContract extends LoadCase {
     assertRows("select * from t", "1|3|2024-02-29|1.24");
     assertErrors(
         "2,1.5,~,1.000 type",
-        "3,99999999999.0,~,1.000 type",
+        "3,10000000000000000000.0,~,1.000 type",
         "4,1.0,2023-02-30,1.000 type",
         "5,1.0,~,10000.000 type");
   }

@@ -107,7 +107,7 @@ abstract class PositionsContract extends PositionCase {
     String insert = "insert into src values (%s, '%s')";
     sql(
         "create table src (id int, changed %s)"
-            .formatted(database.url().contains("mariadb") ? "datetime" : "timestamp"),
+            .formatted(database.hasMySqlProtocol() ? "datetime" : "timestamp"),
         "create table t (id int)",
         insert.formatted(1, "2024-01-01 09:00:00"),
         insert.formatted(2, CanonicalText.TIMESTAMP.format(inTheWest.plusHours(6))));

@@ -71,4 +71,9 @@ public record SqlType(Kind kind, String sql, int size, int scale, boolean unsign
       case BINARY, OTHER -> "is not a value of the type " + sql;
     };
   }
+
+  /** Whether its values may be texts. An expression in SQLite has no type but that of each value. */
+  public boolean mayBeText() {
+    return kind == Kind.TEXT || sql.isEmpty();
+  }
 }

@@ -33,6 +33,11 @@ public interface Syntax {
     return "position(%s in %s)".formatted(part, text);
   }
 
+  /** A text without the repeats of one character with which it begins. */
+  default String withoutLeading(String character, String text) {
+    return "trim(leading %s from %s)".formatted(character, text);
+  }
+
   /** A literal for a {@code timestamp} of a {@linkplain Workspace#lasting lasting} table. */
   default String timestamp(LocalDateTime time) {
     return DateTimeFormatter.ofPattern("'timestamp '''uuuu-MM-dd HH:mm:ss.SSSSSS''", Locale.ROOT).format(time);

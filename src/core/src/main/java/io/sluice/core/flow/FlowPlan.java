@@ -87,7 +87,7 @@ public final class FlowPlan {
     if (rows != null
         && rows.fields("i")
             .find(place.column())
-            .filter(field -> field.type().kind() == Kind.TEXT)
+            .filter(field -> field.type().mayBeText())
             .isEmpty()) {
       return false;
     }

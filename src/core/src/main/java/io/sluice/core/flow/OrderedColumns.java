@@ -106,7 +106,7 @@ record OrderedColumns(
   /** The SQL by which a column is ordered. */
   String key(Conversions conversions, Field field) {
     SqlType type = typed.get(field.name());
-    return type == null || field.type().kind() != Kind.TEXT
+    return type == null || !field.type().mayBeText()
         ? field.sql()
         : conversions.convert(field.sql(), field.type(), type);
   }

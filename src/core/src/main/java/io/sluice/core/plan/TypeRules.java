@@ -1,5 +1,6 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.sql.Sql;
 import java.util.List;
@@ -28,7 +29,7 @@ final class TypeRules {
       complaint =
           "case when %s then %s else %s end"
               .formatted(
-                  isWholeNumber(text),
+                  isWholeNumber(text, planning.syntax()),
                   texts.literal(" is out of range for " + type.sql()),
                   complaint);
     }
@@ -45,8 +46,8 @@ final class TypeRules {
   }
 
   // Databases share no regular expressions, and this is asked of bad rows only.
-  private static String isWholeNumber(String text) {
-    String rest = "trim(leading '-' from trim(%s))".formatted(text);
+  private static String isWholeNumber(String text, Syntax syntax) {
+String rest = syntax.withoutLeading("'-'", "trim(" + text + ")");
     for (int digit = 0; digit <= 9; digit++) {
       rest = "replace(%s, '%d', '')".formatted(rest, digit);
     }
