@@ -1,7 +1,7 @@
 package io.sluice.connectors.duckdb;
 
-import io.sluice.connectors.sql.SingleWriter;
 import io.sluice.connectors.sql.Connections;
+import io.sluice.connectors.sql.SingleWriter;
 import io.sluice.connectors.sql.StandardDialect;
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Dialect;

@@ -5,7 +5,6 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.sql.SqlText;
@@ -24,7 +23,6 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   /** A row's VARCHARs share 64 KB, at up to four bytes for a character. */
   private static final int ROW_CHARACTERS = 15_000;
 
-
   private final String collation;
 
   InnoDbWorkspace(MariaDbSyntax syntax, String schema) {
@@ -32,7 +30,9 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     this.collation = syntax.product().exactCollation();
   }
 
-  /** Runs a CREATE TABLE, which InnoDB's strict mode would refuse for rows that it may never hold. */
+  /**
+   * Runs a CREATE TABLE, which InnoDB's strict mode would refuse for rows that it may never hold.
+   */
   abstract void createLeniently(Session session, String statement);
 
   /** Completes a CREATE TABLE that ends with its columns. */
@@ -43,8 +43,7 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   @Override
   public List<String> schemaStatements() {
     return List.of(
-        "create schema if not exists %s collate %s"
-            .formatted(syntax.quote(schema), collation));
+        "create schema if not exists %s collate %s".formatted(syntax.quote(schema), collation));
   }
 
   @Override
@@ -59,11 +58,12 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     return Optional.of(createsTable ? withOptions(translated) : translated);
   }
 
-
   @Override
   public void create(
       Session session, TableName table, List<Column> columns, Durability durability) {
-    createLeniently(session, withOptions("create table " + syntax.table(table) + " " + definitions(storable(columns))));
+    createLeniently(
+        session,
+        withOptions("create table " + syntax.table(table) + " " + definitions(storable(columns))));
   }
 
   /** CREATE TABLE AS would copy NOT NULL from the source, and commit the rows. */
@@ -72,7 +72,6 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     create(session, table, session.dialect().catalog().describe(session, query), durability);
     return session.execute("insert into " + syntax.table(table) + " " + query);
   }
-
 
   /** ANALYZE would commit, and InnoDB counts a table's rows as they are inserted. */
   @Override

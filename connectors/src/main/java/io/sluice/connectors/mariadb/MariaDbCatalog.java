@@ -4,7 +4,6 @@ import io.sluice.connectors.sql.Tokens;
 import io.sluice.core.database.Catalog;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.Token;
@@ -128,7 +127,8 @@ final class MariaDbCatalog implements Catalog {
               String collation = row.getString(i + 1);
               // That of a bare null.
               collations.put(
-                  columns.get(i), collation.equals("binary") ? syntax.product().exactCollation() : collation);
+                  columns.get(i),
+                  collation.equals("binary") ? syntax.product().exactCollation() : collation);
             }
           });
     }
@@ -155,7 +155,7 @@ final class MariaDbCatalog implements Catalog {
       case "char", "varchar" -> sized ? "varchar(" + size + ")" : "longtext";
       case "binary", "varbinary" -> sized ? "varbinary(" + size + ")" : "longblob";
       case "tinytext", "text", "mediumtext", "null" -> "longtext";
-case "json" -> syntax.product() == Product.MYSQL ? name : "longtext";
+      case "json" -> syntax.product() == Product.MYSQL ? name : "longtext";
       case "tinyblob", "blob", "mediumblob" -> "longblob";
       default -> name;
     };

@@ -1,9 +1,9 @@
 package io.sluice.connectors.mariadb;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
-import java.sql.SQLException;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB, from version 10.11. */
 public final class MariaDbConnector extends ProtocolConnector {

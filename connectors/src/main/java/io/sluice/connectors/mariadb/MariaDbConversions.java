@@ -7,7 +7,6 @@ import io.sluice.connectors.sql.TypeName;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
-import io.sluice.core.database.Syntax;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -44,10 +43,10 @@ final class MariaDbConversions extends StandardConversions {
               "[\\x00-\\x7f\\x81\\x8d\\x8f\\x90\\x9d\\xa0-\\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]*+");
 
   private final MariaDbSyntax spelling;
-private final Product product;
-private final OwnTypes own;
-private final SqlType text;
-private final String lastTimestamp;
+  private final Product product;
+  private final OwnTypes own;
+  private final SqlType text;
+  private final String lastTimestamp;
 
   /**
    * Conversions for one server.
@@ -55,11 +54,11 @@ private final String lastTimestamp;
    * @param lastTimestamp the last second that a TIMESTAMP holds there
    */
   MariaDbConversions(MariaDbSyntax syntax, String lastTimestamp) {
-super(syntax);
-this.spelling = syntax;
-this.product = syntax.product();
-this.own = new OwnTypes(syntax);
-this.text = MariaDbTypes.of("longtext", product.exactCollation());
+    super(syntax);
+    this.spelling = syntax;
+    this.product = syntax.product();
+    this.own = new OwnTypes(syntax);
+    this.text = MariaDbTypes.of("longtext", product.exactCollation());
     this.lastTimestamp = lastTimestamp;
   }
 
@@ -194,8 +193,7 @@ this.text = MariaDbTypes.of("longtext", product.exactCollation());
     }
     String text = cast(value, type);
     return product.exact(
-        "hex(weight_string(%s))"
-            .formatted(Product.pads(collation) ? "rtrim(" + text + ")" : text));
+        "hex(weight_string(%s))".formatted(Product.pads(collation) ? "rtrim(" + text + ")" : text));
   }
 
   @Override
@@ -223,7 +221,10 @@ this.text = MariaDbTypes.of("longtext", product.exactCollation());
       return Optional.of(OwnTypes.UUID_AS_TEXT);
     }
     return Optional.of(MariaDbTypes.of(name))
-        .filter(type -> type.kind() != Kind.OTHER || (product == Product.MARIADB && OwnTypes.isCastable(name)));
+        .filter(
+            type ->
+                type.kind() != Kind.OTHER
+                    || (product == Product.MARIADB && OwnTypes.isCastable(name)));
   }
 
   @Override
@@ -293,9 +294,13 @@ this.text = MariaDbTypes.of("longtext", product.exactCollation());
     String value = "(" + number + ")";
     if (to.kind() == Kind.FLOAT) {
       // The highest float is printed rounded up, which MySQL takes for an overflow.
-      String within = to.size() == Float.SIZE ? "least(greatest(%1$s, -%2$s), %2$s)".formatted(value, (double) Float.MAX_VALUE) : value;
+      String within =
+          to.size() == Float.SIZE
+              ? "least(greatest(%1$s, -%2$s), %2$s)".formatted(value, (double) Float.MAX_VALUE)
+              : value;
       return cast(
-          only(fitsFloat(value, to) + (to.unsigned() ? " and " + value + " >= 0" : ""), within), to);
+          only(fitsFloat(value, to) + (to.unsigned() ? " and " + value + " >= 0" : ""), within),
+          to);
     }
     if (from.kind() == Kind.FLOAT) {
       // Compared as floats, the ends of a range would be blurred.

@@ -1,7 +1,7 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.core.database.DatabaseException;
 import io.sluice.connectors.sql.Messages;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Failure;
 import io.sluice.core.database.FailureClassifier;
 import java.sql.SQLException;

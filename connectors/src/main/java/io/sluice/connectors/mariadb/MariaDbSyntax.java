@@ -1,6 +1,5 @@
 package io.sluice.connectors.mariadb;
 
-import java.util.stream.Collectors;
 import io.sluice.connectors.sql.StandardSyntax;
 import io.sluice.core.sql.Lexicon;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 final class MariaDbSyntax extends StandardSyntax {
 
@@ -23,8 +23,7 @@ final class MariaDbSyntax extends StandardSyntax {
 
   /** Whether a whole text matches. A plain {@code $} would also match before a last line break. */
   String matches(String text, String pattern) {
-    return "%s regexp %s"
-        .formatted(text, text("^(?:" + pattern + ")(?!(?s).)"));
+    return "%s regexp %s".formatted(text, text("^(?:" + pattern + ")(?!(?s).)"));
   }
 
   @Override
@@ -49,7 +48,9 @@ final class MariaDbSyntax extends StandardSyntax {
   /** On MariaDB a window without an order sorts the rows anyway, by whatever comes to hand. */
   @Override
   public String arrivalNumber() {
-    return product == Product.MARIADB ? "cast(rownum() as signed)" : "cast(row_number() over () as signed)";
+    return product == Product.MARIADB
+        ? "cast(rownum() as signed)"
+        : "cast(row_number() over () as signed)";
   }
 
   /** Most collations take 'a' and 'A ' as equal. */
@@ -69,7 +70,8 @@ final class MariaDbSyntax extends StandardSyntax {
     }
     return product.exact(
         "concat_ws(_utf8mb4'' collate %s, %s)"
-            .formatted(product.exactCollation(), parts.isEmpty() ? "''" : String.join(", ", parts)));
+            .formatted(
+                product.exactCollation(), parts.isEmpty() ? "''" : String.join(", ", parts)));
   }
 
   @Override

@@ -9,7 +9,6 @@ import io.sluice.core.database.TableShape;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -42,14 +41,14 @@ final class MariaDbTableReader {
 
   private static final String VARYING_DEFAULT = "DEFAULT_GENERATED";
 
-private final Session session;
-private final Product product;
+  private final Session session;
+  private final Product product;
   private final MariaDbConversions conversions;
 
   private record Found(ShapeBuilder shape, boolean isView) {}
 
   MariaDbTableReader(Session session, Product product, MariaDbConversions conversions) {
-this.product = product;
+    this.product = product;
     this.session = session;
     this.conversions = conversions;
   }

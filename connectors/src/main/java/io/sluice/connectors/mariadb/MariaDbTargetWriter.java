@@ -2,7 +2,6 @@ package io.sluice.connectors.mariadb;
 
 import io.sluice.connectors.sql.StandardTargetWriter;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TableShape.ForeignKey;
 import java.math.BigDecimal;
@@ -22,9 +21,9 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
 
   private final Product product;
 
-MariaDbTargetWriter(MariaDbSyntax syntax) {
-super(syntax);
-this.product = syntax.product();
+  MariaDbTargetWriter(MariaDbSyntax syntax) {
+    super(syntax);
+    this.product = syntax.product();
   }
 
   /** TRUNCATE would commit. */

@@ -1,6 +1,7 @@
 package io.sluice.connectors.mariadb;
 
 import io.sluice.core.database.Session;
+
 final class MariaDbWorkspace extends InnoDbWorkspace {
   // Without hash joins, tables that have no index meet in a nested loop, as they do where IN is
   // turned into EXISTS. A sort looks only at the first max_sort_length bytes of a text.

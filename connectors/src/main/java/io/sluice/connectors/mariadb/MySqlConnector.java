@@ -1,9 +1,9 @@
 package io.sluice.connectors.mariadb;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
-import java.sql.SQLException;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL, from version 8.0.23. */
 public final class MySqlConnector extends ProtocolConnector {
@@ -21,6 +21,7 @@ public final class MySqlConnector extends ProtocolConnector {
       options.setProperty("sslMode", "trust");
     }
     options.setProperty("rewriteBatchedStatements", "true");
-    return new org.mariadb.jdbc.Driver().connect("jdbc:mariadb:" + url.substring(PREFIX.length()), options);
+    return new org.mariadb.jdbc.Driver()
+        .connect("jdbc:mariadb:" + url.substring(PREFIX.length()), options);
   }
 }

@@ -1,11 +1,12 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.core.database.Session;
 import io.sluice.core.database.DatabaseException;
-import java.util.regex.Pattern;
-import java.util.Optional;
+import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+
 final class MySqlWorkspace extends InnoDbWorkspace {
   // A sort looks only at the first max_sort_length bytes of a text.
   private static final String FOR_SETS =
@@ -13,7 +14,8 @@ final class MySqlWorkspace extends InnoDbWorkspace {
       set join_buffer_size = 134217728, sort_buffer_size = 67108864, max_sort_length = 16384,
         tmp_table_size = 134217728, max_heap_table_size = 134217728""";
 
-  private static final Pattern IF_NEW = Pattern.compile("(?i)(create index|add column) if not exists");
+  private static final Pattern IF_NEW =
+      Pattern.compile("(?i)(create index|add column) if not exists");
   private static final Set<Integer> ALREADY_THERE = Set.of(1060, 1061);
   private static final int ROW_TOO_LARGE = 1118;
 
@@ -55,7 +57,9 @@ final class MySqlWorkspace extends InnoDbWorkspace {
   @Override
   public void probe(Session session, String query) {
     String table = syntax.table(new TableName(schema, "probe"));
-    session.execute("create temporary table if not exists %s (id serial primary key, n bigint)".formatted(table));
+    session.execute(
+        "create temporary table if not exists %s (id serial primary key, n bigint)"
+            .formatted(table));
     session.execute("replace into %s select 1, (%s)".formatted(table, query));
   }
 
@@ -77,7 +81,8 @@ final class MySqlWorkspace extends InnoDbWorkspace {
   String withOptions(String statement) {
     return super.withOptions(
         needsKeys && !statement.contains("primary key")
-            ? statement.substring(0, statement.lastIndexOf(')')) + ", sl_hidden_key bigint auto_increment invisible primary key)"
+            ? statement.substring(0, statement.lastIndexOf(')'))
+                + ", sl_hidden_key bigint auto_increment invisible primary key)"
             : statement);
   }
 }

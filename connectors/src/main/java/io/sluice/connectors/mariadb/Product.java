@@ -32,7 +32,9 @@ enum Product {
     return mostDecimals;
   }
 
-  /** MySQL would round a second's decimals past midnight, and fail to subtract from a row's number. */
+  /**
+   * MySQL would round a second's decimals past midnight, and fail to subtract from a row's number.
+   */
   String sqlMode() {
     return this == MYSQL ? STRICT + ",TIME_TRUNCATE_FRACTIONAL,NO_UNSIGNED_SUBTRACTION" : STRICT;
   }
@@ -41,7 +43,8 @@ enum Product {
   String sessionSetup() {
     String own =
         this == MYSQL
-            ? "cte_max_recursion_depth = 4294967295, information_schema_stats_expiry = 0, collation_connection = " + exact
+            ? "cte_max_recursion_depth = 4294967295, information_schema_stats_expiry = 0, collation_connection = "
+                + exact
             : "max_recursive_iterations = 4294967295";
     return """
         set time_zone = '+00:00', lc_time_names = 'en_US', sql_quote_show_create = 1, sql_mode = '%s',
@@ -62,11 +65,13 @@ enum Product {
   String inCollation(String value, String collation) {
     String characterSet = MariaDbTypes.characterSet(collation);
     if (this == MARIADB) {
-      return "cast(%s as char character set %s collate %s)".formatted(value, characterSet, collation);
+      return "cast(%s as char character set %s collate %s)"
+          .formatted(value, characterSet, collation);
     }
     return collation.equals(exact)
         ? "cast(%s as char)".formatted(value)
-        : "(cast(%s as char character set %s) collate %s)".formatted(value, characterSet, collation);
+        : "(cast(%s as char character set %s) collate %s)"
+            .formatted(value, characterSet, collation);
   }
 
   /** Whether a collation takes {@code a} and {@code a } as equal. */

@@ -1,30 +1,30 @@
 package io.sluice.connectors.mariadb;
 
-import java.util.HexFormat;
-import java.math.BigDecimal;
 import io.sluice.connectors.sql.BatchLoad;
-import java.sql.PreparedStatement;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.database.Connector;
-import io.sluice.core.database.Dialect;
-import io.sluice.core.database.FailureClassifier;
-import java.sql.SQLException;
-import io.sluice.core.database.JdbcCursor;
-import org.jspecify.annotations.Nullable;
-import io.sluice.core.database.TextCursor;
-import io.sluice.core.SluiceException;
-import java.util.Properties;
-import java.sql.ResultSet;
-import io.sluice.connectors.sql.StandardDialect;
 import io.sluice.connectors.sql.Connections;
+import io.sluice.connectors.sql.StandardDialect;
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Connector;
 import io.sluice.core.database.Database;
-import java.sql.Connection;
+import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
+import io.sluice.core.database.FailureClassifier;
+import io.sluice.core.database.JdbcCursor;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.TextCursor;
+import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Set;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects to MariaDB or MySQL through MariaDB's driver. The server says which it is, whatever the
@@ -69,7 +69,8 @@ abstract class ProtocolConnector implements Connector {
   public Dialect dialect(Connection connection, String workSchema) throws SQLException {
     Product product = product(connection);
     MariaDbSyntax syntax = new MariaDbSyntax(product);
-    MariaDbConversions conversions = new MariaDbConversions(syntax, lastTimestamp(connection, product));
+    MariaDbConversions conversions =
+        new MariaDbConversions(syntax, lastTimestamp(connection, product));
     return new StandardDialect(
         product.label(),
         Set.of(Capability.SAVEPOINTS, Capability.DELETE_WITH_CHILDREN),
@@ -77,10 +78,12 @@ abstract class ProtocolConnector implements Connector {
         new MariaDbCatalog(syntax, conversions),
         conversions,
         product == Product.MYSQL
-            ? new MySqlWorkspace(syntax, workSchema, value(connection, "@@sql_require_primary_key").equals("1"))
+            ? new MySqlWorkspace(
+                syntax, workSchema, value(connection, "@@sql_require_primary_key").equals("1"))
             : new MariaDbWorkspace(syntax, workSchema),
         // LOAD DATA LOCAL is often turned off, and turns errors into warnings.
-(session, table, columns) -> new BatchLoad(session, table, columns, ProtocolConnector::bind),
+        (session, table, columns) ->
+            new BatchLoad(session, table, columns, ProtocolConnector::bind),
         new MariaDbTargetWriter(syntax),
         new UserLocks(workSchema));
   }
@@ -109,18 +112,23 @@ abstract class ProtocolConnector implements Connector {
   }
 
   private static boolean isTooOld(Connection connection) throws SQLException {
-    return product(connection) == Product.MYSQL && !version(connection).versionGreaterOrEqual(8, 0, 23);
+    return product(connection) == Product.MYSQL
+        && !version(connection).versionGreaterOrEqual(8, 0, 23);
   }
 
-  private static org.mariadb.jdbc.client.ServerVersion version(Connection connection) throws SQLException {
+  private static org.mariadb.jdbc.client.ServerVersion version(Connection connection)
+      throws SQLException {
     return connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getVersion();
   }
 
-  /** From MariaDB 11.5 on, and only on 64 bits, a TIMESTAMP's seconds have no sign, and reach 2106. */
+  /**
+   * From MariaDB 11.5 on, and only on 64 bits, a TIMESTAMP's seconds have no sign, and reach 2106.
+   */
   private static String lastTimestamp(Connection connection, Product product) throws SQLException {
     return product == Product.MYSQL
         ? "2038-01-19 03:14:07"
-        : value(connection, "left(coalesce(from_unixtime(4294967295), from_unixtime(2147483647)), 19)");
+        : value(
+            connection, "left(coalesce(from_unixtime(4294967295), from_unixtime(2147483647)), 19)");
   }
 
   private static String value(Connection connection, String expression) throws SQLException {
@@ -131,7 +139,8 @@ abstract class ProtocolConnector implements Connector {
     }
   }
 
-  private static void bind(PreparedStatement insert, int position, String text, SqlType type) throws SQLException {
+  private static void bind(PreparedStatement insert, int position, String text, SqlType type)
+      throws SQLException {
     switch (type.kind()) {
       case BOOLEAN -> insert.setInt(position, text.equals("true") ? 1 : 0);
       case BINARY -> insert.setBytes(position, HexFormat.of().parseHex(text, 2, text.length()));
@@ -146,5 +155,4 @@ abstract class ProtocolConnector implements Connector {
       }
     }
   }
-
 }

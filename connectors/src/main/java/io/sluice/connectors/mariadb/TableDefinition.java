@@ -1,6 +1,5 @@
 package io.sluice.connectors.mariadb;
 
-import java.util.LinkedHashSet;
 import io.sluice.connectors.sql.ShapeBuilder;
 import io.sluice.connectors.sql.Tokens;
 import io.sluice.core.database.Session;
@@ -12,6 +11,7 @@ import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -69,7 +69,8 @@ final class TableDefinition {
         shape.hiddenRules(true);
       } else if (words.get(0).is("primary") || words.get(0).is("unique")) {
         shape.uniqueKey(uniqueKey(item, shape), words.get(0).is("primary"));
-      } else if (Tokens.has(words, "check") && !Tokens.join(item.tokens()).endsWith("NOT ENFORCED */")) {
+      } else if (Tokens.has(words, "check")
+          && !Tokens.join(item.tokens()).endsWith("NOT ENFORCED */")) {
         String sql = Tokens.join(item.bracketsAfter("check").get(0));
         String name = words.get(words.get(0).is("constraint") ? 1 : 0).name();
         shape.condition(new Condition(name, Tokens.columnsIn(sql, shape.columns(), LEXICON), sql));
@@ -112,8 +113,8 @@ final class TableDefinition {
   }
 
   private static UniqueKey uniqueKey(Item item, ShapeBuilder shape) {
-List<String> parts = new ArrayList<>();
-Set<String> columns = new LinkedHashSet<>();
+    List<String> parts = new ArrayList<>();
+    Set<String> columns = new LinkedHashSet<>();
     for (List<Token> part : item.bracketsAfter("key")) {
       List<Token> words = new SqlText(part).significant();
       if (words.get(0).is("(")) {

@@ -4,7 +4,6 @@ import io.sluice.core.Digests;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Locks;
 import io.sluice.core.database.Session;
-import java.sql.SQLException;
 import java.time.Duration;
 
 /** Named locks through GET_LOCK. They belong to the connection, so they outlast DDL's commits. */

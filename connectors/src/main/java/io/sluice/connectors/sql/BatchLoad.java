@@ -6,12 +6,10 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
-import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,8 @@ public final class BatchLoad implements BulkLoader.Load {
 
   /** Gives a statement's parameter the value that a canonical text spells. */
   public interface Binder {
-    void bind(PreparedStatement insert, int position, String text, SqlType type) throws SQLException;
+    void bind(PreparedStatement insert, int position, String text, SqlType type)
+        throws SQLException;
   }
 
   public BatchLoad(Session session, TableName table, List<Column> columns, Binder binder) {
@@ -96,5 +95,4 @@ public final class BatchLoad implements BulkLoader.Load {
       throw session.failure(e);
     }
   }
-
 }

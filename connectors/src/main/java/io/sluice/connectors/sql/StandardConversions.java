@@ -138,7 +138,6 @@ public abstract class StandardConversions implements Conversions {
                 : "4.9e-324 and 1.7976931348623157e308");
   }
 
-
   /** The value where the condition holds, else null. */
   protected static String only(String condition, String value) {
     return "case when %s then %s end".formatted(condition, value);
@@ -201,6 +200,4 @@ public abstract class StandardConversions implements Conversions {
         to.size() == 0 ? bytes : only("octet_length(%s) <= %s".formatted(bytes, to.size()), bytes),
         to);
   }
-
-
 }

@@ -1,8 +1,8 @@
 package io.sluice.connectors.sql;
 
-import java.util.Optional;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import java.util.Optional;
 
 /** Which types hold all values of which others, by their kinds and sizes alone. */
 public final class TypeFit {

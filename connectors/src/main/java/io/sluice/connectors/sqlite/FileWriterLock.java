@@ -3,7 +3,6 @@ package io.sluice.connectors.sqlite;
 import io.sluice.connectors.sql.Connections;
 import io.sluice.connectors.sql.SingleWriter;
 import io.sluice.core.database.Session;
-import java.time.Duration;
 
 /** Takes SQLite's one write lock before the first read, so that no other process writes between. */
 final class FileWriterLock extends SingleWriter {

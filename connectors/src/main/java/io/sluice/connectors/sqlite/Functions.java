@@ -1,29 +1,31 @@
 package io.sluice.connectors.sqlite;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Objects;
-import java.util.HexFormat;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.security.MessageDigest;
-import java.nio.charset.StandardCharsets;
-import java.util.Collections;
-import java.security.NoSuchAlgorithmException;
-import java.sql.SQLException;
 import io.sluice.core.database.SqlType;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.database.SqlType.Kind;
-
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.Collation;
 import org.sqlite.Function;
 import org.sqlite.core.Codes;
 
-/** The functions that Sluice adds to a connection: its conversions, and standard ones that SQLite lacks. */
+/**
+ * The functions that Sluice adds to a connection: its conversions, and standard ones that SQLite
+ * lacks.
+ */
 final class Functions {
   /** Orders texts as the numbers that they spell. SQLite's own shell knows it by this name, too. */
   static final String DECIMAL_ORDER = "decimal";
@@ -35,16 +37,25 @@ final class Functions {
 
   /** A type as an argument of these functions, before it is quoted. */
   static String argument(SqlType type) {
-    return "%s %d %d %b %s".formatted(type.kind(), type.size(), type.scale(), type.unsigned(), type.sql());
+    return "%s %d %d %b %s"
+        .formatted(type.kind(), type.size(), type.scale(), type.unsigned(), type.sql());
   }
 
   static void addTo(Connection connection) throws SQLException {
     add(connection, "sluice_text", 2, given -> StoredForms.text(given.get(0), type(given.get(1))));
-    add(connection, "sluice_convert", 3, given -> convert(given.get(0), type(given.get(1)), type(given.get(2))));
+    add(
+        connection,
+        "sluice_convert",
+        3,
+        given -> convert(given.get(0), type(given.get(1)), type(given.get(2))));
     add(connection, "sluice_restore", 1, given -> StoredForms.restored(text(given.get(0))));
     add(connection, "md5", 1, given -> HexFormat.of().formatHex(md5(text(given.get(0)))));
     add(connection, "char_length", 1, given -> text(given.get(0)).codePoints().count());
-    add(connection, "split_part", 3, given -> part(text(given.get(0)), text(given.get(1)), ((Number) given.get(2)).intValue()));
+    add(
+        connection,
+        "split_part",
+        3,
+        given -> part(text(given.get(0)), text(given.get(1)), ((Number) given.get(2)).intValue()));
     add(connection, "greatest", ANY_NUMBER, given -> Collections.max(given, Functions::compare));
     add(connection, "least", ANY_NUMBER, given -> Collections.min(given, Functions::compare));
     Collation.create(
@@ -68,8 +79,11 @@ final class Functions {
       return StoredForms.of(text(value), to);
     }
     // A float's shortest text is not the whole number that it is, beyond 2^53.
-    boolean isWhole = value instanceof Double number && Double.isFinite(number) && to.kind() == Kind.INTEGER;
-    return StoredForms.of(isWhole ? new BigDecimal((Double) value).toPlainString() : StoredForms.text(value, from), to);
+    boolean isWhole =
+        value instanceof Double number && Double.isFinite(number) && to.kind() == Kind.INTEGER;
+    return StoredForms.of(
+        isWhole ? new BigDecimal((Double) value).toPlainString() : StoredForms.text(value, from),
+        to);
   }
 
   private static int compare(Object left, Object right) {
@@ -79,7 +93,9 @@ final class Functions {
     if (left instanceof Number first && right instanceof Number second) {
       return Double.compare(first.doubleValue(), second.doubleValue());
     }
-    return left instanceof Number ? -1 : right instanceof Number ? 1 : text(left).compareTo(text(right));
+    return left instanceof Number
+        ? -1
+        : right instanceof Number ? 1 : text(left).compareTo(text(right));
   }
 
   private static String part(String text, String separator, int number) {
@@ -104,7 +120,12 @@ final class Functions {
         argument,
         key -> {
           String[] parts = key.toString().split(" ", 5);
-          return new SqlType(Kind.valueOf(parts[0]), parts[4], Integer.parseInt(parts[1]), Integer.parseInt(parts[2]), Boolean.parseBoolean(parts[3]));
+          return new SqlType(
+              Kind.valueOf(parts[0]),
+              parts[4],
+              Integer.parseInt(parts[1]),
+              Integer.parseInt(parts[2]),
+              Boolean.parseBoolean(parts[3]));
         });
   }
 
@@ -113,7 +134,8 @@ final class Functions {
   }
 
   /** Adds a function that is null where an argument is. */
-  private static void add(Connection connection, String name, int arity, Body body) throws SQLException {
+  private static void add(Connection connection, String name, int arity, Body body)
+      throws SQLException {
     Function.create(
         connection,
         name,
@@ -126,7 +148,8 @@ final class Functions {
                 case Codes.SQLITE_INTEGER -> arguments.add(value_long(i));
                 case Codes.SQLITE_FLOAT -> arguments.add(value_double(i));
                 case Codes.SQLITE_TEXT -> arguments.add(value_text(i));
-                case Codes.SQLITE_BLOB -> arguments.add(Objects.requireNonNullElse(value_blob(i), new byte[0]));
+                case Codes.SQLITE_BLOB ->
+                    arguments.add(Objects.requireNonNullElse(value_blob(i), new byte[0]));
                 default -> {
                   result();
                   return;

@@ -1,14 +1,14 @@
 package io.sluice.connectors.sqlite;
 
-import io.sluice.connectors.sql.TypeName;
 import io.sluice.connectors.sql.TypeFit;
-import io.sluice.core.sql.Sql;
+import io.sluice.connectors.sql.TypeName;
 import io.sluice.core.database.Conversions;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
-import java.util.Optional;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.sql.Sql;
+import java.util.Optional;
 
 /** Converts through {@link Functions}. A cast around each gives it the affinity that joins need. */
 final class SqliteConversions implements Conversions {
@@ -56,7 +56,9 @@ final class SqliteConversions implements Conversions {
 
   @Override
   public boolean alwaysFits(SqlType from, SqlType to) {
-    return from.equals(to) || to.equals(SqliteTypes.ANY) || (!SqliteTypes.mayLoseDigits(to) && TypeFit.always(from, to));
+    return from.equals(to)
+        || to.equals(SqliteTypes.ANY)
+        || (!SqliteTypes.mayLoseDigits(to) && TypeFit.always(from, to));
   }
 
   @Override
@@ -68,12 +70,18 @@ final class SqliteConversions implements Conversions {
       return typed(asText(value, from), to);
     }
     String converted = "sluice_convert(%s, %s, %s)".formatted(value, argument(from), argument(to));
-    return typed(isJson(to) ? Sql.when("json_valid(%s)".formatted(asText(value, from)), converted) : converted, to);
+    return typed(
+        isJson(to)
+            ? Sql.when("json_valid(%s)".formatted(asText(value, from)), converted)
+            : converted,
+        to);
   }
 
   @Override
   public String restore(String text, SqlType type) {
-    return type.equals(SqliteTypes.ANY) ? "sluice_restore(" + text + ")" : convert(text, text(), type);
+    return type.equals(SqliteTypes.ANY)
+        ? "sluice_restore(" + text + ")"
+        : convert(text, text(), type);
   }
 
   @Override
@@ -83,14 +91,17 @@ final class SqliteConversions implements Conversions {
 
   @Override
   public String literal(String canonicalText, SqlType type) {
-    return type.equals(text()) ? syntax.text(canonicalText) : restore(syntax.text(canonicalText), type);
+    return type.equals(text())
+        ? syntax.text(canonicalText)
+        : restore(syntax.text(canonicalText), type);
   }
 
   @Override
   public String asText(String value, SqlType type) {
     // A blob in a column of text is the text that its bytes spell.
     return type.kind() == Kind.TEXT || type.kind() == Kind.INTEGER
-        ? "cast(%s as text)".formatted(value) + (SqliteTypes.collation(type).isEmpty() ? "" : " collate binary")
+        ? "cast(%s as text)".formatted(value)
+            + (SqliteTypes.collation(type).isEmpty() ? "" : " collate binary")
         : "cast(sluice_text(%s, %s) as text)".formatted(value, argument(type));
   }
 
@@ -117,13 +128,21 @@ final class SqliteConversions implements Conversions {
     String affinity =
         switch (type.kind()) {
           case BOOLEAN, INTEGER -> "integer";
-          case DECIMAL -> SqliteTypes.isKeptAsText(type) ? "text" : SqliteTypes.isFraction(type) ? "real" : "numeric";
+          case DECIMAL ->
+              SqliteTypes.isKeptAsText(type)
+                  ? "text"
+                  : SqliteTypes.isFraction(type) ? "real" : "numeric";
           case FLOAT -> "real";
           case TEXT, DATE, TIME, TIMESTAMP, TIMESTAMP_WITH_ZONE -> "text";
           case BINARY -> "blob";
           case OTHER -> "";
         };
-    String collation = SqliteTypes.isKeptAsText(type) ? " collate " + Functions.DECIMAL_ORDER : SqliteTypes.collation(type);
-    return affinity.isEmpty() ? "(" + value + ")" : "(cast(%s as %s)%s)".formatted(value, affinity, collation);
+    String collation =
+        SqliteTypes.isKeptAsText(type)
+            ? " collate " + Functions.DECIMAL_ORDER
+            : SqliteTypes.collation(type);
+    return affinity.isEmpty()
+        ? "(" + value + ")"
+        : "(cast(%s as %s)%s)".formatted(value, affinity, collation);
   }
 }

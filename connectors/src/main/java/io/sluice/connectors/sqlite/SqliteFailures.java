@@ -1,10 +1,10 @@
 package io.sluice.connectors.sqlite;
 
+import io.sluice.connectors.sql.Messages;
+import io.sluice.core.database.Failure;
 import io.sluice.core.database.FailureClassifier;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
-import io.sluice.core.database.Failure;
-import io.sluice.connectors.sql.Messages;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
@@ -20,7 +20,11 @@ final class SqliteFailures implements FailureClassifier {
       return exception.getSQLState() == null ? Failure.STATEMENT : Failure.CONNECTION;
     }
     return switch (sqlite.getResultCode()) {
-      case SQLITE_CONSTRAINT_PRIMARYKEY, SQLITE_CONSTRAINT_UNIQUE, SQLITE_CONSTRAINT_FOREIGNKEY, SQLITE_CONSTRAINT_ROWID -> Failure.KEY_VIOLATION;
+      case SQLITE_CONSTRAINT_PRIMARYKEY,
+          SQLITE_CONSTRAINT_UNIQUE,
+          SQLITE_CONSTRAINT_FOREIGNKEY,
+          SQLITE_CONSTRAINT_ROWID ->
+          Failure.KEY_VIOLATION;
       default -> byFamily(sqlite);
     };
   }
@@ -33,7 +37,8 @@ final class SqliteFailures implements FailureClassifier {
   private Failure byFamily(SQLiteException exception) {
     return switch (SQLiteErrorCode.getErrorCode(exception.getErrorCode())) {
       case SQLITE_CONSTRAINT, SQLITE_MISMATCH, SQLITE_TOOBIG -> Failure.ROW;
-      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_NOMEM, SQLITE_FULL, SQLITE_IOERR, SQLITE_INTERRUPT -> Failure.PASSING;
+      case SQLITE_BUSY, SQLITE_LOCKED, SQLITE_NOMEM, SQLITE_FULL, SQLITE_IOERR, SQLITE_INTERRUPT ->
+          Failure.PASSING;
       case SQLITE_CANTOPEN, SQLITE_NOTADB -> Failure.CONNECTION;
       default -> OF_A_ROW.matcher(message(exception)).lookingAt() ? Failure.ROW : Failure.STATEMENT;
     };

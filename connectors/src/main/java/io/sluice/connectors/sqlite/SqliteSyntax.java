@@ -1,12 +1,11 @@
 package io.sluice.connectors.sqlite;
 
+import io.sluice.connectors.sql.StandardSyntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.sql.Lexicon;
-import io.sluice.connectors.sql.StandardSyntax;
-import java.util.Optional;
 import java.time.LocalDateTime;
 import java.util.Map;
-import java.util.List;
+import java.util.Optional;
 
 final class SqliteSyntax extends StandardSyntax {
   /** SQLite's name for the schema that is the file itself. */
@@ -56,9 +55,11 @@ final class SqliteSyntax extends StandardSyntax {
   }
 
   @Override
-  public String update(String table, Map<String, String> assignments, String relation, String condition) {
+  public String update(
+      String table, Map<String, String> assignments, String relation, String condition) {
     // OR ABORT overrides a table's own ON CONFLICT, which may delete other rows or skip this one.
-    return "update or abort %s as t set %s from %s s where %s".formatted(table, assignments("", assignments), relation, condition);
+    return "update or abort %s as t set %s from %s s where %s"
+        .formatted(table, assignments("", assignments), relation, condition);
   }
 
   @Override

@@ -1,40 +1,38 @@
 package io.sluice.connectors.sqlite;
 
-import io.sluice.core.database.TableName;
-import java.util.Objects;
-import java.util.LinkedHashMap;
-import java.util.stream.Collectors;
-import java.util.Locale;
-import java.util.stream.IntStream;
-import io.sluice.core.sql.SqlText;
-import io.sluice.core.database.SqlType;
-import java.util.ArrayList;
-import java.util.stream.Stream;
+import io.sluice.connectors.sql.ShapeBuilder;
 import io.sluice.connectors.sql.Tokens;
 import io.sluice.core.database.Conversions;
-import io.sluice.core.sql.Lexicon;
-import io.sluice.core.database.TableShape;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.sql.ResultSet;
 import io.sluice.core.database.Session;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import io.sluice.core.sql.Token;
-import io.sluice.connectors.sql.ShapeBuilder;
-import io.sluice.core.database.SqlType.Kind;
-
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableColumn.Fill;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TableShape.Condition;
 import io.sluice.core.database.TableShape.ForeignKey;
 import io.sluice.core.database.TableShape.UniqueKey;
+import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
+import io.sluice.core.sql.Token;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table's shape from pragmas. CHECKs, collations and an index's SQL exist only as text. */
 final class SqliteTableReader {
   private static final Lexicon LEXICON = Lexicon.SQLITE;
-  private static final Pattern LITERAL = Pattern.compile("(?si)x?'[^']*(''[^']*)*'|[-+]?[0-9.][0-9.e+-]*|true|false");
+  private static final Pattern LITERAL =
+      Pattern.compile("(?si)x?'[^']*(''[^']*)*'|[-+]?[0-9.][0-9.e+-]*|true|false");
   private static final String FOREIGN_KEYS =
       """
       select t.name, k.id, k.`from`, p.name, k.on_delete in ('CASCADE', 'SET NULL', 'SET DEFAULT'),
@@ -52,7 +50,8 @@ final class SqliteTableReader {
 
   private record Part(@Nullable String column, String collation) {}
 
-  private record Link(String child, int id, String column, String parent, boolean cascades, String parentColumn) {}
+  private record Link(
+      String child, int id, String column, String parent, boolean cascades, String parentColumn) {}
 
   SqliteTableReader(Session session, Conversions conversions) {
     this.session = session;
@@ -71,7 +70,10 @@ final class SqliteTableReader {
   private TableShape shape(Stored table) {
     ShapeBuilder shape = new ShapeBuilder(new TableName(SqliteSyntax.MAIN, table.name()));
     if (table.type().equals("view") || table.sql().startsWith("CREATE VIRTUAL")) {
-      session.dialect().catalog().describe(session, "select * from " + quote(table.name()))
+      session
+          .dialect()
+          .catalog()
+          .describe(session, "select * from " + quote(table.name()))
           .forEach(column -> shape.column(column.name(), column.type(), true, Fill.NULL, null));
       shape.notATable(table.type().equals("view") ? "a view" : "a virtual table");
       return shape.build();
@@ -91,21 +93,40 @@ final class SqliteTableReader {
     indexes.forEach(index -> shape.uniqueKey(uniqueKey(shape, index), index.origin().equals("pk")));
     items.forEach(item -> addChecks(shape, item));
     addForeignKeys(shape);
-    shape.hiddenRules(session.exists("sqlite_schema where type = 'trigger' and tbl_name = ? collate nocase", table.name()));
+    shape.hiddenRules(
+        session.exists(
+            "sqlite_schema where type = 'trigger' and tbl_name = ? collate nocase", table.name()));
     return shape.build();
   }
 
-  private void addColumn(ShapeBuilder shape, ResultSet row, List<Token> definition, boolean isNumber) throws SQLException {
+  private void addColumn(
+      ShapeBuilder shape, ResultSet row, List<Token> definition, boolean isNumber)
+      throws SQLException {
     String name = row.getString(1);
     List<Token> words = outsideBrackets(definition);
-    int collate = IntStream.range(1, words.size()).filter(i -> words.get(i - 1).is("collate")).findFirst().orElse(0);
-    SqlType type = SqliteTypes.collated(SqliteTypes.declared(row.getString(2)), collate == 0 ? "binary" : words.get(collate).name());
+    int collate =
+        IntStream.range(1, words.size())
+            .filter(i -> words.get(i - 1).is("collate"))
+            .findFirst()
+            .orElse(0);
+    SqlType type =
+        SqliteTypes.collated(
+            SqliteTypes.declared(row.getString(2)),
+            collate == 0 ? "binary" : words.get(collate).name());
     String constant = Objects.requireNonNullElse(row.getString(4), "null");
     Fill fill = isNumber ? Fill.IDENTITY : row.getInt(6) > 1 ? Fill.COMPUTED : fill(constant);
     // SQLite lets a null into most primary keys, by an oversight that it keeps.
-    shape.column(name, type, !row.getBoolean(3) && row.getInt(5) == 0, fill, conversions.convert(constant, SqliteTypes.ANY, type));
+    shape.column(
+        name,
+        type,
+        !row.getBoolean(3) && row.getInt(5) == 0,
+        fill,
+        conversions.convert(constant, SqliteTypes.ANY, type));
     if (isNumber) {
-      shape.uniqueKey(new UniqueKey(shape.name().name() + "_pkey", List.of(name), List.of(quote(name)), null, false), true);
+      shape.uniqueKey(
+          new UniqueKey(
+              shape.name().name() + "_pkey", List.of(name), List.of(quote(name)), null, false),
+          true);
     }
   }
 
@@ -118,22 +139,50 @@ final class SqliteTableReader {
 
   private UniqueKey uniqueKey(ShapeBuilder shape, Index index) {
     List<Part> stored =
-        session.list("select name, coll from pragma_index_xinfo(?) where `key` order by seqno", row -> new Part(row.getString(1), row.getString(2)), index.name());
+        session.list(
+            "select name, coll from pragma_index_xinfo(?) where `key` order by seqno",
+            row -> new Part(row.getString(1), row.getString(2)),
+            index.name());
     String sql = Objects.requireNonNullElse(index.sql(), "");
     List<String> parts = new ArrayList<>();
     for (Part part : stored) {
-      String value = part.column() != null ? quote(part.column()) : "(" + Tokens.join(Tokens.bracketedItems(sql, LEXICON).get(parts.size())).replaceFirst("(?i)\\s+(asc|desc)$", "") + ")";
-      boolean isOwn = shape.columns().stream().anyMatch(column -> column.name().equals(part.column()) && SqliteTypes.collated(SqliteTypes.declared(column.type().sql()), part.collation()).sql().equals(column.type().sql()));
+      String value =
+          part.column() != null
+              ? quote(part.column())
+              : "("
+                  + Tokens.join(Tokens.bracketedItems(sql, LEXICON).get(parts.size()))
+                      .replaceFirst("(?i)\\s+(asc|desc)$", "")
+                  + ")";
+      boolean isOwn =
+          shape.columns().stream()
+              .anyMatch(
+                  column ->
+                      column.name().equals(part.column())
+                          && SqliteTypes.collated(
+                                  SqliteTypes.declared(column.type().sql()), part.collation())
+                              .sql()
+                              .equals(column.type().sql()));
       parts.add(isOwn ? value : byCollation(value, part.collation()));
     }
     List<Token> tokens = SqlText.of(sql, LEXICON).tokens();
     String predicate =
-        IntStream.range(0, tokens.size()).filter(i -> tokens.get(i).is("where"))
-            .mapToObj(i -> Tokens.join(tokens.subList(i + 1, tokens.size()))).findFirst().orElse(null);
+        IntStream.range(0, tokens.size())
+            .filter(i -> tokens.get(i).is("where"))
+            .mapToObj(i -> Tokens.join(tokens.subList(i + 1, tokens.size())))
+            .findFirst()
+            .orElse(null);
     List<String> columns =
         Stream.concat(parts.stream(), Stream.ofNullable(predicate))
-            .flatMap(part -> Tokens.columnsIn(part, shape.columns(), LEXICON).stream()).distinct().toList();
-    String name = index.origin().equals("c") ? index.name() : shape.name().name() + (index.origin().equals("pk") ? "_pkey" : "_" + String.join("_", columns) + "_key");
+            .flatMap(part -> Tokens.columnsIn(part, shape.columns(), LEXICON).stream())
+            .distinct()
+            .toList();
+    String name =
+        index.origin().equals("c")
+            ? index.name()
+            : shape.name().name()
+                + (index.origin().equals("pk")
+                    ? "_pkey"
+                    : "_" + String.join("_", columns) + "_key");
     return new UniqueKey(name, columns, parts, predicate, false);
   }
 
@@ -148,11 +197,19 @@ final class SqliteTableReader {
   private static void addChecks(ShapeBuilder shape, List<Token> item) {
     for (int i = 0; i < item.size(); i++) {
       if (item.get(i).is("check")) {
-        String sql = new SqlText(Tokens.bracketedItems(Tokens.join(item.subList(i, item.size())), LEXICON).get(0)).nestable().toString();
+        String sql =
+            new SqlText(
+                    Tokens.bracketedItems(Tokens.join(item.subList(i, item.size())), LEXICON)
+                        .get(0))
+                .nestable()
+                .toString();
         List<String> columns = Tokens.columnsIn(sql, shape.columns(), LEXICON);
         List<Token> before = new SqlText(item.subList(0, i)).significant();
         boolean isNamed = before.size() >= 2 && before.get(before.size() - 2).is("constraint");
-        String name = isNamed ? before.get(before.size() - 1).name() : shape.name().name() + "_" + String.join("_", columns) + "_check";
+        String name =
+            isNamed
+                ? before.get(before.size() - 1).name()
+                : shape.name().name() + "_" + String.join("_", columns) + "_check";
         shape.condition(new Condition(name, columns, sql));
       }
     }
@@ -160,9 +217,21 @@ final class SqliteTableReader {
 
   private void addForeignKeys(ShapeBuilder shape) {
     session
-        .list(FOREIGN_KEYS, row -> new Link(row.getString(1), row.getInt(2), row.getString(3), row.getString(4), row.getBoolean(5), row.getString(6)), shape.name().name())
+        .list(
+            FOREIGN_KEYS,
+            row ->
+                new Link(
+                    row.getString(1),
+                    row.getInt(2),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getBoolean(5),
+                    row.getString(6)),
+            shape.name().name())
         .stream()
-        .collect(Collectors.groupingBy(link -> link.id() + link.child(), LinkedHashMap::new, Collectors.toList()))
+        .collect(
+            Collectors.groupingBy(
+                link -> link.id() + link.child(), LinkedHashMap::new, Collectors.toList()))
         .values()
         .forEach(links -> shape.foreignKey(foreignKey(links)));
   }

@@ -1,11 +1,11 @@
 package io.sluice.connectors.sqlite;
 
-import java.util.Locale;
 import io.sluice.connectors.sql.TypeName;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
-
 import java.util.List;
+import java.util.Locale;
+
 /**
  * What Sluice makes of SQLite's declared types. SQLite itself only derives an affinity from the
  * name, and stores any value in any column.
@@ -52,9 +52,7 @@ final class SqliteTypes {
     if (words.isEmpty() || words.equals("any")) {
       return ANY;
     }
-    return name.standard(words)
-        .map(SqliteTypes::holding)
-        .orElse(SqlType.of(Kind.OTHER, words));
+    return name.standard(words).map(SqliteTypes::holding).orElse(SqlType.of(Kind.OTHER, words));
   }
 
   static SqlType holding(SqlType type) {
@@ -96,12 +94,17 @@ final class SqliteTypes {
 
   /** Whether a decimal may have more digits than its column keeps. */
   static boolean mayLoseDigits(SqlType type) {
-    return type.kind() == Kind.DECIMAL && !isKeptAsText(type) && (type.size() == 0 || type.size() > DOUBLE_DIGITS);
+    return type.kind() == Kind.DECIMAL
+        && !isKeptAsText(type)
+        && (type.size() == 0 || type.size() > DOUBLE_DIGITS);
   }
 
   /** Whether values of the type are best floats, also when they are whole. */
   static boolean isFraction(SqlType type) {
-    return type.kind() == Kind.DECIMAL && type.scale() > 0 && !isKeptAsText(type) && !mayLoseDigits(type);
+    return type.kind() == Kind.DECIMAL
+        && type.scale() > 0
+        && !isKeptAsText(type)
+        && !mayLoseDigits(type);
   }
 
   /** How a scratch table declares the type. */
@@ -113,7 +116,11 @@ final class SqliteTypes {
   }
 
   private static SqlType decimal(String name, int digits, int scale) {
-    return TypeName.sized(Kind.DECIMAL, digits == 0 ? name : "%s(%d,%d)".formatted(name, digits, scale), digits, scale);
+    return TypeName.sized(
+        Kind.DECIMAL,
+        digits == 0 ? name : "%s(%d,%d)".formatted(name, digits, scale),
+        digits,
+        scale);
   }
 
   private static SqlType moment(SqlType type, String name) {

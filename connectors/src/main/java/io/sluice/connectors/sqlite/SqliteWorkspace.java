@@ -1,22 +1,24 @@
 package io.sluice.connectors.sqlite;
 
-import java.sql.SQLException;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import io.sluice.core.database.SqlType;
-import io.sluice.core.database.Column;
-import io.sluice.core.database.TableName;
-import io.sluice.core.database.Syntax;
-import java.util.regex.Pattern;
-import io.sluice.core.database.Session;
-import java.util.Optional;
 import io.sluice.connectors.sql.StandardWorkspace;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.Syntax;
+import io.sluice.core.database.TableName;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 final class SqliteWorkspace extends StandardWorkspace {
-  private static final Pattern NEW_INDEX = Pattern.compile("(?i)(create index if not exists )(\\w+) ");
+  private static final Pattern NEW_INDEX =
+      Pattern.compile("(?i)(create index if not exists )(\\w+) ");
   private static final Pattern NEW_VIEW = Pattern.compile("(?i)create or replace view (\\S+)");
-private static final String IF_NEW = "add column if not exists";
+  private static final String IF_NEW = "add column if not exists";
 
   SqliteWorkspace(Syntax syntax, String schema) {
     super(syntax, schema);
@@ -27,13 +29,24 @@ private static final String IF_NEW = "add column if not exists";
     return List.of();
   }
 
-  /** All indexes of a file share their names. A column is added in the commit that notes the version. */
+  /**
+   * All indexes of a file share their names. A column is added in the commit that notes the
+   * version.
+   */
   @Override
   public Optional<String> lasting(String statement) {
     return Optional.of(
         NEW_INDEX
-            .matcher(NEW_VIEW.matcher(statement.replace(IF_NEW, "add column")).replaceFirst("drop view if exists $1; create view $1"))
-            .replaceFirst(index -> Matcher.quoteReplacement(index.group(1) + syntax.table(new TableName(schema, index.group(2))) + " ")));
+            .matcher(
+                NEW_VIEW
+                    .matcher(statement.replace(IF_NEW, "add column"))
+                    .replaceFirst("drop view if exists $1; create view $1"))
+            .replaceFirst(
+                index ->
+                    Matcher.quoteReplacement(
+                        index.group(1)
+                            + syntax.table(new TableName(schema, index.group(2)))
+                            + " ")));
   }
 
   /** The driver's execute would run only the first of two statements. */
@@ -53,12 +66,18 @@ private static final String IF_NEW = "add column if not exists";
   public void resetAfterRowsOnly(Session session) {}
 
   @Override
-  public void create(Session session, TableName table, List<Column> columns, Durability durability) {
+  public void create(
+      Session session, TableName table, List<Column> columns, Durability durability) {
     List<Column> stored = new ArrayList<>();
     for (Column column : columns) {
       // Only this spelling makes a column the key by which SQLite keeps the rows anyway.
       boolean isKey = stored.isEmpty() && column.name().equals(ROW_NUMBER);
-      stored.add(new Column(column.name(), SqlType.of(column.type().kind(), isKey ? "integer primary key" : SqliteTypes.staged(column.type()))));
+      stored.add(
+          new Column(
+              column.name(),
+              SqlType.of(
+                  column.type().kind(),
+                  isKey ? "integer primary key" : SqliteTypes.staged(column.type()))));
     }
     session.execute("create table " + syntax.table(table) + " " + definitions(stored));
   }
@@ -78,7 +97,10 @@ private static final String IF_NEW = "add column if not exists";
     if (!column.equals(ROW_NUMBER)) {
       session.execute(
           "create index if not exists %s on %s (%s)"
-              .formatted(syntax.table(new TableName(table.schema(), table.name() + "$" + column)), syntax.table(table), syntax.quote(column)));
+              .formatted(
+                  syntax.table(new TableName(table.schema(), table.name() + "$" + column)),
+                  syntax.table(table),
+                  syntax.quote(column)));
     }
   }
 

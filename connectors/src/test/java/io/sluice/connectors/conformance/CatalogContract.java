@@ -68,7 +68,8 @@ public abstract class CatalogContract extends Contract {
       given("create schema \"Sales Mart\"");
     }
     given("create table \"%s\".\"Order\" (id integer)".formatted(schema));
-    assertThat(subject.table("\"%s\" . \"Order\"".formatted(schema)).name()).isEqualTo(new TableName(schema, "Order"));
+    assertThat(subject.table("\"%s\" . \"Order\"".formatted(schema)).name())
+        .isEqualTo(new TableName(schema, "Order"));
     TableName sale = subject.table("sale").name();
     assertThat(subject.table(subject.syntax().table(sale)).name()).isEqualTo(sale);
   }
@@ -112,7 +113,8 @@ public abstract class CatalogContract extends Contract {
   void evaluatesConstantDefaults() {
     TableShape sale = subject.table("sale");
     TableColumn price = sale.column("Unit Price");
-assertThat(subject.value(subject.conversions().asText(price.constant(), price.type()))).isEqualTo("1.50");
+    assertThat(subject.value(subject.conversions().asText(price.constant(), price.type())))
+        .isEqualTo("1.50");
     assertThat(subject.value(sale.column("note").constant())).isEqualTo("it's (new)");
   }
 
@@ -195,7 +197,7 @@ assertThat(subject.value(subject.conversions().asText(price.constant(), price.ty
     assertThat(describe(subject, query))
         .extracting(column -> column.type().size())
         // In SQLite an expression has no type, and so no limit.
-.containsExactly(0, subject.outside().isSqlite() ? 0 : 64);
+        .containsExactly(0, subject.outside().isSqlite() ? 0 : 64);
   }
 
   @Test
@@ -208,7 +210,8 @@ assertThat(subject.value(subject.conversions().asText(price.constant(), price.ty
                   conversions.convert("v", conversions.text(), bare.type("date")),
                   conversions.convert("v", conversions.text(), bare.type("json")));
       assertThat(describe(bare, query)).extracting(Column::name).containsExactly("a", "b");
-      assertThat(describe(bare, query).get(0).type().kind()).isEqualTo(bare.outside().isSqlite() ? Kind.TEXT : Kind.DATE);
+      assertThat(describe(bare, query).get(0).type().kind())
+          .isEqualTo(bare.outside().isSqlite() ? Kind.TEXT : Kind.DATE);
       List<TableName> tables =
           bare.database()
               .read(session -> bare.dialect().workspace().tablesStartingWith(session, ""));

@@ -124,7 +124,11 @@ public abstract class SessionContract extends Contract {
   void classifiesFailures(String statement, Failure expected) {
     if (subject.outside().isSqlite() && statement.matches(".*(70000|cast).*")) {
       // SQLite enforces no types, so only Sluice's conversions stand in the way of such values.
-      assertThat(subject.database().<Long>trial(new Cancellation(), session -> session.execute(statement))).isOne();
+      assertThat(
+              subject
+                  .database()
+                  .<Long>trial(new Cancellation(), session -> session.execute(statement)))
+          .isOne();
       return;
     }
     DatabaseException refusal = subject.refusal(statement);

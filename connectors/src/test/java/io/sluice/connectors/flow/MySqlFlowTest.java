@@ -1,7 +1,6 @@
 package io.sluice.connectors.flow;
 
 import io.sluice.connectors.testing.OnMySql;
-import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 
 @OnMySql

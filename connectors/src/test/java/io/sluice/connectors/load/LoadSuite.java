@@ -1,7 +1,8 @@
 package io.sluice.connectors.load;
 
-import org.junit.jupiter.api.Nested;
 import io.sluice.connectors.testing.TestDatabase;
+import org.junit.jupiter.api.Nested;
+
 /** Every rule of a load, for a database that no other test class names. */
 abstract class LoadSuite {
   abstract TestDatabase database();
@@ -149,15 +150,15 @@ abstract class LoadSuite {
 
   @Nested
   class WideTablesCases extends WideTablesContract {
-@Override
-int width() {
-return 599;
-}
+    @Override
+    int width() {
+      return 599;
+    }
 
-@Override
-String text() {
-return "varchar(1)";
-}
+    @Override
+    String text() {
+      return "varchar(1)";
+    }
 
     @Override
     TestDatabase newDatabase() {

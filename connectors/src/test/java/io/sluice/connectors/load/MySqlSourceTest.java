@@ -1,18 +1,15 @@
 package io.sluice.connectors.load;
 
-import io.sluice.connectors.testing.OnMySql;
 import static io.sluice.connectors.load.LoadCase.assertStep;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.connectors.testing.MySqlServer;
+import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,8 +26,8 @@ class MySqlSourceTest {
   @BeforeAll
   static void start() {
     shop = TestDatabase.mysql();
-shop.execute(
-            """
+    shop.execute(
+        """
             create table src (id int, flag tinyint(1), one bit(1), bits bit(64), big bigint unsigned, built year, f float,
               d double, n decimal(9,2) zerofill, at timestamp(6), local datetime(3), day date, span time, doc json, b blob, s text);
             insert into src values
@@ -71,7 +68,7 @@ shop.execute(
   @ParameterizedTest
   @ValueSource(strings = {"jdbc:mariadb:", "jdbc:mysql:", "Connector/J"})
   void aWatermarkGoesOnInUtc(String driver) throws IOException {
-    
+
     shop.execute(
         "drop table if exists log; create table log (id int, at timestamp); insert into log values (1, '2024-01-01 09:00')");
     try (TestDatabase target = TestDatabase.duckdb();
@@ -87,13 +84,14 @@ shop.execute(
     }
   }
 
-
   private String connection(String driver) throws IOException {
     if (driver.equals("Connector/J")) {
       Path jar = Path.of(System.getProperty("sluice.test.mysql.driver"));
       Files.copy(
           jar, Files.createDirectories(folder.resolve("plugins")).resolve(jar.getFileName()));
     }
-    return driver.startsWith("jdbc:") ? shop.connectionYaml().replace("jdbc:mysql:", driver) : shop.connectionYaml();
+    return driver.startsWith("jdbc:")
+        ? shop.connectionYaml().replace("jdbc:mysql:", driver)
+        : shop.connectionYaml();
   }
 }

@@ -91,7 +91,7 @@ abstract class ValuesContract extends LoadCase {
     sluice.run();
 
     // The MD5 of the value between two copies of the secret.
-assertRows("select v, count(*) from t group by v", "638f0d5a9bb657490554a8d93115f374|2");
+    assertRows("select v, count(*) from t group by v", "638f0d5a9bb657490554a8d93115f374|2");
     assertRows("select count(*) from " + work("mask_secret"), "0");
 
     Files.move(folder.resolve(".secrets"), folder.resolve("lost"));

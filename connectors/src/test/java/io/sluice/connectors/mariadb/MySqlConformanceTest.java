@@ -1,11 +1,11 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.conformance.CatalogContract;
 import io.sluice.connectors.conformance.ConversionContract;
 import io.sluice.connectors.conformance.SessionContract;
 import io.sluice.connectors.conformance.WorkspaceContract;
 import io.sluice.connectors.conformance.WritingContract;
+import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 

@@ -3,7 +3,6 @@ package io.sluice.connectors.testing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,11 @@ public final class MariaDbServer {
   private static @Nullable MariaDbServer shared;
 
   private final int port = Machine.freePort();
-  private final SchemasOfTests schemas = new SchemasOfTests("jdbc:mariadb://%s:%s/".formatted(Machine.LOOPBACK, port), "utf8mb4_general_ci", script -> script);
+  private final SchemasOfTests schemas =
+      new SchemasOfTests(
+          "jdbc:mariadb://%s:%s/".formatted(Machine.LOOPBACK, port),
+          "utf8mb4_general_ci",
+          script -> script);
   private final List<String> settings;
 
   private MariaDbServer(List<String> settings) {
@@ -55,8 +58,6 @@ public final class MariaDbServer {
   public static TestDatabase newSharedDatabase(String name) {
     return shared().schemas.newDatabase(name);
   }
-
-
 
   private void startHere(Function<String, Path> folders) {
     Path server = program("mariadbd");
@@ -98,6 +99,4 @@ public final class MariaDbServer {
     return Machine.program(name, List.of(Path.of("/usr/sbin"), Path.of("/usr/libexec")))
         .orElseThrow(() -> Machine.missing("MariaDB", "mariadb-server"));
   }
-
-
 }

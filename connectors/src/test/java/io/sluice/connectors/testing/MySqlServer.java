@@ -1,20 +1,22 @@
 package io.sluice.connectors.testing;
 
-import java.util.regex.Pattern;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A MySQL server on loopback, whose clock is nine hours ahead of UTC, stopped when the JVM ends.
- * Debian has none, so the system property {@code sluice.test.mysql} names the folder of {@code mysqld}.
+ * Debian has none, so the system property {@code sluice.test.mysql} names the folder of {@code
+ * mysqld}.
  */
 public final class MySqlServer {
   public static final String BINARIES_PROPERTY = "sluice.test.mysql";
 
   private static final Pattern COLUMN_REFERENCE =
-      Pattern.compile("(?i)([(,]\\s*)(\\w+|\"[^\"]+\")( (?:[^,()]|\\([\\d, ]+\\))+?) (references \\w+ ?\\(\\w+\\)(?: on delete (?:cascade|set null))?)");
+      Pattern.compile(
+          "(?i)([(,]\\s*)(\\w+|\"[^\"]+\")( (?:[^,()]|\\([\\d, ]+\\))+?) (references \\w+ ?\\(\\w+\\)(?: on delete (?:cascade|set null))?)");
 
   private static @Nullable SchemasOfTests shared;
 
@@ -35,10 +37,19 @@ public final class MySqlServer {
     Process process =
         Machine.start(
             folder,
-            command(server, folder, "--bind-address=" + Machine.LOOPBACK, "--port=" + port,
-                "--socket=" + folder.resolve("socket"), "--mysqlx=off", "--default-time-zone=+09:00"));
+            command(
+                server,
+                folder,
+                "--bind-address=" + Machine.LOOPBACK,
+                "--port=" + port,
+                "--socket=" + folder.resolve("socket"),
+                "--mysqlx=off",
+                "--default-time-zone=+09:00"));
     SchemasOfTests schemas =
-        new SchemasOfTests("jdbc:mysql://%s:%s/".formatted(Machine.LOOPBACK, port), "utf8mb4_0900_ai_ci", MySqlServer::withForeignKeys);
+        new SchemasOfTests(
+            "jdbc:mysql://%s:%s/".formatted(Machine.LOOPBACK, port),
+            "utf8mb4_0900_ai_ci",
+            MySqlServer::withForeignKeys);
     schemas.await(process, folder);
     return schemas;
   }
@@ -51,9 +62,17 @@ public final class MySqlServer {
   private static List<String> command(Path server, Path folder, String... options) {
     List<String> command =
         new ArrayList<>(
-            List.of(server.toString(), "--no-defaults", "--datadir=" + folder.resolve("data"), "--skip-log-bin",
-                "--innodb-flush-method=nosync", "--innodb-flush-log-at-trx-commit=0", "--innodb-doublewrite=0",
-                "--innodb-log-writer-threads=off", "--innodb-file-per-table=0", "--performance-schema=off"));
+            List.of(
+                server.toString(),
+                "--no-defaults",
+                "--datadir=" + folder.resolve("data"),
+                "--skip-log-bin",
+                "--innodb-flush-method=nosync",
+                "--innodb-flush-log-at-trx-commit=0",
+                "--innodb-doublewrite=0",
+                "--innodb-log-writer-threads=off",
+                "--innodb-file-per-table=0",
+                "--performance-schema=off"));
     if (Machine.isRoot()) {
       command.add("--user=root");
     }

@@ -1,8 +1,8 @@
 package io.sluice.connectors.testing;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** Gives tests their databases on one MariaDB or MySQL server. */

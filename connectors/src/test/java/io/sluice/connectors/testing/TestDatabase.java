@@ -1,6 +1,5 @@
 package io.sluice.connectors.testing;
 
-import java.util.function.UnaryOperator;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /**
  * A new, empty database for one test. It holds no connection between calls, so another process may
@@ -23,14 +23,19 @@ public final class TestDatabase implements AutoCloseable {
   private final String user;
   private final String sessionSetup;
   private final UnaryOperator<String> translation;
-private final Runnable drop;
+  private final Runnable drop;
 
   TestDatabase(String url, String user, String sessionSetup, Runnable drop) {
     this(url, user, sessionSetup, script -> script, drop);
   }
 
   /** A database for which the tests' standard SQL needs translating. */
-  TestDatabase(String url, String user, String sessionSetup, UnaryOperator<String> translation, Runnable drop) {
+  TestDatabase(
+      String url,
+      String user,
+      String sessionSetup,
+      UnaryOperator<String> translation,
+      Runnable drop) {
     this.translation = translation;
     this.url = url;
     this.user = user;
@@ -58,7 +63,11 @@ private final Runnable drop;
 
   public static TestDatabase sqlite() {
     Path folder = QuickFolders.create("sqlite");
-    return new TestDatabase("jdbc:sqlite:" + folder.resolve("warehouse.db"), "", "pragma foreign_keys = on", () -> Machine.delete(folder));
+    return new TestDatabase(
+        "jdbc:sqlite:" + folder.resolve("warehouse.db"),
+        "",
+        "pragma foreign_keys = on",
+        () -> Machine.delete(folder));
   }
 
   public static TestDatabase duckdb() {
@@ -119,10 +128,11 @@ private final Runnable drop;
   public Connection connect() throws SQLException {
     Properties properties = credentials();
     if (hasMySqlProtocol()) {
-properties.setProperty("allowPublicKeyRetrieval", "true");
+      properties.setProperty("allowPublicKeyRetrieval", "true");
       properties.setProperty("allowMultiQueries", "true");
     }
-    Connection connection = DriverManager.getConnection(url.replace("jdbc:mysql:", "jdbc:mariadb:"), properties);
+    Connection connection =
+        DriverManager.getConnection(url.replace("jdbc:mysql:", "jdbc:mariadb:"), properties);
     try (Statement statement = connection.createStatement()) {
       statement.execute(sessionSetup);
     }
@@ -183,7 +193,11 @@ properties.setProperty("allowPublicKeyRetrieval", "true");
       // Only the declared type tells what the number is.
       String type = row.getMetaData().getColumnTypeName(column);
       int scale = row.getMetaData().getScale(column);
-      return type.startsWith("BOOL") ? String.valueOf(number.intValue() != 0) : scale > 0 ? new BigDecimal(number.toString()).setScale(scale).toPlainString() : row.getString(column);
+      return type.startsWith("BOOL")
+          ? String.valueOf(number.intValue() != 0)
+          : scale > 0
+              ? new BigDecimal(number.toString()).setScale(scale).toPlainString()
+              : row.getString(column);
     }
     if (value instanceof BigDecimal number) {
       return number.toPlainString();

@@ -151,7 +151,11 @@ public record JudgedRows(PlannedStep load, boolean whole) {
         """
         select sl_row as sl_hit from %s d left join (%s) guilty on guilty.sl_hit = d.sl_row
         where guilty.sl_hit is null and sl_fate is null and %s and %s > 0"""
-            .formatted(table(), stillGuilty, rule.isMarked(), texts.dialect().syntax().position(rule.reason(texts), "sl_reasons")));
+            .formatted(
+                table(),
+                stillGuilty,
+                rule.isMarked(),
+                texts.dialect().syntax().position(rule.reason(texts), "sl_reasons")));
   }
 
   /** The query that names the rows that meet a condition. */

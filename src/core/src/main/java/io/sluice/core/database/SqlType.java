@@ -72,7 +72,9 @@ public record SqlType(Kind kind, String sql, int size, int scale, boolean unsign
     };
   }
 
-  /** Whether its values may be texts. An expression in SQLite has no type but that of each value. */
+  /**
+   * Whether its values may be texts. An expression in SQLite has no type but that of each value.
+   */
   public boolean mayBeText() {
     return kind == Kind.TEXT || sql.isEmpty();
   }

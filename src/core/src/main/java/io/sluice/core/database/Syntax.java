@@ -1,10 +1,10 @@
 package io.sluice.core.database;
 
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
-import java.time.LocalDateTime;
 import io.sluice.core.sql.Lexicon;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -40,7 +40,8 @@ public interface Syntax {
 
   /** A literal for a {@code timestamp} of a {@linkplain Workspace#lasting lasting} table. */
   default String timestamp(LocalDateTime time) {
-    return DateTimeFormatter.ofPattern("'timestamp '''uuuu-MM-dd HH:mm:ss.SSSSSS''", Locale.ROOT).format(time);
+    return DateTimeFormatter.ofPattern("'timestamp '''uuuu-MM-dd HH:mm:ss.SSSSSS''", Locale.ROOT)
+        .format(time);
   }
 
   /** The database's own time, in UTC and without a zone. */

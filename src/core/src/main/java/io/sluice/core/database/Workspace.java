@@ -33,8 +33,8 @@ public interface Workspace {
   Optional<String> lasting(String statement);
 
   /**
-   * Runs what {@link #lasting} gave. A database that cannot say {@code if not exists} of an index or
-   * a column passes over one that is there.
+   * Runs what {@link #lasting} gave. A database that cannot say {@code if not exists} of an index
+   * or a column passes over one that is there.
    */
   default void define(Session session, String statement) {
     session.execute(statement);

@@ -1,9 +1,9 @@
 package io.sluice.core.errorstack;
 
-import io.sluice.core.database.Syntax;
 import io.sluice.core.Digests;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Map;
@@ -89,8 +89,9 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
    */
   public String unsure(Session session) {
     Syntax syntax = session.dialect().syntax();
-String vouchedFor =
-        "e.fixed_at = e.changed_at and %s > 0".formatted(syntax.position(syntax.text(Reason.MAY_BE_OLDER), "e.reasons"));
+    String vouchedFor =
+        "e.fixed_at = e.changed_at and %s > 0"
+            .formatted(syntax.position(syntax.text(Reason.MAY_BE_OLDER), "e.reasons"));
     return "select id from %s and %s"
         .formatted(rekeyedRows(session, "unsure"), Sql.not(vouchedFor));
   }

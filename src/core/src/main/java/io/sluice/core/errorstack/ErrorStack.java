@@ -138,7 +138,12 @@ public record ErrorStack(
         .lasting("create index if not exists %s on %s (" + columns + ")")
         .ifPresent(
             statement ->
-                session.dialect().workspace().define(session, statement.formatted(session.dialect().syntax().quote(name), sql(session))));
+                session
+                    .dialect()
+                    .workspace()
+                    .define(
+                        session,
+                        statement.formatted(session.dialect().syntax().quote(name), sql(session))));
   }
 
   /** Notes that the session has changed the table's rows. */

@@ -3,7 +3,6 @@ package io.sluice.core.flow;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
-import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;

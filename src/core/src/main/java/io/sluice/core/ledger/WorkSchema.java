@@ -52,7 +52,8 @@ public final class WorkSchema {
       database.write(
           session -> {
             session.dialect().locks().lock(session, "schema");
-            statements(database, storedVersion(session)).forEach(statement -> session.dialect().workspace().define(session, statement));
+            statements(database, storedVersion(session))
+                .forEach(statement -> session.dialect().workspace().define(session, statement));
           });
     } catch (DatabaseException e) {
       throw new SluiceException(

@@ -1,7 +1,7 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 
@@ -47,7 +47,7 @@ final class TypeRules {
 
   // Databases share no regular expressions, and this is asked of bad rows only.
   private static String isWholeNumber(String text, Syntax syntax) {
-String rest = syntax.withoutLeading("'-'", "trim(" + text + ")");
+    String rest = syntax.withoutLeading("'-'", "trim(" + text + ")");
     for (int digit = 0; digit <= 9; digit++) {
       rest = "replace(%s, '%d', '')".formatted(rest, digit);
     }

@@ -144,7 +144,9 @@ public final class WindowOpening {
     // Sessions are in UTC.
     Instant now =
         session
-            .first("select " + session.dialect().syntax().now(), row -> row.getObject(1, LocalDateTime.class))
+            .first(
+                "select " + session.dialect().syntax().now(),
+                row -> row.getObject(1, LocalDateTime.class))
             .orElseThrow()
             .toInstant(ZoneOffset.UTC);
     Optional<TableShape> table =

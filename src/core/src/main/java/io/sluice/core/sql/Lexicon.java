@@ -12,7 +12,8 @@ import io.sluice.api.PublicApi;
  * @param anyNameQuotes whether {@code "…"}, {@code `…`} and {@code […]} all are identifiers
  */
 @PublicApi
-public record Lexicon(boolean dollarQuotes, boolean backslashEscapes, boolean backticks, boolean anyNameQuotes) {
+public record Lexicon(
+    boolean dollarQuotes, boolean backslashEscapes, boolean backticks, boolean anyNameQuotes) {
   public static final Lexicon STANDARD = new Lexicon(true, false, false);
   public static final Lexicon MYSQL = new Lexicon(false, true, true);
   public static final Lexicon SQLITE = new Lexicon(false, false, false, true);

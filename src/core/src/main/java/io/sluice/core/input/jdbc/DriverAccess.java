@@ -1,6 +1,5 @@
 package io.sluice.core.input.jdbc;
 
-import java.util.Optional;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.JdbcCursor;
@@ -23,6 +22,7 @@ import java.sql.SQLTransientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.IntStream;
@@ -36,14 +36,20 @@ final class DriverAccess implements ForeignAccess {
 
   DriverAccess(ConnectionSettings settings, ClassLoader plugins) {
     this.settings = settings;
-    this.driver = driver(settings, plugins).orElseThrow(() -> SluiceException.invalid(
-        "No JDBC driver takes the url of the connection '%s'. Check the url, or put the driver's jar in plugins/"
-            .formatted(settings.name())));
+    this.driver =
+        driver(settings, plugins)
+            .orElseThrow(
+                () ->
+                    SluiceException.invalid(
+                        "No JDBC driver takes the url of the connection '%s'. Check the url, or put the driver's jar in plugins/"
+                            .formatted(settings.name())));
     this.isMySql = MySqlReading.serves(settings.url());
   }
 
   static boolean isPluggedIn(ConnectionSettings settings, ClassLoader plugins) {
-    return driver(settings, plugins).filter(driver -> ForeignDatabase.isAmong(plugins, driver)).isPresent();
+    return driver(settings, plugins)
+        .filter(driver -> ForeignDatabase.isAmong(plugins, driver))
+        .isPresent();
   }
 
   @Override

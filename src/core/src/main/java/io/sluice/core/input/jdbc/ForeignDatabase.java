@@ -29,7 +29,9 @@ public final class ForeignDatabase {
     Optional<Connector> known =
         Connector.installed(plugins).stream()
             .filter(connector -> settings.url().startsWith(connector.urlPrefix()))
-            .filter(connector -> isAmong(plugins, connector) || !DriverAccess.isPluggedIn(settings, plugins))
+            .filter(
+                connector ->
+                    isAmong(plugins, connector) || !DriverAccess.isPluggedIn(settings, plugins))
             .findFirst();
     this.choice =
         () ->
@@ -63,7 +65,8 @@ public final class ForeignDatabase {
   }
 
   static boolean isAmong(ClassLoader plugins, Object service) {
-    return service.getClass().getClassLoader() == plugins && plugins != ForeignDatabase.class.getClassLoader();
+    return service.getClass().getClassLoader() == plugins
+        && plugins != ForeignDatabase.class.getClassLoader();
   }
 
   private ForeignAccess access() {
