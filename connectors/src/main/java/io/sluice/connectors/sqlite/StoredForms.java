@@ -13,12 +13,12 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAdjuster;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAdjuster;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -95,16 +95,11 @@ final class StoredForms {
               .orElse(null);
       case TIME ->
           time(trimmed)
-              .map(
-                  time ->
-                      DateTimeFormatter.ISO_LOCAL_TIME.format(
-                          time.with(decimalsOf(type))))
+              .map(time -> DateTimeFormatter.ISO_LOCAL_TIME.format(time.with(decimalsOf(type))))
               .orElse(null);
       case TIMESTAMP, TIMESTAMP_WITH_ZONE ->
           moment(trimmed)
-              .map(
-                  moment ->
-                      CanonicalText.TIMESTAMP.format(moment.with(decimalsOf(type))))
+              .map(moment -> CanonicalText.TIMESTAMP.format(moment.with(decimalsOf(type))))
               .orElse(null);
       case BINARY -> bytes(text, type.size());
       case OTHER -> other(text, type);
@@ -214,8 +209,9 @@ final class StoredForms {
 
   /** Cuts the decimals of a second that the type does not hold. */
   private static TemporalAdjuster decimalsOf(SqlType type) {
-    int step = (int) Math.pow(10, Math.max(0, 9 - type.scale()));
-    return time -> time.with(ChronoField.NANO_OF_SECOND, time.get(ChronoField.NANO_OF_SECOND) / step * step);
+    long step = (long) Math.pow(10, Math.max(0, 9 - type.scale()));
+    return time ->
+        time.with(ChronoField.NANO_OF_SECOND, time.get(ChronoField.NANO_OF_SECOND) / step * step);
   }
 
   private static byte @Nullable [] bytes(String text, int size) {
