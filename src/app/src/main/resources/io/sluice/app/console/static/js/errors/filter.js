@@ -30,7 +30,7 @@ export function reasonsList({ mapping, open, steps }, filter) {
   const sections = steps.map(({ step, reasons, held }) => [
     h("h3", {}, `Step ${step}`),
     reasons.map(({ kind, check, rows, example }) => entry({ step, kind, check }, check, rows, `${kind} · ${example}`)),
-    held > 0 && entry({ step, state: "held" }, "Held", held, "to keep the order within their key"),
+    held > 0 && entry({ step, state: "held" }, "Held", held, "with their semantic key or unit"),
   ]);
   return h("nav", { class: "card reasons", "aria-label": "Reasons" }, entry({}, "All open rows", open), sections);
 }

@@ -38,7 +38,7 @@ export async function showStory(stack, id) {
   const other = (otherId) => button(`Row ${otherId}`, () => Promise.all([dialog.close(), showStory(stack, otherId)]), { class: "link" });
   const source = row.file && ` · ${row.file}${row.line ? `, line ${row.line}` : ""}`;
   const title = h("div", { class: "row title" }, h("h2", {}, `Row ${id}`), badge(row.state), quiet(`Step ${row.step}`, source));
-  const holding = `It holds back ${count(row.holds_back, "later row")} with the same semantic key.`;
+  const holding = `It holds back ${count(row.holds_back, "later row")} with the same semantic key or unit.`;
   const undoable = row.state === "discarded" || (row.edited && isOpen(row));
   const actions = h(
     "footer",
