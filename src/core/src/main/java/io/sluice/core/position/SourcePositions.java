@@ -1,10 +1,10 @@
 package io.sluice.core.position;
 
-import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.input.file.ChosenFiles;
-import io.sluice.core.input.provided.ProvidedSource;
+import io.sluice.core.input.provided.SourceCalls;
 import io.sluice.core.ledger.Note;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.Source;
@@ -14,14 +14,12 @@ import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.spi.source.SourceFile;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a step's provided sources from where they stand, and moves them with the load. A read
@@ -29,34 +27,6 @@ import org.jspecify.annotations.Nullable;
  * count.
  */
 public record SourcePositions(Execution execution) {
-  private static final String THIS_STEP =
-      " where mapping = ? and step_name = ? and kind = 'source'";
-
-  /**
-   * Where a source stands, for one set of parameter values.
-   *
-   * @param loadedRows how many rows after the position are loaded already, in chunks
-   * @param halfLoadedBy the run that committed some chunks, if it is unknown which rows they were
-   */
-  record State(
-      String definition,
-      Map<String, String> parameters,
-      @Nullable String position,
-      long loadedRows,
-      @Nullable String halfLoadedBy,
-      @Nullable Pending pending) {
-    boolean hasMoved() {
-      return position != null || loadedRows > 0 || halfLoadedBy != null;
-    }
-
-    State at(@Nullable String reached, long rows, @Nullable String run, @Nullable Pending read) {
-      return new State(definition, parameters, reached, rows, run, read);
-    }
-  }
-
-  /** A read whose load has not ended. It began so many rows after {@code from}. */
-  record Pending(String runId, @Nullable String from, long skipped, @Nullable String to) {}
-
   /**
    * Reads a source, in the transaction that fixes which rows the run has of it.
    *
@@ -66,12 +36,12 @@ public record SourcePositions(Execution execution) {
       Session session, Source.Provided written, Predicate<List<SourceFile>> hasKey) {
     ProvidedSource source = provided(written);
     if (!source.hasPosition()) {
-      return chosen(source.fetch(execution, Optional.empty()).rows().stream().toList());
+      return chosen(calls(source).fetch(Optional.empty()).rows().stream().toList());
     }
-    List<State> states = states(session);
-    State stored =
-        find(states, source)
-            .orElse(new State(source.definition(), source.parameters(), null, 0, null, null));
+    List<SourceState> states = SourceState.all(session, execution);
+    SourceState stored =
+        SourceState.find(states, source)
+            .orElse(new SourceState(source.definition(), source.parameters(), null, 0, null, null));
     boolean full = execution.run().request().full();
     if (!full
         && !stored.hasMoved()
@@ -81,10 +51,10 @@ public record SourcePositions(Execution execution) {
               .formatted(source.name()));
     }
     if (!isDry() && stored.position() != null) {
-      source.afterCommit(execution, stored.position());
+      calls(source).afterCommit(stored.position());
     }
-    State start = full ? stored.at(null, 0, null, null) : stored;
-    ProvidedSource.Fetched fetched = source.fetch(execution, Optional.ofNullable(start.position()));
+    SourceState start = full ? stored.at(null, 0, null, null) : stored;
+    SourceCalls.Fetched fetched = calls(source).fetch(Optional.ofNullable(start.position()));
     List<SourceFile> files =
         fetched.rows().map(file -> file.after(start.loadedRows())).stream().toList();
     if (start.halfLoadedBy() != null && !files.isEmpty() && !hasKey.test(files)) {
@@ -93,15 +63,15 @@ public record SourcePositions(Execution execution) {
               .formatted(start.halfLoadedBy(), source.name()));
     }
     if (!isDry()) {
-      Pending pending =
-          new Pending(
+      SourceState.Pending pending =
+          new SourceState.Pending(
               execution.run().runId(),
               start.position(),
               start.loadedRows(),
               fetched.position().orElse(null));
       states.remove(stored);
       states.add(stored.at(stored.position(), stored.loadedRows(), stored.halfLoadedBy(), pending));
-      save(session, states);
+      SourceState.replaceAll(session, execution, states);
     }
     return chosen(files);
   }
@@ -140,7 +110,7 @@ public record SourcePositions(Execution execution) {
           Optional<String> reached = Optional.ofNullable(pending.to());
           for (ProvidedSource source : sources()) {
             if (source.definition().equals(state.definition())) {
-              reached = source.commit(session, execution, reached);
+              reached = calls(source).commit(session, reached);
             }
           }
           return state.at(reached.orElse(null), 0, null, null);
@@ -150,7 +120,7 @@ public record SourcePositions(Execution execution) {
   /** Lets the sources get ready, before any is read. */
   public void prepare() {
     if (!replays() && execution.run().request().reuse() == null) {
-      sources().forEach(source -> source.prepare(execution));
+      sources().forEach(source -> calls(source).prepare());
     }
   }
 
@@ -160,9 +130,10 @@ public record SourcePositions(Execution execution) {
   public void afterCommit() {
     try {
       for (ProvidedSource source : isDry() || replays() ? List.<ProvidedSource>of() : sources()) {
-        find(execution.database().read(this::states), source)
-            .map(State::position)
-            .ifPresent(position -> source.afterCommit(execution, position));
+        SourceState.find(
+                execution.database().read(session -> SourceState.all(session, execution)), source)
+            .map(SourceState::position)
+            .ifPresent(position -> calls(source).afterCommit(position));
       }
     } catch (SluiceException e) {
       Note note =
@@ -193,64 +164,31 @@ public record SourcePositions(Execution execution) {
         .toList();
   }
 
-  private void move(Session session, BiFunction<State, Pending, State> mover) {
+  private void move(
+      Session session, BiFunction<SourceState, SourceState.Pending, SourceState> mover) {
     if (replays() || sources().isEmpty()) {
       return;
     }
-    List<State> states = states(session);
+    List<SourceState> states = SourceState.all(session, execution);
     states.removeIf(state -> execution.run().request().full() && isObsolete(state));
     states.replaceAll(
         state ->
             state.pending() != null && state.pending().runId().equals(execution.run().runId())
                 ? mover.apply(state, state.pending())
                 : state);
-    save(session, states);
+    SourceState.replaceAll(session, execution, states);
   }
 
-  private boolean isObsolete(State state) {
+  private boolean isObsolete(SourceState state) {
     return sources().stream().noneMatch(source -> source.definition().equals(state.definition()));
-  }
-
-  private static Optional<State> find(List<State> states, ProvidedSource source) {
-    return states.stream()
-        .filter(
-            state ->
-                state.definition().equals(source.definition())
-                    && state.parameters().equals(source.parameters()))
-        .findFirst();
-  }
-
-  private List<State> states(Session session) {
-    return new ArrayList<>(
-        session.list(
-            "select memory from "
-                + session.database().work("positions")
-                + THIS_STEP
-                + " order by scope",
-            row -> Json.read(row.getString(1), State.class),
-            execution.run().mapping(),
-            execution.step().name()));
-  }
-
-  private void save(Session session, List<State> states) {
-    String table = session.database().work("positions");
-    session.execute(
-        "delete from " + table + THIS_STEP, execution.run().mapping(), execution.step().name());
-    for (int scope = 0; scope < states.size(); scope++) {
-      session.execute(
-          "insert into "
-              + table
-              + " (mapping, step_name, kind, scope, mark, memory) values (?, ?, 'source', ?, ?, ?)",
-          execution.run().mapping(),
-          execution.step().name(),
-          scope,
-          states.get(scope).position(),
-          Json.write(states.get(scope)));
-    }
   }
 
   private ProvidedSource provided(Source.Provided source) {
     return new ProvidedSource(execution.project(), source, execution.run().parameters());
+  }
+
+  private SourceCalls calls(ProvidedSource source) {
+    return new SourceCalls(source, execution);
   }
 
   private boolean isDry() {

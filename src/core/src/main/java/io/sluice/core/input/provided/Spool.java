@@ -2,12 +2,12 @@ package io.sluice.core.input.provided;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Cancellation;
+import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileLimits;
 import io.sluice.core.input.provided.SpooledRows.Cell;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.StorableText;
-import io.sluice.spi.source.FileContent;
 import io.sluice.spi.source.FileRecords;
 import io.sluice.spi.source.FileTable;
 import io.sluice.spi.source.FileTable.Habit;
@@ -17,7 +17,6 @@ import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,23 +57,6 @@ final class Spool implements RowSink, Closeable {
     this.out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)));
   }
 
-  /** A table of these columns, as a file that needs no format. */
-  static SourceFile fileOf(String name, FileTable table) {
-    FileContent content =
-        new FileContent() {
-          @Override
-          public InputStream open() {
-            return InputStream.nullInputStream();
-          }
-
-          @Override
-          public Optional<FileTable> table() {
-            return Optional.of(table);
-          }
-        };
-    return SourceFile.of(name, content, 0);
-  }
-
   /** The rows, once it is closed; empty if there are neither rows nor columns. */
   Optional<SourceFile> file() {
     if (names.isEmpty() && rows > 0) {
@@ -85,7 +67,8 @@ final class Spool implements RowSink, Closeable {
     return names.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            fileOf(name, new FileTable(names, habit, () -> new SpooledRows(file, count, width))));
+            ProvidedSource.fileOf(
+                name, new FileTable(names, habit, () -> new SpooledRows(file, count, width))));
   }
 
   /** The field of a column, which it adds if it is new. */

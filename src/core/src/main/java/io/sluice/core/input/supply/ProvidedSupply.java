@@ -2,7 +2,7 @@ package io.sluice.core.input.supply;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.input.provided.ProvidedSource;
+import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.SourceShape;
