@@ -165,6 +165,8 @@ declare namespace Api {
   }
   interface RunDetail extends Run {
     resumable: boolean;
+    undoable_until: string | null;
+    undone_by: string | null;
     reviews: Array<Review>;
     reasons: Array<ReasonCount>;
     jobs: Array<Job>;

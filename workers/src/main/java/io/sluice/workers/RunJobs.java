@@ -29,6 +29,7 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunState;
 import io.sluice.core.run.RunSummary;
+import io.sluice.core.undo.Undo;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -121,6 +122,7 @@ final class RunJobs {
     if (endedHere) {
       context.listener().runEnded(result);
     }
+    Undo.purge(ending.database());
     return Answer.complete(
         new JobVariables.Ended(
             result.run().id(), result.status().label(), JobVariables.byName(result)));

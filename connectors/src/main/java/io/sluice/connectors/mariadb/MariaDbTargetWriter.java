@@ -26,6 +26,14 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
     this.product = syntax.product();
   }
 
+  /** LOCK TABLES would commit. */
+  @Override
+  public void lock(Session session, TableShape target, String condition) {
+    session.number(
+        "select count(*) from %s where %s for update"
+            .formatted(syntax.table(target.name()), condition));
+  }
+
   /** TRUNCATE would commit. */
   @Override
   public long clear(Session session, TableShape target) {

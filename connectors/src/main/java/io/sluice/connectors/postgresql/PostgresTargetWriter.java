@@ -9,6 +9,7 @@ import io.sluice.core.database.TableShape;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -62,6 +63,25 @@ final class PostgresTargetWriter extends StandardTargetWriter {
   @Override
   public long insert(Session session, TableShape target, List<String> columns, String rows) {
     return session.execute(insertInto(target, columns) + " overriding system value " + rows);
+  }
+
+  /** A rule cannot return what it has inserted. */
+  @Override
+  public OptionalLong insertAndCopy(
+      Session session, TableShape target, List<String> columns, String rows, String copy) {
+    if (session.exists(
+        "pg_rewrite where ev_class = ?::regclass and ev_type = '3'", syntax.table(target.name()))) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(
+        session.execute(
+            "with sl_inserted as (%s overriding system value %s returning *) %s sl_inserted"
+                .formatted(insertInto(target, columns), rows, copy)));
+  }
+
+  @Override
+  public void lock(Session session, TableShape target, String condition) {
+    session.execute("lock table " + syntax.table(target.name()) + " in exclusive mode");
   }
 
   @Override

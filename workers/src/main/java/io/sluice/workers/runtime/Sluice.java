@@ -14,6 +14,7 @@ import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
+import io.sluice.core.undo.Undo;
 import io.sluice.workers.AttendedRuns;
 import io.sluice.workers.ClusterClaim;
 import io.sluice.workers.ConnectedEngine;
@@ -191,6 +192,16 @@ public final class Sluice implements AutoCloseable {
     RunResult result = lifecycle.abort(run.id());
     waiting.forEach(reviewTasks::release);
     return result;
+  }
+
+  /**
+   * Takes a run back, or with {@code dryRun} only finds out what that would do. It needs no engine,
+   * and returns the undo's own run once that has ended: in error if rows have changed since.
+   *
+   * @throws SluiceException INVALID for a run that has no journal, or while another is in the way
+   */
+  public RunResult undo(String runId, boolean dryRun) {
+    return new Undo(project).perform(runId, dryRun, "the application");
   }
 
   public AuditTrail audit() {

@@ -12,6 +12,7 @@ import io.sluice.app.run.ReviewsCommand;
 import io.sluice.app.run.RunCommand;
 import io.sluice.app.run.RunsCommand;
 import io.sluice.app.run.StopCommand;
+import io.sluice.app.run.UndoCommand;
 import io.sluice.app.starter.DemoCommand;
 import io.sluice.app.starter.InitCommand;
 import io.sluice.app.steward.ErrorsCommand;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Command;
       ResumeCommand.class,
       StopCommand.class,
       AbortCommand.class,
+      UndoCommand.class,
       RunsCommand.class,
       ErrorsCommand.class,
       ReviewsCommand.class,

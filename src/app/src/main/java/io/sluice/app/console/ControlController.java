@@ -37,7 +37,10 @@ class ControlController {
   record StartRequest(@Nullable String mode, @Nullable Map<String, String> params) {
     RunOptions options() {
       List<String> modes =
-          Arrays.stream(RunRequest.Mode.values()).map(RunRequest.Mode::label).toList();
+          Arrays.stream(RunRequest.Mode.values())
+              .filter(known -> !known.undoes())
+              .map(RunRequest.Mode::label)
+              .toList();
       String wanted = mode == null ? RunRequest.Mode.RUN.label() : mode;
       if (!modes.contains(wanted)) {
         throw SluiceException.invalid(

@@ -1,5 +1,6 @@
 package io.sluice.app.console;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
@@ -14,6 +15,8 @@ import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunListing;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
+import io.sluice.core.undo.Undo;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ class RunsController {
   private final AuditTrail trail;
   private final FailedRuns failedRuns;
   private final Reviews reviews;
+  private final Undo undo;
   private final RunListing listing;
 
   record JobJson(String step, String phase, String state) {}
@@ -39,6 +43,8 @@ class RunsController {
   record RunDetail(
       @JsonUnwrapped RunJson run,
       boolean resumable,
+      @JsonProperty("undoable_until") @Nullable String undoableUntil,
+      @JsonProperty("undone_by") @Nullable String undoneBy,
       List<OpenReview.ReviewJson> reviews,
       List<ReasonCount> reasons,
       List<JobJson> jobs,
@@ -48,6 +54,7 @@ class RunsController {
     this.trail = new AuditTrail(project);
     this.failedRuns = new FailedRuns(project);
     this.listing = new RunListing(project);
+    this.undo = new Undo(project);
     this.reviews = new Reviews(project);
   }
 
@@ -72,6 +79,8 @@ class RunsController {
     return new RunDetail(
         listing.json(result),
         run.status() == Status.SUSPENDED || failedRuns.isResumable(run),
+        undo.possibleUntil(run).map(Instant::toString).orElse(null),
+        undo.undoneBy(run).orElse(null),
         reviews.of(run).stream().map(OpenReview::json).toList(),
         trail.topReasons(run, MOST_REASONS),
         trail.jobs(run).stream().map(RunsController::json).toList(),

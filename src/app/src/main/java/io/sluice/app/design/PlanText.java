@@ -7,6 +7,7 @@ import io.sluice.core.load.StepExplanation;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Post;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.undo.Caveats;
 import java.util.List;
 
 /** A mapping's plan, as text for people. */
@@ -39,6 +40,15 @@ final class PlanText {
       sql(
           "After the steps, " + names(post.when().stream().map(Post.When::keyword).toList()),
           post.sql());
+    }
+    if (mapping.undo() != null) {
+      output.line("\nEach run keeps a journal for `sluice undo`.");
+      mapping
+          .steps()
+          .forEach(
+              step ->
+                  Caveats.of(step)
+                      .ifPresent(text -> output.line("  " + step.name() + ": " + text)));
     }
   }
 

@@ -136,6 +136,8 @@ public final class RunReport {
           case REPLAY -> "Replay";
           case DRY_RUN -> "Dry run";
           case DRY_REPLAY -> "Dry replay";
+          case UNDO -> "Undo";
+          case DRY_UNDO -> "Dry undo";
         };
     Instant end = run.endedAt();
     return "%s %s of %s: %s%s"

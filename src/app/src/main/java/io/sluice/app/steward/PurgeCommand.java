@@ -18,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Empties temporary storage. */
-@Command(name = "purge", description = "Remove kept rows that have expired, or one run's.")
+@Command(
+    name = "purge",
+    description = "Remove kept rows and journals that have expired, or one run's kept rows.")
 public final class PurgeCommand implements SluiceCommand {
   @Parameters(
       arity = "0..1",
@@ -38,7 +40,7 @@ public final class PurgeCommand implements SluiceCommand {
   @Nullable String closed;
 
   @JsonNaming(SnakeCaseStrategy.class)
-  record Result(long keptRows, long tracedRows, long closedRows, long jobs) {}
+  record Result(long keptRows, long tracedRows, long closedRows, long jobs, long journals) {}
 
   @Override
   public ExitStatus run(Context context) {
@@ -47,18 +49,26 @@ public final class PurgeCommand implements SluiceCommand {
         .output()
         .document(
             new Result(
-                removed.keptRows(), removed.tracedRows(), removed.closedRows(), removed.jobs()));
+                removed.keptRows(),
+                removed.tracedRows(),
+                removed.closedRows(),
+                removed.jobs(),
+                removed.journals()));
     context
         .output()
         .line(
             removed.equals(Purge.Removed.NOTHING)
                 ? "Nothing to purge."
-                : "Removed %s, %s, %s and %s."
+                : "Removed %s, %s, %s and %s.%s"
                     .formatted(
                         Words.count(removed.keptRows(), "kept row"),
                         Words.count(removed.tracedRows(), "traced row"),
                         Words.count(removed.closedRows(), "closed row"),
-                        Words.count(removed.jobs(), "old job")));
+                        Words.count(removed.jobs(), "old job"),
+                        removed.journals() == 0
+                            ? ""
+                            : " %s can no longer be undone."
+                                .formatted(Words.count(removed.journals(), "run"))));
     return ExitStatus.OK;
   }
 

@@ -17,6 +17,7 @@ public final class Benchmarks {
     all.put("bad-rows", BadRowsBenchmark::run);
     all.put("large-rows", LargeRowsBenchmark::run);
     all.put("recovery", RecoveryBenchmark::run);
+    all.put("undo", UndoBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
     all.put("formats", FormatsBenchmark::run);
     Collection<String> chosen = arguments.length == 0 ? all.keySet() : List.of(arguments);

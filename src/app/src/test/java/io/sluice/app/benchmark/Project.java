@@ -66,17 +66,19 @@ final class Project implements AutoCloseable {
   }
 
   /** Writes a mapping under a new name, so that its error stack is empty, and returns the name. */
-  String newMapping(String step) {
-    return mapping("load_" + ++mappings, List.of(step));
+  String newMapping(String step, String... mappingKeys) {
+    return mapping("load_" + ++mappings, List.of(step), mappingKeys);
   }
 
   /** Each step is its keys but the name, in YAML's flow style. */
-  String mapping(String name, List<String> steps) {
+  String mapping(String name, List<String> steps, String... mappingKeys) {
     write(
         "mappings/" + name + ".yaml",
         IntStream.range(0, steps.size())
             .mapToObj(i -> "  - {name: step_%d, %s}\n".formatted(i, steps.get(i)))
-            .collect(Collectors.joining("", "connection: warehouse\nsteps:\n", "")));
+            .collect(
+                Collectors.joining(
+                    "", "connection: warehouse\nsteps:\n", String.join("\n", mappingKeys))));
     if (server != null) {
       time("deploy");
     }
@@ -96,6 +98,11 @@ final class Project implements AutoCloseable {
       stopServing();
     }
     return run;
+  }
+
+  /** Runs a command, through {@code serve} if that is up. */
+  Timed command(String... arguments) {
+    return time(arguments);
   }
 
   /** Runs a command that has to start all that it needs. */

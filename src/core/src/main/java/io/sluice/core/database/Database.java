@@ -167,7 +167,7 @@ public final class Database implements AutoCloseable {
 
   private <T> T run(Use use, Cancellation cancellation, Function<Session, T> work) {
     Connection connection = borrow();
-    Session session = new Session(connection, this, cancellation);
+    Session session = new Session(connection, this, cancellation, use == Use.ROLL_BACK);
     boolean committed = use == Use.AUTO_COMMIT;
     try {
       connection.setAutoCommit(use == Use.AUTO_COMMIT);

@@ -31,6 +31,7 @@ public final class Session {
   private final Database database;
   private final Cancellation cancellation;
   private final Deque<Runnable> atEnd = new ArrayDeque<>();
+  private final boolean trial;
   private boolean retired;
   private boolean metFailure;
 
@@ -48,7 +49,8 @@ public final class Session {
     T read(Statement executed) throws SQLException;
   }
 
-  Session(Connection connection, Database database, Cancellation cancellation) {
+  Session(Connection connection, Database database, Cancellation cancellation, boolean trial) {
+    this.trial = trial;
     this.connection = connection;
     this.database = database;
     this.cancellation = cancellation;
@@ -56,6 +58,11 @@ public final class Session {
 
   public Database database() {
     return database;
+  }
+
+  /** Whether its writes are only tried, and will be rolled back. */
+  public boolean isTrial() {
+    return trial;
   }
 
   public Dialect dialect() {

@@ -1,6 +1,7 @@
 package io.sluice.core.database;
 
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * Writes a target within the session's transaction, which it never commits. {@code rows} is a query
@@ -17,6 +18,23 @@ public interface TargetWriter {
    * @param columns the query's columns, in its order
    */
   long insert(Session session, TableShape target, List<String> columns, String rows);
+
+  /**
+   * As {@link #insert}, and copies the rows as they then stand, where one statement can do both.
+   * Otherwise it does nothing, and is empty.
+   *
+   * @param copy an insert, up to and including the {@code from} of its query
+   */
+  default OptionalLong insertAndCopy(
+      Session session, TableShape target, List<String> columns, String rows, String copy) {
+    return OptionalLong.empty();
+  }
+
+  /**
+   * Keeps other writers, where there can be any, from at least the rows that meet a condition,
+   * until the transaction ends.
+   */
+  default void lock(Session session, TableShape target, String condition) {}
 
   /** Sets {@code columns} in the target rows that have the key of one of the rows. */
   long update(

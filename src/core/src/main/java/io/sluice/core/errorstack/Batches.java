@@ -67,11 +67,15 @@ public record Batches(ErrorStack stack) {
     }
   }
 
-  /** Forgets the batches that have no open row. */
+  /** Forgets the batches that have no open row, and none that an undo would open. */
   public void prune(Session session) {
     session.execute(
-        "delete from %s where %s and batch not in (%s)"
-            .formatted(table(session), isOurs(session), openBatches(session)));
+        "delete from %s where %s and batch not in (%s) and batch not in (%s)"
+            .formatted(
+                table(session),
+                isOurs(session),
+                openBatches(session),
+                StackJournal.needed(session, stack, "batch")));
   }
 
   /**

@@ -3,6 +3,10 @@ package io.sluice.core.ledger;
 import io.sluice.core.Json;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.UUID;
 
 /**
  * What a run keeps from its start: the mapping's text as it then was, and the request.
@@ -11,6 +15,14 @@ import io.sluice.core.database.Session;
  */
 public record RunDefinition(
     String runId, String mapping, String mappingText, RunRequest request, boolean ownRowsOnly) {
+
+  private static final DateTimeFormatter ID_TIME =
+      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
+
+  /** The id for a run that starts at a time. */
+  public static String newId(LocalDateTime start) {
+    return ID_TIME.format(start) + "-" + UUID.randomUUID().toString().substring(0, 8);
+  }
 
   public RunDefinition(String runId, String mapping, String mappingText, RunRequest request) {
     this(runId, mapping, mappingText, request, false);
@@ -46,6 +58,10 @@ public record RunDefinition(
 
   /** Records the run as running. */
   public void insert(Session session) {
+    insert(session, session.database().now());
+  }
+
+  public void insert(Session session, LocalDateTime startedAt) {
     session.execute(
         """
         insert into %s (run_id, mapping, mode, status, mapping_text, request, stop_requested, started_at)
@@ -56,7 +72,7 @@ public record RunDefinition(
         request.mode().label(),
         mappingText,
         Json.write(request),
-        session.database().now());
+        startedAt);
   }
 
   public Parameters parameters() {

@@ -27,7 +27,14 @@ public record RunRequest(
     RUN,
     REPLAY,
     DRY_RUN,
-    DRY_REPLAY;
+    DRY_REPLAY,
+    UNDO,
+    DRY_UNDO;
+
+    /** Whether it takes another run back, and has no process instance. */
+    public boolean undoes() {
+      return this == UNDO || this == DRY_UNDO;
+    }
 
     /** Whether it takes the open rows alone, and reads no source. */
     public boolean replays() {
@@ -36,12 +43,12 @@ public record RunRequest(
 
     /** Whether it only gives the counts and bad rows. */
     public boolean isDry() {
-      return this == DRY_RUN || this == DRY_REPLAY;
+      return this == DRY_RUN || this == DRY_REPLAY || this == DRY_UNDO;
     }
 
     /** The same kind of run, as a dry one. */
     public Mode dry() {
-      return replays() ? DRY_REPLAY : DRY_RUN;
+      return undoes() ? DRY_UNDO : replays() ? DRY_REPLAY : DRY_RUN;
     }
 
     public String label() {

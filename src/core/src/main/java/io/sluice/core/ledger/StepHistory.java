@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a step has done in its mapping's runs.
+ * What a step has done in those of its mapping's runs that have not been undone.
  *
  * @param names its present name, and any former ones that count
  */
@@ -81,7 +81,7 @@ public record StepHistory(Session session, String mapping, Collection<String> na
                 session.database().work("run_log"),
                 syntax.text(mapping),
                 Sql.list(names.stream().map(syntax::text).toList()),
-                condition),
+                Sql.and(condition, UndoLog.stands(session))),
         row -> new Visit(row.getString(1), Status.of(row.getString(2))),
         arguments);
   }

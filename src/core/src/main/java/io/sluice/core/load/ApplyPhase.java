@@ -26,6 +26,7 @@ import io.sluice.core.target.RefusedWrites;
 import io.sluice.core.target.StandInWrite;
 import io.sluice.core.target.TargetWrite;
 import io.sluice.core.target.WriteRefusedException;
+import io.sluice.core.undo.journal.Journal;
 
 /**
  * Commits the target's rows, the error stack, the watermark and the counts together; under {@code
@@ -130,6 +131,7 @@ final class ApplyPhase {
     LoadedFiles.commit(session, execution, extract.files());
     new SourcePositions(execution).commit(session);
     new FileMoves(execution).commit(session);
+    Journal.of(session, load).endStep();
     return end(session, counts);
   }
 
@@ -151,6 +153,7 @@ final class ApplyPhase {
   private Counts writeChunk(Session session, Chunk chunk) {
     StackWrite stack = new StackWrite(session, load, extract, judgement);
     requireUnedited(session);
+    Journal.of(session, load).beginCommit();
     stack.readAhead(chunk);
     Counts counts = write.write(session, chunk);
     // Only now, so that no edit waits for the target's rows to be written.

@@ -3,6 +3,7 @@ package io.sluice.core.mapping;
 import io.sluice.core.SluiceException;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection of all targets; null means the project's only one, see {@link
  *     ProjectSettings#connectionOf}
  * @param once by the name of each step that reads any file only once
+ * @param undo for how long after its end a run can be undone; null means not at all
  */
 public record Mapping(
     String name,
@@ -27,7 +29,8 @@ public record Mapping(
     List<Post> post,
     Triggers triggers,
     Map<String, Once> once,
-    FormerNames formerNames) {
+    FormerNames formerNames,
+    @Nullable Duration undo) {
 
   public Mapping {
     params = Copies.ordered(params);

@@ -39,7 +39,8 @@ public final class MappingReader {
   private static Mapping read(String name, String text, SourceReader sources) {
     Section mapping =
         YamlDocument.parse(fileOf(name), text)
-            .section("was", "connection", "params", "pre", "flow", "steps", "post", "triggers");
+            .section(
+                "was", "connection", "params", "pre", "flow", "steps", "post", "triggers", "undo");
     Map<String, FlowNode> flow = mapping.or("flow", nodes -> flow(nodes, sources), Map.of());
     FlowGraph graph = new FlowGraph(flow);
     Map<String, Parameter> params =
@@ -65,7 +66,9 @@ public final class MappingReader {
         mapping.or("post", post -> post.each(MappingReader::post), List.of()),
         triggers,
         once,
-        FormerNames.read(name, mapping));
+        FormerNames.read(name, mapping),
+        mapping.optional(
+            "undo", value -> value.duration("how long a run can be undone, such as 7d")));
   }
 
   private static void requireDeclared(LoadStep step, @Nullable Once once, Set<String> params) {

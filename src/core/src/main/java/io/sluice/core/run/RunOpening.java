@@ -8,18 +8,16 @@ import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Mapping;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
-import java.util.UUID;
 
 /** A run whose request has been checked, and which can now be recorded. */
 public record RunOpening(Mapping mapping, RunRequest request) {
-  private static final DateTimeFormatter ID_TIME =
-      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT);
 
   /** Checks the options against the mapping. */
   public static RunOpening of(Database database, Mapping mapping, RunOptions options) {
+    if (options.mode().undoes()) {
+      throw SluiceException.invalid(
+          "An undo is started for the run that it takes back, not for a mapping");
+    }
     if (options.from() != null) {
       mapping.step(options.from());
     }
@@ -42,8 +40,7 @@ public record RunOpening(Mapping mapping, RunRequest request) {
 
   /** Records the run, and returns its id. */
   public String record(Session session, String engineId, String startedBy) {
-    LocalDateTime now = session.database().now();
-    String runId = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
+    String runId = RunDefinition.newId(session.database().now());
     new RunDefinition(runId, mapping.name(), mapping.text(), request).insert(session);
     new RunLog(session, runId).noteStarter(startedBy);
     new RunPlace(session, runId).open(engineId);

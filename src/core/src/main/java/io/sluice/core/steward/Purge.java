@@ -13,6 +13,7 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.undo.Undo;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.HashMap;
@@ -28,16 +29,17 @@ public final class Purge {
 
   private final Project project;
 
-  /** How many rows were removed. */
-  public record Removed(long keptRows, long tracedRows, long closedRows, long jobs) {
-    public static final Removed NOTHING = new Removed(0, 0, 0, 0);
+  /** How many rows, and whole journals, were removed. */
+  public record Removed(long keptRows, long tracedRows, long closedRows, long jobs, long journals) {
+    public static final Removed NOTHING = new Removed(0, 0, 0, 0, 0);
 
     public Removed plus(Removed other) {
       return new Removed(
           keptRows + other.keptRows,
           tracedRows + other.tracedRows,
           closedRows + other.closedRows,
-          jobs + other.jobs);
+          jobs + other.jobs,
+          journals + other.journals);
     }
   }
 
@@ -47,8 +49,13 @@ public final class Purge {
     this.project = project;
   }
 
-  /** Removes a mapping's kept rows that have expired, and the jobs of its long-ended runs. */
+  /**
+   * Removes a mapping's kept rows that have expired, the jobs of its long-ended runs, and the
+   * journals in its database whose time is up.
+   */
   public Removed expired(Mapping mapping) {
+    Database database = project.databaseOf(mapping);
+    long journals = WorkSchema.exists(database) ? Undo.purge(database) : 0;
     return inDatabaseOf(
         mapping,
         session -> {
@@ -62,7 +69,7 @@ public final class Purge {
           long jobs =
               new Runs(session)
                   .forgetJobs(mapping.name(), session.database().now().minus(JOBS_KEPT));
-          return new Removed(kept, 0, 0, jobs);
+          return new Removed(kept, 0, 0, jobs, journals);
         });
   }
 
@@ -84,7 +91,7 @@ public final class Purge {
             traced += new ClosedRows(session, stack).removeTraced(before);
             closed += new ClosedRows(session, stack).removeClosed(before);
           }
-          return new Removed(0, traced, closed, 0);
+          return new Removed(0, traced, closed, 0, 0);
         });
   }
 
@@ -105,7 +112,7 @@ public final class Purge {
                   ErrorStack.all(session, RunDefinition.read(session, runId).mapping())) {
                 traced += new ClosedRows(session, stack).removeTracedBy(runId);
               }
-              return new Removed(removeKept(session, "run_id = ?", runId), traced, 0, 0);
+              return new Removed(removeKept(session, "run_id = ?", runId), traced, 0, 0, 0);
             });
   }
 

@@ -155,3 +155,34 @@ create table if not exists {inbox} (
 );
 create index if not exists inbox_by_arrival on {inbox} (mapping, step_name, arrival);
 create index if not exists inbox_by_key on {inbox} (message_key);
+
+-- The journals of the runs whose mappings have `undo`. detail is JSON, and names the u$ tables that hold the rows.
+create table if not exists {undo_entries} (
+  run_id varchar(64) not null,
+  entry bigint not null,
+  kind varchar(20) not null,
+  detail text not null,
+  kept_until timestamp not null,
+  primary key (run_id, entry)
+);
+
+-- Earlier runs' error rows as they stood before a run judged them. stack is a hash of an e$ table's name.
+create table if not exists {undo_errors} (
+  run_id varchar(64) not null,
+  stack varchar(16) not null,
+  id bigint not null,
+  state varchar(20) not null,
+  last_run_id varchar(64) not null,
+  reasons text not null,
+  checks text not null,
+  arrival bigint not null,
+  batch bigint not null,
+  file_path text,
+  file_line bigint,
+  spellings text,
+  changed_at timestamp not null,
+  primary key (run_id, stack, id)
+);
+
+-- undone_by is null while an undo that takes several commits is under way.
+create table if not exists {undone_runs} (run_id varchar(64) primary key, undone_by varchar(64));

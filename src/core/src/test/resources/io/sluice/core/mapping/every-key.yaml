@@ -70,3 +70,4 @@ post:
   - {sql: select 1, when: [on_warning, on_error]}
 triggers: {schedule: 0 6 * * *, timezone: Europe/Berlin, message: go, file: in/*.csv}
 was: []
+undo: 7d

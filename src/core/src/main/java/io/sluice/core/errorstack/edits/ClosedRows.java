@@ -2,10 +2,14 @@ package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.errorstack.StackJournal;
 import io.sluice.core.ledger.Leases;
 import java.time.LocalDateTime;
 
-/** Removes rows that are not open from a stack, with their history. Each method counts them. */
+/**
+ * Removes rows that are not open from a stack, with their history. Each method counts them. Those
+ * that an undo would open again stay.
+ */
 public record ClosedRows(Session session, ErrorStack stack) {
 
   public long removeClosed(LocalDateTime before) {
@@ -21,7 +25,10 @@ public record ClosedRows(Session session, ErrorStack stack) {
   }
 
   private long remove(String condition, Object argument) {
-    String rows = stack.sql(session) + " where " + condition;
+    String rows =
+        stack.sql(session)
+            + " where %s and id not in (%s)"
+                .formatted(condition, StackJournal.needed(session, stack, "id"));
     if (!session.exists(rows, argument)) {
       return 0;
     }

@@ -19,6 +19,7 @@ import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.Chunk;
+import io.sluice.core.undo.journal.Journal;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -203,6 +204,7 @@ public final class StackWrite {
   }
 
   private long update(Map<String, String> changes, String rows) {
+    Journal.of(session, load).changingErrors(stack, rows);
     Map<String, String> assignments = new LinkedHashMap<>(changes);
     assignments.put("last_run_id", load.runId());
     assignments.put("revision", "t.revision + 1");

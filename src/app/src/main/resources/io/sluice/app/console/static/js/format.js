@@ -1,7 +1,7 @@
 // Numbers, times and runs in words.
 
 /** @type {Record<string, string>} */
-const MODES = { run: "Run", replay: "Replay", dry_run: "Dry run", dry_replay: "Dry replay" };
+const MODES = { run: "Run", replay: "Replay", dry_run: "Dry run", dry_replay: "Dry replay", undo: "Undo", dry_undo: "Dry undo" };
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString("en");

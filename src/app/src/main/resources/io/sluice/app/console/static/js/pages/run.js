@@ -13,6 +13,7 @@ import { flowCard } from "../run/flow.js";
 import { statusBadge } from "../run/history.js";
 import { reviewsCard } from "../run/reviews.js";
 import { stepsCard } from "../run/steps.js";
+import { undoButton, undoneNotice } from "../run/undo.js";
 import { linkButton, message, notice, trail } from "../widgets.js";
 
 /** @param {Api.RunDetail} run */
@@ -23,7 +24,7 @@ function heading(run) {
     h("h1", {}, `${modeName(run)} of ${run.mapping}`),
     statusBadge(run),
   );
-  return h("div", { class: "row spread" }, title, h("div", { class: "row" }, steerButtons(run)));
+  return h("div", { class: "row spread" }, title, h("div", { class: "row" }, steerButtons(run), undoButton(run)));
 }
 
 /** @param {Api.RunDetail} run */
@@ -40,6 +41,7 @@ function facts(run) {
     fact("Started by", run.started_by),
     fact("Parameters", params.length > 0 && params),
     fact("Duration", duration(run)),
+    fact("Can be undone until", run.undoable_until && time(run.undoable_until)),
     fact("Now", job && `${job.step} ${job.phase}${job.state === "waiting" ? " (waiting)" : ""}`),
   );
 }
@@ -77,10 +79,12 @@ export function runPage({ root, name, signal }) {
       heading(run),
       facts(run),
       isDry(run) && notice("dry", "This is a dry run: it changes no target and no open row."),
+      undoneNotice(run),
       reviewsCard(run.reviews) || standing(run),
       badRows(run),
       stepsCard(run),
-      diagram.card(run, () => draw(run)),
+      // An undo has no process instance.
+      !run.mode.endsWith("undo") && diagram.card(run, () => draw(run)),
       flowCard(run.definition.flow),
     );
   };

@@ -1,0 +1,63 @@
+package io.sluice.core.undo;
+
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
+import io.sluice.core.ledger.UndoLog;
+import io.sluice.core.run.RunSummary;
+import io.sluice.core.sql.Sql;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The loads since a run that have not been undone, for the messages that name them. */
+record LaterRuns(Session session, RunSummary run) {
+  private static final int MOST_NAMED = 10;
+
+  /** Newest first. */
+  List<UndoLog.Load> ofStep(Collection<String> names) {
+    return new UndoLog(session)
+        .loadsAfter(run.id(), run.mapping()).stream()
+            .filter(load -> names.contains(load.step()))
+            .toList();
+  }
+
+  /** A sentence, after a space, about the runs that have changed a table. */
+  String thatWrote(TableName table) {
+    Map<String, Boolean> isTable = new HashMap<>();
+    List<UndoLog.Load> writers =
+        new UndoLog(session)
+            .loadsAfter(run.id(), null).stream()
+                .filter(UndoLog.Load::wrote)
+                .filter(
+                    load ->
+                        load.target() == null
+                            ? load.mapping().equals(run.mapping())
+                            : isTable.computeIfAbsent(
+                                load.target(), written -> names(written, table)))
+                .toList();
+    return writers.isEmpty() ? " No later run has loaded %s.".formatted(table) : advice(writers);
+  }
+
+  /** A sentence, after a space, that says to undo these first; empty if there are none. */
+  static String advice(List<UndoLog.Load> loads) {
+    List<String> ids = loads.stream().map(UndoLog.Load::runId).distinct().toList();
+    return ids.isEmpty()
+        ? ""
+        : " Later runs, to be undone first and in this order: %s%s."
+            .formatted(
+                Sql.list(ids.stream().limit(MOST_NAMED).toList()),
+                ids.size() > MOST_NAMED ? ", and more" : "");
+  }
+
+  private boolean names(String written, TableName table) {
+    return session
+        .dialect()
+        .catalog()
+        .find(session, written)
+        .map(TableShape::name)
+        .equals(Optional.of(table));
+  }
+}
