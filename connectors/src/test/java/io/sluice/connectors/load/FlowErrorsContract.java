@@ -200,6 +200,9 @@ abstract class FlowErrorsContract extends LoadCase {
       assertThat(sluice.traced().stream().map(LoadCase::describe))
           .containsExactly("1,two type", "2,3 malformed");
     }
+    define(
+        "  n: {from: raw, aggregate: {id: min(id)}}\n", "target: u, columns: {qty: length(_file)}");
+    assertThatThrownBy(sluice::run).hasMessageContainingAll("_file", "no single file");
     assertRows("select count(*) from u", "0");
     assertErrors();
   }

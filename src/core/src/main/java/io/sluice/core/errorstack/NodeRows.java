@@ -18,12 +18,12 @@ public record NodeRows(ErrorStack stack) {
     return stack.isWide() && session.exists(stack.open(session, IS_AT_NODE));
   }
 
-  /** The latest fix for each {@code fingerprint}, as a query in brackets. */
+  /** The query for the latest fix of each {@code fingerprint}. */
   public String fixes(Session session) {
     return """
-        (select * from (
+        select id, node, row_values, spellings, malformed, fingerprint from (
           select e.*, row_number() over (partition by fingerprint order by fixed_at desc, id desc) as nth
-          from %s e where %s and %s) e where nth = 1)"""
+          from %s e where %s and %s) e where nth = 1"""
         .formatted(stack.sql(session), IS_AT_NODE, ErrorState.IS_FIXED);
   }
 

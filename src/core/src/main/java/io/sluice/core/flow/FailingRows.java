@@ -10,6 +10,8 @@ import io.sluice.core.ledger.Attempt;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.sql.Bisection;
 import io.sluice.core.sql.Range;
+import io.sluice.core.sql.Sql;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -103,12 +105,16 @@ final class FailingRows {
     }
     Relation sound = scope.input().sound();
     TableName suspects = tables.table(session.database(), "suspects");
+    // Some databases index the row number only where it comes first.
+    List<String> columns = new ArrayList<>(List.of("i.sl_row"));
+    sound.fields("i").all().forEach(field -> columns.add(field.sql()));
+    columns.addAll(sound.fields("i").tags().values());
     workspace.drop(session, suspects);
     workspace.createAs(
         session,
         suspects,
-        "select i.* from %s left join %s f on f.sl_row = i.sl_row where f.sl_row is null"
-            .formatted(sound.as("i"), failed),
+        "select %s from %s left join %s f on f.sl_row = i.sl_row where f.sl_row is null"
+            .formatted(Sql.list(columns), sound.as("i"), failed),
         Durability.FAST);
     workspace.index(session, suspects, "sl_row");
     workspace.analyze(session, suspects);

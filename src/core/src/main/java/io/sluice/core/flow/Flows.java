@@ -13,7 +13,6 @@ import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
-import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
@@ -155,8 +154,12 @@ public final class Flows {
     for (FlowNode node : graph.upTo(source.node())) {
       described.put(node.name(), flow(session).describe(session, node, described));
     }
-    requireOrder(session, source);
-    return flow(session).read(source, described).columns();
+
+    Relation rows = flow(session).read(source, described);
+    StepNeeds needs = new StepNeeds(mapping, source, session.dialect().syntax().lexicon());
+    needs.requireOrder(graph);
+    needs.requireFile(rows);
+    return rows.columns();
   }
 
   /** The columns of those of a node's sources that can be read now, by their nodes. */
@@ -212,6 +215,7 @@ public final class Flows {
       betweenNodes.run();
     }
     Relation rows = runner.flow().read(source, computed);
+    new StepNeeds(mapping, source, database.dialect().syntax().lexicon()).requireFile(rows);
     return Optional.of(
         new Output(
             query(rows, database.dialect()),
@@ -290,23 +294,5 @@ public final class Flows {
         where c.sl_copy is null"""
             .formatted(rows.as("f"), id, rows.as("b"));
     return all.at("f.sl_row", from).query();
-  }
-
-  /** Refuses to take the last of rows that a {@code sql} node has left in no meaningful order. */
-  private void requireOrder(Session session, Source.Flow source) {
-    Lexicon lexicon = session.dialect().syntax().lexicon();
-    for (LoadStep step : mapping.loadSteps()) {
-      boolean needsOrder =
-          step.duplicates() == Duplicates.LAST || step.errors().semanticKey() != null;
-      if (needsOrder
-          && step.source().equals(source)
-          && step.orderBy().isEmpty()
-          && !graph.hasOrder(source, lexicon)) {
-        throw step.origin()
-            .invalid(
-                "Step '%s': 'duplicates: last' and 'semantic_key' need an order, and the rows of '%s' have none after its 'sql' node. End that node's query with 'order by', or add 'order_by' to the step."
-                    .formatted(step.name(), source));
-      }
-    }
   }
 }

@@ -51,21 +51,31 @@ public final class Reentry {
   /**
    * Passes rows through the nodes, and adds what comes out to the {@link #results}.
    *
-   * @param waiting a query over committed rows, with a number {@code sl_entry} for each, and the
-   *     error stack's columns
+   * @param query gives the rows, with a number {@code sl_entry} for each, and the error stack's
+   *     columns
    * @param parameters the values that they were read with
    */
-  public void pass(String waiting, Parameters parameters) {
+  public void pass(String query, Parameters parameters) {
+    // A copy has statistics, and stays as it is while stewards edit the stack.
+    String waiting =
+        runner
+            .attempt()
+            .commit(
+                session -> {
+                  NodeRun run = runner.start(session, scratch());
+                  run.fill("waiting", query, Durability.LOGGED);
+                  return run.table("waiting");
+                });
     NodeRunner nodes = runner.with(parameters);
     Map<String, Relation> described = database().read(session -> describe(session, nodes.flow()));
     if (results == null) {
       List<Column> columns = nodes.flow().read(output, described).columns();
       results = runner.attempt().commit(session -> createResults(session, columns));
     }
-    String entries = "select distinct node from (%s) w order by node".formatted(waiting);
+    String entries = "select distinct node from %s w order by node".formatted(waiting);
     for (String entry :
         database().read(session -> session.list(entries, row -> row.getString(1)))) {
-      String rows = "(select * from (%s) w where node = %s) w".formatted(waiting, text(entry));
+      String rows = "(select * from %s w where node = %s) w".formatted(waiting, text(entry));
       String fate;
       try {
         collect(through(new Way(nodes, described), entry, rows));

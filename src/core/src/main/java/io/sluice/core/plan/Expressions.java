@@ -146,7 +146,7 @@ final class Expressions {
     Optional<Integer> column = inputs.find(token.name());
     if (column.isPresent()) {
       exposed.put(name, inputs.value(column.get()).sql());
-    } else if (name.equals(FILE) && planning.step().source().isText()) {
+    } else if (name.equals(FILE) && !planning.step().source().isDatabase()) {
       exposed.put(name, "sl_file");
     }
     return column;

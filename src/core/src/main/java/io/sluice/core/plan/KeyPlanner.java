@@ -174,7 +174,7 @@ final class KeyPlanner {
 
   private boolean namesFile(MappedColumn column) {
     return !column.direct()
-        && planning.step().source().isText()
+        && !planning.step().source().isDatabase()
         && planning.expression(column.from(), planning.step().origin()).significant().stream()
             .anyMatch(token -> token.isName() && token.name().equalsIgnoreCase(Expressions.FILE));
   }

@@ -62,6 +62,7 @@ public record ReenteredRows(PlannedStep load, ErrorStack stack) {
         execution.commit(
             session -> {
               table().fill(session, query(reentry));
+              table().index(session, "sl_entry");
               return split(session);
             });
     return after.orElseGet(

@@ -86,14 +86,13 @@ record FixedFlowRows(Execution execution, PlannedStep load, Flows.Output output)
   }
 
   private String fixes(Session session, String rows, ErrorStack stack) {
+    WorkTable latest = load.table("nodefixes");
+    latest.fill(session, new NodeRows(stack).fixes(session));
     return """
         select o.sl_row as sl_entry, f.id, f.node, f.row_values, f.spellings, f.malformed, f.fingerprint,
           o.sl_file as file_path, o.sl_line as file_line
         from (%s) o join %s f on f.fingerprint = substr(o.sl_fingerprint, 1, 32)
         where o.sl_fault is not null and %s"""
-        .formatted(
-            rows,
-            new NodeRows(stack).fixes(session),
-            Sql.not(BadRow.TERMINATION.isIn("o.sl_fault", load.syntax())));
+        .formatted(rows, latest, Sql.not(BadRow.TERMINATION.isIn("o.sl_fault", load.syntax())));
   }
 }
