@@ -5,5 +5,5 @@ steps:
     source:
       file: data/sales.pdf
       pattern: '(?<shop>\pL+) +(?<sku>\d+) +(?<qty>\S+) +(?<price>\S+)'
-      ignore: ^shop
+      ignore: '^(sales|shop|Page)'
     target: pdf_sales

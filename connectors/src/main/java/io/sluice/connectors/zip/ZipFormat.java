@@ -1,6 +1,7 @@
 package io.sluice.connectors.zip;
 
 import io.sluice.connectors.text.LocalCopy;
+import io.sluice.core.input.values.StorableText;
 import io.sluice.spi.source.FileFormat;
 import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.FileTable;
@@ -82,7 +83,7 @@ public final class ZipFormat implements FileFormat {
   }
 
   private static boolean isChosen(String name, String wanted) {
-    return Stream.of(name, FilenameUtils.getName(name))
+    return Stream.of(name, name.substring(name.lastIndexOf('/') + 1))
         .anyMatch(form -> FilenameUtils.wildcardMatch(form, wanted, IOCase.INSENSITIVE));
   }
 
@@ -103,6 +104,9 @@ public final class ZipFormat implements FileFormat {
       }
       List<String> names =
           zip.stream().map(ZipEntry::getName).filter(ZipFormat::isData).sorted().toList();
+      if (!names.stream().allMatch(StorableText::isStorable)) {
+        throw new ZipException("a name in it is no text");
+      }
       if (Set.copyOf(names).size() < names.size()) {
         throw file.fault("two of its files have the same name. Pack them again.");
       }

@@ -199,7 +199,7 @@ class TreeTest {
       List<String> expected = new ArrayList<>();
       Generated root = generate(random, 0, "", expected);
       if (!expected.isEmpty()) {
-        String fields = ", fields: {a: ../../../v, b: ../../v, c: ../v, v: v}";
+        String fields = ", fields: {a: ../../../v, b: ../../v, c: ../v, v: v, e: e}";
         assertThat(Read.of("a.xml", root.xml(), "rows: /e/e/e/e" + fields).values())
             .isEqualTo(expected);
         assertThat(Read.of("a.json", root.json(), "rows: /e/e/e" + fields).values())
@@ -222,7 +222,7 @@ class TreeTest {
     }
     List<String> json = new ArrayList<>();
     if (depth == 3) {
-      rows.add(values);
+      rows.add(values + "|~");
     } else {
       json.add("\"e\":" + items);
       json.add("\"other\":{\"v\":0,\"e\":[{}]}");

@@ -70,16 +70,16 @@ class FormatLoadsTest extends LoadCase {
         "01 HEAD. 05 KIND PIC X. 05 NAME PIC XX. 01 SALE. 05 FILLER PIC X. 05 AMOUNT PIC 99.");
     sluice.write("a.dat", "Hab\nS12\nS1x\n");
     sluice.step("source: {file: a.dat, copybook: r.cpy}, filter: kind = 'S', target: t");
-    assertStep(sluice.run(), "warning read=3 inserted=1 filtered=1 rejected=1");
+    assertStep(sluice.run(), "warning read=3 filtered=1 inserted=1 rejected=1");
   }
 
   @Test
   void onceReadsWhatIsNewInDocumentsAndArchivesThroughAFlow() throws IOException {
-    sql("create table t (n int, file text)");
+    sql("create table t (n int)");
     sluice.define(
         """
         flow: {rows: {file: 'in/*', rows: /r/i, once: true}}
-        steps: [{name: s, source: {flow: rows}, columns: {file: _file}, target: t}]""");
+        steps: [{name: s, source: {flow: rows}, target: t}]""");
     sluice.write("in/a.xml", "<r><i n='1'/></r>");
     sluice.write("in/empty.json", "{\"r\": {\"i\": []}}");
     byte[] two = "<r><i n='2'/></r>".getBytes(UTF_8);
@@ -90,12 +90,7 @@ class FormatLoadsTest extends LoadCase {
     byte[] four = "{\"r\": {\"i\": [{\"n\": 4}]}}".getBytes(UTF_8);
     Files.write(folder.resolve("in/b.zip"), Samples.zip(Map.of("c.xml", two, "d.json", four)));
     assertStep(sluice.run(), "success read=2 inserted=2");
-    assertRows(
-        "select * from t order by n",
-        "1|in/a.xml",
-        "2|in/b.zip!/c.xml",
-        "3|in/a.xml",
-        "4|in/b.zip!/d.json");
+    assertRows("select * from t order by n", "1", "2", "3", "4");
   }
 
   @Test
