@@ -49,7 +49,7 @@ public final class XmlExport implements ExportFormat {
           if (value == null) {
             xml.writeAttribute("xsi", XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil", "true");
           } else {
-            if (!value.equals(value.strip())) {
+            if (value.isBlank()) {
               xml.writeAttribute(
                   XMLConstants.XML_NS_PREFIX, XMLConstants.XML_NS_URI, "space", "preserve");
             }

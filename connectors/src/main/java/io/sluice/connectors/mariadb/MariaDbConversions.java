@@ -167,11 +167,12 @@ final class MariaDbConversions extends StandardConversions {
           case INTEGER -> "(" + value + ") + 0";
           case DECIMAL -> cast(value, type);
           // A FLOAT is printed with six digits, which do not always give it back.
+          // Without a length, a sort or a table keeps only the first 22 characters of a DOUBLE.
           case FLOAT ->
-              type.size() == Float.SIZE
-                  ? "if(cast(concat(%1$s) as float) = %1$s, concat(%1$s), concat(%1$s + 0e0))"
-                      .formatted(cast(value, type))
-                  : cast(value, type);
+              (type.size() == Float.SIZE
+                      ? "if(cast(concat(%1$s) as float) = %1$s, concat(%1$s), cast(%1$s + 0e0 as char(40)))"
+                      : "cast(%s as char(40))")
+                  .formatted(cast(value, type));
           case TIME -> withoutZeros(value, "time");
           case TIMESTAMP -> withoutZeros(value, "datetime");
           case TIMESTAMP_WITH_ZONE ->

@@ -28,6 +28,7 @@ final class XmlCursor implements TreeCursor {
   private int notes;
   private boolean childless;
   private boolean leftGroup;
+  private boolean keepsBlanks;
 
   /**
    * Takes over the stream, and closes it.
@@ -66,6 +67,7 @@ final class XmlCursor implements TreeCursor {
             }
             childless = true;
             leftGroup = false;
+            keepsBlanks = xml.getAttributeCount() > 0 && "preserve".equals(xml.getAttributeValue(XMLConstants.XML_NS_URI, "space"));
             return true;
           }
           case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
@@ -145,7 +147,8 @@ final class XmlCursor implements TreeCursor {
   public @Nullable String noted(int mark) {
     notes--;
     String value = text.substring(mark);
-    return value.isBlank() && (value.isEmpty() || value.contains("\n")) ? null : value;
+    boolean isNone = value.isBlank() && (value.isEmpty() || value.contains("\n"));
+    return isNone && (leftGroup || !keepsBlanks) ? null : value;
   }
 
   @Override
@@ -158,7 +161,8 @@ final class XmlCursor implements TreeCursor {
     boolean forParser =
         XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(xml.getAttributeNamespace(index))
             && !xml.getAttributeLocalName(index).equals("type");
-    return forParser ? null : xml.getAttributeLocalName(index);
+    boolean isSpace = XMLConstants.XML_NS_URI.equals(xml.getAttributeNamespace(index)) && xml.getAttributeLocalName(index).equals("space");
+    return forParser || isSpace ? null : xml.getAttributeLocalName(index);
   }
 
   @Override

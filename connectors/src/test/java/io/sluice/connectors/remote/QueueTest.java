@@ -189,6 +189,28 @@ class QueueTest {
   }
 
   @Test
+  void xmlAndJsonMessagesGiveSeveralRowsEachInAFlow() {
+    open(TestDatabase.postgresql(), broker.connection(), "");
+    sluice.define(
+        """
+        flow:
+          lines: {connection: broker, queue: %s, rows: /order/line, fields: {name: ../customer}}
+        steps: [{name: s, source: {flow: lines}, target: t}]
+        """
+            .formatted(queue));
+    broker.send(
+        queue,
+        "<?xml version='1.0' encoding='ISO-8859-1'?><order><customer>Zoë</customer><line><id>1</id></line><line><id>2</id></line></order>",
+        "<order><line><id>9</id></line><line>",
+        "<invoice/>",
+        "{\"order\": {\"customer\": \"Bo\", \"line\": [{\"id\": 3}]}}");
+
+    assertThat(sluice.run().counts().of(Count.REJECTED)).isEqualTo(2);
+    assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
+    assertThat(database.rows("select id, name from t order by id")).containsExactly("1|Zoë", "2|Zoë", "3|Bo");
+  }
+
+  @Test
   void aWrongPasswordIsNamedButNotQuoted() {
     open(
         TestDatabase.postgresql(), broker.connection().replace(JmsBroker.PASSWORD, "mistyped"), "");

@@ -163,6 +163,31 @@ abstract class StoreContract {
     assertIds("1", "20");
   }
 
+  @Test
+  void aTargetFileAppearsOnceAndWholeWhereverTheWorkerDies() {
+    database.execute("create table t as select 1 as id");
+    sluice.step("source: {table: t}, watermark: {column: id}, target: {%s file: 'out/t-{:run_id}.jsonl'}".formatted(place()));
+    sluice.dryRun();
+    // The commit fails after the upload.
+    database.execute("create function die() returns trigger language plpgsql as $$ begin raise 'killed'; end $$");
+    String moves = sluice.project().database("dw").work("file_moves");
+    database.execute("create trigger dying before update on %s for each row execute function die()".formatted(moves));
+    assertThat(sluice.run().status()).isEqualTo(Status.ERROR);
+    assertThat(files("out")).isEmpty();
+    database.execute("drop trigger dying on " + moves);
+
+    killBefore(Phase.DROP);
+    String first = "out/t-" + sluice.runId() + ".jsonl";
+    assertThat(files("out")).allMatch(path -> path.startsWith("out/."));
+    database.execute("insert into t values (2)");
+    sluice.run();
+    String second = "out/t-" + sluice.runId() + ".jsonl";
+    sluice.run();
+
+    assertThat(files("out")).containsExactlyInAnyOrder(first, second);
+    assertThat(text(first) + text(second)).isEqualTo("{\"id\":1}\n{\"id\":2}\n");
+  }
+
   /** The keys that name the store in a mapping. */
   String place() {
     return connection() == null ? "" : "connection: far,";

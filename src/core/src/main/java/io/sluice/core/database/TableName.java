@@ -4,6 +4,6 @@ package io.sluice.core.database;
 public record TableName(String schema, String name) {
   @Override
   public String toString() {
-    return schema + "." + name;
+    return schema.isEmpty() ? name : schema + "." + name;
   }
 }

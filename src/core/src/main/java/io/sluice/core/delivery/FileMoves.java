@@ -1,5 +1,6 @@
 package io.sluice.core.delivery;
 
+import io.sluice.core.ledger.Note;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
@@ -37,7 +38,7 @@ public record FileMoves(Execution execution) {
 
   /** Whether a step can have any. */
   private static boolean concern(LoadStep step) {
-    return step.source().text().map(file -> file.delivery().archive()).isPresent();
+    return step.file() != null || step.source().text().map(file -> file.delivery().archive()).isPresent();
   }
 
   /** Makes the planned moves due, in the transaction that ends their load. */
@@ -55,23 +56,24 @@ public record FileMoves(Execution execution) {
     }
   }
 
-  /** Makes the moves that are due. One that is refused is reported with the step, and stays due. */
+  /** Makes the moves that are due. One that is refused stays due, and if it is an upload, suspends the run. */
   public void afterLoad() {
     if (!concern(execution.step()) || execution.run().request().mode().isDry()) {
       return;
     }
-    for (boolean uploads : List.of(true, false)) {
-      try {
-        carryOut(
-            row ->
-                (row.move().loaded() == null) == uploads
-                    && (uploads || row.state() != State.PLANNED));
-      } catch (SluiceException e) {
-        if (e.kind() == SluiceException.Kind.TRANSIENT) {
-          throw e;
-        }
-        report(uploads ? Status.ERROR : Status.WARNING, e.getMessage());
+    try {
+      settleUploads();
+    } catch (SluiceException e) {
+      if (e.kind() == SluiceException.Kind.FAILED && due().stream().anyMatch(move -> move.loaded() == null)) {
+        throw new SluiceException(SluiceException.Kind.NEEDS_ATTENTION, e.getMessage(), e);
       }
+      report(Status.ERROR, e, "");
+    }
+    try {
+      // Those that are only planned wait for a resume, or for a run that reuses the extract.
+      carryOut(row -> row.move().loaded() != null && row.state() != State.PLANNED);
+    } catch (SluiceException e) {
+      report(Status.WARNING, e, " The step's next run archives what is left, before it reads.");
     }
   }
 
@@ -80,6 +82,11 @@ public record FileMoves(Execution execution) {
    */
   void catchUp() {
     carryOut(row -> true);
+  }
+
+  /** Publishes the uploads that are due, and withdraws those of loads that did not commit. */
+  void settleUploads() {
+    carryOut(row -> row.move().loaded() == null);
   }
 
   List<FileMove> due() {
@@ -146,13 +153,21 @@ public record FileMoves(Execution execution) {
       return true;
     }
     if (row.state() == State.PLANNED) {
-      store.get().withdraw(move.from(), move.to());
+      try {
+        store.get().withdraw(move.from(), move.to());
+      } catch (SluiceException e) {
+        execution.log().note(session, Note.count("upload", "An unfinished upload is left over. " + e.getMessage()));
+      }
       return true;
     }
     return store.get().publish(move.from(), move.to());
   }
 
-  private void report(Status status, String fault) {
+  private void report(Status status, SluiceException cause, String outlook) {
+    if (cause.kind() == SluiceException.Kind.TRANSIENT) {
+      throw cause;
+    }
+    String fault = cause.getMessage();
     execution
         .attempt()
         .commit(
@@ -167,8 +182,7 @@ public record FileMoves(Execution execution) {
                         session,
                         status,
                         before
-                            + fault
-                            + " The step's next run moves what is left, before it reads.",
+                            + fault + outlook,
                         step.counts());
               }
               return step;

@@ -5,6 +5,7 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Judgement;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
+import io.sluice.core.delivery.Export;
 import io.sluice.core.delivery.FileMoves;
 import io.sluice.core.errorstack.write.StackWrite;
 import io.sluice.core.ledger.Count;
@@ -91,6 +92,7 @@ final class ApplyPhase {
     if (load.isDryRun()) {
       return execution.finish(this::pretend);
     }
+    new Export(execution, load, judgement).upload();
     while (!nextChunk().last()) {
       progress = execution.commit(this::checkpoint);
       execution.attempt().stopIfRequested();
@@ -182,7 +184,7 @@ final class ApplyPhase {
     new StackWrite(session, load, extract, judgement).trace(Sql.TRUE);
     long cleared =
         load.clears()
-            ? session.number("select count(*) from " + load.target())
+            ? session.number("select count(*) from " + load.target() + " t")
             : judgement.missing();
     return end(session, judgement.counts().plus(Count.CLEARED, cleared));
   }

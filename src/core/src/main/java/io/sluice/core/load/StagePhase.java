@@ -70,7 +70,7 @@ final class StagePhase {
   private static boolean begin(Session session, Execution execution) {
     LoadStep step = execution.step();
     String runId = execution.run().runId();
-    TableShape target = Planner.table(session, step.target(), step.origin().at("target"));
+    TableShape target = Planner.targetOf(session, step);
     Renames.beforeStep(session, execution.project(), execution.mapping(), step);
     Leases.take(session, Leases.ofTarget(target.name()), runId, execution.key());
     Leases.take(

@@ -1,5 +1,7 @@
 package io.sluice.core.mapping;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.List;
@@ -42,6 +44,11 @@ public record FileTarget(
     types = Copies.ordered(types);
   }
 
+  /** What messages and stored positions call it. No table has such a name. */
+  public String name() {
+    return "file " + path + (connection == null ? "" : " on '" + connection + "'");
+  }
+
   /** Whether each run puts its file in the place of the last one's. */
   public boolean isReplaced() {
     return !path.contains(RUN_ID);
@@ -52,6 +59,36 @@ public record FileTarget(
     String own =
         replays && isReplaced() ? path.replaceFirst("\\.\\w+$", "-" + RUN_ID + "$0") : path;
     return own.replace(RUN_ID, runId);
+  }
+
+  /** The target's name, be it a table or a file. */
+  static String nameOf(Value target) {
+    return target.isMap() ? read(target).name() : target.text();
+  }
+
+  /** Refuses the options under which a file would not be whole, or would lose rows. */
+  void check(LoadStep step, boolean readsOnce, Strategy.Faults faults) {
+    faults.refuse(step.strategy().matchesByKey(), "A file cannot be updated. Use the strategy 'control_append' or 'append'.", "strategy");
+    faults.refuse(step.bulk(), "'bulk' does not apply to a file. Remove it.", "bulk");
+    faults.refuse(step.recovery().resumes(), "A file is written whole, so the 'recovery' strategy 'resume' does not apply. Use 'restart'.", "recovery");
+    faults.refuse(
+        step.origin().children().containsKey("clear_target"),
+        "'clear_target' does not apply to a file, which is replaced unless its name has " + RUN_ID + ". Remove it.",
+        "clear_target");
+    faults.refuse(
+        isReplaced() && (readsOnce || step.watermark() != null),
+        "Each run reads only new rows, and would replace the file of the last with them. Put %s in the file's name, in quotes.".formatted(RUN_ID),
+        "target");
+  }
+
+  /** Refuses a step that would replace another's file. */
+  static void refuseShared(List<LoadStep> steps) {
+    Set<String> replaced = new HashSet<>();
+    for (LoadStep step : steps) {
+      if (step.file() != null && step.file().isReplaced() && !replaced.add(step.target())) {
+        throw step.origin().at("target").invalid("An earlier step writes the %s too, and would lose its rows. Give this one another name.".formatted(step.target()));
+      }
+    }
   }
 
   static FileTarget read(Value value) {

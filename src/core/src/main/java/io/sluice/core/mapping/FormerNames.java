@@ -41,7 +41,7 @@ public record FormerNames(
         .flatMap(steps -> steps.items().stream())
         .filter(item -> entry(item, "name").filter(name -> name.text().equals(step)).isPresent())
         .flatMap(item -> entry(item, "target").stream())
-        .map(Value::text)
+        .map(FileTarget::nameOf)
         .findFirst();
   }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter a SQL condition on input rows
  * @param lookups by the alias that expressions use
  * @param columns SQL expressions by target column
+ * @param target for a file, its {@link FileTarget#name}
  * @param key empty means the primary key, if all of it is mapped
  * @param orderBy empty means the source's own order, if it has one
  * @param deleteWithin a SQL condition on target rows, to which {@code deleteMissing} is limited
@@ -28,6 +29,7 @@ public record LoadStep(
     Map<String, Lookup> lookups,
     Map<String, String> columns,
     String target,
+    @Nullable FileTarget file,
     Strategy strategy,
     boolean clearTarget,
     boolean allowEmpty,

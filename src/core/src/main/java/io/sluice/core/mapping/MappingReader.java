@@ -51,6 +51,7 @@ public final class MappingReader {
     loads.forEach(step -> StepRules.check(step, graph));
     refuseSharedOnce(loads, graph);
     FileDelivery.check(loads, graph);
+    FileTarget.refuseShared(loads);
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
     loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));

@@ -94,6 +94,11 @@ public final class ProjectFolder {
     Mapping mapping = MappingReader.read(name, text(path, file), plugins);
     settings.connectionOf(mapping);
     mapping.loadSteps().forEach(step -> checkConnection(step.source(), step.origin().at("source")));
+    for (LoadStep step : mapping.loadSteps()) {
+      Optional.ofNullable(step.file())
+          .map(FileTarget::connection)
+          .ifPresent(store -> checkStore(store, step.origin().at("target")));
+    }
     for (FlowNode node : mapping.flow().values()) {
       FlowGraph.sourceOf(node).forEach(source -> checkConnection(source, node.origin()));
     }
@@ -129,10 +134,14 @@ public final class ProjectFolder {
     if (source instanceof Source.Provided provided) {
       serviceOf(provided);
     } else if (name != null && source.isText()) {
-      settings.service(name, origin.at("connection"), ServiceKind.SFTP, ServiceKind.S3);
+      checkStore(name, origin);
     } else if (name != null) {
       settings.connection(name, origin.at("connection"));
     }
+  }
+
+  private void checkStore(String name, Origin origin) {
+    settings.service(name, origin.at("connection"), ServiceKind.SFTP, ServiceKind.S3);
   }
 
   private static String text(Path folder, String file) {

@@ -62,6 +62,8 @@ final class StepReader {
     Strategy strategy = Strategies.read(step);
     ErrorPolicy policy =
         strategy.hasErrorStack() ? ErrorPolicy.LOAD_AND_WARN : ErrorPolicy.FAIL_FAST;
+    Value target = step.required("target");
+    FileTarget file = target.isMap() ? FileTarget.read(target) : null;
     return new LoadStep(
         name,
         when,
@@ -72,9 +74,10 @@ final class StepReader {
         step.optional("filter", Value::sql),
         step.or("lookups", lookups -> NameReader.byColumn(lookups, StepReader::lookup), Map.of()),
         step.or("columns", columns -> NameReader.byColumn(columns, Value::sql), Map.of()),
-        step.required("target").text(),
+        FileTarget.nameOf(target),
+        file,
         strategy,
-        step.flag("clear_target"),
+        file == null ? step.flag("clear_target") : file.isReplaced(),
         step.flag("allow_empty"),
         step.or("key", NameReader::someColumns, List.of()),
         step.or("insert_only", NameReader::columns, List.of()),

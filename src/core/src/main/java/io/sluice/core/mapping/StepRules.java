@@ -22,14 +22,26 @@ final class StepRules {
           reference, "Step '" + step.name() + "'", step.origin().at("source", "flow"));
     }
     StepRules rules = new StepRules(step, flow);
+    if (step.file() != null) {
+      step.file().check(step, rules.readsOnce(), rules::refuse);
+      rules.report();
+    }
     step.strategy().check(step, rules::refuse);
     rules.removal();
     rules.order();
     rules.errors();
     rules.recovery();
-    if (!rules.faults.isEmpty()) {
-      throw SluiceException.invalid(String.join("\n", rules.faults));
+    rules.report();
+  }
+
+  private void report() {
+    if (!faults.isEmpty()) {
+      throw SluiceException.invalid(String.join("\n", faults));
     }
+  }
+
+  private boolean readsOnce() {
+    return step.source().isReadOnce() || !flow.readOnce(step.source()).isEmpty();
   }
 
   private void removal() {
@@ -54,7 +66,7 @@ final class StepRules {
               + "', which would remove the rows that are not read again. Remove one of the two.";
       refuse(watermark, "'watermark'" + reason, "watermark");
       refuse(
-          step.source().isReadOnce() || !flow.readOnce(step.source()).isEmpty(),
+          readsOnce(),
           "'once', or a source that goes on from a position," + reason,
           "source",
           "once");

@@ -1,5 +1,7 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.mapping.FileTarget;
+import org.jspecify.annotations.Nullable;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
@@ -72,6 +74,14 @@ final class CheckPlanner {
     return draft.checks(alias(), uniques.planned(), selfReferences, refused, wide);
   }
 
+  /** Adds the rules of the file that the rows go to, if they go to one. */
+  CheckPlanner writing(@Nullable FileTarget file) {
+    if (file != null) {
+      new FileChecks(planning, target, draft).add(file);
+    }
+    return this;
+  }
+
   private void notNull(TableColumn filled) {
     List<String> columns = List.of(filled.name());
     boolean inKey = rows.key().contains(filled.name()) && rows.needsKey();
@@ -98,7 +108,7 @@ final class CheckPlanner {
       SqlText condition = variants.present();
       planning.requireCondition(
           condition.toString(),
-          syntax.table(target.name()) + " " + alias(),
+          targetRows() + " " + alias(),
           origin.at("condition"),
           "condition");
       columns =
@@ -133,7 +143,7 @@ final class CheckPlanner {
           Planning.columnNames(parent, List.copyOf(declared.match().keySet()), match, "match");
       planning.requireCondition(
           Sql.equal(Sql.of("p", draft.quoted(parentColumns)), Sql.of("c", draft.quoted(columns))),
-          "%s p, %s c".formatted(syntax.table(parent.name()), syntax.table(target.name())),
+          "%s p, %s c".formatted(syntax.table(parent.name()), targetRows()),
           match,
           "match");
       reference(
@@ -225,6 +235,10 @@ final class CheckPlanner {
                 Sql.noneNull(draft.quoted(columns)),
                 draft.judged(columns)),
             message));
+  }
+
+  private String targetRows() {
+    return FileShape.rowsOf(target, target.name(), planning.dialect());
   }
 
   private String alias() {

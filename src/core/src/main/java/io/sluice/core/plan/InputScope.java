@@ -112,9 +112,13 @@ final class InputScope {
                                 written, columns.stream().map(Column::name).toList()))));
   }
 
+  SqlType typeOf(int column) {
+    return declared.getOrDefault(column, planning.conversions().text());
+  }
+
   /** A column as expressions see it. */
   Value value(int column) {
-    SqlType type = declared.getOrDefault(column, planning.conversions().text());
+    SqlType type = typeOf(column);
     return source.kind() == SourceShape.Kind.SAME_DATABASE
         ? staged(new Reading(column, type))
         : fromText(column, type);

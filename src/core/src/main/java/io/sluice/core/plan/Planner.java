@@ -1,5 +1,7 @@
 package io.sluice.core.plan;
 
+import java.util.HashMap;
+import io.sluice.core.mapping.FileTarget;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -44,7 +46,7 @@ public final class Planner {
       RunDefinition run,
       LoadStep written,
       Map<Long, Map<String, ParameterValue>> batches) {
-    this.target = table(session, written.target(), written.origin().at("target"));
+    this.target = targetOf(session, written);
     this.step = written;
     if (step.source() instanceof Source.Flow source) {
       Mapping mapping = MappingReader.reread(run.mapping(), run.mappingText());
@@ -90,6 +92,21 @@ public final class Planner {
     }
   }
 
+  private Planner(Planner provisional, TableShape target) {
+    this.planning = provisional.planning;
+    this.step = provisional.step;
+    this.flow = provisional.flow;
+    this.faultsOfNodes = provisional.faultsOfNodes;
+    this.target = target;
+  }
+
+  /** A step's target. A file has its columns and types only in the plan. */
+  public static TableShape targetOf(Session session, LoadStep step) {
+    return step.file() == null
+        ? table(session, step.target(), step.origin().at("target"))
+        : FileShape.provisional(session, step, step.file());
+  }
+
   /** A table that the mapping names at an origin. */
   public static TableShape table(Session session, String written, Origin origin) {
     return session
@@ -114,13 +131,34 @@ public final class Planner {
 
   /** Plans the step. A target column that nothing fills is FAILED: the source may yet bring it. */
   public LoadPlan plan(SourceShape source) {
+    FileTarget file = step.file();
+    if (file == null) {
+      return planForTable(source);
+    }
+    Map<String, SqlType> types = new Planner(this, FileShape.of(planning, file, source, Map.of())).ownTypes(source);
+    return new Planner(this, FileShape.of(planning, file, source, types)).planForTable(source);
+  }
+
+  /** The types that the target's values have before they are converted. */
+  private Map<String, SqlType> ownTypes(SourceShape source) {
+    InputScope inputs = new InputScope(planning, source);
+    InputOrder order = new InputOrder(planning, inputs, column -> isUntyped(inputs, column));
+    Expressions expressions = new Expressions(planning, inputs, order);
+    List<Assignments.Assignment> assignments = Assignments.of(step, target, source, inputs, expressions);
+    order.follow(FileShape.typed(step, assignments));
+    TransformPlanner transform = new TransformPlanner(planning, target, inputs, expressions, List.of(), new NodeRules(planning, faultsOfNodes));
+    transform.plan(assignments);
+    return transform.ownTypes();
+  }
+
+  private LoadPlan planForTable(SourceShape source) {
     InputScope inputs = new InputScope(planning, source);
     InputOrder inputOrder = new InputOrder(planning, inputs, column -> isUntyped(inputs, column));
     Expressions expressions = new Expressions(planning, inputs, inputOrder);
     List<Assignments.Assignment> assignments =
         Assignments.of(step, target, source, inputs, expressions);
     List<String> key = Assignments.key(step, target, assignments);
-    inputOrder.follow(assignments);
+    inputOrder.follow(FileShape.typed(step, assignments));
     List<String> order =
         step.orderBy().stream().map(ordering -> sortKey(ordering, inputs, inputOrder)).toList();
     Transform transform =
@@ -134,6 +172,7 @@ public final class Planner {
     Widths widths = new Widths(planning);
     Checks checks =
         new CheckPlanner(planning, target, new RowsToLoad(step, target, inputs, transform, key))
+            .writing(step.file())
             .plan(step.checks(), widths.isWide(target.columns().size()));
     widths.requireRoomFor(inputs.complete(), transform, checks);
 

@@ -54,6 +54,7 @@ final class TransformPlanner {
   private final List<Risk> risks = new ArrayList<>();
   private final List<String> evaluated = new ArrayList<>();
   private final List<String> converted = new ArrayList<>();
+  private final Map<String, SqlType> ownTypes = new HashMap<>();
   private boolean convertsInSql;
 
   TransformPlanner(
@@ -151,6 +152,11 @@ final class TransformPlanner {
         expressions.order().asText());
   }
 
+  /** Once it has planned: the type that each column's values have before they are converted. */
+  Map<String, SqlType> ownTypes() {
+    return ownTypes;
+  }
+
   /** Misses are counted where they do not reject, and tell which rows a full extract lacks. */
   private List<String> carried(List<Transform.Match> matches) {
     return Stream.concat(
@@ -228,6 +234,7 @@ final class TransformPlanner {
       int input = assignment.input().get();
       feeders.add(input);
       spoilers = spoilers(feeders, Set.of());
+      ownTypes.put(column.name(), inputs.typeOf(input));
       value = inputs.as(input, column.type());
       text = inputs.arrived(input);
     } else {
@@ -244,6 +251,7 @@ final class TransformPlanner {
       }
       SqlType type =
           typeOf(expression.sql(), expression, assignment.origin(), "columns: " + column.name());
+      ownTypes.put(column.name(), type);
       String result = "sl_e" + position;
       spoilers = spoilers(feeders, expression.lookups());
       spoilers.addAll(orderRules(assignment.expression(), assignment.origin()));

@@ -56,7 +56,7 @@ public final class QueueSource implements StepBoundSource {
 
   @Override
   public Set<String> options() {
-    return Set.of("max_messages", "idle", "body");
+    return Set.of("max_messages", "idle", "body", "rows", "fields", "xsd");
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.core.step;
 
+import io.sluice.core.plan.FileShape;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Dialect;
@@ -61,7 +62,7 @@ public record PlannedStep(
 
   /** The SQL from which to read the target's rows. */
   public String target() {
-    return syntax().table(plan.targetRows());
+    return FileShape.rowsOf(plan.target(), plan.targetRows(), dialect());
   }
 
   /** A scratch table of this execution. */

@@ -31,6 +31,9 @@ public final class Caveats {
 
   /** What no undo of a step takes back, as far as its mapping tells. */
   public static Optional<String> of(Step step) {
+    if (step instanceof LoadStep load && load.file() != null) {
+      return Optional.of("The file that was written stays, and so do those that were archived.");
+    }
     if (step instanceof LoadStep load) {
       return load.source()
           .text()

@@ -91,7 +91,7 @@ class SchemaTest {
       if (isOfConnectors(part)) {
         return;
       }
-      if (part.has("properties") || part.has("enum")) {
+      if ((part.has("properties") && !isOfConnectors(part.get("properties"))) || part.has("enum")) {
         closed.add(part);
       }
       part.forEach(child -> collectClosed(child, closed));
@@ -111,7 +111,7 @@ class SchemaTest {
         List<String> keywords = new ArrayList<>();
         part.get("enum").forEach(keyword -> keywords.add(keyword.asText()));
         assertThat(validInsteadOf(at)).as("%s", at).containsExactlyInAnyOrderElementsOf(keywords);
-      } else if (part.has("properties")) {
+      } else if (part.has("properties") && !value.isTextual()) {
         compared.add(part);
         JsonNode properties = part.get("properties");
         assertThat(validInsteadOf(at.appendProperty("zzz")))

@@ -65,6 +65,7 @@ steps:
   - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true}
   - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0"}, max_delete: 10, errors: {review: {assignee: steward}}}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
+  - {name: export, source: {file: in/*.csv, marker: .done, archive: done}, target: {file: out.csv, types: {id: integer}, delimiter: ";"}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
 post:
   - {sql: select 1, when: [on_warning, on_error]}

@@ -35,7 +35,6 @@ public final class FileFormats implements FileOptions.Formats {
   private FileFormats(Plugins plugins, Path projectFolder, Source.File source) {
     this.installed = plugins.formats();
     this.source = source;
-    this.keysForContent = plugins.withoutContainerKeys(source.own()).keys();
     this.options =
         new FileOptions(
             source.delimiter(),
@@ -52,6 +51,8 @@ public final class FileFormats implements FileOptions.Formats {
                 .only(installed.stream().flatMap(format -> format.options().stream()).toList()),
             projectFolder,
             this);
+    // Not those of a provided source, which no format has.
+    this.keysForContent = plugins.withoutContainerKeys(options.own()).keys();
   }
 
   public static FileFormats of(ProjectFolder project, Source.File source) {

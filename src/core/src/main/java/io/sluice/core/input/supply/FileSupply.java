@@ -126,7 +126,7 @@ final class FileSupply implements Supply {
 
   private ChosenFiles chooseNew(Execution execution, OnceFiles once) {
     TableShape target =
-        execution.database().read(session -> Planner.table(session, step.target(), step.origin()));
+        execution.database().read(session -> Planner.targetOf(session, step));
     ChosenFiles fresh =
         once.choose(found, options, expectedNames(target), files -> only(files).hasKey(execution));
     execution

@@ -69,7 +69,7 @@ record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
   }
 
   /** Most rows are in no delta, and come straight from the mapped ones. */
-  private String source(Pass pass) {
+  String source(Pass pass) {
     return delta.whole()
         ? "%s d where %s".formatted(delta.table(), pass.holds(delta))
         : "%s m left join (select sl_row as sl_other from %s where %s) d on sl_other = m.sl_row\nwhere sl_other is null and %s"

@@ -1,0 +1,2 @@
+connections:
+  warehouse: {url: "jdbc:duckdb:warehouse.duckdb"}
