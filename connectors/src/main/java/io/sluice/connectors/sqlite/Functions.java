@@ -56,7 +56,11 @@ final class Functions {
         "split_part",
         3,
         given -> part(text(given.get(0)), text(given.get(1)), ((Number) given.get(2)).intValue()));
-    add(connection, "regexp_replace", 3, given -> text(given.get(0)).replaceAll(text(given.get(1)), text(given.get(2))));
+    add(
+        connection,
+        "regexp_replace",
+        3,
+        given -> text(given.get(0)).replaceAll(text(given.get(1)), text(given.get(2))));
     add(connection, "greatest", ANY_NUMBER, given -> Collections.max(given, Functions::compare));
     add(connection, "least", ANY_NUMBER, given -> Collections.min(given, Functions::compare));
     Collation.create(

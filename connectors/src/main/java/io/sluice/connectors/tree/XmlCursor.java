@@ -67,7 +67,9 @@ final class XmlCursor implements TreeCursor {
             }
             childless = true;
             leftGroup = false;
-            keepsBlanks = xml.getAttributeCount() > 0 && "preserve".equals(xml.getAttributeValue(XMLConstants.XML_NS_URI, "space"));
+            keepsBlanks =
+                xml.getAttributeCount() > 0
+                    && "preserve".equals(xml.getAttributeValue(XMLConstants.XML_NS_URI, "space"));
             return true;
           }
           case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
@@ -161,7 +163,9 @@ final class XmlCursor implements TreeCursor {
     boolean forParser =
         XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(xml.getAttributeNamespace(index))
             && !xml.getAttributeLocalName(index).equals("type");
-    boolean isSpace = XMLConstants.XML_NS_URI.equals(xml.getAttributeNamespace(index)) && xml.getAttributeLocalName(index).equals("space");
+    boolean isSpace =
+        XMLConstants.XML_NS_URI.equals(xml.getAttributeNamespace(index))
+            && xml.getAttributeLocalName(index).equals("space");
     return forParser || isSpace ? null : xml.getAttributeLocalName(index);
   }
 

@@ -1,22 +1,22 @@
 package io.sluice.connectors.remote;
 
-import io.sluice.core.ledger.Count;
-import java.util.Map;
-import io.sluice.connectors.testing.TestDatabase;
-import java.util.List;
-import io.sluice.connectors.load.LoadFixture;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import io.sluice.core.ledger.RunRequest;
-import io.sluice.core.errorstack.edits.ErrorRow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.load.LoadFixture;
+import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Database;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.ledger.Count;
+import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,18 @@ import org.junit.jupiter.api.io.TempDir;
 /** A file as a step's target, from each database. */
 abstract class FileTargetContract {
   private static final List<String> TEXTS =
-      List.of("", " padded ", "007", "NULL", "a,b;c\t\"d\" 'e' \\", "one\ntwo\r\nthree\r", "<a>&amp;]]>", "{\"k\": 1}", "+49 (30) 1", "ü€😀", "Total");
+      List.of(
+          "",
+          " padded ",
+          "007",
+          "NULL",
+          "a,b;c\t\"d\" 'e' \\",
+          "one\ntwo\r\nthree\r",
+          "<a>&amp;]]>",
+          "{\"k\": 1}",
+          "+49 (30) 1",
+          "ü€😀",
+          "Total");
 
   @TempDir Path folder;
   TestDatabase database;
@@ -52,7 +63,10 @@ abstract class FileTargetContract {
 
   @Test
   void everyFormatReadsBackWithNoValueChanged() {
-    String columns = "(id bigint, note text, amount decimal(30,3), ratio double precision, born date, fine boolean, " + ownColumns() + ")";
+    String columns =
+        "(id bigint, note text, amount decimal(30,3), ratio double precision, born date, fine boolean, "
+            + ownColumns()
+            + ")";
     database.execute("create table t " + columns);
     database.execute("create table back " + columns);
     database.execute("insert into t (id) values (0)");
@@ -74,7 +88,13 @@ abstract class FileTargetContract {
           """
               .formatted(ending, ending.equals("xml") ? ", rows: /rows/row" : ""));
 
-      assertThat(sluice.run(LoadFixture.request(RunRequest.Mode.RUN))).as(ending).allSatisfy(step -> assertThat(step.status()).as("%s %s %s", step, sluice.errors(), ending).isEqualTo(Status.SUCCESS));
+      assertThat(sluice.run(LoadFixture.request(RunRequest.Mode.RUN)))
+          .as(ending)
+          .allSatisfy(
+              step ->
+                  assertThat(step.status())
+                      .as("%s %s %s", step, sluice.errors(), ending)
+                      .isEqualTo(Status.SUCCESS));
       assertThat(rowsOf("back")).as(ending).isEqualTo(rowsOf("t"));
     }
   }
@@ -83,7 +103,18 @@ abstract class FileTargetContract {
   void theStepMapsAndChecksItsRowsAndAReplayWritesAFileOfItsOwn() throws IOException {
     database.execute("create table products (code varchar(9) primary key, price decimal(9,2))");
     database.execute("insert into products values ('a', 1.50)");
-    sluice.csv("id,code,qty,note", "1,a,2,fine", "2,b,1,", "3,a,0,", "4,a,200,", "5,a,1,=1+1", "x,a,1,", "7,a,1,-", "8,a,3,", "9,a,1,", "9,a,1,");
+    sluice.csv(
+        "id,code,qty,note",
+        "1,a,2,fine",
+        "2,b,1,",
+        "3,a,0,",
+        "4,a,200,",
+        "5,a,1,=1+1",
+        "x,a,1,",
+        "7,a,1,-",
+        "8,a,3,",
+        "9,a,1,",
+        "9,a,1,");
     sluice.step(
         """
         source: {file: a.csv, types: {qty: integer}}, filter: qty > 0, lookups: {p: {table: products, match: {code: code}}},
@@ -98,17 +129,21 @@ abstract class FileTargetContract {
     assertThat(Files.readString(folder.resolve("out.csv"))).isEqualTo(whole);
     assertThat(sluice.errors())
         .extracting(row -> row.line() + " " + row.reasons().get(0).kind())
-        .containsExactlyInAnyOrder("3 lookup", "5 check", "6 check", "7 type", "10 unique", "11 unique");
+        .containsExactlyInAnyOrder(
+            "3 lookup", "5 check", "6 check", "7 type", "10 unique", "11 unique");
 
     database.execute("insert into products values ('b', 2)");
     sluice.replay();
-    assertThat(Files.readString(folder.resolve("out-" + sluice.runId() + ".csv"))).endsWith("note\r\n2,2.00,1,\r\n");
+    assertThat(Files.readString(folder.resolve("out-" + sluice.runId() + ".csv")))
+        .endsWith("note\r\n2,2.00,1,\r\n");
     assertThat(Files.readString(folder.resolve("out.csv"))).isEqualTo(whole);
   }
 
   @Test
   void rowsThatAFormatCannotHoldAreRejectedAndNoRowsReplaceNothing() throws IOException {
-    sluice.write("a.jsonl", "{\"t\": \"bell\\u0007\"}\n{\"t\": null}\n{\"t\": \"@SUM(A1)\"}\n{\"t\": \"ok\"}\n");
+    sluice.write(
+        "a.jsonl",
+        "{\"t\": \"bell\\u0007\"}\n{\"t\": null}\n{\"t\": \"@SUM(A1)\"}\n{\"t\": \"ok\"}\n");
     sluice.step("source: {file: a.jsonl}, target: {file: out.xml, root: all, row: one}");
     sluice.run();
     assertThat(sluice.errors()).extracting(ErrorRow::line).containsExactly(1L);
@@ -144,9 +179,12 @@ abstract class FileTargetContract {
         session -> {
           String texts =
               target.dialect().catalog().find(session, table).orElseThrow().columns().stream()
-                  .map(column -> target.dialect().conversions().asText(column.name(), column.type()))
+                  .map(
+                      column -> target.dialect().conversions().asText(column.name(), column.type()))
                   .collect(Collectors.joining(", "));
-          session.stream("select %s from %s t order by t.id".formatted(texts, table), all -> all.forEach(row -> rows.add(new ArrayList<>(row))));
+          session.stream(
+              "select %s from %s t order by t.id".formatted(texts, table),
+              all -> all.forEach(row -> rows.add(new ArrayList<>(row))));
           return rows;
         });
   }

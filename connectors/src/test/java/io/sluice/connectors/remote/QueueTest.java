@@ -207,7 +207,8 @@ class QueueTest {
 
     assertThat(sluice.run().counts().of(Count.REJECTED)).isEqualTo(2);
     assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
-    assertThat(database.rows("select id, name from t order by id")).containsExactly("1|Zoë", "2|Zoë", "3|Bo");
+    assertThat(database.rows("select id, name from t order by id"))
+        .containsExactly("1|Zoë", "2|Zoë", "3|Bo");
   }
 
   @Test

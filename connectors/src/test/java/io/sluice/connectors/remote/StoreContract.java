@@ -166,12 +166,17 @@ abstract class StoreContract {
   @Test
   void aTargetFileAppearsOnceAndWholeWhereverTheWorkerDies() {
     database.execute("create table t as select 1 as id");
-    sluice.step("source: {table: t}, watermark: {column: id}, target: {%s file: 'out/t-{:run_id}.jsonl'}".formatted(place()));
+    sluice.step(
+        "source: {table: t}, watermark: {column: id}, target: {%s file: 'out/t-{:run_id}.jsonl'}"
+            .formatted(place()));
     sluice.dryRun();
     // The commit fails after the upload.
-    database.execute("create function die() returns trigger language plpgsql as $$ begin raise 'killed'; end $$");
+    database.execute(
+        "create function die() returns trigger language plpgsql as $$ begin raise 'killed'; end $$");
     String moves = sluice.project().database("dw").work("file_moves");
-    database.execute("create trigger dying before update on %s for each row execute function die()".formatted(moves));
+    database.execute(
+        "create trigger dying before update on %s for each row execute function die()"
+            .formatted(moves));
     assertThat(sluice.run().status()).isEqualTo(Status.ERROR);
     assertThat(files("out")).isEmpty();
     database.execute("drop trigger dying on " + moves);

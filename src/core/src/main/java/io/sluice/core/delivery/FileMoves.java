@@ -1,9 +1,9 @@
 package io.sluice.core.delivery;
 
-import io.sluice.core.ledger.Note;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
@@ -38,7 +38,8 @@ public record FileMoves(Execution execution) {
 
   /** Whether a step can have any. */
   private static boolean concern(LoadStep step) {
-    return step.file() != null || step.source().text().map(file -> file.delivery().archive()).isPresent();
+    return step.file() != null
+        || step.source().text().map(file -> file.delivery().archive()).isPresent();
   }
 
   /** Makes the planned moves due, in the transaction that ends their load. */
@@ -56,7 +57,10 @@ public record FileMoves(Execution execution) {
     }
   }
 
-  /** Makes the moves that are due. One that is refused stays due, and if it is an upload, suspends the run. */
+  /**
+   * Makes the moves that are due. One that is refused stays due, and if it is an upload, suspends
+   * the run.
+   */
   public void afterLoad() {
     if (!concern(execution.step()) || execution.run().request().mode().isDry()) {
       return;
@@ -64,7 +68,8 @@ public record FileMoves(Execution execution) {
     try {
       settleUploads();
     } catch (SluiceException e) {
-      if (e.kind() == SluiceException.Kind.FAILED && due().stream().anyMatch(move -> move.loaded() == null)) {
+      if (e.kind() == SluiceException.Kind.FAILED
+          && due().stream().anyMatch(move -> move.loaded() == null)) {
         throw new SluiceException(SluiceException.Kind.NEEDS_ATTENTION, e.getMessage(), e);
       }
       report(Status.ERROR, e, "");
@@ -156,7 +161,11 @@ public record FileMoves(Execution execution) {
       try {
         store.get().withdraw(move.from(), move.to());
       } catch (SluiceException e) {
-        execution.log().note(session, Note.count("upload", "An unfinished upload is left over. " + e.getMessage()));
+        execution
+            .log()
+            .note(
+                session,
+                Note.count("upload", "An unfinished upload is left over. " + e.getMessage()));
       }
       return true;
     }
@@ -176,14 +185,7 @@ public record FileMoves(Execution execution) {
               if (step.status() != Status.ERROR
                   && !String.valueOf(step.message()).contains(fault)) {
                 String before = step.message() == null ? "" : step.message() + " ";
-                execution
-                    .log()
-                    .end(
-                        session,
-                        status,
-                        before
-                            + fault + outlook,
-                        step.counts());
+                execution.log().end(session, status, before + fault + outlook, step.counts());
               }
               return step;
             });

@@ -1,12 +1,12 @@
 package io.sluice.core.mapping;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -68,16 +68,25 @@ public record FileTarget(
 
   /** Refuses the options under which a file would not be whole, or would lose rows. */
   void check(LoadStep step, boolean readsOnce, Strategy.Faults faults) {
-    faults.refuse(step.strategy().matchesByKey(), "A file cannot be updated. Use the strategy 'control_append' or 'append'.", "strategy");
+    faults.refuse(
+        step.strategy().matchesByKey(),
+        "A file cannot be updated. Use the strategy 'control_append' or 'append'.",
+        "strategy");
     faults.refuse(step.bulk(), "'bulk' does not apply to a file. Remove it.", "bulk");
-    faults.refuse(step.recovery().resumes(), "A file is written whole, so the 'recovery' strategy 'resume' does not apply. Use 'restart'.", "recovery");
+    faults.refuse(
+        step.recovery().resumes(),
+        "A file is written whole, so the 'recovery' strategy 'resume' does not apply. Use 'restart'.",
+        "recovery");
     faults.refuse(
         step.origin().children().containsKey("clear_target"),
-        "'clear_target' does not apply to a file, which is replaced unless its name has " + RUN_ID + ". Remove it.",
+        "'clear_target' does not apply to a file, which is replaced unless its name has "
+            + RUN_ID
+            + ". Remove it.",
         "clear_target");
     faults.refuse(
         isReplaced() && (readsOnce || step.watermark() != null),
-        "Each run reads only new rows, and would replace the file of the last with them. Put %s in the file's name, in quotes.".formatted(RUN_ID),
+        "Each run reads only new rows, and would replace the file of the last with them. Put %s in the file's name, in quotes."
+            .formatted(RUN_ID),
         "target");
   }
 
@@ -86,7 +95,11 @@ public record FileTarget(
     Set<String> replaced = new HashSet<>();
     for (LoadStep step : steps) {
       if (step.file() != null && step.file().isReplaced() && !replaced.add(step.target())) {
-        throw step.origin().at("target").invalid("An earlier step writes the %s too, and would lose its rows. Give this one another name.".formatted(step.target()));
+        throw step.origin()
+            .at("target")
+            .invalid(
+                "An earlier step writes the %s too, and would lose its rows. Give this one another name."
+                    .formatted(step.target()));
       }
     }
   }

@@ -1,13 +1,12 @@
 package io.sluice.core.plan;
 
-import io.sluice.core.mapping.FileTarget;
-import org.jspecify.annotations.Nullable;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.DeclaredCheck;
+import io.sluice.core.mapping.FileTarget;
 import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link Checks} on some rows, from their table's catalog and the mapping's own. */
 final class CheckPlanner {
@@ -107,10 +107,7 @@ final class CheckPlanner {
       Variants variants = planning.variants(declared.condition(), origin.at("condition"));
       SqlText condition = variants.present();
       planning.requireCondition(
-          condition.toString(),
-          targetRows() + " " + alias(),
-          origin.at("condition"),
-          "condition");
+          condition.toString(), targetRows() + " " + alias(), origin.at("condition"), "condition");
       columns =
           condition.significant().stream()
               .filter(Token::isName)

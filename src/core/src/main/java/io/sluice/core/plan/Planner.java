@@ -1,7 +1,5 @@
 package io.sluice.core.plan;
 
-import java.util.HashMap;
-import io.sluice.core.mapping.FileTarget;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -12,6 +10,7 @@ import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
+import io.sluice.core.mapping.FileTarget;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.MappingReader;
@@ -135,7 +134,8 @@ public final class Planner {
     if (file == null) {
       return planForTable(source);
     }
-    Map<String, SqlType> types = new Planner(this, FileShape.of(planning, file, source, Map.of())).ownTypes(source);
+    Map<String, SqlType> types =
+        new Planner(this, FileShape.of(planning, file, source, Map.of())).ownTypes(source);
     return new Planner(this, FileShape.of(planning, file, source, types)).planForTable(source);
   }
 
@@ -144,9 +144,17 @@ public final class Planner {
     InputScope inputs = new InputScope(planning, source);
     InputOrder order = new InputOrder(planning, inputs, column -> isUntyped(inputs, column));
     Expressions expressions = new Expressions(planning, inputs, order);
-    List<Assignments.Assignment> assignments = Assignments.of(step, target, source, inputs, expressions);
+    List<Assignments.Assignment> assignments =
+        Assignments.of(step, target, source, inputs, expressions);
     order.follow(FileShape.typed(step, assignments));
-    TransformPlanner transform = new TransformPlanner(planning, target, inputs, expressions, List.of(), new NodeRules(planning, faultsOfNodes));
+    TransformPlanner transform =
+        new TransformPlanner(
+            planning,
+            target,
+            inputs,
+            expressions,
+            List.of(),
+            new NodeRules(planning, faultsOfNodes));
     transform.plan(assignments);
     return transform.ownTypes();
   }

@@ -1,6 +1,5 @@
 package io.sluice.core.step;
 
-import io.sluice.core.plan.FileShape;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Dialect;
@@ -12,6 +11,7 @@ import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.Checks;
+import io.sluice.core.plan.FileShape;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;

@@ -125,8 +125,7 @@ final class FileSupply implements Supply {
   }
 
   private ChosenFiles chooseNew(Execution execution, OnceFiles once) {
-    TableShape target =
-        execution.database().read(session -> Planner.targetOf(session, step));
+    TableShape target = execution.database().read(session -> Planner.targetOf(session, step));
     ChosenFiles fresh =
         once.choose(found, options, expectedNames(target), files -> only(files).hasKey(execution));
     execution

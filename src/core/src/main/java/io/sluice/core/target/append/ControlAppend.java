@@ -62,6 +62,8 @@ public class ControlAppend implements TargetStrategy, Strategy.Reader {
 
   @Override
   public Statements statements(JudgedRows delta) {
-    return delta.load().step().file() == null ? new Inserts(delta.load(), delta) : new ExportedRows(delta);
+    return delta.load().step().file() == null
+        ? new Inserts(delta.load(), delta)
+        : new ExportedRows(delta);
   }
 }
