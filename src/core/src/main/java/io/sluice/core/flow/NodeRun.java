@@ -45,6 +45,10 @@ final class NodeRun {
     workspace().prepareForSets(session);
   }
 
+  String runId() {
+    return run.runId();
+  }
+
   boolean isDryRun() {
     return run.request().mode().isDry();
   }

@@ -29,6 +29,7 @@ public final class Nodes implements NodeKinds {
           SequenceNode.KIND,
           LookupNode.KIND,
           ParseNode.KIND,
+          HttpNode.KIND,
           XmlNode.KIND);
 
   @Override

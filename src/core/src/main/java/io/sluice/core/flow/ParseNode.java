@@ -165,7 +165,7 @@ record ParseNode(String column, Format format, Section own, Map<String, String> 
   }
 
   /** Says whether the text has any rows. */
-  private static boolean parse(
+  static boolean parse(
       SourceFile file, FileTable table, List<String> names, Consumer<List<@Nullable String>> rows)
       throws IOException {
     int[] fields = names.stream().mapToInt(table.names()::indexOf).toArray();
@@ -190,7 +190,11 @@ record ParseNode(String column, Format format, Section own, Map<String, String> 
   }
 
   private FileFormat reader(NodeScope scope) {
-    String key = format == Format.PATTERN ? "pattern" : "fields";
+    return reader(scope, format == Format.PATTERN ? "pattern" : "fields", own);
+  }
+
+  /** The installed format that has this key, and takes these. */
+  static FileFormat reader(NodeScope scope, String key, Section own) {
     return scope.flow().project().folder().plugins().formats().stream()
         .filter(installed -> installed.options().contains(key))
         .filter(installed -> installed.options().containsAll(own.keys()))

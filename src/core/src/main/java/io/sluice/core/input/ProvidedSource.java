@@ -22,8 +22,6 @@ import java.util.stream.Stream;
 
 /** A mapping's source of a kind that a {@link RowSource} brings. Its rows arrive as one file. */
 public record ProvidedSource(Project project, Source.Provided source, Parameters given) {
-  private static final Pattern PARAMETER = Pattern.compile(":([A-Za-z_]\\w*)");
-
   /** Such as {@code queue orders}. */
   public String name() {
     String key = kind().key();
@@ -51,10 +49,8 @@ public record ProvidedSource(Project project, Source.Provided source, Parameters
   /** The values of the parameters that it names. */
   public Map<String, String> parameters() {
     Map<String, String> values = new TreeMap<>();
-    PARAMETER
-        .matcher(definition())
-        .results()
-        .map(found -> found.group(1))
+    source
+        .parameterNames()
         .forEach(
             name ->
                 Optional.ofNullable(given.values().get(name))

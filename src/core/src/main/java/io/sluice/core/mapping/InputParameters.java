@@ -13,20 +13,25 @@ import java.util.stream.Stream;
 public final class InputParameters {
   private InputParameters() {}
 
-  /** Those that its query, its flow and its filter use. A {@code java} node is given them all. */
+  /** Those that its source, its flow and its filter use. A {@code java} node is given them all. */
   public static Set<String> of(Mapping mapping, LoadStep step, Lexicon lexicon) {
     List<Operation> operations =
         new FlowGraph(mapping.flow())
             .behind(step.source()).stream().map(FlowNode::operation).toList();
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation::seesAllParameters)) {
-      used.retainAll(
+      Stream<String> inSql =
           Stream.concat(
                   operations.stream().flatMap(operation -> operation.sqlWithParameters().stream()),
                   Stream.of(step.filter(), step.source().querySql().orElse(null))
                       .filter(Objects::nonNull))
-              .flatMap(sql -> parametersIn(sql, lexicon).stream())
-              .toList());
+              .flatMap(sql -> parametersIn(sql, lexicon).stream());
+      Stream<String> inSources =
+          Stream.concat(
+                  Stream.of(step.source()),
+                  operations.stream().flatMap(operation -> operation.reads().stream()))
+              .flatMap(Source::parameterNames);
+      used.retainAll(Stream.concat(inSql, inSources).toList());
     }
     return used;
   }

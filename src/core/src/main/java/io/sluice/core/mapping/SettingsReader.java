@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.Comparator;
 import io.sluice.spi.source.ServiceKind;
 import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Section;
@@ -44,7 +45,8 @@ final class SettingsReader {
               String url = written == null ? "" : expand(written).strip();
               kinds.stream()
                   .filter(kind -> kind.takes(url))
-                  .findFirst()
+                  // A plugin's kind may have the same prefix as a web service.
+                  .max(Comparator.comparingLong(kind -> keysGiven(kind, value)))
                   .ifPresentOrElse(
                       kind ->
                           services.put(name, ServiceReader.read(value, kind, url, this::expand)),
@@ -59,6 +61,10 @@ final class SettingsReader {
             schema -> NameReader.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
         settings.or("console", this::console, ConsoleSettings.NONE));
+  }
+
+  private static long keysGiven(ServiceKind kind, Value connection) {
+    return kind.keys().stream().filter(connection.entries()::containsKey).count();
   }
 
   /** It begins process ids, and Sluice's own begin with "sluice". */

@@ -8,10 +8,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where input rows come from. */
 public sealed interface Source {
+
+  /** The parameters that it may use other than in SQL. */
+  default Stream<String> parameterNames() {
+    return Stream.empty();
+  }
 
   /** The connection that it names. */
   default @Nullable String connection() {
@@ -157,6 +164,14 @@ public sealed interface Source {
    */
   record Provided(Section written, @Nullable String connection, boolean isReadOnce, File values)
       implements Source {
+    private static final Pattern PARAMETER = Pattern.compile(":([A-Za-z_]\\w*)");
+
+    /** All that its keys spell as {@code :name}. */
+    @Override
+    public Stream<String> parameterNames() {
+      return PARAMETER.matcher(written.toString()).results().map(found -> found.group(1));
+    }
+
     @Override
     public Optional<File> text() {
       return Optional.of(values);

@@ -57,7 +57,7 @@ final class StepRules {
     boolean fromDatabase = step.source().isDatabase();
     refuse(
         watermark && !fromDatabase,
-        "'watermark' needs a 'table' or 'query' source, not a 'file' or 'flow'. To pass over files that are already loaded, use 'once: true'.",
+        "'watermark' needs a 'table' or 'query' source, not a 'file' or 'flow'. To pass over files that are already loaded, use 'once: true'. A web service has its 'watermark' within the source.",
         "watermark");
     if (step.clearTarget() || step.deleteMissing()) {
       String reason =

@@ -26,4 +26,22 @@ public interface RowSink {
    * @return their number
    */
   long addAll(SourceFile document);
+
+  /** The same, but only the rows that a review keeps. */
+  long addAll(SourceFile document, Review review);
+
+  /** Throws if the load is no longer wanted. A source that waits calls it meanwhile. */
+  void throwIfCancelled();
+
+  /** Sees a document's rows before they are taken. */
+  @FunctionalInterface
+  interface Review {
+    /**
+     * Says whether a row is taken.
+     *
+     * @param row texts by column, which it may replace
+     * @param malformed why it is no good row, if it is not
+     */
+    boolean keeps(Map<String, @Nullable String> row, @Nullable String malformed);
+  }
 }

@@ -19,6 +19,7 @@ flow:
   masked: {from: tall, mask: {name: key}}
   written: {from: masked, xml: {column: doc, root: r, row: i, columns: [name], attributes: [what]}, order_by: [name]}
   parsed: {from: written, parse: {column: doc, format: xml, rows: /r/i, fields: {name: name}, keep: true}}
+  called: {from: masked, http: {connection: api, post: /p, body: [name], fields: {rate: rate}}}
   asked: {from: masked, sql: select * from input}
   scored: {from: asked, procedure: {score: score(amount)}}
   clean: {from: scored, java: com.acme.Clean}

@@ -118,12 +118,22 @@ final class Spool implements RowSink, Closeable {
 
   @Override
   public long addAll(SourceFile document) {
+    return addAll(document, (row, malformed) -> true);
+  }
+
+  @Override
+  public long addAll(SourceFile document, Review review) {
     long before = rows;
-    formats.describe(document, Set.of()).forEach(this::addAll);
+    formats.describe(document, Set.of()).forEach((part, table) -> addAll(part, table, review));
     return rows - before;
   }
 
-  private void addAll(SourceFile part, FileTable table) {
+  @Override
+  public void throwIfCancelled() {
+    cancellation.throwIfCancelled();
+  }
+
+  private void addAll(SourceFile part, FileTable table, Review review) {
     habit = table.habit() == Habit.ANY_LANGUAGE ? table.habit() : habit;
     int[] own =
         table.names().stream().mapToInt(each -> each.isBlank() ? -1 : field(each)).toArray();
@@ -133,10 +143,18 @@ final class Spool implements RowSink, Closeable {
     }
     try (FileRecords records = table.opener().open()) {
       while (records.next()) {
+        Map<String, @Nullable String> row = new HashMap<>();
+        for (int i = 0; i < own.length; i++) {
+          row.put(table.names().get(i), records.value(i));
+        }
+        if (!review.keeps(row, records.malformed())) {
+          continue;
+        }
         List<Cell> cells = new ArrayList<>();
         for (int i = 0; i < own.length; i++) {
           if (own[i] >= 0) {
-            cells.add(new Cell(own[i], records.value(i), records.isTyped(i), records.isString(i)));
+            String text = row.get(table.names().get(i));
+            cells.add(new Cell(own[i], text, records.isTyped(i), records.isString(i)));
           }
         }
         write(part.path(), records.line(), records.malformed(), cells);
