@@ -2,32 +2,10 @@ package io.sluice.connectors.load;
 
 import io.sluice.connectors.testing.JsonServer;
 import io.sluice.connectors.testing.Slow;
-import static io.sluice.connectors.testing.WebServer.bytes;
-import static io.sluice.connectors.testing.WebServer.json;
-import static io.sluice.connectors.testing.WebServer.status;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.sluice.connectors.testing.WebServer.Reply;
-import io.sluice.connectors.testing.WebServer.Request;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /** Against a service that others wrote, with the example's data. */

@@ -1,13 +1,13 @@
 package io.sluice.connectors.load;
 
-import io.sluice.connectors.testing.TestDatabase;
-import io.sluice.core.sql.ParameterValue;
-import io.sluice.core.ledger.StepResult;
-import io.sluice.core.ledger.RunRequest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.connectors.testing.WebServer;
+import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.ledger.StepResult;
+import io.sluice.core.sql.ParameterValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

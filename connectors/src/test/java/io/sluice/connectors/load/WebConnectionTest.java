@@ -1,34 +1,26 @@
 package io.sluice.connectors.load;
 
-import io.sluice.connectors.testing.Slow;
-import io.sluice.core.SluiceException;
 import static io.sluice.connectors.testing.WebServer.bytes;
 import static io.sluice.connectors.testing.WebServer.json;
 import static io.sluice.connectors.testing.WebServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.WebServer;
 import io.sluice.connectors.testing.WebServer.Reply;
 import io.sluice.connectors.testing.WebServer.Request;
+import io.sluice.core.SluiceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 class WebConnectionTest extends WebCase {
@@ -63,13 +55,15 @@ class WebConnectionTest extends WebCase {
 
     connect(
         api.url(),
-        "user: ada, password: päss-4711, headers: {X-Key: %1$s}, params: {key: %1$s}".formatted(SECRET));
+        "user: ada, password: päss-4711, headers: {X-Key: %1$s}, params: {key: %1$s}"
+            .formatted(SECRET));
     assertError(get("get: /l"), "/l?key=***", "Basic ***", "X-key=[***]");
     Request sent = api.takeRequests().get(0);
     assertThat(List.of(sent.target(), sent.header("Authorization"), sent.header("X-Key")))
         .containsExactly("/l?key=s3cret%2F4711%2Bx", "Basic YWRhOnDDpHNzLTQ3MTE=", SECRET);
     for (String table : List.of("run_log", "step_log", "job_log")) {
-      assertRows("select count(*) from %s l where l::text like '%%s3cret%%'".formatted(work(table)), "0");
+      assertRows(
+          "select count(*) from %s l where l::text like '%%s3cret%%'".formatted(work(table)), "0");
     }
   }
 
@@ -117,10 +111,14 @@ class WebConnectionTest extends WebCase {
   @Test
   void aWrongConnectionIsRefusedWithoutQuotingIt() {
     Map.of(
-            "user: a, token: " + SECRET, "only one of",
-            "client_secret: " + SECRET, "needs 'token_url'",
-            "headers: {X-Key: \"s3cret\\nb\"}", "'X-Key'",
-            "retries: many", "'retries'")
+            "user: a, token: " + SECRET,
+            "only one of",
+            "client_secret: " + SECRET,
+            "needs 'token_url'",
+            "headers: {X-Key: \"s3cret\\nb\"}",
+            "'X-Key'",
+            "retries: many",
+            "'retries'")
         .forEach(
             (keys, words) -> {
               connect(api.url(), keys);

@@ -1,33 +1,13 @@
 package io.sluice.connectors.load;
 
-import io.sluice.core.errorstack.edits.ErrorRow;
-import io.sluice.core.ledger.StepResult;
-import static io.sluice.connectors.testing.WebServer.bytes;
 import static io.sluice.connectors.testing.WebServer.json;
 import static io.sluice.connectors.testing.WebServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.connectors.testing.WebServer.Reply;
-import io.sluice.connectors.testing.WebServer.Request;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.ledger.StepResult;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 class WebPagingTest extends WebCase {
@@ -49,7 +29,8 @@ class WebPagingTest extends WebCase {
 
     api.on(
         "/header",
-        json("[{'id': 3}]").with("Link", "</no>; rel=prev, </header?p=a,b>; title=\"<a>\"; rel=\"last next\""));
+        json("[{'id': 3}]")
+            .with("Link", "</no>; rel=prev, </header?p=a,b>; title=\"<a>\"; rel=\"last next\""));
     api.on("/header?p=a,b", status(200, "id,at\n4,\n").with("Content-Type", "text/csv"));
     assertStep(get("get: /header"), "success read=2 inserted=2");
 
@@ -88,7 +69,8 @@ class WebPagingTest extends WebCase {
     api.on("/v2/T", json("{'d': {'results': [], '__next': '" + api.url() + "/v2/T?p=2'}}"));
     api.on(
         "/v2/T?p=2",
-        json("{'d': {'results': [{'__metadata': {}, 'Id': 3, 'At': '\\/Date(1709195400000)\\/'}]}}"));
+        json(
+            "{'d': {'results': [{'__metadata': {}, 'Id': 3, 'At': '\\/Date(1709195400000)\\/'}]}}"));
     sluice.define(
         "flow: {n: {connection: api, get: /v2/T, rows: /d/results}}\nsteps: {name: s, source: {flow: n}, target: t}");
     assertStep(sluice.run(), "success read=1 inserted=1");

@@ -14,7 +14,8 @@ public final class JsonServer implements AutoCloseable {
   /** Serves a copy of the file. */
   public JsonServer(Path data) throws IOException {
     Machine.program("npm", List.of())
-        .orElseThrow(() -> Machine.missing("This test needs npm (on Debian: apt-get install npm)."));
+        .orElseThrow(
+            () -> Machine.missing("This test needs npm (on Debian: apt-get install npm)."));
     Files.copy(data, folder.resolve("db.json"));
     Machine.run(
         folder,

@@ -1,19 +1,19 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.database.DatabaseException;
-import io.sluice.core.input.file.DocumentCopies;
-import io.sluice.core.web.WebConnection;
-import io.sluice.core.input.file.FileFormats;
-import io.sluice.spi.source.FileOptions;
-import io.sluice.core.mapping.ProjectFolder;
-import io.sluice.core.web.WebClient;
 import io.sluice.core.SluiceException;
-import io.sluice.spi.source.SourceFile;
-import io.sluice.core.web.Address;
-import io.sluice.spi.source.FileFormat;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.flow.StreamingNode.Results;
 import io.sluice.core.flow.StreamingNode.Row;
+import io.sluice.core.input.file.DocumentCopies;
+import io.sluice.core.input.file.FileFormats;
+import io.sluice.core.mapping.ProjectFolder;
+import io.sluice.core.web.Address;
 import io.sluice.core.web.Answer;
+import io.sluice.core.web.WebClient;
+import io.sluice.core.web.WebConnection;
+import io.sluice.spi.source.FileFormat;
+import io.sluice.spi.source.FileOptions;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -110,7 +110,8 @@ final class HttpCalls implements StreamingNode.Mapper {
         results.add(row, nulls());
       } else {
         calls.add(
-            new Call(row, CompletableFuture.supplyAsync(() -> client.send(request.get()), senders)));
+            new Call(
+                row, CompletableFuture.supplyAsync(() -> client.send(request.get()), senders)));
       }
     } catch (Address.UnfitValueException e) {
       results.reject(row, fault, String.valueOf(e.getMessage()));

@@ -1,11 +1,11 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.mapping.NodeKind;
-import io.sluice.spi.yaml.Section;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
 import io.sluice.core.mapping.NameReader;
-import io.sluice.core.database.Column;
+import io.sluice.core.mapping.NodeKind;
 import io.sluice.core.web.Address;
+import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,11 +1,11 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.web.WebConnection;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.sluice.core.Json;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.web.Address;
 import io.sluice.core.web.WebClient;
-import com.fasterxml.jackson.databind.util.RawValue;
-import io.sluice.core.Json;
+import io.sluice.core.web.WebConnection;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.sluice.core.mapping;
 
-import java.util.Comparator;
 import io.sluice.spi.source.ServiceKind;
 import io.sluice.spi.source.ServiceSettings;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

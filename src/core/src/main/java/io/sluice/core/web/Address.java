@@ -79,7 +79,9 @@ public record Address(String path, Map<String, String> params, boolean takesColu
               + "="
               + fill(param.getValue(), "?" + name + "=", Urls::escape, values));
     }
-    return filled + (pairs.isEmpty() ? "" : path.contains("?") ? "&" : "?") + String.join("&", pairs);
+    return filled
+        + (pairs.isEmpty() ? "" : path.contains("?") ? "&" : "?")
+        + String.join("&", pairs);
   }
 
   private String fill(
@@ -99,7 +101,8 @@ public record Address(String path, Map<String, String> params, boolean takesColu
             "%s is no number or date, and so needs single quotes around it in $filter"
                 .formatted(blank.group()));
       } else if (value.isEmpty() && !(lead + before).contains("?")) {
-        throw new UnfitValueException(blank.group() + " is empty, and so names nothing in the path");
+        throw new UnfitValueException(
+            blank.group() + " is empty, and so names nothing in the path");
       }
       filled.append(literal.apply(text.substring(done, blank.start()))).append(Urls.escape(value));
       done = blank.end();

@@ -91,7 +91,8 @@ final class Credentials {
   private String fetchToken(URI issuer) {
     String login =
         basic(Urls.escape(settings.get("client_id")), Urls.escape(settings.get("client_secret")));
-    try (Answer answer = sender.apply(tokenRequest(issuer).header("Authorization", login).build())) {
+    try (Answer answer =
+        sender.apply(tokenRequest(issuer).header("Authorization", login).build())) {
       if (answer.status() != 400 && answer.status() != 401) {
         return tokenIn(answer);
       }
@@ -136,7 +137,8 @@ final class Credentials {
 
   private String basic(String user, String password) {
     String encoded =
-        Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
+        Base64.getEncoder()
+            .encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
     keepSecret(encoded);
     return "Basic " + encoded;
   }

@@ -83,8 +83,7 @@ record Mark(Spelling spelling, BigDecimal rank) {
     BigDecimal lower = rank.subtract(amount);
     BigDecimal unit = BigDecimal.valueOf(spelling == Spelling.DATE ? 86_400 : 1);
     return new Mark(
-        spelling,
-        isTime() ? lower.divide(unit, 0, RoundingMode.FLOOR).multiply(unit) : lower);
+        spelling, isTime() ? lower.divide(unit, 0, RoundingMode.FLOOR).multiply(unit) : lower);
   }
 
   String text() {

@@ -43,7 +43,8 @@ final class PageRows implements RowSink.Review {
   }
 
   static long hashOf(String text) {
-    return ByteBuffer.wrap(Digests.sha256().digest(text.getBytes(StandardCharsets.UTF_8))).getLong();
+    return ByteBuffer.wrap(Digests.sha256().digest(text.getBytes(StandardCharsets.UTF_8)))
+        .getLong();
   }
 
   /** A row's value, however the column's name is spelled. */

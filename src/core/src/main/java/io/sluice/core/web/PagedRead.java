@@ -65,7 +65,8 @@ final class PagedRead {
                 MOST_EMPTY_PAGES));
       }
       if (!met.add(PageRows.hashOf(address.get().toString()))) {
-        throw fault("has the address of an earlier page, so the pages would never end. Check 'next'");
+        throw fault(
+            "has the address of an earlier page, so the pages would never end. Check 'next'");
       }
       address = read(address.get());
     }

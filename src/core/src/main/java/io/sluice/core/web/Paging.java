@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param total the place that says how many rows there are in all
  */
 record Paging(
-    Kind kind, String from, String param, long first, @Nullable String more, @Nullable String total) {
+    Kind kind,
+    String from,
+    String param,
+    long first,
+    @Nullable String more,
+    @Nullable String total) {
 
   enum Kind {
     /** The Link header, or OData's link. */
@@ -43,7 +48,8 @@ record Paging(
       return new Paging(Kind.NONE, "", "", 0, null, null);
     }
     Section next =
-        value.section("link", "cursor", "after", "offset", "page", "param", "first", "more", "total");
+        value.section(
+            "link", "cursor", "after", "offset", "page", "param", "first", "more", "total");
     String key = next.oneOf(List.of("link", "cursor", "after", "offset", "page"));
     Kind kind = Kind.valueOf(key.toUpperCase(Locale.ROOT));
     boolean counts = kind == Kind.OFFSET || kind == Kind.PAGE;

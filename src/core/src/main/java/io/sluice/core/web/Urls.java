@@ -68,7 +68,10 @@ final class Urls {
     String scheme = address.getScheme().toLowerCase(Locale.ROOT);
     int port = address.getPort();
     boolean isUsual = port < 0 || port == (scheme.equals("https") ? 443 : 80);
-    return scheme + "://" + address.getHost().toLowerCase(Locale.ROOT) + (isUsual ? "" : ":" + port);
+    return scheme
+        + "://"
+        + address.getHost().toLowerCase(Locale.ROOT)
+        + (isUsual ? "" : ":" + port);
   }
 
   private static List<String> pairs(URI address) {

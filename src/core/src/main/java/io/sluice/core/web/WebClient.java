@@ -80,7 +80,8 @@ public final class WebClient {
         return answer;
       }
       answer.close();
-      URI target = connection.follow(request.address(), location.get(), first.shown() + " redirects");
+      URI target =
+          connection.follow(request.address(), location.get(), first.shown() + " redirects");
       request =
           keepsMethod
               ? new Request(
@@ -156,7 +157,10 @@ public final class WebClient {
       try {
         Answer answer =
             Exchange.of(
-                request.get(), connection.settings().timeout(), megabytes * 1_000_000L, cancellation);
+                request.get(),
+                connection.settings().timeout(),
+                megabytes * 1_000_000L,
+                cancellation);
         if (!answer.isPassing() || isLast) {
           return answer;
         }

@@ -106,7 +106,8 @@ public final class WebConnection {
   }
 
   SluiceException fault(SluiceException.Kind kind, String message) {
-    return new SluiceException(kind, "Connection '%s': %s".formatted(settings.name(), message), null);
+    return new SluiceException(
+        kind, "Connection '%s': %s".formatted(settings.name(), message), null);
   }
 
   private void checkLogin() {

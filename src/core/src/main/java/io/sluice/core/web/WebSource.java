@@ -80,7 +80,8 @@ public final class WebSource implements RowSource {
       address = address.without(WebWatermark.BLANK);
     }
     URI start = connection.at(filled(address, values));
-    new PagedRead(connection, Paging.read(options), address.shown(), start, rows, watermark.orElse(null))
+    new PagedRead(
+            connection, Paging.read(options), address.shown(), start, rows, watermark.orElse(null))
         .run();
     return watermark.map(WebWatermark::reached);
   }
