@@ -13,14 +13,15 @@ public final class JsonServer implements AutoCloseable {
 
   /** Serves a copy of the file. */
   public JsonServer(Path data) throws IOException {
-    Machine.program("npm", List.of())
-        .orElseThrow(
-            () -> Machine.missing("This test needs npm (on Debian: apt-get install npm)."));
+    Path npm =
+        Machine.program("npm", List.of())
+            .orElseThrow(
+                () -> Machine.missing("This test needs npm (on Debian: apt-get install npm)."));
     Files.copy(data, folder.resolve("db.json"));
     Machine.run(
         folder,
         List.of(
-            "npm",
+            npm.toString(),
             "install",
             "--prefix=.",
             "--prefer-offline",
