@@ -15,12 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the sizes and columns of a copybook's entries. */
 final class LayoutBuilder {
+  /** All the rows of a record are in memory at once. */
+  private static final long MOST_VALUES = 2_000_000;
+
   private final @Nullable Item rows;
   private final ColumnNames names = new ColumnNames();
   private final List<Layout.Column> columns = new ArrayList<>();
   private final List<Placed> fields = new ArrayList<>();
   private final Set<Usage> usages = EnumSet.noneOf(Usage.class);
   private int depth;
+  private double rowsOfARecord = 1;
   private int widestBoundary = 1;
   private boolean varies;
   private boolean shifts;
@@ -55,6 +59,10 @@ final class LayoutBuilder {
     Part record = builder.group(copybook, outside, 0);
     if (builder.fields.isEmpty()) {
       throw new CopybookException("it describes no field but FILLER.");
+    }
+    if (builder.rowsOfARecord * builder.columns.size() > MOST_VALUES) {
+      throw new CopybookException(
+          "the rows of a record may have more than the limit of 2,000,000 values. Lower its OCCURS.");
     }
     List<String> names = builder.names.names();
     List<Layout.Column> columns =
@@ -145,6 +153,7 @@ final class LayoutBuilder {
     boolean givesRows = rows != null && item.holds(rows);
     int level = around.depth() + (givesRows ? 1 : 0);
     depth = Math.max(depth, level);
+    rowsOfARecord *= givesRows ? occurs.most() : 1;
     List<Part> entries = new ArrayList<>();
     int numberColumn = -1;
     int columnsBefore = columns.size();

@@ -47,6 +47,9 @@ public final class FixedWidthFormat implements FileFormat {
   @Override
   public FileTable describe(SourceFile file, FileOptions options, Set<String> expectedNames)
       throws IOException {
+    if (LineSource.isPdf(file)) {
+      throw file.fault("the text of a PDF has no fixed columns. Read it with a `pattern`.");
+    }
     Map<String, Integer> named = widths(options.own());
     int[] widths = named.values().stream().mapToInt(Integer::intValue).toArray();
     int total = named.values().stream().mapToInt(Integer::intValue).sum();

@@ -25,8 +25,12 @@ interface LineSource extends Closeable {
     return false;
   }
 
+  static boolean isPdf(SourceFile file) throws IOException {
+    return Unpacked.start(file, 5).equals("%PDF-");
+  }
+
   static LineSource open(SourceFile file, FileOptions options) throws IOException {
-    return Unpacked.start(file, 5).equals("%PDF-")
+    return isPdf(file)
         ? new PdfLines(file, options.skip())
         : new PlainLines(TextLines.open(file, options.encoding()), options.skip());
   }

@@ -43,6 +43,9 @@ final class Survey implements TreeWalk.Observer {
   private boolean onOneLine = true;
   private boolean anyRowIsValue;
 
+  /** Set while a row is noted down that may turn out to be one value. */
+  private @Nullable Integer mark;
+
   /**
    * What the pass has shown.
    *
@@ -72,7 +75,7 @@ final class Survey implements TreeWalk.Observer {
       while (survey.rows < mostRows && walk.next(true)) {
         survey.firstLine = survey.rows++ == 0 ? walk.line() : survey.firstLine;
         survey.onOneLine &= walk.line() == survey.firstLine;
-        survey.anyRowIsValue |= walk.kind() != Kind.GROUP && walk.kind() != Kind.OBJECT;
+        survey.anyRowIsValue |= survey.endNote() != null;
       }
     }
     return survey.findings();
@@ -84,6 +87,9 @@ final class Survey implements TreeWalk.Observer {
     if (level > deepest) {
       deepest = level;
       namesInDeepest.clear();
+    }
+    if (level == query.rowLevel() && children.isEmpty() && cursor.kind() != Kind.OBJECT) {
+      mark = cursor.note();
     }
     for (int i = 0; level == query.rowLevel() && i < cursor.attributes(); i++) {
       discover(attributes, cursor.attributeName(i), "@");
@@ -107,7 +113,14 @@ final class Survey implements TreeWalk.Observer {
 
   @Override
   public void inRow() {
+    endNote();
     discover(children, cursor.name(), "");
+  }
+
+  private @Nullable String endNote() {
+    Integer started = mark;
+    mark = null;
+    return started == null ? null : cursor.noted(started);
   }
 
   private void discover(Map<String, Field> known, @Nullable String name, String prefix) {

@@ -30,6 +30,7 @@ public final class TreeFormat implements FileFormat {
           ".xml", ".xml.gz", ".json", ".json.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz");
   private static final int BYTES_LOOKED_AT = 1_024;
 
+  private final RecentSurveys surveys = new RecentSurveys();
   private final Prepared<Optional<Schema>> schemas = new Prepared<>(TreeFormat::schema);
 
   @Override
@@ -87,7 +88,7 @@ public final class TreeFormat implements FileFormat {
     }
     TreeQuery query = query(document, own);
     Schema schema = schemas.of(options).orElse(null);
-    Survey.Findings findings = Survey.of(document, query, Long.MAX_VALUE);
+    Survey.Findings findings = surveys.of(document, query);
     List<TreeColumn> columns = columns(query, findings, expectedNames);
     if (columns.isEmpty() && findings.rows() > 0) {
       throw file.fault("its rows have no values of their own. Give their paths under `fields`.");

@@ -21,6 +21,10 @@ final class TreeRecords implements FileRecords, TreeWalk.Observer {
   private final List<TreeColumn> columns;
   private final boolean numbersRows;
   private final boolean takesAnyRow;
+
+  /** XML cannot spell a character that cannot be stored. */
+  private final boolean isJson;
+
   private final TreeWalk walk;
   private final @Nullable TreeWalk[] scouts;
   private final Slot[][] slots;
@@ -45,6 +49,7 @@ final class TreeRecords implements FileRecords, TreeWalk.Observer {
       @Nullable Schema schema)
       throws IOException {
     this.columns = columns;
+    this.isJson = document.syntax() == Syntax.JSON;
     this.numbersRows = findings.onOneLine();
     this.walk = new TreeWalk(document, document.open(schema), query.spine(), this, true);
     this.scouts = new TreeWalk[query.spine().size()];
@@ -62,7 +67,7 @@ final class TreeRecords implements FileRecords, TreeWalk.Observer {
           columns.get(column).spellings().stream().map(this::watch).toArray(Slot[]::new);
     }
     this.takesAnyRow =
-        document.syntax() == Syntax.XML
+        !isJson
             || all.stream()
                 .filter(field -> field.level() == query.rowLevel())
                 .anyMatch(
@@ -112,7 +117,7 @@ final class TreeRecords implements FileRecords, TreeWalk.Observer {
       fault =
           "%s has %d values (choose one under `fields`, as in name[1], or make them the `rows`)"
               .formatted(columns.get(column).spellings().get(0).path(), matches);
-    } else if (value != null && !StorableText.isStorable(value)) {
+    } else if (isJson && value != null && !StorableText.isStorable(value)) {
       fault = StorableText.FAULT;
     }
   }

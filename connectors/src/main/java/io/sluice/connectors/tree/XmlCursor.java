@@ -24,6 +24,10 @@ final class XmlCursor implements TreeCursor {
   private final XMLStreamReader xml;
   private final @Nullable SchemaCheck check;
   private final StringBuilder text = new StringBuilder();
+
+  /** The note while it is one piece of text, as most are. That spares copying it twice. */
+  private @Nullable String piece;
+
   private int depth;
   private int notes;
   private boolean childless;
@@ -93,8 +97,20 @@ final class XmlCursor implements TreeCursor {
       if (text.length() + xml.getTextLength() > FileLimits.ROW_CHARACTERS) {
         throw TreeFaults.tooLong(file, line());
       }
-      text.append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+      if (piece == null && text.isEmpty()) {
+        piece = xml.getText();
+      } else {
+        pieces().append(xml.getTextCharacters(), xml.getTextStart(), xml.getTextLength());
+      }
     }
+  }
+
+  private StringBuilder pieces() {
+    if (piece != null) {
+      text.append(piece);
+      piece = null;
+    }
+    return text;
   }
 
   /** A DOCTYPE that only names a DTD is passed over. One with definitions would change values. */
@@ -140,15 +156,16 @@ final class XmlCursor implements TreeCursor {
   public int note() {
     if (notes++ == 0) {
       text.setLength(0);
+      piece = null;
     }
-    return text.length();
+    return pieces().length();
   }
 
   /** All the text within, as in XPath. The indentation of an empty element is none. */
   @Override
   public @Nullable String noted(int mark) {
     notes--;
-    String value = text.substring(mark);
+    String value = piece == null ? text.substring(mark) : piece;
     boolean isNone = value.isBlank() && (value.isEmpty() || value.contains("\n"));
     return isNone && (leftGroup || !keepsBlanks) ? null : value;
   }

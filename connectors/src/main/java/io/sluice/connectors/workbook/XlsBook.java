@@ -18,12 +18,7 @@ import org.apache.poi.ss.util.CellRangeAddress;
 
 /** A workbook of Excel 97. Its sheets go by their offsets. */
 record XlsBook(SourceFile file, List<Sheet> sheets, CellTexts texts) implements Book {
-  private static final long MOST_BYTES = 100_000_000;
-
   static XlsBook read(SourceFile file) throws IOException {
-    if (file.content().onDisk().isPresent() && file.stamp().size() > MOST_BYTES) {
-      throw Archive.tooLarge(file, "it has more than the limit of %,d bytes", MOST_BYTES);
-    }
     List<Sheet> sheets = new ArrayList<>();
     Map<Integer, NumberFormat> formats = new HashMap<>();
     List<Integer> styles = new ArrayList<>();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.poi.hssf.record.BOFRecord;
 import org.apache.poi.hssf.record.EOFRecord;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class XlsStream implements Closeable {
   private static final String WORKBOOK = "Workbook";
   private static final long MOST_TEXTS = 750_000;
+  private static final long MOST_BYTES = 100_000_000;
 
   private final SourceFile file;
   private final LocalCopy copy;
@@ -76,6 +78,9 @@ final class XlsStream implements Closeable {
 
   /** The library takes in all shared texts at once, so they are counted before. */
   private void checkBook() throws IOException {
+    if (Files.size(copy.path()) > MOST_BYTES) {
+      throw Archive.tooLarge(file, "it has more than the limit of %,d bytes", MOST_BYTES);
+    }
     try (InputStream bytes = container.createDocumentInputStream(WORKBOOK)) {
       for (short type = 0; type != EOFRecord.sid && type != SSTRecord.sid; ) {
         ByteBuffer header = littleEndian(bytes.readNBytes(4));

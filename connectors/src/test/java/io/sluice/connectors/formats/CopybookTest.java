@@ -83,6 +83,7 @@ class CopybookTest {
     assertThat(text("01 R. 05 A.", "", "").fault()).contains("A has no PIC");
     assertThat(text("01 R. 05 A PIC X(999) OCCURS 2000.", "", "").fault()).contains("1,000,000");
     assertThat(text("01 R. 05 A PIC X OCCURS 9000.", "", "").fault()).contains("`rows`");
+    assertThat(text("01 A PIC X OCCURS 900000.", "", "rows: A").fault()).contains("2,000,000");
     assertThat(text(VARYING, "", "rows: SKU").fault()).contains("Those are: PART");
     assertThat(text(VARYING, "", "records: vb").fault()).contains("'records' cannot be 'vb'");
   }

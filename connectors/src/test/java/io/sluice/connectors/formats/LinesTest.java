@@ -61,6 +61,7 @@ class LinesTest {
     assertThat(Read.of("a.pdf", Samples.pdf(""), PATTERN).fault()).contains("no text");
     assertThat(Read.of("a.pdf", Arrays.copyOf(pdf, pdf.length - 30), PATTERN).fault())
         .contains("cut off");
+    assertThat(Read.of("a.pdf", pdf, WIDTHS).fault()).contains("`pattern`");
     assertThat(Read.of("a.pdf", pdf, "").fault()).contains("'pattern' is missing");
   }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.core.input.file.FileFormats;
+import io.sluice.spi.source.SourceFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,7 +76,11 @@ class TreeTest {
                     "{\"d\": [[1, \"a\"], [2]]}",
                     "rows: /d, fields: {a: '[1]', b: '[2]'}")
                 .values())
-        .containsExactly("1|a|[1,\"a\"]", "2|~|[2]");
+        .containsExactly("1|a", "2|~");
+    assertThat(Read.of("a.xml", "<r><i n='1'/></r>", "rows: /r/i").columns()).containsExactly("n");
+    assertThat(Read.of("a.json", "{\"d\": [1, 2]}", "rows: /d").values()).containsExactly("1", "2");
+    assertThat(Read.of("a.xml", "<r>a<b>c</b>d</r>", "rows: /r, fields: {all: .}").values())
+        .containsExactly("acd|c");
   }
 
   @Test
@@ -180,9 +187,22 @@ class TreeTest {
   }
 
   @Test
+  void aLargeFileIsSurveyedAgainWhenItHasChanged() throws IOException {
+    FileFormats formats = Read.of("a.xml", "", "rows: /r").formats();
+    for (String name : List.of("a", "b")) {
+      Path file = folder.resolve("a.xml");
+      Files.writeString(file, "<r " + name + "='1'/>" + " ".repeat(1_000_000));
+      SourceFile source = new SourceFile("a.xml", file);
+      assertThat(formats.describe(source, Set.of()).get(source).names()).containsExactly(name);
+    }
+  }
+
+  @Test
   void damageAndLimitsEndTheFile() {
     assertThat(Read.of("a.xml", "<r>\n<a>1</a>", "rows: /r/a").fault())
         .contains("line 2", "cut off");
+    assertThat(Read.of("a.xml", "<r>&#0;</r>", "rows: /r").fault()).contains("not well-formed");
+    assertThat(Read.of("a.xml", "<r>&#xd800;</r>", "rows: /r").fault()).contains("not well-formed");
     assertThat(Read.of("a.json", "[{\"a\": 1},", "").fault()).contains("cut off");
     assertThat(Read.of("a.xml", "<r>".repeat(1_001), "rows: /r").fault()).contains("1,000 levels");
     assertThat(Read.of("a.json", "[".repeat(1_001), "").fault()).contains("1,000 levels");
@@ -199,7 +219,7 @@ class TreeTest {
       List<String> expected = new ArrayList<>();
       Generated root = generate(random, 0, "", expected);
       if (!expected.isEmpty()) {
-        String fields = ", fields: {a: ../../../v, b: ../../v, c: ../v, v: v, e: e}";
+        String fields = ", fields: {a: ../../../v, b: ../../v, c: ../v, v: v}";
         assertThat(Read.of("a.xml", root.xml(), "rows: /e/e/e/e" + fields).values())
             .isEqualTo(expected);
         assertThat(Read.of("a.json", root.json(), "rows: /e/e/e" + fields).values())
@@ -222,7 +242,7 @@ class TreeTest {
     }
     List<String> json = new ArrayList<>();
     if (depth == 3) {
-      rows.add(values + "|~");
+      rows.add(values);
     } else {
       json.add("\"e\":" + items);
       json.add("\"other\":{\"v\":0,\"e\":[{}]}");
