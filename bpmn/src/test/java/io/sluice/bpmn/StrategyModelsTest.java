@@ -19,6 +19,7 @@ class StrategyModelsTest {
       textBlock =
           """
           incremental-update | Check and flag the rows | Update and insert the rows | Stages and checks the rows, moves the bad ones to the error stack, and inserts or updates the rest by their key.
+          history | Check and place the changes | Close and open versions | Stages and checks the changes, moves the bad ones to the error stack, and gives the rest their place among the versions of their keys.
           """)
   void isMadeFromTheDrawnModel(String name, String check, String apply, String purpose)
       throws IOException {

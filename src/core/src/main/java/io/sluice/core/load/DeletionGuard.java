@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Refuses a {@code delete_missing} to which rows would seem missing that the source still has. */
@@ -23,7 +24,8 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
     if (!applies() || step.deleteWithin() != null) {
       return;
     }
-    Set<String> parameters = InputParameters.of(mapping, step, lexicon);
+    Set<String> parameters = new TreeSet<>(InputParameters.of(mapping, step, lexicon));
+    parameters.removeIf(this::isTime);
     if (!parameters.isEmpty()) {
       throw refusal(
           "the step's rows depend on :%s, so the target's rows for other values would be deleted. %s"
@@ -54,6 +56,7 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
       }
       for (String parameter : present.parametersOf(column)) {
         if (step.deleteWithin() == null
+            && !isTime(parameter)
             && !Objects.equals(
                 run.request().parameters().get(parameter),
                 last.request().parameters().get(parameter))) {
@@ -91,6 +94,14 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
   private List<String> names() {
     List<String> former = mapping.formerNames().steps().getOrDefault(step.name(), List.of());
     return Stream.concat(Stream.of(step.name()), former.stream()).toList();
+  }
+
+  /** Each extract of a history has its own time, and is still a full one. */
+  private boolean isTime(String parameter) {
+    return step.strategy()
+        .time()
+        .filter(time -> time.expression().equals(":" + parameter))
+        .isPresent();
   }
 
   private boolean applies() {

@@ -3,6 +3,7 @@ package io.sluice.core.mapping;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -64,6 +65,23 @@ final class StepReader {
         strategy.hasErrorStack() ? ErrorPolicy.LOAD_AND_WARN : ErrorPolicy.FAIL_FAST;
     Value target = step.required("target");
     FileTarget file = target.isMap() ? FileTarget.read(target) : null;
+    Map<String, String> columns =
+        new LinkedHashMap<>(
+            step.or("columns", written -> NameReader.byColumn(written, Value::sql), Map.of()));
+    List<String> key = new ArrayList<>(step.or("key", NameReader::someColumns, List.of()));
+    strategy
+        .time()
+        .ifPresent(
+            time -> {
+              if (columns.put(time.column(), time.expression()) != null) {
+                throw step.origin()
+                    .at("columns", time.column())
+                    .invalid(
+                        "columns: '%s' gets each row's time. Remove it here."
+                            .formatted(time.column()));
+              }
+              key.add(time.column());
+            });
     return new LoadStep(
         name,
         when,
@@ -73,13 +91,13 @@ final class StepReader {
         sources.optional(step.required("source"), graph),
         step.optional("filter", Value::sql),
         step.or("lookups", lookups -> NameReader.byColumn(lookups, StepReader::lookup), Map.of()),
-        step.or("columns", columns -> NameReader.byColumn(columns, Value::sql), Map.of()),
+        columns,
         FileTarget.nameOf(target),
         file,
         strategy,
         file == null ? step.flag("clear_target") : file.isReplaced(),
         step.flag("allow_empty"),
-        step.or("key", NameReader::someColumns, List.of()),
+        key,
         step.or("insert_only", NameReader::columns, List.of()),
         step.or("ignore_changes", NameReader::columns, List.of()),
         step.or("order_by", NameReader::order, List.of()),

@@ -1,7 +1,10 @@
 package io.sluice.core.mapping;
 
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableShape;
 import io.sluice.spi.yaml.Section;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 
 /**
@@ -28,6 +31,14 @@ public interface Strategy {
     void refuse(boolean broken, String message, Object... path);
   }
 
+  /**
+   * When a row's values began to hold.
+   *
+   * @param column the target's, as typed; it joins the key
+   * @param expression what fills it
+   */
+  record Time(String column, String expression) {}
+
   String keyword();
 
   /** Refuses the options that this strategy has no use for. */
@@ -44,5 +55,17 @@ public interface Strategy {
   /** Whether bad rows are stored to be fixed, while the others load. */
   default boolean hasErrorStack() {
     return true;
+  }
+
+  /** Present where rows with one key and different times are different rows. */
+  default Optional<Time> time() {
+    return Optional.empty();
+  }
+
+  /**
+   * The table against which a step's rows are planned and checked. It refuses one that is unfit.
+   */
+  default TableShape asRowsSeeIt(Session session, LoadStep step, TableShape target) {
+    return target;
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.core.plan;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.Fault;
@@ -45,7 +46,8 @@ public final class Planner {
       RunDefinition run,
       LoadStep written,
       Map<Long, Map<String, ParameterValue>> batches) {
-    this.target = targetOf(session, written);
+
+    this.target = written.strategy().asRowsSeeIt(session, written, targetOf(session, written));
     this.step = written;
     if (step.source() instanceof Source.Flow source) {
       Mapping mapping = MappingReader.reread(run.mapping(), run.mappingText());
@@ -117,6 +119,11 @@ public final class Planner {
                 origin.invalid(
                     "The connection '%s' has no table %s. Create it, or correct the name (SCHEMA.TABLE, in double quotes where letter case matters)."
                         .formatted(session.database().name(), written)));
+  }
+
+  /** A table's column, by the name that a user wrote under an option. */
+  public static TableColumn column(TableShape table, String written, Origin origin, String option) {
+    return Planning.column(table, written, origin, option);
   }
 
   /** Runs work on SQL that stands at an origin; a fault other than a passing one is invalid. */

@@ -35,6 +35,14 @@ public interface StepMode {
     return step().deleteMissing() && !replays();
   }
 
+  /**
+   * Whether the open rows that a full extract lacks are obsolete. In a history they are earlier
+   * versions.
+   */
+  default boolean outdatesMissing() {
+    return deletesMissing() && strategy().time().isEmpty();
+  }
+
   default boolean takesUpOpenRows() {
     return step().errors().recycle() || replays();
   }

@@ -6,6 +6,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
+import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.LoadPlan;
@@ -137,19 +138,30 @@ public record TargetRowsSql(
         values.put(filled.name(), filled.value());
       }
     }
-    for (TableColumn column : plan.target().columns()) {
-      // A dry run makes identity values up, since no rollback turns a sequence back.
-      if (load.isDryRun()
-          && verdict == Verdict.INSERT
-          && column.fill() == TableColumn.Fill.IDENTITY
+    if (load.isDryRun() && verdict == Verdict.INSERT) {
+      makeUpIdentities(load, plan.target(), plan.targetRows(), "order by sl_row", values);
+    }
+    return values;
+  }
+
+  /**
+   * Adds identity values to those of a dry run's insert, since no rollback turns a sequence back.
+   */
+  public static void makeUpIdentities(
+      PlannedStep load,
+      TableShape target,
+      TableName rows,
+      String order,
+      Map<String, String> values) {
+    for (TableColumn column : target.columns()) {
+      if (column.fill() == TableColumn.Fill.IDENTITY
           && column.type().kind() == SqlType.Kind.INTEGER) {
         values.putIfAbsent(
             column.name(),
-            "(select coalesce(max(%s), 0) from %s t) + row_number() over (order by sl_row)"
-                .formatted(load.syntax().quote(column.name()), load.target()));
+            "(select coalesce(max(%s), 0) from %s t) + row_number() over (%s)"
+                .formatted(load.syntax().quote(column.name()), load.syntax().table(rows), order));
       }
     }
-    return values;
   }
 
   /**

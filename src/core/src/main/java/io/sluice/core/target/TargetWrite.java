@@ -117,20 +117,13 @@ public final class TargetWrite {
 
   void write(Session session, Pass pass) {
     if (pass.rows() > 0) {
-      WriteRefusedException.from(() -> verify(pass, statements.write(session, pass)));
-    }
-  }
-
-  private void verify(Pass pass, long written) {
-    if (written != pass.rows()) {
-      throw new WriteRefusedException(
-          WriteRefusedException.Cause.ROW_COUNT,
-          "%s reports %d rows %s instead of %d: a trigger, a rule or another writer is in the way"
-              .formatted(
+      WriteRefusedException.from(
+          () ->
+              WriteRefusedException.requireCount(
                   load.plan().target().name(),
-                  written,
                   pass.verdict().count().label(),
-                  pass.rows()));
+                  pass.rows(),
+                  statements.write(session, pass)));
     }
   }
 

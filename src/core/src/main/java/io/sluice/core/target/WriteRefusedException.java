@@ -3,6 +3,7 @@ package io.sluice.core.target;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Failure;
+import io.sluice.core.database.TableName;
 import java.util.function.LongSupplier;
 
 /** The target did not take rows that had passed the checks. */
@@ -49,6 +50,16 @@ public final class WriteRefusedException extends RuntimeException {
       throw e.failure().isCausedByRows()
           ? SluiceException.failed(whatFails + ": " + e.getMessage(), e)
           : e;
+    }
+  }
+
+  /** Refuses a statement that has not written as many rows as it was given. */
+  public static void requireCount(TableName table, String done, long expected, long written) {
+    if (written != expected) {
+      throw new WriteRefusedException(
+          Cause.ROW_COUNT,
+          "%s reports %d rows %s instead of %d: a trigger, a rule or another writer is in the way"
+              .formatted(table, written, done, expected));
     }
   }
 

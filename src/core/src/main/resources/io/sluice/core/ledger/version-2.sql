@@ -186,3 +186,31 @@ create table if not exists {undo_errors} (
 
 -- undone_by is null while an undo that takes several commits is under way.
 create table if not exists {undone_runs} (run_id varchar(64) primary key, undone_by varchar(64));
+
+-- What a history table does not show of its keys' changes, and a late change needs. history stands for a table and its key.
+-- kind: S, seen unchanged; D, deleted by a row; A, absent from a full extract; U, not told by the full extract of that time.
+create table if not exists {history_marks} (
+  history varchar(16) not null,
+  row_key varchar(64) not null,
+  marked_at varchar(64) not null,
+  kind varchar(1) not null,
+  primary key (history, row_key, marked_at)
+);
+
+-- The times of its full extracts. slice is a condition on the key. complete: the key of every row could be read.
+create table if not exists {history_extracts} (
+  history varchar(16) not null,
+  taken_at varchar(64) not null,
+  slice_hash varchar(16) not null,
+  slice text not null,
+  complete boolean not null,
+  primary key (history, taken_at, slice_hash)
+);
+
+-- The last run that added to either. filled: the table had versions then, so if it has none, it was emptied.
+create table if not exists {history_tables} (
+  history varchar(16) primary key,
+  table_name text not null,
+  run_id varchar(64) not null,
+  filled boolean not null
+);

@@ -67,6 +67,7 @@ steps:
   - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0"}, max_delete: 10, errors: {review: {assignee: steward}}}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
   - {name: export, source: {file: in/*.csv, marker: .done, archive: done}, target: {file: out.csv, types: {id: integer}, delimiter: ";"}}
+  - {name: versions, source: {table: t}, target: d, strategy: history, key: [id], history: {at: at, from: f, to: t, current: c, open_end: 9999-12-31, overwrite: [n]}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
 post:
   - {sql: select 1, when: [on_warning, on_error]}

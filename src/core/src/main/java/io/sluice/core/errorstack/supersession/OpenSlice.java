@@ -28,7 +28,7 @@ import java.util.Set;
  */
 record OpenSlice(PlannedStep load) {
   static boolean applies(PlannedStep load) {
-    return load.deletesMissing() && load.step().deleteWithin() != null;
+    return load.outdatesMissing() && load.step().deleteWithin() != null;
   }
 
   /** It has their ids as {@code sl_error_id}. */

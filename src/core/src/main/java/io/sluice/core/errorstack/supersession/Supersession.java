@@ -57,7 +57,7 @@ final class Supersession {
       return false;
     }
     List<String> replaced = new ArrayList<>();
-    boolean full = load.clears() || (load.deletesMissing() && extract.read() > 0);
+    boolean full = load.clears() || (load.outdatesMissing() && extract.read() > 0);
     if (load.replacesOpenRows() && (full || !load.hasSemanticKey())) {
       replaced.add(byNewRows(session, full));
     }
