@@ -17,4 +17,9 @@ public final class MariaDbConnector extends ProtocolConnector {
     options.setProperty("useBulkStmtsForInserts", "true");
     return new org.mariadb.jdbc.Driver().connect(url, options);
   }
+
+  @Override
+  boolean isReadByItself(Product product) {
+    return product == Product.MARIADB;
+  }
 }

@@ -25,7 +25,7 @@ final class MariaDbFailures implements FailureClassifier {
       // Too wide a row, a subquery's second row, a cut value, no partition, a trigger's SIGNAL.
       case 1118, 1242, 1265, 1301, 1526, 1643, 1644 -> Failure.ROW;
       // Warnings about a function's argument, which a strict session raises as errors.
-      case 1139, 1210, 1300, 1411, 1977, 4037, 4038, 4039, 4040 -> Failure.ROW;
+      case 1139, 1210, 1300, 1366, 1411, 1977, 4037, 4038, 4039, 4040 -> Failure.ROW;
       // MySQL's: a CHECK, a generated or indexed expression, a geometry, a pattern's argument.
       case 3037, 3105, 3140, 3141, 3616, 3617, 3643, 3751, 3752, 3819, 3854, 3903 -> Failure.ROW;
       // An ambiguous column has the SQLSTATE of a violated constraint.

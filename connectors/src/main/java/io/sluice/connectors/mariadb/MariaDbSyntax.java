@@ -93,8 +93,9 @@ final class MariaDbSyntax extends StandardSyntax {
   @Override
   public String update(
       String table, Map<String, String> assignments, String relation, String condition) {
-    return "update %s t join %s s on %s set %s"
-        .formatted(table, relation, condition, assignments("t.", assignments));
+    // MySQL lets the relation read the table only if it is worked out beforehand.
+    String hint = product == Product.MYSQL && relation.startsWith("(") ? "/*+ no_merge(s) */ " : "";
+    return "update %s%s t join %s s on %s set %s".formatted(hint, table, relation, condition, assignments("t.", assignments));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.sluice.connectors.mariadb;
 
 import java.sql.Connection;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,15 @@ public final class MySqlConnector extends ProtocolConnector {
   @Override
   public String urlPrefix() {
     return PREFIX;
+  }
+
+  /** A TINYINT(1) may hold other numbers than 0 and 1, and a boolean takes those two all the same. */
+  @Override
+  public Connection connectToRead(String url, Properties credentials, Path projectFolder) throws SQLException {
+    Properties options = new Properties();
+    options.putAll(credentials);
+    options.setProperty("tinyInt1isBit", "false");
+    return connect(url, options, projectFolder);
   }
 
   /** MySQL's usual login needs TLS, for which a new server signs a certificate itself. */

@@ -34,6 +34,11 @@ abstract class ProtocolConnector implements Connector {
   /** Logs in with these options, over which those in the url win. */
   abstract @Nullable Connection logIn(String url, Properties options) throws SQLException;
 
+  /** Whether a source that is this product is read through this connector, or as any JDBC database. */
+  boolean isReadByItself(Product product) {
+    return true;
+  }
+
   @Override
   public Connection connect(String url, Properties credentials, Path projectFolder)
       throws SQLException {
@@ -51,7 +56,7 @@ abstract class ProtocolConnector implements Connector {
   @Override
   public boolean isOwnProduct(String url, Properties credentials) {
     try (Connection connection = open(url, credentials)) {
-      return !isTooOld(connection);
+      return isReadByItself(product(connection)) && !isTooOld(connection);
     } catch (SQLException e) {
       // Whoever connects next reports it.
       return true;

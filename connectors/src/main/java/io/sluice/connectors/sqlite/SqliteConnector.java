@@ -94,6 +94,6 @@ public final class SqliteConnector implements Connector {
     settings.setProperty("jdbc.get_generated_keys", "false");
     Connection connection = JDBC.createConnection(PREFIX + file + url.substring(end), settings);
     Functions.addTo(connection);
-    return connection;
+    return TimesAsText.on(connection);
   }
 }

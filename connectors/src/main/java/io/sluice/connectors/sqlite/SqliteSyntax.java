@@ -37,15 +37,15 @@ final class SqliteSyntax extends StandardSyntax {
     return "ltrim(%s, %s)".formatted(text, character);
   }
 
-  /** The driver binds and reads times in this spelling, whose order is that of time. */
+  
   @Override
   public String timestamp(LocalDateTime time) {
-    return text(time.toString());
+    return text(CanonicalText.TIMESTAMP.format(time));
   }
 
   @Override
   public String now() {
-    return "strftime('%Y-%m-%dT%H:%M:%f')";
+    return "strftime('%Y-%m-%d %H:%M:%f')";
   }
 
   /** The concatenation takes off the mark by which json_quote would pass JSON on unquoted. */

@@ -199,6 +199,10 @@ public abstract class WorkspaceContract extends Contract {
                           "select seen from " + table + " where k = 'a'",
                           row -> row.getObject(1, LocalDateTime.class)))
                   .containsExactly(seen);
+              Conversions conversions = subject.conversions();
+              for (String same : List.of(subject.syntax().timestamp(seen), conversions.literal("2100-03-28 02:30:00.000001", subject.type("timestamp")))) {
+                assertThat(session.number("select count(*) from " + table + " where seen = " + same)).isEqualTo(3);
+              }
             });
   }
 

@@ -141,7 +141,11 @@ final class FlowBench implements AutoCloseable {
     List<String> rows(String node) {
       List<Column> described = columns(node);
       Flows.Output output = compute(node).orElseThrow();
-      assertThat(outline(output.columns())).isEqualTo(outline(described));
+      // In SQLite a typed null, which stands for rows not yet read, has only an affinity.
+      if (!warehouse.isSqlite()) {
+        assertThat(outline(output.columns())).isEqualTo(outline(described));
+      }
+      assertThat(output.columns()).map(Column::name).isEqualTo(described.stream().map(Column::name).toList());
       List<String> rows =
           new ArrayList<>(
               List.of(described.stream().map(Column::name).collect(Collectors.joining("|"))));

@@ -31,7 +31,7 @@ abstract class ValuesContract extends LoadCase {
     sluice.replay();
 
     assertRows(
-        "select concat(b, '') from t order by id",
+        "select replace(concat(b, ''), ': ', ':') from t order by id",
         "\"123\"",
         "123",
         "\"a \\\"b\\\"\"",

@@ -200,7 +200,7 @@ public final class Renames {
   private void moveMapping(String former) {
     requireEnded(former);
     session.execute(
-        "delete from %1$s where mapping = ? and firing in (select firing from %1$s where mapping = ?)"
+        "delete from %1$s where mapping = ? and firing in (select firing from (select distinct firing from %1$s where mapping = ?) taken)"
             .formatted(work("firings")),
         former,
         mapping.name());
