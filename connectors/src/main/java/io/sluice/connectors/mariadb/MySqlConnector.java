@@ -1,7 +1,7 @@
 package io.sluice.connectors.mariadb;
 
-import java.sql.Connection;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +15,12 @@ public final class MySqlConnector extends ProtocolConnector {
     return PREFIX;
   }
 
-  /** A TINYINT(1) may hold other numbers than 0 and 1, and a boolean takes those two all the same. */
+  /**
+   * A TINYINT(1) may hold other numbers than 0 and 1, and a boolean takes those two all the same.
+   */
   @Override
-  public Connection connectToRead(String url, Properties credentials, Path projectFolder) throws SQLException {
+  public Connection connectToRead(String url, Properties credentials, Path projectFolder)
+      throws SQLException {
     Properties options = new Properties();
     options.putAll(credentials);
     options.setProperty("tinyInt1isBit", "false");

@@ -34,7 +34,9 @@ abstract class ProtocolConnector implements Connector {
   /** Logs in with these options, over which those in the url win. */
   abstract @Nullable Connection logIn(String url, Properties options) throws SQLException;
 
-  /** Whether a source that is this product is read through this connector, or as any JDBC database. */
+  /**
+   * Whether a source that is this product is read through this connector, or as any JDBC database.
+   */
   boolean isReadByItself(Product product) {
     return true;
   }

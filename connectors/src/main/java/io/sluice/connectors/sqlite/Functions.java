@@ -30,6 +30,8 @@ final class Functions {
   /** Orders texts as the numbers that they spell. SQLite's own shell knows it by this name, too. */
   static final String DECIMAL_ORDER = "decimal";
 
+  static final String CANNOT_CAST = "cannot cast";
+
   private static final int ANY_NUMBER = -1;
   private static final Map<Object, SqlType> TYPES = new ConcurrentHashMap<>();
 
@@ -48,6 +50,7 @@ final class Functions {
         "sluice_convert",
         3,
         given -> convert(given.get(0), type(given.get(1)), type(given.get(2))));
+    add(connection, "sluice_cast", 2, given -> cast(given.get(0), type(given.get(1))));
     add(connection, "sluice_restore", 1, given -> StoredForms.restored(text(given.get(0))));
     add(connection, "md5", 1, given -> HexFormat.of().formatHex(md5(text(given.get(0)))));
     add(connection, "char_length", 1, given -> text(given.get(0)).codePoints().count());
@@ -89,6 +92,20 @@ final class Functions {
     return StoredForms.of(
         isWhole ? new BigDecimal((Double) value).toPlainString() : StoredForms.text(value, from),
         to);
+  }
+
+  /** A number is left to SQLite's own cast, and the day of a timestamp is a date. */
+  private static Object cast(Object value, SqlType to) throws SQLException {
+    String text = text(value).strip();
+    Object result =
+        to.kind().isNumber()
+            ? StoredForms.number(text).map(number -> value).orElse(null)
+            : StoredForms.of(
+                to.kind() == Kind.DATE ? text.replaceFirst("[ T][0-9].*", "") : text, to);
+    if (result == null) {
+      throw new SQLException("%s '%s' as %s".formatted(CANNOT_CAST, text, to.sql()));
+    }
+    return result;
   }
 
   private static int compare(Object left, Object right) {
@@ -135,7 +152,7 @@ final class Functions {
   }
 
   private interface Body {
-    @Nullable Object apply(List<Object> arguments);
+    @Nullable Object apply(List<Object> arguments) throws SQLException;
   }
 
   /** Adds a function that is null where an argument is. */
@@ -161,7 +178,11 @@ final class Functions {
                 }
               }
             }
-            give(body.apply(arguments));
+            try {
+              give(body.apply(arguments));
+            } catch (SQLException e) {
+              error(e.getMessage());
+            }
           }
 
           private void give(@Nullable Object value) throws SQLException {

@@ -12,7 +12,8 @@ final class SqliteFailures implements FailureClassifier {
   private static final Pattern FRAME = Pattern.compile("^\\[SQLITE_\\w+] [^(]*\\((.*)\\)$");
 
   /** Errors that a row's values cause, but that have the code of any other. */
-  private static final Pattern OF_A_ROW = Pattern.compile("integer overflow|malformed JSON");
+  private static final Pattern OF_A_ROW =
+      Pattern.compile("integer overflow|malformed JSON|" + Functions.CANNOT_CAST);
 
   @Override
   public Failure classify(SQLException exception) {

@@ -1,8 +1,10 @@
 package io.sluice.connectors.sqlite;
 
 import io.sluice.connectors.sql.StandardSyntax;
+import io.sluice.core.database.CanonicalText;
 import io.sluice.core.database.TableName;
 import io.sluice.core.sql.Lexicon;
+import io.sluice.core.sql.SqlText;
 import java.time.LocalDateTime;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +39,6 @@ final class SqliteSyntax extends StandardSyntax {
     return "ltrim(%s, %s)".formatted(text, character);
   }
 
-  
   @Override
   public String timestamp(LocalDateTime time) {
     return text(CanonicalText.TIMESTAMP.format(time));
@@ -75,6 +76,11 @@ final class SqliteSyntax extends StandardSyntax {
   @Override
   public ColumnLimits columnLimits() {
     return new ColumnLimits(2000, 2000);
+  }
+
+  @Override
+  public String strict(String sql) {
+    return new StrictCasts(this).in(SqlText.of(sql, lexicon()).tokens());
   }
 
   @Override

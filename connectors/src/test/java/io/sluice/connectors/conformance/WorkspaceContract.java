@@ -8,6 +8,7 @@ import io.sluice.core.Json;
 import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
@@ -200,8 +201,14 @@ public abstract class WorkspaceContract extends Contract {
                           row -> row.getObject(1, LocalDateTime.class)))
                   .containsExactly(seen);
               Conversions conversions = subject.conversions();
-              for (String same : List.of(subject.syntax().timestamp(seen), conversions.literal("2100-03-28 02:30:00.000001", subject.type("timestamp")))) {
-                assertThat(session.number("select count(*) from " + table + " where seen = " + same)).isEqualTo(3);
+              for (String same :
+                  List.of(
+                      subject.syntax().timestamp(seen),
+                      conversions.literal(
+                          "2100-03-28 02:30:00.000001", subject.type("timestamp")))) {
+                assertThat(
+                        session.number("select count(*) from " + table + " where seen = " + same))
+                    .isEqualTo(3);
               }
             });
   }

@@ -145,7 +145,9 @@ final class FlowBench implements AutoCloseable {
       if (!warehouse.isSqlite()) {
         assertThat(outline(output.columns())).isEqualTo(outline(described));
       }
-      assertThat(output.columns()).map(Column::name).isEqualTo(described.stream().map(Column::name).toList());
+      assertThat(output.columns())
+          .map(Column::name)
+          .isEqualTo(described.stream().map(Column::name).toList());
       List<String> rows =
           new ArrayList<>(
               List.of(described.stream().map(Column::name).collect(Collectors.joining("|"))));

@@ -165,4 +165,20 @@ abstract class LoadSuite {
       return database();
     }
   }
+
+  @Nested
+  class FlowErrorsCases extends FlowErrorsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
+  class DocumentNodesCases extends DocumentNodesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
 }

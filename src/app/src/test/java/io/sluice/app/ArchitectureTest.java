@@ -76,7 +76,8 @@ class ArchitectureTest {
 
   @Test
   void driversStayInTheConnectors() {
-    for (String driver : List.of("org.postgresql..", "org.duckdb..", "org.mariadb..")) {
+    for (String driver :
+        List.of("org.postgresql..", "org.duckdb..", "org.mariadb..", "org.sqlite..")) {
       onlyUsedBy(driver, "io.sluice.connectors..");
     }
   }

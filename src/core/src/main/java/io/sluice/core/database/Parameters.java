@@ -28,7 +28,8 @@ public record Parameters(Map<String, ParameterValue> values) {
 
   /** A query or expression with its parameters' values, fit to stand inside other SQL. */
   public String nested(Session session, String sql) {
-    return fill(session, SqlText.of(sql, session.dialect().syntax().lexicon()).nestable());
+    Syntax syntax = session.dialect().syntax();
+    return fill(session, SqlText.of(syntax.strict(sql), syntax.lexicon()).nestable());
   }
 
   private String fill(Session session, SqlText sql) {

@@ -86,6 +86,13 @@ public interface Syntax {
     return ColumnLimits.NONE;
   }
 
+  /**
+   * A user's query or expression, guarded where the database would guess at a value that is bad.
+   */
+  default String strict(String sql) {
+    return sql;
+  }
+
   /** The lexical rules of this database's SQL, for reading what users wrote. */
   Lexicon lexicon();
 }

@@ -42,7 +42,10 @@ record SequenceNode(String column, long start) implements Node {
     String position = "row_number() over (order by " + order + ")";
     long first = scope.run() == null ? start : next(scope);
     // MySQL's row numbers have no sign, which only a subtraction gives them.
-Selections output = input.selections().put(column, position + (first < 1 ? " - " + (1 - first) : " + (" + (first - 1) + ")"));
+    Selections output =
+        input
+            .selections()
+            .put(column, position + (first < 1 ? " - " + (1 - first) : " + (" + (first - 1) + ")"));
     return (order.equals("i.sl_row") ? output : output.untag(Tag.FROM))
         .at(position, scope.input().as("i"));
   }
