@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.sql.ParameterValue;
+import io.sluice.core.undo.Undo;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +76,36 @@ abstract class VersionsContract extends AnyOrderContract {
         "3|A|2024-01-01|9999-12-31|Y|none");
     assertThat(database.rows("select message from " + work("step_notes")))
         .anyMatch(note -> note.contains("split 1 version"));
+  }
+
+  @Test
+  void aFlagThatDisagreesWithTheEndIsNotBuiltOn() {
+    dimension(", is_current int");
+    allowOneCurrent("d");
+    sql(
+        "insert into d (id, city, valid_from, valid_to, is_current) values (1, 'A', '2020-01-01', '9999-12-31', 1), (2, 'A', '2020-01-01', '2025-01-01', 0), (2, 'B', '2021-01-01', null, 1)");
+    changes("1,C,2024-01-01", "2,C,2024-01-01", "3,C,2024-01-01");
+    sluice.step(HISTORY + "at: changed_on, current: is_current}");
+
+    assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
+    assertThat(sluice.errors().get(0).reasons().get(0).message()).contains("set history.open_end");
+  }
+
+  @Test
+  void anUndoWaitsForThatOfALaterRunWhichOnlyLeftMarks() {
+    dimension("");
+    sluice.define("undo: 7d\nsteps: [{name: s, " + FEED + "}]");
+    changes("1,A,2024-01-01");
+    sluice.run();
+    String first = sluice.runId();
+    changes("1,A,2024-01-10");
+    sluice.run();
+    Undo undo = new Undo(sluice.project());
+
+    assertThat(undo.perform(first, false, "steward").status()).isEqualTo(Status.ERROR);
+    undo.perform(sluice.runId(), false, "steward");
+    undo.perform(first, false, "steward");
+    assertRows(VERSIONS);
   }
 
   @Test

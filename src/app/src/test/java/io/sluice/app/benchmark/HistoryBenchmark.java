@@ -49,11 +49,15 @@ final class HistoryBenchmark {
         select s.*, t.ctid as place from arrivals s left join customer t on t.id = s.id and t.is_current
         where (s.name, s.city, s.score) is distinct from (t.name, t.city, t.score)
           and num_nulls(s.id, s.name, s.changed_on) = 0 and s.id not in (select id from shared_key);
+      %s
       set local enable_hashjoin = off;
       set local enable_mergejoin = off;
       update customer t set valid_to = s.changed_on, is_current = false from changed s where t.ctid = s.place;
       insert into customer (id, name, city, score, valid_from, is_current) select id, name, city, score, changed_on, true from changed order by id;
       commit""";
+
+  private static final String CLOSE_MISSING =
+      "update customer t set valid_to = date '2024-02-01', is_current = false where is_current and not exists (select from arrivals s where s.id = t.id);";
 
   private static final String CHECKSUM =
       "select count(*), sum(hashtext((id, name, city, score, valid_from, valid_to, is_current)::text)) from customer";
@@ -92,6 +96,7 @@ final class HistoryBenchmark {
   }
 
   private void fifthChanged(String name, String time, String step) {
+    String byHand = BY_HAND.formatted(step.contains("delete_missing") ? CLOSE_MISSING : "");
     Figures figures =
         new Figures(
             "history from a %s, %d rows, 20%% changed, seconds".formatted(name, Settings.ROWS));
@@ -100,7 +105,7 @@ final class HistoryBenchmark {
         SOURCE.formatted("case when id % 5 = 0 then 1 else 0 end", time, Settings.ROWS, 1));
     for (int round = 0; round < Settings.ROUNDS; round++) {
       target(Settings.ROWS, 1);
-      figures.add("by hand", Figures.seconds(() -> warehouse.database.execute(BY_HAND)));
+      figures.add("by hand", Figures.seconds(() -> warehouse.database.execute(byHand)));
       String expected = warehouse.database.rows(CHECKSUM).get(0);
       target(Settings.ROWS, 1);
       figures.add("served", load(step, Settings.ROWS / 5), "by hand");

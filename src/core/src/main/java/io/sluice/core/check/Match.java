@@ -17,6 +17,14 @@ public interface Match {
     return this;
   }
 
+  /**
+   * One that will do for finding the rows that share the update key, where the database cannot drop
+   * the join by itself.
+   */
+  default Match forKeysAlone() {
+    return this;
+  }
+
   /** What joins a row {@code m} of these mapped rows to at most one row of the target. */
   default String join(String mapped) {
     return "";

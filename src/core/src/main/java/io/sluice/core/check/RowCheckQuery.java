@@ -23,6 +23,7 @@ public final class RowCheckQuery {
   private final Match match;
   private final RuleQuery checks;
   private final String rows;
+  private final String keyedRows;
 
   /**
    * Prepares the pass.
@@ -37,6 +38,9 @@ public final class RowCheckQuery {
     this.checks = new RuleQuery(load.dialect(), load.checks(), thorough);
     this.rows =
         new EffectiveRows(load, match, asides).checked(new MappedRows(load).relation(), refusals);
+    this.keyedRows =
+        new EffectiveRows(load, match.forKeysAlone(), asides)
+            .checked(new MappedRows(load).relation(), refusals);
   }
 
   /** The unique keys that are checked. */
@@ -62,7 +66,7 @@ public final class RowCheckQuery {
 
   /** The values of a unique key that several rows have. */
   public String twinsQuery(Unique unique) {
-    return checks.twins(unique, rows);
+    return checks.twins(unique, unique.updateKey() ? keyedRows : rows);
   }
 
   /** The rows of the delta. */

@@ -207,7 +207,7 @@ create table if not exists {history_extracts} (
   primary key (history, taken_at, slice_hash)
 );
 
--- The last run that added to either. filled: the table had versions then, so if it has none, it was emptied.
+-- The last run that loaded it. filled: the table had versions then, so if it has none, it was emptied.
 create table if not exists {history_tables} (
   history varchar(16) primary key,
   table_name text not null,

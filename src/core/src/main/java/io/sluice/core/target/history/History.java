@@ -126,7 +126,7 @@ public record History(
 
   @Override
   public Match classify(PlannedStep load) {
-    return new VersionMatch(versions(load), /* anyBroken= */ false, Sql.FALSE);
+    return new VersionMatch(versions(load), Sql.TRUE, Sql.FALSE);
   }
 
   @Override

@@ -62,7 +62,7 @@ record HistoryStatements(VersionTable table, JudgedRows delta) implements Statem
         session,
         marks -> {
           FullExtract.of(session, table).ifPresent(full -> full.store(delta, marks));
-          marks.noteFilling();
+          marks.noteRun();
         });
     new Splits(table).report(session);
     return 0;

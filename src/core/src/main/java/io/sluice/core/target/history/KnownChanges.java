@@ -45,7 +45,7 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
     }
   }
 
-  /** Rejects the rows {@code c} that meet a condition. */
+  /** Rejects the rows {@code v} that meet a condition. */
   void reject(String condition, String message) {
     delta.reject(
         session,
@@ -177,7 +177,7 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
   }
 
   private String hits(String condition) {
-    return "select c.sl_row as sl_hit from %s c left join %s k on sl_known = c.sl_row where %s"
+    return "select v.sl_row as sl_hit from %s v left join %s k on sl_known = v.sl_row where %s"
         .formatted(table.changes(delta, Sql.TRUE), known(), condition);
   }
 

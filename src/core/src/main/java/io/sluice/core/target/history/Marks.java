@@ -130,7 +130,6 @@ final class Marks {
                 marks());
     if (session.exists("(" + marks + ") marks")) {
       tables().insert(shape(MARKS), List.of("history", "row_key", "marked_at", "kind"), marks);
-      noteRun();
     }
   }
 
@@ -170,7 +169,6 @@ final class Marks {
               syntax.text(slice),
               "complete",
               Boolean.toString(complete)));
-      noteRun();
     }
   }
 
@@ -181,34 +179,21 @@ final class Marks {
     }
   }
 
-  /** Notes whether the table has versions, by which a later run can tell that it was emptied. */
-  void noteFilling() {
-    boolean filled = hasVersions();
-    if (session.exists("%s where %s and filled <> %s".formatted(sql(TABLES), isOurs, filled))) {
-      noteRun();
-    }
-  }
-
   /**
-   * A mark rests on the versions that earlier runs wrote. This row keeps those from being undone
-   * before it.
+   * Notes the run as the last to load the table, and whether that has versions. A later run's marks
+   * rest on this one's versions, and this row keeps those from being undone first.
    */
-  private void noteRun() {
-    boolean filled = hasVersions();
-    if (!session.exists(
-        "%s where %s and run_id = %s and filled = %s"
-            .formatted(sql(TABLES), isOurs, load.runId(), filled))) {
-      tables().deleteWhere(shape(TABLES), isOurs);
-      insert(
-          TABLES,
-          Map.of(
-              "table_name",
-              load.syntax().text(table.shape().name().toString()),
-              "run_id",
-              load.runId(),
-              "filled",
-              Boolean.toString(filled)));
-    }
+  void noteRun() {
+    tables().deleteWhere(shape(TABLES), isOurs);
+    insert(
+        TABLES,
+        Map.of(
+            "table_name",
+            load.syntax().text(table.shape().name().toString()),
+            "run_id",
+            load.runId(),
+            "filled",
+            Boolean.toString(hasVersions())));
   }
 
   private void insert(String name, Map<String, String> values) {

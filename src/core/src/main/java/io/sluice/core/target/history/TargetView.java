@@ -60,9 +60,26 @@ record TargetView(History history, LoadStep step, TableShape target) {
                         : column)
             .toList(),
         surrogate,
-        List.of(
-            new TableShape.UniqueKey(
-                "key", withTime, withTime.stream().map(syntax::quote).toList(), null, false)),
+        Stream.concat(
+                Stream.of(
+                    new TableShape.UniqueKey(
+                        "key",
+                        withTime,
+                        withTime.stream().map(syntax::quote).toList(),
+                        null,
+                        false)),
+                target.uniqueKeys().stream()
+                    .filter(
+                        unique ->
+                            unique.predicate() != null
+                                && unique
+                                    .parts()
+                                    .equals(entity.stream().map(syntax::quote).toList())
+                                && unique.columns().stream()
+                                    .filter(name -> !entity.contains(name))
+                                    .toList()
+                                    .equals(List.of(own.get(own.size() - 1)))))
+            .toList(),
         target.conditions(),
         target.foreignKeys().stream().filter(reference -> !reference.referencesItself()).toList(),
         target.referencedBy(),
@@ -74,6 +91,14 @@ record TargetView(History history, LoadStep step, TableShape target) {
                         !unique.columns().equals(surrogate)
                             && !unique.columns().containsAll(withTime)),
         target.unwritable());
+  }
+
+  /**
+   * Whether the table has a unique index on the key of its current rows, the only partial one that
+   * the view keeps.
+   */
+  static boolean allowsOneCurrent(TableShape view) {
+    return view.uniqueKeys().stream().anyMatch(unique -> unique.predicate() != null);
   }
 
   private List<String> surrogateKey(List<String> own, Syntax syntax) {

@@ -3,7 +3,6 @@ package io.sluice.core.target.history;
 import io.sluice.core.check.Asides;
 import io.sluice.core.check.EarlierRows;
 import io.sluice.core.check.JudgedRows;
-import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Match;
 import io.sluice.core.check.Missing;
 import io.sluice.core.check.Verdict;
@@ -14,7 +13,6 @@ import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
 import io.sluice.core.target.MissingRows;
 import java.util.LinkedHashMap;
@@ -26,10 +24,10 @@ import java.util.stream.Stream;
 /**
  * Compares each row with the version of its key in which its time lies.
  *
- * @param anyBroken whether some keys' versions overlap, or lack a start; they match no row
+ * @param isSound that a version {@code v} is of none of the {@link BrokenKeys}, which match no row
  * @param isImplied that a full extract speaks for a row, which then needs no mark
  */
-record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) implements Match {
+record VersionMatch(VersionTable table, String isSound, String isImplied) implements Match {
   private static final String FOUND = "sl_version.sl_from is not null";
 
   @Override
@@ -39,33 +37,18 @@ record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) imp
 
   @Override
   public Match prepared(Session session) {
-    PlannedStep load = table.load();
     WorkTable times = FullExtract.findTimes(session, table);
-    String ofInput =
-        load.deletesMissing()
-            ? Sql.TRUE
-            : "(%s) in (select %s from %s m)"
-                .formatted(
-                    Sql.list(table.key()), Sql.list(entity()), new MappedRows(load).relation());
-    long broken =
-        broken()
-            .fill(
-                session,
-                """
-        select distinct %1$s from (
-          select %1$s, sl_from, sl_to, sl_misflagged, lead(sl_from) over (partition by %1$s order by sl_from) as sl_next
-          from %2$s v where (sl_to is null or sl_to >= (select sl_earliest from %3$s)) and %4$s) v
-        where %5$s and (sl_from is null or sl_misflagged or sl_next < sl_to or (sl_to is null and sl_next is not null))"""
-                    .formatted(
-                        Sql.list(table.key()),
-                        table.versions(),
-                        times,
-                        ofInput,
-                        Sql.noneNull(table.key())));
     return new VersionMatch(
         table,
-        broken > 0,
-        load.deletesMissing() ? KeySlice.of(session, table).over(entity()) : Sql.FALSE);
+        new BrokenKeys(table).find(session, "select sl_earliest from " + times),
+        table.load().deletesMissing()
+            ? KeySlice.of(session, table).over(table.mappedKey())
+            : Sql.FALSE);
+  }
+
+  @Override
+  public Match forKeysAlone() {
+    return new VersionMatch(table, Sql.FALSE, isImplied);
   }
 
   @Override
@@ -73,8 +56,8 @@ record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) imp
     return "left join (select * from %s v where %s) sl_version on %s and %s"
         .formatted(
             table.versions(),
-            isSound("v"),
-            Sql.equal(table.key("sl_version"), entity()),
+            isSound,
+            Sql.equal(table.key("sl_version"), table.mappedKey()),
             VersionTable.covers("sl_version", table.time().value()));
   }
 
@@ -130,8 +113,7 @@ record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) imp
           : Missing.NONE;
     }
     return new MissingRows(
-            table.load(),
-            full.get().candidates(Sql.and(Sql.noneNull(table.key("v")), isSound("v"))))
+            table.load(), full.get().candidates(Sql.and(Sql.noneNull(table.key("v")), isSound)))
         .find(session, extract, asides);
   }
 
@@ -139,9 +121,9 @@ record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) imp
   public void settle(Session session, JudgedRows delta, Extract extract, EarlierRows earlier) {
     KnownChanges known = new KnownChanges(session, table, delta);
     known.settle();
-    if (anyBroken) {
+    if (!isSound.equals(Sql.TRUE)) {
       known.reject(
-          Sql.not(isSound("c")),
+          Sql.not(isSound),
           "the versions that %s has for this key overlap, lack a start, or disagree with their current flag. Mend them, or set history.open_end if they end on a far date"
               .formatted(table.shape().name()));
     }
@@ -190,19 +172,5 @@ record VersionMatch(VersionTable table, boolean anyBroken, String isImplied) imp
         columns.stream()
             .map(column -> column.changes(table.held(column.column()), table.load().conversions()))
             .toList());
-  }
-
-  private String isSound(String alias) {
-    return anyBroken
-        ? "not exists (select 1 from %s b where %s)".formatted(broken(), table.sameKey("b", alias))
-        : Sql.TRUE;
-  }
-
-  private List<String> entity() {
-    return table.entity().stream().map(MappedColumn::value).toList();
-  }
-
-  private WorkTable broken() {
-    return table.load().table("broken");
   }
 }

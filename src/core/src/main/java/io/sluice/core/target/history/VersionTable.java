@@ -65,12 +65,14 @@ record VersionTable(PlannedStep load, History history, TableName name) {
         .keyOf(key(alias), entity().stream().map(column -> column.column().type()).toList());
   }
 
+  /** Where a mapped or judged row has its key. */
+  List<String> mappedKey() {
+    return entity().stream().map(MappedColumn::value).toList();
+  }
+
   /** A mapped or judged row's key and time, under their names here. */
   String keyAndTime() {
-    return "%s, %s as sl_at"
-        .formatted(
-            Sql.list(Sql.named(entity().stream().map(MappedColumn::value).toList(), key())),
-            time().value());
+    return "%s, %s as sl_at".formatted(Sql.list(Sql.named(mappedKey(), key())), time().value());
   }
 
   /** The judged rows that meet a condition, with {@link #keyAndTime}. */
