@@ -118,7 +118,6 @@ final class S3Store implements FileStore {
                   request
                       .sourceBucket(bucket)
                       .sourceKey(key(file.path()))
-                      .copySourceIfMatch(tagOf(file))
                       .destinationBucket(bucket)
                       .destinationKey(key(to)));
           // A copy can take minutes, in which the next delivery may have taken the file's place.

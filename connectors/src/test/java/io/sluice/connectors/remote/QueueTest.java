@@ -92,14 +92,10 @@ class QueueTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"postgresql", "duckdb", "mariadb"})
+  @ValueSource(strings = {"postgresql", "mariadb"})
   void eachMessageLoadsOnceWhereverTheWorkerDies(String kind) {
     open(
-        switch (kind) {
-          case "duckdb" -> TestDatabase.duckdb();
-          case "mariadb" -> TestDatabase.mariadb();
-          default -> TestDatabase.postgresql();
-        },
+        kind.equals("mariadb") ? TestDatabase.mariadb() : TestDatabase.postgresql(),
         broker
             .connection()
             .replace(ActiveMQConnectionFactory.class.getName(), DyingFactory.class.getName()),

@@ -141,7 +141,7 @@ abstract class StoreContract {
     sluice.define(
         "flow: {rows: {%s file: 'in/*', once: true, marker: .ok}}\nsteps: [{name: s, source: {flow: rows}, target: t}]"
             .formatted(place()));
-    sluice.run();
+    assertThat(sluice.run().message()).isNull();
     assertIds("1");
 
     deliver("in/b.csv.ok", "");

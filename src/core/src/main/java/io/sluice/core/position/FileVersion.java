@@ -1,5 +1,6 @@
 package io.sluice.core.position;
 
+import io.sluice.core.Digests;
 import io.sluice.core.input.file.RowsDigest;
 import io.sluice.spi.source.SourceFile;
 import java.util.Optional;
@@ -12,16 +13,21 @@ import org.jspecify.annotations.Nullable;
  * @param hash of its bytes
  * @param rows null in a step that updates, and where an earlier release loaded it
  * @param isCopy whether it was passed over, because another file had brought the same rows
- * @param seen how its server showed it, by which it is known again without a download
+ * @param seen a hash of how its server showed it, by which it is known again without a download
  */
 record FileVersion(String hash, @Nullable RowsDigest rows, boolean isCopy, @Nullable String seen) {
 
   static FileVersion of(SourceFile file, String hash, @Nullable RowsDigest rows, boolean isCopy) {
-    return new FileVersion(hash, rows, isCopy, file.content().version().orElse(null));
+    return new FileVersion(hash, rows, isCopy, seenIn(file).orElse(null));
+  }
+
+  /** Short, since the whole text may have 128 characters. */
+  private static Optional<String> seenIn(SourceFile file) {
+    return file.content().version().map(version -> Digests.shortHash(version, 12));
   }
 
   boolean isSeenIn(SourceFile file) {
-    return seen != null && file.content().version().equals(Optional.of(seen));
+    return seen != null && seenIn(file).equals(Optional.of(seen));
   }
 
   static FileVersion parse(String text) {
