@@ -149,6 +149,14 @@ abstract class LoadSuite {
   }
 
   @Nested
+  class HttpNodeCases extends HttpNodeContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
   class WideTablesCases extends WideTablesContract {
     @Override
     int width() {

@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import static io.sluice.connectors.testing.WebServer.bytes;
 import static io.sluice.connectors.testing.WebServer.json;
 import static io.sluice.connectors.testing.WebServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.ledger.StepResult;
+import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +59,15 @@ class WebPagingTest extends WebCase {
     assertStep(
         get("get: /page, rows: /r/i, next: {page: p, first: 0, total: header X-Total}"),
         "success read=2 inserted=2");
-    assertRows("select count(*), count(distinct id), sum(id) from t", "12|12|78");
+
+    api.on(
+        "/latin",
+        bytes(
+            200,
+            "[{\"id\": 13, \"at\": \"2024-01-01\", \"é\": 0}]"
+                .getBytes(StandardCharsets.ISO_8859_1)));
+    assertStep(get("get: /latin, encoding: ISO-8859-1"), "success read=1 inserted=1");
+    assertRows("select count(*), count(distinct id), sum(id) from t", "13|13|91");
   }
 
   @Test
@@ -98,6 +108,8 @@ class WebPagingTest extends WebCase {
     assertError(whole("next: {link: /next}"), "matches nothing");
     api.on("/l?p=2", status(200, "<html>Log in</html>").with("Content-Type", "text/html"));
     assertError(whole("next: {link: /next}"), "a web page");
+    api.otherwise(json("{'v': [{'id': 1}, {'id': 2}]}"));
+    assertError(whole("next: {offset: unknown}"), "same rows");
     assertRows("select count(*) from t", "3");
   }
 

@@ -62,12 +62,12 @@ final class PageRows implements RowSink.Review {
     Map<String, @Nullable String> given = new TreeMap<>(row);
     given.values().removeIf(text -> text == null);
     lastHash = hashOf(malformed == null ? Json.write(given) : malformed);
+    hash = hash * 31 + lastHash;
     last = row;
     if (rows++ == 0 && overlap != null) {
       overlaps = overlap == lastHash;
       return false;
     }
-    hash = hash * 31 + lastHash;
     return watermark == null || watermark.isNew(row, lastHash);
   }
 

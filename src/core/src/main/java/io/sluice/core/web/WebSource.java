@@ -25,7 +25,7 @@ public final class WebSource implements RowSource {
 
   @Override
   public Set<String> options() {
-    return Set.of("params", "rows", "fields", "next", "watermark");
+    return Set.of("params", "rows", "fields", "next", "watermark", "encoding", "delimiter");
   }
 
   @Override
