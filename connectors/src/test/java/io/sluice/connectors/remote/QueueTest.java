@@ -208,6 +208,24 @@ class QueueTest {
   }
 
   @Test
+  void aRunThatIsGivenUpBetweenChunksDoublesNoMessage() {
+    open(TestDatabase.postgresql(), broker.connection(), "");
+    sluice.step(
+        "source: {connection: broker, queue: %s}, target: t, recovery: {strategy: resume, commit_every: 2}"
+            .formatted(queue));
+    broker.send(queue, "{\"id\": 1}", "[{\"id\": 2}, {\"id\": 3}]");
+    sluice.before(Phase.APPLY, sluice::requestStop);
+    assertThatThrownBy(sluice::run).hasMessageContaining("stopped");
+    sluice.abort();
+    assertThat(database.rows("select id from t order by id")).containsExactly("1", "2");
+
+    broker.send(queue, "{\"id\": 4}");
+    sluice.run();
+
+    assertThat(database.rows("select id from t order by id")).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
   void aWrongPasswordIsNamedButNotQuoted() {
     open(
         TestDatabase.postgresql(), broker.connection().replace(JmsBroker.PASSWORD, "mistyped"), "");
