@@ -189,6 +189,7 @@ declare namespace Api {
   interface StepNote {
     kind: string;
     text: string;
+    value: string | null;
   }
   interface StepSummary {
     step: string;

@@ -35,9 +35,9 @@ public final class Schedule {
     if (cron == null) {
       return Optional.empty();
     }
-    ZoneId zone = Objects.requireNonNullElse(mapping.triggers().timezone(), ZoneOffset.UTC);
+    
     try {
-      return Optional.of(parse(cron, zone));
+      return Optional.of(parse(cron, mapping.triggers().zone()));
     } catch (IllegalArgumentException e) {
       throw mapping
           .origin()

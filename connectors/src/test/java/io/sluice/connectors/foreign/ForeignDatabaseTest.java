@@ -10,7 +10,7 @@ import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.jdbc.ForeignDatabase;
-import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.ParameterValue;
@@ -132,21 +132,21 @@ class ForeignDatabaseTest {
     assertThat(
             rows(
                 database.source(
-                    "select id from t", Map.of(), new LowerBound("Id", "9007199254740993"))))
+                    "select id from t", Map.of(), new Bounds("Id", "9007199254740993", null))))
         .containsExactlyInAnyOrder("9007199254740993", "null");
     assertThat(
             rows(
                 database.source(
                     "select sent from t",
                     Map.of(),
-                    new LowerBound("sent", "2024-03-31 02:30:00.5+00"))))
+                    new Bounds("sent", "2024-03-31 02:30:00.5+00", null))))
         .hasSize(3);
     assertThat(
             rows(
                 database.source(
                     "select sent from t",
                     Map.of(),
-                    new LowerBound("sent", "2024-03-31 02:30:00.500001+00"))))
+                    new Bounds("sent", "2024-03-31 02:30:00.500001+00", null))))
         .hasSize(2);
   }
 
@@ -160,7 +160,7 @@ class ForeignDatabaseTest {
     assertFails(() -> database.tableQuery("t; drop table t"), false, "t; drop table t");
     assertFails(() -> database.source("select id, id from t", Map.of(), null), false, "id");
     assertFails(
-        () -> database.source("select id from t", Map.of(), new LowerBound("changed", "1")),
+        () -> database.source("select id from t", Map.of(), new Bounds("changed", "1", null)),
         false,
         "changed");
   }

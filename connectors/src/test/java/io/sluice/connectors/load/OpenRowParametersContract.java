@@ -1,4 +1,5 @@
 package io.sluice.connectors.load;
+import java.time.LocalDate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -121,13 +122,13 @@ abstract class OpenRowParametersContract extends LoadCase {
     Map<String, String> given = Map.of("region", region, "most", Integer.toString(most));
     return start(
         RunRequest.Mode.RUN,
-        RunParameters.all(sluice.project().database("dw"), sluice.mapping(), given));
+        RunParameters.all(sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
   }
 
   private StepResult replay(Map<String, String> given) {
     return start(
         RunRequest.Mode.REPLAY,
-        RunParameters.ofReplay(sluice.project().database("dw"), sluice.mapping(), given));
+        RunParameters.ofReplay(sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
   }
 
   private StepResult start(RunRequest.Mode mode, Map<String, ParameterValue> values) {

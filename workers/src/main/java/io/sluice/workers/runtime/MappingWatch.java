@@ -1,5 +1,8 @@
 package io.sluice.workers.runtime;
 
+import io.sluice.core.ledger.Runs;import io.sluice.core.mapping.Parameter;
+import java.time.LocalDate;
+
 import io.sluice.bpmn.Schedule;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.file.SourceFiles;
@@ -161,9 +164,24 @@ final class MappingWatch {
           if (isHeldUp(session)) {
             return Optional.empty();
           }
-          mark.set(spelling, now);
-          return open(session, current, "the schedule");
+          if (current.params().values().stream().noneMatch(Parameter::followsTheDay)) {
+            mark.set(spelling, now);
+            return open(session, current, "the schedule", now);
+          }
+          return fireDay(session, current, due, now);
         });
+  }
+
+  /** Where parameters follow the day, each day that is due has its own run, the oldest first. */
+  private Optional<String> fireDay(Session session, Mapping current, Instant due, Instant now) {
+    LocalDate day = current.triggers().dayAt(due);
+    if (new Runs(session).alive(Runs.Filter.ofMapping(name)).values().stream()
+        .anyMatch(other -> !other.mode().isDry() && !day.toString().equals(other.day()))) {
+      return Optional.empty();
+    }
+    Instant lastSecond = day.plusDays(1).atStartOfDay(current.triggers().zone()).toInstant().minusSeconds(1);
+    new ScheduleMark(session, name).set(spellingOf(current), now.isBefore(lastSecond) ? now : lastSecond);
+    return open(session, current, "the schedule", due);
   }
 
   /** Starts a run, unless each of the files has had one. Returns false if they have to wait. */
@@ -178,7 +196,7 @@ final class MappingWatch {
           Optional<String> runId =
               fresh.isEmpty() || waits.get()
                   ? Optional.empty()
-                  : open(session, current, "a file's arrival");
+                  : open(session, current, "a file's arrival", Instant.now());
           runId.ifPresent(id -> fresh.forEach(cause -> firings.record(cause, id)));
           return runId;
         });
@@ -203,8 +221,8 @@ final class MappingWatch {
             });
   }
 
-  private Optional<String> open(Session session, Mapping current, String trigger) {
-    RunOpening opening = RunOpening.of(session.database(), current, RunOptions.DEFAULT);
+  private Optional<String> open(Session session, Mapping current, String trigger, Instant firing) {
+ RunOpening opening = RunOpening.of(session.database(), current, RunOptions.DEFAULT, current.triggers().dayAt(firing));
     Optional<String> repeat = new Appends(project, current).repeatedBy(opening.request());
     repeat.ifPresent(why -> log.warn("The trigger of '{}' has fired. {}", name, why));
     return repeat.isPresent()

@@ -29,7 +29,7 @@ public record Archiving(Execution execution) {
   /** The files that wait to be loaded. Those that a killed run has loaded are archived first. */
   public List<SourceFile> waiting(Source.File source) {
     if (source.delivery().archive() == null) {
-      return SourceFiles.of(execution.project(), source);
+      return SourceFiles.of(execution.project(), source, execution.run().parameters());
     }
     FileMoves moves = new FileMoves(execution);
     if (!execution.run().request().mode().isDry()) {
@@ -37,7 +37,7 @@ public record Archiving(Execution execution) {
     }
     Map<String, FileMove.Loaded> loaded = new HashMap<>();
     moves.due().forEach(move -> loaded.put(move.from(), move.loaded()));
-    return SourceFiles.of(execution.project(), source).stream()
+    return SourceFiles.of(execution.project(), source, execution.run().parameters()).stream()
         .filter(
             file ->
                 Optional.ofNullable(loaded.get(file.path()))

@@ -62,7 +62,7 @@ public record Export(Execution execution, PlannedStep load, Judgement judgement)
    * Only a run's whole file replaces another. A review's replay has its run's id, and is numbered.
    */
   private String pathIn(FileStore store, FileTarget target) {
-    String wanted = target.pathOf(load.run().runId(), load.replays());
+    String wanted = target.pathOf(load.run().parameters().values(), load.replays());
     String path = wanted;
     for (int number = 2; !load.clears() && store.find(path).isPresent(); number++) {
       path = wanted.replaceFirst("\\.\\w+$", "-" + number + "$0");

@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
@@ -119,10 +120,10 @@ record FileNode(Source source, Source.File options, List<String> optional) imple
 
   /** The files that match. Without any, the node fails unless its readers are to be skipped. */
   private List<SourceFile> matching(NodeScope scope) {
-    List<SourceFile> files = SourceFiles.of(scope.flow().project(), options);
+    List<SourceFile> files = SourceFiles.of(scope.flow().project(), options, scope.flow().parameters());
     if (files.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw SluiceException.failed(
-          "No file matches " + options.path() + ". Put it there, or add 'if_missing: skip'.");
+          "No file matches " + Placeholders.fill(options.path(), scope.flow().parameters().values()) + ". Put it there, or add 'if_missing: skip'.");
     }
     return files;
   }

@@ -20,7 +20,11 @@ public record Note(Kind kind, String subject, String text) {
     /** What was found out about a file, where no option said it. */
     GUESS,
     /** What the last {@code resume} made of the step, and of edits to the mapping. */
-    RESUME;
+    RESUME,
+    /** Where the step has left its watermark, which is the subject. */
+    WATERMARK,
+    /** The run that a {@code run} step has started, whose id is the subject. */
+    RUN;
 
     public String label() {
       return name().toLowerCase(Locale.ROOT);

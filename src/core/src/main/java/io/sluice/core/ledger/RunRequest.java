@@ -13,13 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param from the step to start at
  * @param full whether watermarks and {@code once} start anew
  * @param reuse the run whose kept extracts stand in for the sources
+ * @param range of a backfill
+ * @param day what {@code today} stands for, as an ISO date; null where nothing can ask
  */
 public record RunRequest(
     Mode mode,
     Map<String, ParameterValue> parameters,
     @Nullable String from,
     boolean full,
-    @Nullable String reuse) {
+    @Nullable String reuse, @Nullable Range range, @Nullable String day) {
+  /** The values of a watermark's column from {@code since} on and below {@code until}. */
+  public record Range(@Nullable String since, @Nullable String until) {}
+
+  public RunRequest(Mode mode, Map<String, ParameterValue> parameters, @Nullable String from, boolean full, @Nullable String reuse) {
+    this(mode, parameters, from, full, reuse, null, null);
+  }
+
 
   /** The kinds of run. */
   @PublicApi

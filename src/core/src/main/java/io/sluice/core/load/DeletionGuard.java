@@ -1,5 +1,6 @@
 package io.sluice.core.load;
 
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
@@ -25,7 +26,8 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
       return;
     }
     Set<String> parameters = new TreeSet<>(InputParameters.of(mapping, step, lexicon));
-    parameters.removeIf(this::isTime);
+    Placeholders.inSourcesOf(mapping, step).filter(mapping.params()::containsKey).forEach(parameters::add);
+parameters.removeIf(this::isTime);
     if (!parameters.isEmpty()) {
       throw refusal(
           "the step's rows depend on :%s, so the target's rows for other values would be deleted. %s"

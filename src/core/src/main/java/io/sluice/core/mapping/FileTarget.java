@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import io.sluice.core.sql.ParameterValue;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.util.HashSet;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file that a step writes.
  *
- * @param path may hold {@link #RUN_ID}
+ * @param path may hold {@link Placeholders}, among them {@link #RUN_ID}
  * @param connection null for a file of this machine
  * @param types SQL type names by column, for those that are not to keep their own
  * @param allowsFormulas whether CSV may hold text that a spreadsheet would run
@@ -55,10 +56,10 @@ public record FileTarget(
   }
 
   /** A replay has only the mended rows, so its file never replaces that of a run. */
-  public String pathOf(String runId, boolean replays) {
+  public String pathOf(Map<String, ParameterValue> values, boolean replays) {
     String own =
         replays && isReplaced() ? path.replaceFirst("\\.\\w+$", "-" + RUN_ID + "$0") : path;
-    return own.replace(RUN_ID, runId);
+    return Placeholders.path(own, values);
   }
 
   /** The target's name, be it a table or a file. */
@@ -109,8 +110,8 @@ public record FileTarget(
         value.section("file", "connection", "types", "delimiter", "formulas", "root", "row");
     Value file = target.required("file");
     String path = file.text();
-    if (path.replace(RUN_ID, "").matches(".*[*?{}].*")) {
-      throw file.mustBe("the path of one file, in which only " + RUN_ID + " is filled in");
+    if (path.replaceAll("\\{:\\w+}", "").matches(".*[*?{}].*")) {
+      throw file.mustBe("the path of one file, in which only parameters and " + RUN_ID + " are filled in");
     }
     String ending = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
     Format format =

@@ -55,7 +55,7 @@ public final class MappingReader {
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
     loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));
-    return new Mapping(
+    Mapping read = new Mapping(
         name,
         text,
         mapping.origin(),
@@ -70,6 +70,8 @@ public final class MappingReader {
         FormerNames.read(name, mapping),
         mapping.optional(
             "undo", value -> value.duration("how long a run can be undone, such as 7d")));
+    Placeholders.check(read);
+    return read;
   }
 
   private static void requireDeclared(LoadStep step, @Nullable Once once, Set<String> params) {

@@ -121,7 +121,9 @@ final class OnceReader {
   }
 
   static boolean overlap(String one, String other) {
-    return one.equals(other) || covers(one, other) || covers(other, one);
+    String first = Placeholders.asGlob(one);
+    String second = Placeholders.asGlob(other);
+    return first.equals(second) || covers(first, second) || covers(second, first);
   }
 
   private static boolean covers(String glob, String path) {

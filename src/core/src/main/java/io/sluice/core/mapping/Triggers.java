@@ -1,4 +1,7 @@
 package io.sluice.core.mapping;
+import java.time.ZoneOffset;
+import java.time.Instant;
+import java.time.LocalDate;
 
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +18,13 @@ public record Triggers(
     @Nullable String message,
     @Nullable String file) {
   public static final Triggers NONE = new Triggers(null, null, null, null);
+
+  /** The schedule's zone, in which runs have their day. */
+  public ZoneId zone() {
+    return timezone == null ? ZoneOffset.UTC : timezone;
+  }
+
+  public LocalDate dayAt(Instant moment) {
+    return LocalDate.ofInstant(moment, zone());
+  }
 }

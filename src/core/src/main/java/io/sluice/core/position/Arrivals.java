@@ -55,6 +55,10 @@ public final class Arrivals {
 
   /** Drops the staged rows that earlier runs have read, and returns their number. */
   public static long dropRepeats(Session session, Execution execution, PlannedStep load) {
+    Optional<Backfill> backfill = Backfill.of(load);
+    if (backfill.isPresent()) {
+      return backfill.get().dropOthers(session, execution.log());
+    }
     return MarkColumn.of(load)
         .map(
             column ->

@@ -1,5 +1,8 @@
 package io.sluice.core.position;
 
+import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.StepLog;import org.jspecify.annotations.Nullable;
+
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.rows.staged.Extract;
@@ -42,12 +45,12 @@ public final class Watermarks {
     Extract.VersionOneMark staged = extract.mark();
     if (staged != null) {
       watermarks.orElseThrow().commit(staged);
-    } else if (watermarks.isPresent()) {
-      watermarks.get().commit(execution.state().get(session, Window.PART), unloaded);
+    } else if (watermarks.isPresent() && Backfill.of(load).isEmpty()) {
+      watermarks.get().commit(execution.state().get(session, Window.PART), unloaded, execution.log());
     }
   }
 
-  private void commit(Window window, String unloaded) {
+  private void commit(Window window, String unloaded, StepLog log) {
     String outcomes = outcomes(unloaded);
     String present = window.present();
     String highest =
@@ -73,6 +76,14 @@ public final class Watermarks {
         .remember(window, outcomes, seesCommits || window.memory().allRows() ? null : start);
     positions.save(
         claim.scope(), claim.basis(), new Mark(column.name(), highest, start, window.memory()));
+    if (highest != null) {
+      log.note(session, noteOf(window.reached(), highest));
+    }
+  }
+
+  private Note noteOf(@Nullable String before, String now) {
+    String change = before == null ? "is at" : before.equals(now) ? "stays at" : "moved from " + before + " to";
+    return new Note(Note.Kind.WATERMARK, now, "The watermark on %s %s %s".formatted(column.name(), change, now));
   }
 
   /** The arrivals, with {@code sl_loaded}: their identity if the target has them as they came. */

@@ -1,5 +1,7 @@
 package io.sluice.core.resume;
+import io.sluice.core.database.Parameters;
 
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.TableShape;
@@ -189,7 +191,7 @@ public record Appends(Project project, Mapping mapping) {
                                     Objects.requireNonNullElse(
                                         document.contentHash(), document.id()),
                                     Optional.empty()))
-                    : SourceFiles.of(project, source).stream().map(file -> Content.of(file)));
+                    : SourceFiles.of(project, source, new Parameters(request.parameters())).stream().map(file -> Content.of(file)));
   }
 
   /** The files whose rows the step adds each time that it runs. */
@@ -198,6 +200,7 @@ public record Appends(Project project, Mapping mapping) {
         Stream.concat(Stream.of(step.source()), nodesOf(step).flatMap(FlowGraph::sourceOf))
             .filter(Source.File.class::isInstance)
             .map(Source.File.class::cast)
+.filter(file -> Placeholders.in(file.path()).noneMatch("run_id"::equals))
             .toList();
     boolean repeats =
         step.strategy().doublesRepeatedRows()

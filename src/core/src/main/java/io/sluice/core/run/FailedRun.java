@@ -1,4 +1,5 @@
 package io.sluice.core.run;
+import java.util.Objects;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Database;
@@ -77,6 +78,7 @@ public record FailedRun(RunSummary run, RunRequest request, State state) {
                 failed ->
                     !failed.id().equals(later.runId())
                         && failed.request.mode() == later.request().mode()
+&& Objects.equals(failed.request.range(), later.request().range())
                         && failed.request.parameters().equals(later.request().parameters()))
             .toList();
     all.stream()

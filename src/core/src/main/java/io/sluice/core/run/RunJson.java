@@ -1,5 +1,6 @@
 package io.sluice.core.run;
 
+import io.sluice.core.ledger.Note;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -50,8 +51,17 @@ public record RunJson(
     }
   }
 
-  /** What a step says beside its counts. */
-  public record StepNote(String kind, String text) {}
+  /**
+   * What a step says beside its counts.
+   *
+   * @param value the watermark, or the id of the run that the step has started
+   */
+  public record StepNote(String kind, String text, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+    static StepNote of(Note note) {
+      boolean hasValue = note.kind() == Note.Kind.WATERMARK || note.kind() == Note.Kind.RUN;
+      return new StepNote(note.kind().label(), note.text(), hasValue ? note.subject() : null);
+    }
+  }
 
   /**
    * A step in a list of runs.
@@ -91,7 +101,7 @@ public record RunJson(
                     step.message(),
                     step.counts(),
                     result.notesOf(step.name()).stream()
-                        .map(note -> new StepNote(note.kind().label(), note.text()))
+                        .map(StepNote::of)
                         .toList()))
         .toList();
   }

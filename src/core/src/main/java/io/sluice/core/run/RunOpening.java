@@ -1,4 +1,6 @@
 package io.sluice.core.run;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
@@ -14,6 +16,11 @@ public record RunOpening(Mapping mapping, RunRequest request) {
 
   /** Checks the options against the mapping. */
   public static RunOpening of(Database database, Mapping mapping, RunOptions options) {
+    return of(database, mapping, options, mapping.triggers().dayAt(database.clock().instant()));
+  }
+
+  /** The same for a run that belongs to a day: that of its firing, or of the run that calls it. */
+  public static RunOpening of(Database database, Mapping mapping, RunOptions options, LocalDate day) {
     if (options.mode().undoes()) {
       throw SluiceException.invalid(
           "An undo is started for the run that it takes back, not for a mapping");
@@ -31,11 +38,22 @@ public record RunOpening(Mapping mapping, RunRequest request) {
         new RunRequest(
             options.mode(),
             options.mode().replays()
-                ? RunParameters.ofReplay(database, mapping, options.params())
-                : RunParameters.all(database, mapping, options.params()),
+                ? RunParameters.ofReplay(database, mapping, options.params(), day)
+                : RunParameters.all(database, mapping, options.params(), day),
             options.from(),
             options.full(),
-            options.reuse()));
+            options.reuse(), rangeOf(options), day.toString()));
+  }
+
+  private static RunRequest.@Nullable Range rangeOf(RunOptions options) {
+    if (options.since() == null && options.until() == null) {
+      return null;
+    }
+    if (options.mode().replays() || options.full() || options.reuse() != null) {
+      throw SluiceException.invalid(
+          "'since' and 'until' read a range of the source and leave the watermark alone, so they do not go with a replay, 'full' or 'reuse'");
+    }
+    return new RunRequest.Range(options.since(), options.until());
   }
 
   /** Records the run, and returns its id. */

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param from the step to start at
  * @param full whether watermarks and {@code once} start anew
  * @param reuse the run whose kept extracts stand in for the sources
+ * @param since the least value of the watermarks' columns that a backfill loads again
+ * @param until the least value above those
  */
 @PublicApi
 public record RunOptions(
@@ -22,21 +24,26 @@ public record RunOptions(
     Map<String, String> params,
     @Nullable String from,
     boolean full,
-    @Nullable String reuse) {
+    @Nullable String reuse, @Nullable String since, @Nullable String until) {
   public static final RunOptions DEFAULT = new RunOptions(Mode.RUN, Map.of(), null, false, null);
 
   public RunOptions {
     params = Collections.unmodifiableMap(new LinkedHashMap<>(params));
   }
 
+  /** Options with no range. */
+  public RunOptions(Mode mode, Map<String, String> params, @Nullable String from, boolean full, @Nullable String reuse) {
+    this(mode, params, from, full, reuse, null, null);
+  }
+
   public RunOptions withMode(Mode newMode) {
-    return new RunOptions(newMode, params, from, full, reuse);
+    return new RunOptions(newMode, params, from, full, reuse, since, until);
   }
 
   public RunOptions withParams(Map<String, String> values) {
     Map<String, String> all = new LinkedHashMap<>(params);
     all.putAll(values);
-    return new RunOptions(mode, all, from, full, reuse);
+    return new RunOptions(mode, all, from, full, reuse, since, until);
   }
 
   public RunOptions withParam(String name, String value) {
@@ -44,14 +51,19 @@ public record RunOptions(
   }
 
   public RunOptions withFrom(@Nullable String step) {
-    return new RunOptions(mode, params, step, full, reuse);
+    return new RunOptions(mode, params, step, full, reuse, since, until);
   }
 
   public RunOptions withFull(boolean ignoreWatermarks) {
-    return new RunOptions(mode, params, from, ignoreWatermarks, reuse);
+    return new RunOptions(mode, params, from, ignoreWatermarks, reuse, since, until);
   }
 
   public RunOptions withReuse(@Nullable String runId) {
-    return new RunOptions(mode, params, from, full, runId);
+    return new RunOptions(mode, params, from, full, runId, since, until);
+  }
+
+  /** A backfill: loads a half-open range again, and leaves the marks alone. Null is an open end. */
+  public RunOptions withRange(@Nullable String lowest, @Nullable String above) {
+    return new RunOptions(mode, params, from, full, reuse, lowest, above);
   }
 }

@@ -1,5 +1,8 @@
 package io.sluice.core.run;
 
+import io.sluice.core.mapping.Placeholders;import java.util.stream.Stream;
+import java.time.LocalDate;
+
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
@@ -48,29 +51,29 @@ public final class RunParameters {
   }
 
   /** Every parameter in its canonical text. One that has no value and no default is invalid. */
-  public static Map<String, ParameterValue> all(
-      Database database, Mapping mapping, Map<String, String> given) {
-    return requiring(mapping.params().keySet(), database, mapping, given);
+  public static Map<String, ParameterValue> all(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
+ return requiring(mapping.params().keySet(), mapping, known(database, mapping, given, day));
   }
 
   /**
-   * As {@link #all}, but open rows have their own values, so only the SQL steps of a replay need
-   * any. The others are null.
+   * As {@link #all}, but open rows have their own values, so only the SQL steps and the file targets of a replay need
+ * any. The others are null.
    */
-  public static Map<String, ParameterValue> ofReplay(
-      Database database, Mapping mapping, Map<String, String> given) {
+  public static Map<String, ParameterValue> ofReplay(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
     Set<String> needed = new HashSet<>();
     for (Step step : mapping.steps()) {
       if (step instanceof SqlStep sql && sql.onReplay()) {
         needed.addAll(SqlText.of(sql.sql(), database.dialect().syntax().lexicon()).parameters());
       }
     }
-    return requiring(needed, database, mapping, given);
+    mapping.loadSteps().stream()
+        .flatMap(step -> Stream.ofNullable(step.file()))
+        .forEach(file -> Placeholders.in(file.path()).forEach(needed::add));
+    return requiring(needed, mapping, known(database, mapping, given, day));
   }
 
   private static Map<String, ParameterValue> requiring(
-      Set<String> needed, Database database, Mapping mapping, Map<String, String> given) {
-    Map<String, ParameterValue> values = known(database, mapping, given);
+      Set<String> needed, Mapping mapping, Map<String, ParameterValue> values) {
     mapping
         .params()
         .forEach(
@@ -92,8 +95,11 @@ public final class RunParameters {
   }
 
   /** The parameters that are given or have a default. An unknown name or bad value is invalid. */
-  public static Map<String, ParameterValue> known(
-      Database database, Mapping mapping, Map<String, String> given) {
+  public static Map<String, ParameterValue> known(Database database, Mapping mapping, Map<String, String> given) {
+    return known(database, mapping, given, mapping.triggers().dayAt(database.clock().instant()));
+  }
+
+  private static Map<String, ParameterValue> known(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
     for (String name : given.keySet()) {
       if (!mapping.params().containsKey(name)) {
         throw SluiceException.invalid(
@@ -130,8 +136,7 @@ public final class RunParameters {
                 var unused = DocumentReference.listOf(name, text);
               }
               String canonical =
-                  canonical(database, text, type)
-                      .orElseThrow(
+                  canonical(database, declared.on(day, text), type).orElseThrow(
                           () -> {
                             String fault =
                                 "The parameter '%s' has the type %s, which '%s' does not fit.%s"
@@ -140,7 +145,8 @@ public final class RunParameters {
                                 ? SluiceException.invalid(fault)
                                 : origin.invalid(fault);
                           });
-              values.put(name, new ParameterValue(declared.type(), canonical));
+              Placeholders.requireFit(mapping, name, canonical);
+values.put(name, new ParameterValue(declared.type(), canonical));
             });
     return values;
   }
@@ -194,7 +200,7 @@ public final class RunParameters {
   private static String example(SqlType type) {
     return switch (type.kind()) {
       case BOOLEAN -> " Write true or false.";
-      case DATE -> " Write it as 2024-02-29.";
+      case DATE -> " Write it as 2024-02-29, today or yesterday.";
       case TIME -> " Write it as 08:30:00.";
       case TIMESTAMP, TIMESTAMP_WITH_ZONE -> " Write it as 2024-02-29 08:30:00.";
       default -> "";

@@ -1,5 +1,7 @@
 package io.sluice.core.input.file;
+import io.sluice.core.database.Parameters;
 
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.Source;
@@ -28,8 +30,8 @@ public final class SourceFiles {
   private SourceFiles() {}
 
   /** The files that a source names now. Steps, flows and checks all find them here. */
-  public static List<SourceFile> of(Project project, Source.File source) {
-    return of(project, source.path(), source.delivery());
+  public static List<SourceFile> of(Project project, Source.File source, Parameters parameters) {
+ return of(project, Placeholders.path(source.path(), parameters.values()), source.delivery());
   }
 
   /** The same for a glob, without markers, archived files and uploads under a passing name. */

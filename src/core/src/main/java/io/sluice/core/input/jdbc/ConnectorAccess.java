@@ -12,7 +12,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Syntax;
-import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
@@ -73,7 +73,7 @@ final class ConnectorAccess implements ForeignAccess {
 
   @Override
   public Query prepare(
-      String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
+      String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound) {
     return read(
         session -> {
           Syntax syntax = session.dialect().syntax();
@@ -95,7 +95,7 @@ final class ConnectorAccess implements ForeignAccess {
             Column column = ForeignAccess.columnOf(bound, columns);
             sql +=
                 ForeignAccess.within(
-                    syntax.quote(column.name()), lowest(conversions, bound, column));
+                    syntax.quote(column.name()), bound, text -> literal(conversions, text, column));
           }
           String complete = sql;
           return new Query(columns, connection -> connector.cursor(connection, complete));
@@ -119,9 +119,8 @@ final class ConnectorAccess implements ForeignAccess {
   }
 
   /** A look-back can take a number's bound out of its column's range, so it has no type. */
-  private static String lowest(Conversions conversions, LowerBound bound, Column column) {
-    String text = bound.canonicalText();
-    Kind kind = ForeignAccess.kindOf(bound, column);
+  private static String literal(Conversions conversions, String text, Column column) {
+ Kind kind = ForeignAccess.kindOf(text, column);
     if (kind == Kind.INTEGER || kind == Kind.DECIMAL) {
       return new BigDecimal(text).toPlainString();
     }

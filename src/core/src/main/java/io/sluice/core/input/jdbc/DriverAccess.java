@@ -4,7 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.JdbcCursor;
 import io.sluice.core.database.Parameters;
-import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
@@ -79,7 +79,7 @@ final class DriverAccess implements ForeignAccess {
 
   @Override
   public Query prepare(
-      String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
+      String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound) {
     List<@Nullable Object> arguments = new ArrayList<>();
     String sql =
         SqlText.of(query, lexicon())
@@ -98,8 +98,10 @@ final class DriverAccess implements ForeignAccess {
         Column column = ForeignAccess.columnOf(bound, columns);
         String quote = connection.getMetaData().getIdentifierQuoteString().strip();
         String quoted = quote + column.name().replace(quote, quote + quote) + quote;
-        sql = "select * from (" + sql + ") q" + ForeignAccess.within(quoted, "?");
-        arguments.add(JdbcValues.value(bound.canonicalText(), ForeignAccess.kindOf(bound, column)));
+        sql = "select * from (" + sql + ") q" + ForeignAccess.within(quoted, bound, text -> {
+  arguments.add(JdbcValues.value(text, ForeignAccess.kindOf(text, column)));
+  return "?";
+});
       }
       List<TextReader> readers =
           columns.stream()

@@ -1,10 +1,12 @@
 package io.sluice.core.input.jdbc;
+import java.util.function.UnaryOperator;
+import java.util.ArrayList;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.TextCursor;
-import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
@@ -40,7 +42,7 @@ interface ForeignAccess {
 
   String tableQuery(String writtenTableName);
 
-  Query prepare(String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound);
+  Query prepare(String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound);
 
   Connection connect() throws SQLException;
 
@@ -79,7 +81,7 @@ interface ForeignAccess {
   }
 
   /** The column that a bound is on. */
-  static Column columnOf(LowerBound bound, List<Column> columns) {
+  static Column columnOf(Bounds bound, List<Column> columns) {
     return InputNames.find(columns, Column::name, bound.column())
         .orElseThrow(
             () ->
@@ -91,12 +93,24 @@ interface ForeignAccess {
   }
 
   /** The kind to compare a bound as. A look-back of hours takes a date's bound off midnight. */
-  static Kind kindOf(LowerBound bound, Column column) {
+  static Kind kindOf(String bound, Column column) {
     Kind kind = column.type().kind();
-    return kind == Kind.DATE && bound.canonicalText().contains(":") ? Kind.TIMESTAMP : kind;
+    return kind == Kind.DATE && bound.contains(":") ? Kind.TIMESTAMP : kind;
   }
 
-  static String within(String column, String lowest) {
-    return " where q.%1$s >= %2$s or q.%1$s is null".formatted(column, lowest);
+  /**
+   * @param value gives the SQL for a bound, and is called in the order in which they stand
+   */
+  static String within(String column, Bounds bounds, UnaryOperator<String> value) {
+    String lowest = bounds.lowest();
+    String below = bounds.below();
+    List<String> conditions = new ArrayList<>();
+    if (lowest != null) {
+      conditions.add("q.%s >= %s".formatted(column, value.apply(lowest)));
+    }
+    if (below != null) {
+      conditions.add("q.%s < %s".formatted(column, value.apply(below)));
+    }
+    return conditions.isEmpty() ? "" : " where %s or q.%s is null".formatted(String.join(" and ", conditions), column);
   }
 }

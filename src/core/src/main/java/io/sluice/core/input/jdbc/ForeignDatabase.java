@@ -21,8 +21,8 @@ public final class ForeignDatabase {
   private final Supplier<ForeignAccess> choice;
   private @Nullable ForeignAccess chosen;
 
-  /** Only the rows whose column is null, or at least this value. */
-  public record LowerBound(String column, String canonicalText) {}
+  /** Only the rows whose column is null, or at least one value and below another. Both are canonical text, and null for an open end. */
+public record Bounds(String column, @Nullable String lowest, @Nullable String below) {}
 
   /** Connects to nothing yet. */
   public ForeignDatabase(ConnectionSettings settings, Path projectFolder, ClassLoader plugins) {
@@ -60,7 +60,7 @@ public final class ForeignDatabase {
 
   /** A query's rows. This reads its columns, so a fault in it is reported here. */
   public TextSource source(
-      String query, Map<String, ParameterValue> parameters, @Nullable LowerBound bound) {
+      String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound) {
     return new ForeignSource(access(), access().prepare(query, parameters, bound));
   }
 

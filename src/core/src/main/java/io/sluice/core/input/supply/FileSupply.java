@@ -1,5 +1,7 @@
 package io.sluice.core.input.supply;
+import io.sluice.core.database.Parameters;
 
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
@@ -37,14 +39,16 @@ final class FileSupply implements Supply {
   private final Project project;
   private final LoadStep step;
   private final Source.File options;
+private final Parameters parameters;
   private List<SourceFile> found = List.of();
   private @Nullable ChosenFiles chosen;
   private @Nullable TextSource source;
 
-  FileSupply(Project project, LoadStep step, Source.File options) {
+  FileSupply(Project project, LoadStep step, Source.File options, Parameters parameters) {
     this.project = project;
     this.step = step;
     this.options = options;
+this.parameters = parameters;
   }
 
   @Override
@@ -98,7 +102,11 @@ final class FileSupply implements Supply {
 
   @Override
   public String description() {
-    return (options.isDocument() ? "document " : "file ") + options.path() + place();
+    return (options.isDocument() ? "document " : "file ") + path() + place();
+  }
+
+  private String path() {
+    return Placeholders.fill(options.path(), parameters.values());
   }
 
   private String place() {
@@ -109,14 +117,13 @@ final class FileSupply implements Supply {
     return options.isDocument()
         ? "The variable '%s' has no %sdocument".formatted(options.path(), noneAtAll ? "" : "new ")
         : (noneAtAll ? "No file matches " : "No new, settled file matches ")
-            + options.path()
-            + place();
+            + path() + place();
   }
 
   /** Some of a full extract's files are not one: the target would lose the others' rows. */
   private void refuseLatecomers() {
     Set<String> known = found.stream().map(SourceFile::path).collect(Collectors.toSet());
-    for (SourceFile file : SourceFiles.of(project, options)) {
+    for (SourceFile file : SourceFiles.of(project, options, parameters)) {
       if (!known.contains(file.path())) {
         throw file.fault(
             "the file arrived while the others were being read, and the step needs all its files. Run again, and set `settle` to wait for a whole delivery.");
@@ -139,7 +146,7 @@ final class FileSupply implements Supply {
   }
 
   FileSupply only(List<SourceFile> files) {
-    FileSupply supply = new FileSupply(project, step, options);
+    FileSupply supply = new FileSupply(project, step, options, parameters);
     supply.chosen = new ChosenFiles(files, Map.of(), List.of());
     return supply;
   }
@@ -175,7 +182,7 @@ final class FileSupply implements Supply {
     List<SourceFile> files =
         chosen != null
             ? chosen.files()
-            : ChosenFiles.settled(SourceFiles.of(project, options), options);
+            : ChosenFiles.settled(SourceFiles.of(project, options, parameters), options);
     if (files.isEmpty()) {
       throw noMatch();
     }
@@ -189,10 +196,10 @@ final class FileSupply implements Supply {
     }
     return SluiceException.failed(
         options.ifMissing() == Source.IfMissing.SKIP
-            ? "No file matches %s, so the step is skipped".formatted(options.path())
+            ? "No file matches %s, so the step is skipped".formatted(path())
             : "No file matches %s. Paths start at %s; 'if_missing: skip' skips the step instead"
                 .formatted(
-                    options.path() + place(),
+                    path() + place(),
                     options.connection() == null
                         ? "the project's folder"
                         : "the connection's url"));

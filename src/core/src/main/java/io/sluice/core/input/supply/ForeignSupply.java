@@ -1,11 +1,12 @@
 package io.sluice.core.input.supply;
 
+import io.sluice.core.position.Backfill;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.jdbc.ForeignDatabase;
-import io.sluice.core.input.jdbc.ForeignDatabase.LowerBound;
+import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
@@ -38,12 +39,14 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
             .map(Window::query)
             .map(query -> database.source(query, Map.of(), null))
             .orElseGet(
-                () -> source(window.map(Window::from).map(from -> bound(load, from)).orElse(null)));
+                () -> source(bounds(load, window).orElse(null)));
     return new TextStaging(execution, load, source).stage();
   }
 
-  private static LowerBound bound(PlannedStep load, String from) {
-    return new LowerBound(MarkColumn.of(load).orElseThrow().name(), from);
+  private Optional<Bounds> bounds(PlannedStep load, Optional<Window> window) {
+    return Backfill.of(load)
+        .map(range -> new Bounds(range.column().name(), range.since(), range.readsBelow(database::ask)))
+        .or(() -> window.map(Window::from).map(from -> new Bounds(MarkColumn.of(load).orElseThrow().name(), from, null)));
   }
 
   @Override
@@ -53,7 +56,7 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
         + step.source().connection();
   }
 
-  private TextSource source(@Nullable LowerBound bound) {
+  private TextSource source(@Nullable Bounds bound) {
     String query =
         step.source()
             .querySql()

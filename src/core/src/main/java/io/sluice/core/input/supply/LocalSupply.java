@@ -1,5 +1,6 @@
 package io.sluice.core.input.supply;
 
+import io.sluice.core.position.Backfill;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
@@ -73,7 +74,11 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
   }
 
   private String rows(Session session, PlannedStep load, Optional<Window> window) {
-    String within = window.map(Window::from).map(from -> within(load, from)).orElse(Sql.TRUE);
+    String within =
+        Backfill.of(load)
+            .map(range -> range.condition(load.syntax().quote(range.column().name()), range.readsBelow(load.database()::read)))
+            .or(() -> window.map(Window::from).map(from -> within(load, from)))
+            .orElse(Sql.TRUE);
     Optional<String> table = step.source().tableName();
     if (table.isEmpty()) {
       return "%s sl_source where %s".formatted(query(session), within);

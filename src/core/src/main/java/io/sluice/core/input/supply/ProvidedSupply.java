@@ -1,4 +1,6 @@
 package io.sluice.core.input.supply;
+import java.util.Map;
+import io.sluice.core.database.Parameters;
 
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
@@ -58,6 +60,6 @@ final class ProvidedSupply implements Supply {
   }
 
   private Supply asFiles(List<SourceFile> files) {
-    return new FileSupply(source.project(), step, source.source().values()).only(files);
+    return new FileSupply(source.project(), step, source.source().values(), new Parameters(Map.of())).only(files);
   }
 }

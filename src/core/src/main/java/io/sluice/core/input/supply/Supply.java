@@ -33,7 +33,7 @@ public interface Supply {
   private static Supply named(
       Project project, Mapping mapping, LoadStep step, Parameters parameters) {
     if (step.source() instanceof Source.File file) {
-      return new FileSupply(project, step, file);
+      return new FileSupply(project, step, file, parameters);
     }
     if (step.source() instanceof Source.Provided provided) {
       return new ProvidedSupply(new ProvidedSource(project, provided, parameters), step);
