@@ -11,7 +11,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -35,7 +34,7 @@ public final class Schedule {
     if (cron == null) {
       return Optional.empty();
     }
-    
+
     try {
       return Optional.of(parse(cron, mapping.triggers().zone()));
     } catch (IllegalArgumentException e) {

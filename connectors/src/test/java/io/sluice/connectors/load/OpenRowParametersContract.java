@@ -1,5 +1,4 @@
 package io.sluice.connectors.load;
-import java.time.LocalDate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.run.RunParameters;
 import io.sluice.core.sql.ParameterValue;
+import java.time.LocalDate;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -122,13 +122,15 @@ abstract class OpenRowParametersContract extends LoadCase {
     Map<String, String> given = Map.of("region", region, "most", Integer.toString(most));
     return start(
         RunRequest.Mode.RUN,
-        RunParameters.all(sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
+        RunParameters.all(
+            sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
   }
 
   private StepResult replay(Map<String, String> given) {
     return start(
         RunRequest.Mode.REPLAY,
-        RunParameters.ofReplay(sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
+        RunParameters.ofReplay(
+            sluice.project().database("dw"), sluice.mapping(), given, LocalDate.EPOCH));
   }
 
   private StepResult start(RunRequest.Mode mode, Map<String, ParameterValue> values) {

@@ -1,17 +1,16 @@
 package io.sluice.workers.runtime;
 
-import io.sluice.core.ledger.Runs;import io.sluice.core.mapping.Parameter;
-import java.time.LocalDate;
-
 import io.sluice.bpmn.Schedule;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FileDelivery;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Parameter;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.Appends;
@@ -31,6 +30,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -175,12 +175,15 @@ final class MappingWatch {
   /** Where parameters follow the day, each day that is due has its own run, the oldest first. */
   private Optional<String> fireDay(Session session, Mapping current, Instant due, Instant now) {
     LocalDate day = current.triggers().dayAt(due);
-    if (new Runs(session).alive(Runs.Filter.ofMapping(name)).values().stream()
-        .anyMatch(other -> !other.mode().isDry() && !day.toString().equals(other.day()))) {
+    if (new Runs(session)
+        .alive(Runs.Filter.ofMapping(name)).values().stream()
+            .anyMatch(other -> !other.mode().isDry() && !day.toString().equals(other.day()))) {
       return Optional.empty();
     }
-    Instant lastSecond = day.plusDays(1).atStartOfDay(current.triggers().zone()).toInstant().minusSeconds(1);
-    new ScheduleMark(session, name).set(spellingOf(current), now.isBefore(lastSecond) ? now : lastSecond);
+    Instant lastSecond =
+        day.plusDays(1).atStartOfDay(current.triggers().zone()).toInstant().minusSeconds(1);
+    new ScheduleMark(session, name)
+        .set(spellingOf(current), now.isBefore(lastSecond) ? now : lastSecond);
     return open(session, current, "the schedule", due);
   }
 
@@ -222,7 +225,9 @@ final class MappingWatch {
   }
 
   private Optional<String> open(Session session, Mapping current, String trigger, Instant firing) {
- RunOpening opening = RunOpening.of(session.database(), current, RunOptions.DEFAULT, current.triggers().dayAt(firing));
+    RunOpening opening =
+        RunOpening.of(
+            session.database(), current, RunOptions.DEFAULT, current.triggers().dayAt(firing));
     Optional<String> repeat = new Appends(project, current).repeatedBy(opening.request());
     repeat.ifPresent(why -> log.warn("The trigger of '{}' has fired. {}", name, why));
     return repeat.isPresent()

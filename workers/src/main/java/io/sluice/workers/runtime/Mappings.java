@@ -1,9 +1,9 @@
 package io.sluice.workers.runtime;
 
-import io.sluice.core.SluiceException;
 import io.sluice.bpmn.Conditions;
 import io.sluice.bpmn.Deployments;
 import io.sluice.bpmn.Schedule;
+import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.StepExplanation;
@@ -40,9 +40,11 @@ public final class Mappings {
   static RunOpening validateRun(Project project, Mapping mapping, RunOptions options) {
     checkControlFlow(project, mapping);
     RunOpening opening = RunOpening.of(project.databaseOf(mapping), mapping, options);
-    if (opening.request().range() != null && mapping.loadSteps().stream().allMatch(step -> step.watermark() == null)) {
+    if (opening.request().range() != null
+        && mapping.loadSteps().stream().allMatch(step -> step.watermark() == null)) {
       throw SluiceException.invalid(
-          "--since and --until give a range of a watermark's column, but no step of '%s' has a 'watermark'".formatted(mapping.name()));
+          "--since and --until give a range of a watermark's column, but no step of '%s' has a 'watermark'"
+              .formatted(mapping.name()));
     }
     Validation.validate(project, mapping, opening.request());
     new Appends(project, mapping).refuseRepeat(opening.request());

@@ -34,7 +34,11 @@ class ControlController {
 
   private final Sluice sluice;
 
-  record StartRequest(@Nullable String mode, @Nullable Map<String, String> params, @Nullable String since, @Nullable String until) {
+  record StartRequest(
+      @Nullable String mode,
+      @Nullable Map<String, String> params,
+      @Nullable String since,
+      @Nullable String until) {
     RunOptions options() {
       List<String> modes =
           Arrays.stream(RunRequest.Mode.values())
@@ -53,7 +57,8 @@ class ControlController {
       }
       return RunOptions.DEFAULT
           .withMode(RunRequest.Mode.valueOf(wanted.toUpperCase(Locale.ROOT)))
-          .withParams(given).withRange(since, until);
+          .withParams(given)
+          .withRange(since, until);
     }
   }
 

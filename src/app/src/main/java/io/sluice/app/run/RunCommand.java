@@ -44,16 +44,30 @@ public final class RunCommand extends WaitingCommand {
       description = "Take that run's kept extract instead of reading the source.")
   @Nullable String reuse;
 
-  @Option(names = "--since", paramLabel = "VALUE", description = "Backfill: load the rows again whose watermark column has at least this value.")
+  @Option(
+      names = "--since",
+      paramLabel = "VALUE",
+      description = "Backfill: load the rows again whose watermark column has at least this value.")
   @Nullable String since;
 
-  @Option(names = "--until", paramLabel = "VALUE", description = "Backfill: leave out the rows from this value on. The watermark stays where it is.")
+  @Option(
+      names = "--until",
+      paramLabel = "VALUE",
+      description =
+          "Backfill: leave out the rows from this value on. The watermark stays where it is.")
   @Nullable String until;
 
   @Override
   RunResult await(Runner runner) {
     return runner.run(
         mapping,
-        new RunOptions(dryRun ? Mode.DRY_RUN : Mode.RUN, parameters.values(), from, full, reuse, since, until));
+        new RunOptions(
+            dryRun ? Mode.DRY_RUN : Mode.RUN,
+            parameters.values(),
+            from,
+            full,
+            reuse,
+            since,
+            until));
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
@@ -14,6 +13,7 @@ import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.FlowGraph;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.mapping.Repeatability;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Lexicon;
@@ -120,10 +120,13 @@ record FileNode(Source source, Source.File options, List<String> optional) imple
 
   /** The files that match. Without any, the node fails unless its readers are to be skipped. */
   private List<SourceFile> matching(NodeScope scope) {
-    List<SourceFile> files = SourceFiles.of(scope.flow().project(), options, scope.flow().parameters());
+    List<SourceFile> files =
+        SourceFiles.of(scope.flow().project(), options, scope.flow().parameters());
     if (files.isEmpty() && options.ifMissing() == Source.IfMissing.ERROR) {
       throw SluiceException.failed(
-          "No file matches " + Placeholders.fill(options.path(), scope.flow().parameters().values()) + ". Put it there, or add 'if_missing: skip'.");
+          "No file matches "
+              + Placeholders.fill(options.path(), scope.flow().parameters().values())
+              + ". Put it there, or add 'if_missing: skip'.");
     }
     return files;
   }

@@ -21,14 +21,20 @@ public record RunRequest(
     Map<String, ParameterValue> parameters,
     @Nullable String from,
     boolean full,
-    @Nullable String reuse, @Nullable Range range, @Nullable String day) {
+    @Nullable String reuse,
+    @Nullable Range range,
+    @Nullable String day) {
   /** The values of a watermark's column from {@code since} on and below {@code until}. */
   public record Range(@Nullable String since, @Nullable String until) {}
 
-  public RunRequest(Mode mode, Map<String, ParameterValue> parameters, @Nullable String from, boolean full, @Nullable String reuse) {
+  public RunRequest(
+      Mode mode,
+      Map<String, ParameterValue> parameters,
+      @Nullable String from,
+      boolean full,
+      @Nullable String reuse) {
     this(mode, parameters, from, full, reuse, null, null);
   }
-
 
   /** The kinds of run. */
   @PublicApi

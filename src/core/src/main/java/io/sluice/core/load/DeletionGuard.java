@@ -1,6 +1,5 @@
 package io.sluice.core.load;
 
-import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.RunDefinition;
@@ -9,6 +8,7 @@ import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.InputParameters;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.run.RunMappings;
 import io.sluice.core.sql.Lexicon;
 import java.util.List;
@@ -26,8 +26,10 @@ record DeletionGuard(Mapping mapping, LoadStep step, RunDefinition run) {
       return;
     }
     Set<String> parameters = new TreeSet<>(InputParameters.of(mapping, step, lexicon));
-    Placeholders.inSourcesOf(mapping, step).filter(mapping.params()::containsKey).forEach(parameters::add);
-parameters.removeIf(this::isTime);
+    Placeholders.inSourcesOf(mapping, step)
+        .filter(mapping.params()::containsKey)
+        .forEach(parameters::add);
+    parameters.removeIf(this::isTime);
     if (!parameters.isEmpty()) {
       throw refusal(
           "the step's rows depend on :%s, so the target's rows for other values would be deleted. %s"

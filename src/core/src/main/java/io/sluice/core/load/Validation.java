@@ -1,7 +1,5 @@
 package io.sluice.core.load;
 
-import io.sluice.core.position.Backfill;
-import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.input.supply.ColumnDrift;
@@ -13,9 +11,11 @@ import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.Backfill;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Renames;
 import io.sluice.core.position.Standing;
@@ -105,13 +105,18 @@ public final class Validation {
                     new ColumnDrift(session, run, step, planner.target(), supply, present).shape());
             PlannedStep load = new PlannedStep(database, run, step, plan, new Scratch("i$_"));
             MarkColumn.of(load).ifPresent(MarkColumn::requireSuitable);
-            Backfill.of(load).ifPresent(range -> {
-              range.requireValues(session);
-              // SQL that runs before the step may delete the range.
-              if (mapping.pre() == null && mapping.steps().stream().takeWhile(other -> !other.equals(step)).noneMatch(SqlStep.class::isInstance)) {
-                range.requireNoDoubles(session);
-              }
-            });
+            Backfill.of(load)
+                .ifPresent(
+                    range -> {
+                      range.requireValues(session);
+                      // SQL that runs before the step may delete the range.
+                      if (mapping.pre() == null
+                          && mapping.steps().stream()
+                              .takeWhile(other -> !other.equals(step))
+                              .noneMatch(SqlStep.class::isInstance)) {
+                        range.requireNoDoubles(session);
+                      }
+                    });
             return Explainer.explain(
                 load, supply.description() + Standing.of(session, mapping, load));
           });

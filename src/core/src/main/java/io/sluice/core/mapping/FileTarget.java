@@ -111,7 +111,8 @@ public record FileTarget(
     Value file = target.required("file");
     String path = file.text();
     if (path.replaceAll("\\{:\\w+}", "").matches(".*[*?{}].*")) {
-      throw file.mustBe("the path of one file, in which only parameters and " + RUN_ID + " are filled in");
+      throw file.mustBe(
+          "the path of one file, in which only parameters and " + RUN_ID + " are filled in");
     }
     String ending = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
     Format format =

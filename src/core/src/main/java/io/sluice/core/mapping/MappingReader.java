@@ -55,21 +55,22 @@ public final class MappingReader {
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
     loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));
-    Mapping read = new Mapping(
-        name,
-        text,
-        mapping.origin(),
-        mapping.optional("connection", Value::text),
-        DocumentParameters.addedTo(params, steps, mapping.origin()),
-        mapping.optional("pre", MappingReader::pre),
-        flow,
-        steps,
-        mapping.or("post", post -> post.each(MappingReader::post), List.of()),
-        triggers,
-        once,
-        FormerNames.read(name, mapping),
-        mapping.optional(
-            "undo", value -> value.duration("how long a run can be undone, such as 7d")));
+    Mapping read =
+        new Mapping(
+            name,
+            text,
+            mapping.origin(),
+            mapping.optional("connection", Value::text),
+            DocumentParameters.addedTo(params, steps, mapping.origin()),
+            mapping.optional("pre", MappingReader::pre),
+            flow,
+            steps,
+            mapping.or("post", post -> post.each(MappingReader::post), List.of()),
+            triggers,
+            once,
+            FormerNames.read(name, mapping),
+            mapping.optional(
+                "undo", value -> value.duration("how long a run can be undone, such as 7d")));
     Placeholders.check(read);
     return read;
   }

@@ -1,8 +1,8 @@
 package io.sluice.core.mapping;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.List;
 
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**

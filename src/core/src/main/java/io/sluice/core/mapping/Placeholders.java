@@ -1,14 +1,14 @@
 package io.sluice.core.mapping;
 
-import io.sluice.core.sql.ParameterValue;
 import io.sluice.core.SluiceException;
-import io.sluice.spi.yaml.Suggestions;
+import io.sluice.core.sql.ParameterValue;
 import io.sluice.spi.yaml.Origin;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.stream.Stream;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The parameters in a path or another text, written as in {@code in/sales_{:day}.csv}. */
 public final class Placeholders {
@@ -28,7 +28,8 @@ public final class Placeholders {
   public static Stream<String> inSourcesOf(Mapping mapping, LoadStep step) {
     return Stream.concat(
             Stream.of(step.source()),
-            new FlowGraph(mapping.flow()).behind(step.source()).stream().flatMap(FlowGraph::sourceOf))
+            new FlowGraph(mapping.flow())
+                .behind(step.source()).stream().flatMap(FlowGraph::sourceOf))
         .flatMap(Placeholders::inSource);
   }
 
@@ -39,7 +40,9 @@ public final class Placeholders {
         .replaceAll(
             found ->
                 Matcher.quoteReplacement(
-                    Optional.ofNullable(values.get(found.group(1))).map(ParameterValue::text).orElse(found.group())));
+                    Optional.ofNullable(values.get(found.group(1)))
+                        .map(ParameterValue::text)
+                        .orElse(found.group())));
   }
 
   /** A path with all its values. */
@@ -48,7 +51,8 @@ public final class Placeholders {
     Optional<String> open = in(path).findFirst();
     if (open.isPresent()) {
       throw SluiceException.failed(
-          "The file %s is known only with a value for '%s'. Give one with --param".formatted(written, open.get()));
+          "The file %s is known only with a value for '%s'. Give one with --param"
+              .formatted(written, open.get()));
     }
     return path;
   }
@@ -56,7 +60,9 @@ public final class Placeholders {
   /** Refuses a value that a path of the mapping takes, unless it is part of one plain name. */
   public static void requireFit(Mapping mapping, String name, String value) {
     if (UNFIT_FOR_PATH.matcher(value).find()
-        && mapping.loadSteps().stream().flatMap(step -> inPathsOf(mapping, step)).anyMatch(name::equals)) {
+        && mapping.loadSteps().stream()
+            .flatMap(step -> inPathsOf(mapping, step))
+            .anyMatch(name::equals)) {
       throw SluiceException.invalid(
           "The parameter '%s' goes into a path, so it cannot be '%s'. Give a value that is not empty, starts with no dot, and has none of / \\ * ? [ ] { } ,"
               .formatted(name, value));
@@ -78,19 +84,23 @@ public final class Placeholders {
       throw mapping
           .origin()
           .at("triggers", "file")
-          .invalid("A file trigger looks before there is a run, so it has no parameters. Write * in their place.");
+          .invalid(
+              "A file trigger looks before there is a run, so it has no parameters. Write * in their place.");
     }
   }
 
   static void requireDeclared(Mapping mapping, String name, Origin origin) {
     if (!name.equals("run_id") && !mapping.params().containsKey(name)) {
       throw origin.invalid(
-          "{:%s} is not declared under 'params'. %s".formatted(name, Suggestions.suggest(name, mapping.params().keySet())));
+          "{:%s} is not declared under 'params'. %s"
+              .formatted(name, Suggestions.suggest(name, mapping.params().keySet())));
     }
   }
 
   private static Stream<String> inPathsOf(Mapping mapping, LoadStep step) {
-    return Stream.concat(inSourcesOf(mapping, step), Stream.ofNullable(step.file()).flatMap(file -> in(file.path())));
+    return Stream.concat(
+        inSourcesOf(mapping, step),
+        Stream.ofNullable(step.file()).flatMap(file -> in(file.path())));
   }
 
   private static Stream<String> inSource(Source source) {

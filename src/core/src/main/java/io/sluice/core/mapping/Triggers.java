@@ -1,9 +1,9 @@
 package io.sluice.core.mapping;
-import java.time.ZoneOffset;
+
 import java.time.Instant;
 import java.time.LocalDate;
-
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**

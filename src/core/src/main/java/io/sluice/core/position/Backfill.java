@@ -1,24 +1,24 @@
 package io.sluice.core.position;
 
-import io.sluice.core.mapping.Strategy;
-import io.sluice.core.step.PlannedStep;
-import io.sluice.core.ledger.WorkSchema;
-import io.sluice.core.database.Session;
-import io.sluice.core.step.WorkTable;
-import io.sluice.core.rows.staged.StagedRows;
-import io.sluice.core.SluiceException;
-import io.sluice.core.database.TableShape;
-import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.Plurals;
-import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.SluiceException;
+import io.sluice.core.database.Session;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.StoredValues;
-import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.StepLog;
+import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.mapping.Strategy;
+import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
-import org.jspecify.annotations.Nullable;
+import io.sluice.core.step.PlannedStep;
+import io.sluice.core.step.WorkTable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads a half-open range of a watermark's column again. It neither reads nor moves the mark, and
@@ -31,7 +31,12 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
     return range == null
         ? Optional.empty()
         : MarkColumn.of(load)
-            .map(column -> new Backfill(column, bound(column, "since", range.since()), bound(column, "until", range.until())));
+            .map(
+                column ->
+                    new Backfill(
+                        column,
+                        bound(column, "since", range.since()),
+                        bound(column, "until", range.until())));
   }
 
   private static @Nullable String bound(MarkColumn column, String option, @Nullable String given) {
@@ -39,7 +44,8 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
     if (given != null && canonical == null) {
       throw SluiceException.invalid(
           "--%s is '%s', but the watermark of step '%s' is on %s, which is %s. Give a value of that type"
-              .formatted(option, given, column.load().step().name(), column.name(), column.type().sql()));
+              .formatted(
+                  option, given, column.load().step().name(), column.name(), column.type().sql()));
     }
     return canonical;
   }
@@ -61,7 +67,8 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
     }
     requireBelowMarks(session);
     TableShape target = load.plan().target();
-    if (target.uniqueKeys().stream().anyMatch(key -> load.plan().keys().names().containsAll(key.columns()))) {
+    if (target.uniqueKeys().stream()
+        .anyMatch(key -> load.plan().keys().names().containsAll(key.columns()))) {
       return;
     }
     int input = load.plan().input().names().indexOf(column.name());
@@ -87,24 +94,30 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
     PlannedStep load = column.load();
     List<String> per = Objects.requireNonNullElse(column.option().per(), List.of());
     Optional<String> next =
-        (WorkSchema.exists(session) ? Watermarks.positions(session, load).all() : List.<Positions.Stored>of())
+        (WorkSchema.exists(session)
+                ? Watermarks.positions(session, load).all()
+                : List.<Positions.Stored>of())
             .stream()
                 .filter(stored -> per.stream().allMatch(name -> hasThisValue(stored.basis(), name)))
                 .findFirst()
                 .map(Positions.Stored::mark)
                 .map(Mark::windowStart);
     if (next.isEmpty()) {
-      throw refusal("it has no mark yet, so its next run would append the same rows again. Run it without a range");
+      throw refusal(
+          "it has no mark yet, so its next run would append the same rows again. Run it without a range");
     }
     if (until == null || column.isAbove(session, until, next.get())) {
       throw refusal(
-          "its next run reads from %s on, and would append those rows again. Give --until %1$s at most".formatted(next.get()));
+          "its next run reads from %s on, and would append those rows again. Give --until %1$s at most"
+              .formatted(next.get()));
     }
   }
 
   private boolean hasThisValue(@Nullable Basis basis, String parameter) {
     return basis == null
-        || Objects.equals(basis.parameters().get(parameter), column.load().run().parameters().value(parameter).text());
+        || Objects.equals(
+            basis.parameters().get(parameter),
+            column.load().run().parameters().value(parameter).text());
   }
 
   /**
@@ -143,13 +156,19 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
           session,
           Note.count(
               "outdated rows",
-              "Not loaded again: %s whose key has a newer row after the range".formatted(Plurals.count(outdated, "row"))));
+              "Not loaded again: %s whose key has a newer row after the range"
+                  .formatted(Plurals.count(outdated, "row"))));
     }
-    log.note(session, Note.count("backfill", "Backfill of %s. The watermark stays where it is".formatted(inWords(column.name()))));
+    log.note(
+        session,
+        Note.count(
+            "backfill",
+            "Backfill of %s. The watermark stays where it is".formatted(inWords(column.name()))));
     return outdated
         + session.execute(
             "delete from %s where %s is null or not (%s)"
-                .formatted(StagedRows.table(load), column.staged(), condition(column.staged(), until)));
+                .formatted(
+                    StagedRows.table(load), column.staged(), condition(column.staged(), until)));
   }
 
   private long dropOutdated(Session session, String end) {
@@ -168,7 +187,8 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
                 condition("sl_value", end),
                 column.literal(end)));
     return session.execute(
-        "delete from %s where sl_row in (select sl_row from %s)".formatted(StagedRows.table(load), outdated));
+        "delete from %s where sl_row in (select sl_row from %s)"
+            .formatted(StagedRows.table(load), outdated));
   }
 
   /** A history puts an old row in its place instead. */
@@ -178,11 +198,14 @@ public record Backfill(MarkColumn column, @Nullable String since, @Nullable Stri
   }
 
   private String inWords(String name) {
-    return name + (since == null ? "" : " from " + since) + (until == null ? "" : " up to, and without, " + until);
+    return name
+        + (since == null ? "" : " from " + since)
+        + (until == null ? "" : " up to, and without, " + until);
   }
 
   private SluiceException refusal(String reason) {
     return SluiceException.invalid(
-        "Step '%s' appends, and cannot load this range again: %s".formatted(column.load().step().name(), reason));
+        "Step '%s' appends, and cannot load this range again: %s"
+            .formatted(column.load().step().name(), reason));
   }
 }

@@ -38,10 +38,11 @@ public final class Reuse {
             .read(
                 session -> {
                   RunDefinition kept = RunDefinition.read(session, keptBy);
-if (watermark != null && kept.request().range() != null) {
-  throw SluiceException.failed(
-     "--reuse: run %s was a backfill, and its extract would move the watermark past rows that it lacks. Run without --reuse".formatted(keptBy));
-}
+                  if (watermark != null && kept.request().range() != null) {
+                    throw SluiceException.failed(
+                        "--reuse: run %s was a backfill, and its extract would move the watermark past rows that it lacks. Run without --reuse"
+                            .formatted(keptBy));
+                  }
                   if (!Basis.parametersOf(execution.mapping(), step, kept, per)
                       .equals(Basis.parametersOf(execution.mapping(), step, load.run(), per))) {
                     throw SluiceException.failed(

@@ -1,10 +1,9 @@
 package io.sluice.core.position;
 
-import io.sluice.core.ledger.Note;
-import io.sluice.core.ledger.StepLog;import org.jspecify.annotations.Nullable;
-
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.ledger.Note;
+import io.sluice.core.ledger.StepLog;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
@@ -13,6 +12,7 @@ import io.sluice.core.step.PlannedStep;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Moves a step's watermark to the highest value that it has loaded. */
 public final class Watermarks {
@@ -46,7 +46,9 @@ public final class Watermarks {
     if (staged != null) {
       watermarks.orElseThrow().commit(staged);
     } else if (watermarks.isPresent() && Backfill.of(load).isEmpty()) {
-      watermarks.get().commit(execution.state().get(session, Window.PART), unloaded, execution.log());
+      watermarks
+          .get()
+          .commit(execution.state().get(session, Window.PART), unloaded, execution.log());
     }
   }
 
@@ -82,8 +84,12 @@ public final class Watermarks {
   }
 
   private Note noteOf(@Nullable String before, String now) {
-    String change = before == null ? "is at" : before.equals(now) ? "stays at" : "moved from " + before + " to";
-    return new Note(Note.Kind.WATERMARK, now, "The watermark on %s %s %s".formatted(column.name(), change, now));
+    String change =
+        before == null ? "is at" : before.equals(now) ? "stays at" : "moved from " + before + " to";
+    return new Note(
+        Note.Kind.WATERMARK,
+        now,
+        "The watermark on %s %s %s".formatted(column.name(), change, now));
   }
 
   /** The arrivals, with {@code sl_loaded}: their identity if the target has them as they came. */

@@ -54,10 +54,14 @@ public final class WindowOpening {
     Claiming.remark(claim).ifPresent(notes::add);
   }
 
-  /** The window of a load that reads its source by a watermark, unless it is a backfill. It is stored for later phases. */
+  /**
+   * The window of a load that reads its source by a watermark, unless it is a backfill. It is
+   * stored for later phases.
+   */
   public static Optional<Window> open(
       Execution execution, PlannedStep load, SourceDatabase source) {
- return MarkColumn.of(load).filter(column -> Backfill.of(load).isEmpty())
+    return MarkColumn.of(load)
+        .filter(column -> Backfill.of(load).isEmpty())
         .map(column -> new WindowOpening(execution, column, source))
         .map(opening -> opening.store(opening.ofSource()));
   }

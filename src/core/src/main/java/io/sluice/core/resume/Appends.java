@@ -1,9 +1,8 @@
 package io.sluice.core.resume;
-import io.sluice.core.database.Parameters;
 
-import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Parameters;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.input.file.DocumentReference;
@@ -17,6 +16,7 @@ import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.project.Project;
@@ -191,7 +191,8 @@ public record Appends(Project project, Mapping mapping) {
                                     Objects.requireNonNullElse(
                                         document.contentHash(), document.id()),
                                     Optional.empty()))
-                    : SourceFiles.of(project, source, new Parameters(request.parameters())).stream().map(file -> Content.of(file)));
+                    : SourceFiles.of(project, source, new Parameters(request.parameters())).stream()
+                        .map(file -> Content.of(file)));
   }
 
   /** The files whose rows the step adds each time that it runs. */
@@ -200,7 +201,7 @@ public record Appends(Project project, Mapping mapping) {
         Stream.concat(Stream.of(step.source()), nodesOf(step).flatMap(FlowGraph::sourceOf))
             .filter(Source.File.class::isInstance)
             .map(Source.File.class::cast)
-.filter(file -> Placeholders.in(file.path()).noneMatch("run_id"::equals))
+            .filter(file -> Placeholders.in(file.path()).noneMatch("run_id"::equals))
             .toList();
     boolean repeats =
         step.strategy().doublesRepeatedRows()

@@ -1,5 +1,4 @@
 package io.sluice.core.run;
-import java.util.Objects;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Database;
@@ -10,6 +9,7 @@ import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.SetAside;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -78,7 +78,7 @@ public record FailedRun(RunSummary run, RunRequest request, State state) {
                 failed ->
                     !failed.id().equals(later.runId())
                         && failed.request.mode() == later.request().mode()
-&& Objects.equals(failed.request.range(), later.request().range())
+                        && Objects.equals(failed.request.range(), later.request().range())
                         && failed.request.parameters().equals(later.request().parameters()))
             .toList();
     all.stream()

@@ -1,12 +1,12 @@
 package io.sluice.core.run;
 
-import io.sluice.core.ledger.Note;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.sluice.core.ledger.Counts;
+import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import java.util.List;
@@ -56,7 +56,8 @@ public record RunJson(
    *
    * @param value the watermark, or the id of the run that the step has started
    */
-  public record StepNote(String kind, String text, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
+  public record StepNote(
+      String kind, String text, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String value) {
     static StepNote of(Note note) {
       boolean hasValue = note.kind() == Note.Kind.WATERMARK || note.kind() == Note.Kind.RUN;
       return new StepNote(note.kind().label(), note.text(), hasValue ? note.subject() : null);
@@ -100,9 +101,7 @@ public record RunJson(
                     standing(result, step).label(),
                     step.message(),
                     step.counts(),
-                    result.notesOf(step.name()).stream()
-                        .map(StepNote::of)
-                        .toList()))
+                    result.notesOf(step.name()).stream().map(StepNote::of).toList()))
         .toList();
   }
 }

@@ -1,6 +1,4 @@
 package io.sluice.core.run;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
@@ -10,6 +8,8 @@ import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.mapping.Mapping;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
 
 /** A run whose request has been checked, and which can now be recorded. */
 public record RunOpening(Mapping mapping, RunRequest request) {
@@ -20,7 +20,8 @@ public record RunOpening(Mapping mapping, RunRequest request) {
   }
 
   /** The same for a run that belongs to a day: that of its firing, or of the run that calls it. */
-  public static RunOpening of(Database database, Mapping mapping, RunOptions options, LocalDate day) {
+  public static RunOpening of(
+      Database database, Mapping mapping, RunOptions options, LocalDate day) {
     if (options.mode().undoes()) {
       throw SluiceException.invalid(
           "An undo is started for the run that it takes back, not for a mapping");
@@ -42,7 +43,9 @@ public record RunOpening(Mapping mapping, RunRequest request) {
                 : RunParameters.all(database, mapping, options.params(), day),
             options.from(),
             options.full(),
-            options.reuse(), rangeOf(options), day.toString()));
+            options.reuse(),
+            rangeOf(options),
+            day.toString()));
   }
 
   private static RunRequest.@Nullable Range rangeOf(RunOptions options) {

@@ -24,7 +24,9 @@ public record RunOptions(
     Map<String, String> params,
     @Nullable String from,
     boolean full,
-    @Nullable String reuse, @Nullable String since, @Nullable String until) {
+    @Nullable String reuse,
+    @Nullable String since,
+    @Nullable String until) {
   public static final RunOptions DEFAULT = new RunOptions(Mode.RUN, Map.of(), null, false, null);
 
   public RunOptions {
@@ -32,7 +34,12 @@ public record RunOptions(
   }
 
   /** Options with no range. */
-  public RunOptions(Mode mode, Map<String, String> params, @Nullable String from, boolean full, @Nullable String reuse) {
+  public RunOptions(
+      Mode mode,
+      Map<String, String> params,
+      @Nullable String from,
+      boolean full,
+      @Nullable String reuse) {
     this(mode, params, from, full, reuse, null, null);
   }
 

@@ -1,8 +1,5 @@
 package io.sluice.core.run;
 
-import io.sluice.core.mapping.Placeholders;import java.util.stream.Stream;
-import java.time.LocalDate;
-
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
@@ -12,6 +9,7 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.input.file.DocumentReference;
 import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
 import io.sluice.core.sql.ParameterValue;
@@ -19,6 +17,7 @@ import io.sluice.core.sql.SqlText;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.math.BigInteger;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the values of a mapping's parameters. */
@@ -51,15 +51,17 @@ public final class RunParameters {
   }
 
   /** Every parameter in its canonical text. One that has no value and no default is invalid. */
-  public static Map<String, ParameterValue> all(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
- return requiring(mapping.params().keySet(), mapping, known(database, mapping, given, day));
+  public static Map<String, ParameterValue> all(
+      Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
+    return requiring(mapping.params().keySet(), mapping, known(database, mapping, given, day));
   }
 
   /**
-   * As {@link #all}, but open rows have their own values, so only the SQL steps and the file targets of a replay need
- * any. The others are null.
+   * As {@link #all}, but open rows have their own values, so only the SQL steps and the file
+   * targets of a replay need any. The others are null.
    */
-  public static Map<String, ParameterValue> ofReplay(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
+  public static Map<String, ParameterValue> ofReplay(
+      Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
     Set<String> needed = new HashSet<>();
     for (Step step : mapping.steps()) {
       if (step instanceof SqlStep sql && sql.onReplay()) {
@@ -95,11 +97,13 @@ public final class RunParameters {
   }
 
   /** The parameters that are given or have a default. An unknown name or bad value is invalid. */
-  public static Map<String, ParameterValue> known(Database database, Mapping mapping, Map<String, String> given) {
+  public static Map<String, ParameterValue> known(
+      Database database, Mapping mapping, Map<String, String> given) {
     return known(database, mapping, given, mapping.triggers().dayAt(database.clock().instant()));
   }
 
-  private static Map<String, ParameterValue> known(Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
+  private static Map<String, ParameterValue> known(
+      Database database, Mapping mapping, Map<String, String> given, LocalDate day) {
     for (String name : given.keySet()) {
       if (!mapping.params().containsKey(name)) {
         throw SluiceException.invalid(
@@ -136,7 +140,8 @@ public final class RunParameters {
                 var unused = DocumentReference.listOf(name, text);
               }
               String canonical =
-                  canonical(database, declared.on(day, text), type).orElseThrow(
+                  canonical(database, declared.on(day, text), type)
+                      .orElseThrow(
                           () -> {
                             String fault =
                                 "The parameter '%s' has the type %s, which '%s' does not fit.%s"
@@ -146,7 +151,7 @@ public final class RunParameters {
                                 : origin.invalid(fault);
                           });
               Placeholders.requireFit(mapping, name, canonical);
-values.put(name, new ParameterValue(declared.type(), canonical));
+              values.put(name, new ParameterValue(declared.type(), canonical));
             });
     return values;
   }

@@ -1,9 +1,9 @@
 package io.sluice.core.input.file;
-import io.sluice.core.database.Parameters;
 
-import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Parameters;
 import io.sluice.core.mapping.FileDelivery;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
 import io.sluice.core.store.FileStore;
@@ -31,7 +31,7 @@ public final class SourceFiles {
 
   /** The files that a source names now. Steps, flows and checks all find them here. */
   public static List<SourceFile> of(Project project, Source.File source, Parameters parameters) {
- return of(project, Placeholders.path(source.path(), parameters.values()), source.delivery());
+    return of(project, Placeholders.path(source.path(), parameters.values()), source.delivery());
   }
 
   /** The same for a glob, without markers, archived files and uploads under a passing name. */

@@ -120,7 +120,7 @@ final class ConnectorAccess implements ForeignAccess {
 
   /** A look-back can take a number's bound out of its column's range, so it has no type. */
   private static String literal(Conversions conversions, String text, Column column) {
- Kind kind = ForeignAccess.kindOf(text, column);
+    Kind kind = ForeignAccess.kindOf(text, column);
     if (kind == Kind.INTEGER || kind == Kind.DECIMAL) {
       return new BigDecimal(text).toPlainString();
     }

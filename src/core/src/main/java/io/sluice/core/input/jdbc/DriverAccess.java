@@ -98,10 +98,17 @@ final class DriverAccess implements ForeignAccess {
         Column column = ForeignAccess.columnOf(bound, columns);
         String quote = connection.getMetaData().getIdentifierQuoteString().strip();
         String quoted = quote + column.name().replace(quote, quote + quote) + quote;
-        sql = "select * from (" + sql + ") q" + ForeignAccess.within(quoted, bound, text -> {
-  arguments.add(JdbcValues.value(text, ForeignAccess.kindOf(text, column)));
-  return "?";
-});
+        sql =
+            "select * from ("
+                + sql
+                + ") q"
+                + ForeignAccess.within(
+                    quoted,
+                    bound,
+                    text -> {
+                      arguments.add(JdbcValues.value(text, ForeignAccess.kindOf(text, column)));
+                      return "?";
+                    });
       }
       List<TextReader> readers =
           columns.stream()

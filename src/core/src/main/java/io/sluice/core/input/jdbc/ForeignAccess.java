@@ -1,6 +1,4 @@
 package io.sluice.core.input.jdbc;
-import java.util.function.UnaryOperator;
-import java.util.ArrayList;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
@@ -14,8 +12,10 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +99,8 @@ interface ForeignAccess {
   }
 
   /**
+   * The where clause for the bounds.
+   *
    * @param value gives the SQL for a bound, and is called in the order in which they stand
    */
   static String within(String column, Bounds bounds, UnaryOperator<String> value) {
@@ -111,6 +113,8 @@ interface ForeignAccess {
     if (below != null) {
       conditions.add("q.%s < %s".formatted(column, value.apply(below)));
     }
-    return conditions.isEmpty() ? "" : " where %s or q.%s is null".formatted(String.join(" and ", conditions), column);
+    return conditions.isEmpty()
+        ? ""
+        : " where %s or q.%s is null".formatted(String.join(" and ", conditions), column);
   }
 }

@@ -21,8 +21,11 @@ public final class ForeignDatabase {
   private final Supplier<ForeignAccess> choice;
   private @Nullable ForeignAccess chosen;
 
-  /** Only the rows whose column is null, or at least one value and below another. Both are canonical text, and null for an open end. */
-public record Bounds(String column, @Nullable String lowest, @Nullable String below) {}
+  /**
+   * Only the rows whose column is null, or at least one value and below another. Both are canonical
+   * text, and null for an open end.
+   */
+  public record Bounds(String column, @Nullable String lowest, @Nullable String below) {}
 
   /** Connects to nothing yet. */
   public ForeignDatabase(ConnectionSettings settings, Path projectFolder, ClassLoader plugins) {

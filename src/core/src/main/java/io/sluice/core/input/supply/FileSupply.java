@@ -1,8 +1,7 @@
 package io.sluice.core.input.supply;
-import io.sluice.core.database.Parameters;
 
-import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
@@ -15,6 +14,7 @@ import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Placeholders;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
@@ -39,7 +39,7 @@ final class FileSupply implements Supply {
   private final Project project;
   private final LoadStep step;
   private final Source.File options;
-private final Parameters parameters;
+  private final Parameters parameters;
   private List<SourceFile> found = List.of();
   private @Nullable ChosenFiles chosen;
   private @Nullable TextSource source;
@@ -48,7 +48,7 @@ private final Parameters parameters;
     this.project = project;
     this.step = step;
     this.options = options;
-this.parameters = parameters;
+    this.parameters = parameters;
   }
 
   @Override
@@ -116,8 +116,7 @@ this.parameters = parameters;
   private String nothingToRead(boolean noneAtAll) {
     return options.isDocument()
         ? "The variable '%s' has no %sdocument".formatted(options.path(), noneAtAll ? "" : "new ")
-        : (noneAtAll ? "No file matches " : "No new, settled file matches ")
-            + path() + place();
+        : (noneAtAll ? "No file matches " : "No new, settled file matches ") + path() + place();
   }
 
   /** Some of a full extract's files are not one: the target would lose the others' rows. */

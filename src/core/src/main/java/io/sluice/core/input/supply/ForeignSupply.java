@@ -1,6 +1,5 @@
 package io.sluice.core.input.supply;
 
-import io.sluice.core.position.Backfill;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
@@ -10,6 +9,7 @@ import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.Backfill;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Window;
 import io.sluice.core.position.WindowOpening;
@@ -38,15 +38,20 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
         window
             .map(Window::query)
             .map(query -> database.source(query, Map.of(), null))
-            .orElseGet(
-                () -> source(bounds(load, window).orElse(null)));
+            .orElseGet(() -> source(bounds(load, window).orElse(null)));
     return new TextStaging(execution, load, source).stage();
   }
 
   private Optional<Bounds> bounds(PlannedStep load, Optional<Window> window) {
     return Backfill.of(load)
-        .map(range -> new Bounds(range.column().name(), range.since(), range.readsBelow(database::ask)))
-        .or(() -> window.map(Window::from).map(from -> new Bounds(MarkColumn.of(load).orElseThrow().name(), from, null)));
+        .map(
+            range ->
+                new Bounds(range.column().name(), range.since(), range.readsBelow(database::ask)))
+        .or(
+            () ->
+                window
+                    .map(Window::from)
+                    .map(from -> new Bounds(MarkColumn.of(load).orElseThrow().name(), from, null)));
   }
 
   @Override

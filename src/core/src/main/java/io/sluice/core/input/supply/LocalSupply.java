@@ -1,6 +1,5 @@
 package io.sluice.core.input.supply;
 
-import io.sluice.core.position.Backfill;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
@@ -11,6 +10,7 @@ import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.position.Backfill;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Window;
 import io.sluice.core.position.WindowOpening;
@@ -76,7 +76,11 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
   private String rows(Session session, PlannedStep load, Optional<Window> window) {
     String within =
         Backfill.of(load)
-            .map(range -> range.condition(load.syntax().quote(range.column().name()), range.readsBelow(load.database()::read)))
+            .map(
+                range ->
+                    range.condition(
+                        load.syntax().quote(range.column().name()),
+                        range.readsBelow(load.database()::read)))
             .or(() -> window.map(Window::from).map(from -> within(load, from)))
             .orElse(Sql.TRUE);
     Optional<String> table = step.source().tableName();

@@ -1,7 +1,6 @@
 package io.sluice.core.input.supply;
-import java.util.Map;
-import io.sluice.core.database.Parameters;
 
+import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.ProvidedSource;
@@ -13,6 +12,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.spi.source.SourceFile;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +60,8 @@ final class ProvidedSupply implements Supply {
   }
 
   private Supply asFiles(List<SourceFile> files) {
-    return new FileSupply(source.project(), step, source.source().values(), new Parameters(Map.of())).only(files);
+    return new FileSupply(
+            source.project(), step, source.source().values(), new Parameters(Map.of()))
+        .only(files);
   }
 }
