@@ -11,7 +11,11 @@ public final class ElementTemplates {
   private ElementTemplates() {}
 
   public static List<Resource> all() {
-    return Stream.of("sluice-run-mapping.json", "sluice-load-step.json", "sluice-sql-step.json")
+    return Stream.of(
+            "sluice-run-mapping.json",
+            "sluice-load-step.json",
+            "sluice-sql-step.json",
+            "sluice-check-step.json")
         .map(name -> Resource.shipped(name, "templates/" + name))
         .toList();
   }

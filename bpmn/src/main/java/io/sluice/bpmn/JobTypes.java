@@ -8,13 +8,16 @@ public final class JobTypes {
   /** For a single step in a drawn model: joins the open run, or opens one for this step alone. */
   public static final String BEGIN_STEP = "sluice:begin-step";
 
-  /** Runs a SQL step, {@code pre} or a {@code post}. */
+  /** Runs a SQL or {@code check_table} step, {@code pre} or a {@code post}. */
   public static final String SQL = "sluice:sql";
 
   /** Raises the incident of {@code on_failure: suspend}, and completes once that is resolved. */
   public static final String SUSPEND = "sluice:suspend";
 
-  /** Gives the run's status so far, after steps that were drawn by hand. */
+  /**
+   * Follows the steps where {@code post} needs it: tries blocked deletes again, and gives the run's
+   * status so far.
+   */
   public static final String STATUS = "sluice:status";
 
   /** Records the run's final status. */

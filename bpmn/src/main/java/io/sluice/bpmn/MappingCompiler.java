@@ -2,6 +2,7 @@ package io.sluice.bpmn;
 
 import static io.sluice.bpmn.RunModel.SKIP_TO;
 
+import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
@@ -16,7 +17,14 @@ public final class MappingCompiler {
 
   /** The process that runs the mapping. */
   public static Resource compile(Mapping mapping) {
-    return run(mapping, model -> steps(mapping, model));
+    return run(
+        mapping,
+        model -> {
+          steps(mapping, model);
+          if (!mapping.post().isEmpty() && mayDeleteLater(mapping)) {
+            model.readStatus();
+          }
+        });
   }
 
   /** The process that takes up the mapping's open rows alone. */
@@ -46,9 +54,22 @@ public final class MappingCompiler {
     model.endSteps();
   }
 
+  /**
+   * Whether a delete may have to be tried again after the last step. Without {@code post}, the job
+   * that ends the run does that.
+   */
+  private static boolean mayDeleteLater(Mapping mapping) {
+    return mapping.steps().stream()
+        .limit(mapping.steps().size() - 1L)
+        .anyMatch(
+            step ->
+                step instanceof LoadStep load
+                    && (load.deleteMissing() || load.deleteWhen() != null));
+  }
+
   static List<Step> replayedSteps(Mapping mapping) {
     return mapping.steps().stream()
-        .filter(step -> !(step instanceof SqlStep sql) || sql.onReplay())
+        .filter(step -> step instanceof LoadStep || (step instanceof SqlStep sql && sql.onReplay()))
         .toList();
   }
 

@@ -14,6 +14,7 @@ import static io.sluice.bpmn.Variables.STEPS;
 
 import io.sluice.core.Digests;
 import io.sluice.core.Json;
+import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.OnFailure;
@@ -159,7 +160,7 @@ final class RunModel {
           : call;
     }
     return track
-        .task(SERVICE_TASK, id, "Run SQL " + step.name())
+        .task(SERVICE_TASK, id, (step instanceof CheckStep ? "Check " : "Run SQL ") + step.name())
         .job(JobTypes.SQL)
         .input(Variables.STEP, name);
   }

@@ -29,7 +29,8 @@ class ElementTemplatesTest {
         .containsExactly(
             Map.entry("Run Sluice mapping", ProcessIds.RUN),
             Map.entry("Sluice load step", ProcessIds.STEP),
-            Map.entry("Sluice SQL step", ProcessIds.STEP));
+            Map.entry("Sluice SQL step", ProcessIds.STEP),
+            Map.entry("Sluice check step", ProcessIds.STEP));
   }
 
   /** Modeler hides the mappings that a template does not declare, and flags an old version. */

@@ -29,6 +29,7 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunState;
 import io.sluice.core.run.RunSummary;
+import io.sluice.core.target.upsert.SecondDeletes;
 import io.sluice.core.undo.Undo;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import java.util.LinkedHashMap;
@@ -116,6 +117,7 @@ final class RunJobs {
     RunEnding ending =
         new RunEnding(
             project.prepared(job.required(Variables.CONNECTION)), job.required(Variables.RUN_ID));
+    new SecondDeletes(ending.database(), ending.runId()).perform();
     new FailedRuns(project).prepareEnd(ending.database(), ending.runId());
     boolean endedHere = ending.finish(job.key(), job.cancellation());
     RunResult result = ending.tidy();

@@ -21,8 +21,11 @@ import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
+import io.sluice.core.tablecheck.TableCheckJob;
+import io.sluice.core.target.upsert.SecondDeletes;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** The jobs that work on a step, {@code pre} or {@code post}. */
@@ -39,6 +42,18 @@ final class StepJobs {
     SqlTask task = task(job);
     SqlJob.Outcome outcome;
     try {
+      Optional<TableCheckJob> check =
+          task.isStep()
+              ? TableCheckJob.of(database(job), runId(job), task.name())
+              : Optional.empty();
+      if (check.isPresent()) {
+        return Answer.complete(
+            standing(
+                job,
+                JobVariables.of(
+                    runId(job),
+                    check.get().perform(job.key(), isUndecided(job), job.cancellation()))));
+      }
       outcome =
           new SqlJob(database(job), runId(job), task, columns(job))
               .perform(
@@ -99,6 +114,7 @@ final class StepJobs {
   }
 
   Answer status(Delivery job) {
+    new SecondDeletes(database(job), runId(job)).perform();
     return Answer.complete(Map.of(Variables.STATUS, read(job, RunRecords::statusSoFar).label()));
   }
 

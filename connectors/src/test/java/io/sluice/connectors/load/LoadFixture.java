@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.database.Cancellation;
+import io.sluice.core.database.Database;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorReader;
@@ -18,9 +19,14 @@ import io.sluice.core.load.LoadPhases;
 import io.sluice.core.load.Phase;
 import io.sluice.core.load.PhaseResult;
 import io.sluice.core.load.Validation;
+import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.project.Project;
+import io.sluice.core.run.RunRecords;
+import io.sluice.core.tablecheck.TableCheckJob;
+import io.sluice.core.target.upsert.SecondDeletes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * A project with one mapping, {@code m}, whose load steps it runs without an engine: it follows the
@@ -112,21 +119,36 @@ public final class LoadFixture implements AutoCloseable {
     return last(run(request(RunRequest.Mode.DRY_RUN)));
   }
 
-  /** Runs every load step, whatever becomes of those before it. */
+  /** Runs every load and check step, whatever becomes of those before it. */
   public List<StepResult> run(RunRequest request) {
     Mapping mapping = mapping();
     Validation.validate(project, mapping, request);
     runId = "run-" + KEYS.incrementAndGet();
     phases.clear();
     project.prepared("dw").write(new RunDefinition(runId, "m", mapping.text(), request)::insert);
-    List<StepResult> results = new ArrayList<>();
+
     for (LoadStep step : mapping.loadSteps()) {
       call =
           new LoadPhases.Call(
               "dw", runId, step.name(), KEYS.incrementAndGet(), KEYS.incrementAndGet());
       model = new StrategyModel(step.strategy());
-      results.add(proceed());
+      proceed();
     }
+    Database dw = project.database("dw");
+    for (CheckStep step : mapping.checkSteps()) {
+      long jobKey = KEYS.incrementAndGet();
+      Stream.of(1, 2)
+          .forEach(
+              delivery ->
+                  TableCheckJob.of(dw, runId, step.name())
+                      .orElseThrow()
+                      .perform(jobKey, false, new Cancellation()));
+    }
+    new SecondDeletes(dw, runId).perform();
+    List<StepResult> results =
+        dw.read(session -> new RunRecords(session, runId).result().steps()).stream()
+            .filter(result -> !(mapping.step(result.name()) instanceof SqlStep))
+            .toList();
     end("success");
     return results;
   }

@@ -15,6 +15,7 @@ import io.sluice.app.run.StopCommand;
 import io.sluice.app.run.UndoCommand;
 import io.sluice.app.starter.DemoCommand;
 import io.sluice.app.starter.InitCommand;
+import io.sluice.app.steward.CheckCommand;
 import io.sluice.app.steward.ErrorsCommand;
 import io.sluice.app.steward.PurgeCommand;
 import io.sluice.app.steward.TraceCommand;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Command;
       InitCommand.class,
       ValidateCommand.class,
       PlanCommand.class,
+      CheckCommand.class,
       RunCommand.class,
       ReplayCommand.class,
       ResumeCommand.class,

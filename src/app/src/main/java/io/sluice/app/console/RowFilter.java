@@ -49,7 +49,7 @@ record RowFilter(
   }
 
   Selection toEdit() {
-    return selection(Selection.states(state, null));
+    return selection(Selection.statesToEdit(state));
   }
 
   private Selection selection(Set<ErrorState> states) {

@@ -63,7 +63,7 @@ record RunDiagram(String xml, Map<String, String> path) {
   static RunDiagram ofStep(Mapping mapping, RunResult result, List<JobRecord> jobs, String step) {
     if (!(mapping.step(step) instanceof LoadStep load)) {
       throw SluiceException.invalid(
-          "Step '%s' is SQL, and has no model of its own".formatted(step));
+          "Step '%s' is one job, and has no model of its own".formatted(step));
     }
     Resource model =
         Deployments.shipped().stream()

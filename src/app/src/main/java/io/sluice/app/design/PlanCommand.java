@@ -28,7 +28,7 @@ public final class PlanCommand implements SluiceCommand {
 
   @Mixin ParameterOptions parameters;
 
-  /** A step has either {@code sql} or {@code load}. */
+  /** A step has {@code sql} or {@code load}, unless it checks a table. */
   record PlannedStep(
       String name,
       @Nullable String when,

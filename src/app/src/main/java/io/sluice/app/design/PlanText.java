@@ -4,6 +4,7 @@ import io.sluice.app.command.Output;
 import io.sluice.app.command.Table;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.load.StepExplanation;
+import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Post;
 import io.sluice.core.plan.Keys;
@@ -28,6 +29,10 @@ final class PlanText {
       String heading = "Step " + step.name() + (step.when() == null ? "" : ", when " + step.when());
       if (step.sql() != null) {
         sql(heading, step.sql());
+      }
+      if (mapping.step(step.name()) instanceof CheckStep check) {
+        output.line(
+            "\n%s\nChecks the rows of %s, and changes none.".formatted(heading, check.table()));
       }
       if (step.load() != null) {
         load(heading, step.load());

@@ -50,7 +50,7 @@ final class Filters {
 
   /** For editing, which is of open rows. */
   Selection toEdit(List<String> ids) {
-    return selection(Selection.states(state, null), ids.stream().map(Selection::id).toList());
+    return selection(Selection.statesToEdit(state), ids.stream().map(Selection::id).toList());
   }
 
   private Selection selection(Set<ErrorState> states, List<Long> ids) {

@@ -40,7 +40,10 @@ final class ListCommand implements SluiceCommand {
               reader.forEach(
                   mapping, selection, start, limit, row -> item.accept(ErrorJson.row(row))));
     } else if (none) {
-      output.line(selection.equals(Selection.OPEN) ? "No open rows." : "No row matches.");
+      output.line(
+          !selection.isNarrowed() && selection.states().equals(Selection.LISTED_STATES)
+              ? "No open rows."
+              : "No row matches.");
     } else {
       AtomicLong last = new AtomicLong();
       reader.forEach(

@@ -42,10 +42,12 @@ final class SummaryCommand implements SluiceCommand {
       }
     }
     output.table(table);
+    long found = steps.stream().mapToLong(StepSummary::found).sum();
     output.line(
         "\n%s. Next: sluice errors list %s"
             .formatted(
-                Words.count(steps.stream().mapToLong(StepSummary::open).sum(), "open row"),
+                Words.count(steps.stream().mapToLong(StepSummary::open).sum(), "open row")
+                    + (found == 0 ? "" : " and " + Words.count(found, "finding")),
                 mapping.name()));
     return ExitStatus.OK;
   }

@@ -63,6 +63,7 @@ final class Conflicts {
               || rejectShared(session)
               || (load.plan().referencesItself()
                   && new Ancestry(delta, this::isRemoved).rejectOrphans(session, twinnedKey))
+              || new Kin(load).rejectOrphans(session, delta)
               || handovers.rejectSwaps(session);
     } while (changed
         || (load.hasSemanticKey() && acquittals++ < MOST_ACQUITTALS && acquit(session)));

@@ -58,7 +58,8 @@ public final class Judge {
     new MappedRows(load).store(session, refusals);
 
     Match match = planned.prepared(session);
-    JudgedRows delta = delta(load, afterCommits);
+    boolean awaits = new MappedRows(load).anyAwaits(session);
+    JudgedRows delta = awaits ? new JudgedRows(load, true) : delta(load, afterCommits);
     boolean seeksDiscards = earlier.mayHaveDiscards(session);
     // A discarded row must be found before the database refuses it.
     boolean thorough = wantsThorough || seeksDiscards;
@@ -74,7 +75,8 @@ public final class Judge {
       findings = fill(session, delta, match, refusals, thorough, discarded > 0);
     }
     match.conclude(session, delta);
-    boolean arranged = order(session, delta, findings.handovers());
+    boolean arranged =
+        order(session, delta, findings.handovers(), awaits && new Kin(load).isSought());
 
     List<JudgedRows.Group> groups = delta.groups(session, extract, Range.ALL, match.usual());
     Missing missing = findings.missing();
@@ -112,7 +114,7 @@ public final class Judge {
             screen.uniques(),
             twinned,
             new KeyQueues(delta, leftOpen),
-            missing.rows() > 0);
+            missing.rows() > 0 && load.plan().softDelete() == null);
     Optional<HeldUnits> units = load.unit().map(unit -> new HeldUnits(delta, unit, leftOpen));
     Optional<Handovers> handovers;
     do {
@@ -122,9 +124,11 @@ public final class Judge {
     return new Findings(asides, missing, handovers);
   }
 
-  private boolean order(Session session, JudgedRows delta, Optional<Handovers> handovers) {
+  private boolean order(
+      Session session, JudgedRows delta, Optional<Handovers> handovers, boolean hasKin) {
     boolean arranges =
-        handovers.isPresent()
+        hasKin
+            || handovers.isPresent()
             || (load.plan().referencesItself()
                 && (load.resumes()
                     || load.transform().omits()

@@ -84,8 +84,10 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
             && JudgedRows.counts(groups).of(Count.INSERTED) == 0
             && !load.step().allowEmpty()
         ? Optional.of(
-            "There are no valid rows, so clear_target would leave %s empty. Set 'allow_empty: true' if that is meant"
-                .formatted(load.plan().target().name()))
+            "There are no valid rows, so clear_target would leave %s%s empty. Set 'allow_empty: true' if that is meant"
+                .formatted(
+                    load.step().deleteWithin() == null ? "" : "its slice of ",
+                    load.plan().target().name()))
         : Optional.empty();
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.plan.Awaited;
 import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.plan.Unit;
@@ -32,6 +33,17 @@ public record MappedRows(PlannedStep load) {
     if (!load.transform().trivial()) {
       table().fill(session, query(refusals, Range.ALL));
     }
+    Kin kin = new Kin(load);
+    for (long rounds = kin.pair(session, relation()); rounds > 0; rounds--) {
+      kin.lend(session, relation());
+      table().fill(session, select(transformed(refusals, Range.ALL, /* isLent= */ true)));
+    }
+  }
+
+  /** Whether any of them awaits a row that is not written yet. */
+  boolean anyAwaits(Session session) {
+    List<String> awaits = load.transform().awaited().stream().map(Awaited::awaits).toList();
+    return !awaits.isEmpty() && session.exists(relation() + " m where " + Sql.or(awaits));
   }
 
   /** Makes ranges of rows quick to read. */
@@ -43,6 +55,10 @@ public record MappedRows(PlannedStep load) {
   }
 
   public String query(Refusals refusals, Range range) {
+    return select(transformed(refusals, range));
+  }
+
+  private String select(String transformed) {
     List<String> columns =
         new ArrayList<>(
             List.of(
@@ -60,21 +76,25 @@ public record MappedRows(PlannedStep load) {
     if (load.transform().omits()) {
       columns.add(MappedColumn.OMITTED);
     }
-    return "select %s\nfrom %s transformed"
-        .formatted(Sql.list(columns), transformed(refusals, range));
+    return "select %s\nfrom %s transformed".formatted(Sql.list(columns), transformed);
   }
 
   /** The staged rows with all that the transform adds. */
   String transformed(Refusals refusals, Range range) {
+    return transformed(refusals, range, /* isLent= */ false);
+  }
+
+  private String transformed(Refusals refusals, Range range, boolean isLent) {
     Layers layers = load.transform().layers();
     String staged =
         refusals.attach(
-            StagedRows.ranked(load, range),
+            new Kin(load).attach(StagedRows.ranked(load, range), isLent),
             layers.risks().stream().map(Layers.Risk::rule).toList());
     return "(" + layers.over(staged, load.syntax()) + ")";
   }
 
-  private WorkTable table() {
+  /** Where they are stored, unless the transform is trivial. */
+  public WorkTable table() {
     return load.table("mapped");
   }
 }

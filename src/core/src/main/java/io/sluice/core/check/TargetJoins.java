@@ -18,7 +18,7 @@ import java.util.List;
 record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
   /** Adds the join, and returns the column {@link Unique#owner}. */
   String owner(Unique unique, List<String> joins) {
-    if (!unique.againstTarget() || load.clears()) {
+    if (!unique.againstTarget() || stays().equals(Sql.FALSE)) {
       return load.texts().none() + " as " + unique.owner();
     }
     String alias = "sl_owners" + unique.rule().number();
@@ -27,7 +27,7 @@ record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
             .join(
                 alias,
                 unique.parts(),
-                unique.predicate(),
+                Sql.and(unique.predicate(), stays()),
                 unique.enforced(),
                 keyColumns(alias),
                 unique.values(),
@@ -44,7 +44,7 @@ record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
 
   /** Adds the join, and returns the column {@link SelfReference#parent}. */
   String parent(SelfReference reference, List<String> joins) {
-    if (load.clears()) {
+    if (stays().equals(Sql.FALSE)) {
       return load.texts().none() + " as " + reference.parent();
     }
     String alias = "sl_elders" + reference.rule().number();
@@ -53,12 +53,16 @@ record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
             .join(
                 alias,
                 load.quoted(reference.parentColumns()),
-                Sql.TRUE,
+                stays(),
                 reference.parentsUnique(),
                 keyColumns(alias),
                 reference.wanted(),
                 rows));
     return Sql.when(TargetRows.found(alias), keyText(alias)) + " as " + reference.parent();
+  }
+
+  private String stays() {
+    return Sql.not(load.cleared());
   }
 
   /** The columns that carry a joined row's update key. */

@@ -82,6 +82,7 @@ public record WriteOrder(JudgedRows delta) {
 
   private String links(Optional<String> ofHandovers) {
     List<String> links = new ArrayList<>(ofHandovers.stream().toList());
+    links.addAll(new Kin(delta.load()).links(delta));
     if (delta.load().plan().referencesItself()) {
       links.add(
           "select sl_child, sl_parent from %s e join %s d on d.sl_row = e.sl_child where %s%s"

@@ -9,7 +9,9 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
@@ -127,6 +129,16 @@ public record ErrorStack(
   /** The SQL for the value by which other tables name the stack. It outlasts the step's name. */
   String tag(Session session) {
     return session.dialect().syntax().text(Digests.shortHash(table.name(), 16));
+  }
+
+  /** The assignments by which a run changes a row {@code t}. */
+  public Map<String, String> judgedBy(Session session, String runId, Map<String, String> changes) {
+    Syntax syntax = session.dialect().syntax();
+    Map<String, String> assignments = new TreeMap<>(changes);
+    assignments.put("last_run_id", syntax.text(runId));
+    assignments.put("revision", "t.revision + 1");
+    assignments.put("changed_at", syntax.timestamp(session.database().now()));
+    return assignments;
   }
 
   /** Makes an index, unless it exists. */

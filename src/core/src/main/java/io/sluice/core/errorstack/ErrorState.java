@@ -11,7 +11,12 @@ public enum ErrorState {
   SUPERSEDED,
   DISCARDED,
   /** A bad row of a terminated step or a dry run: there to be read, and never recycled. */
-  TRACED;
+  TRACED,
+  /**
+   * A row of a table that a check has found to be bad. It is never recycled, and is resolved once
+   * it is mended there.
+   */
+  FOUND;
 
   /** The condition on {@code state} for the rows that a run takes up. */
   public static final String IS_OPEN = "state in ('rejected', 'held')";

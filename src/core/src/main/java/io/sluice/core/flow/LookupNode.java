@@ -3,8 +3,10 @@ package io.sluice.core.flow;
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.mapping.AsOf;
 import io.sluice.core.mapping.NameReader;
 import io.sluice.core.mapping.NodeKind;
 import io.sluice.core.mapping.Repeatability;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,8 @@ record LookupNode(
     @Nullable String where,
     List<String> returned,
     boolean dynamic,
-    boolean required)
+    boolean required,
+    @Nullable AsOf asOf)
     implements Node {
 
   // The spelling {lookup: {...}, dynamic: true} is as natural as the one inside the braces.
@@ -36,7 +40,8 @@ record LookupNode(
 
   private static LookupNode read(Section node) {
     Section lookup =
-        node.required("lookup").section("table", "match", "where", "return", "dynamic", "required");
+        node.required("lookup")
+            .section("table", "match", "where", "return", "dynamic", "required", "as_of");
     boolean dynamic = node.flag("dynamic") || lookup.flag("dynamic");
     if (dynamic && lookup.flag("required")) {
       throw lookup
@@ -44,18 +49,30 @@ record LookupNode(
           .invalid(
               "cannot go with 'dynamic', which expects rows that have no match yet. Remove one of them.");
     }
+    if (dynamic) {
+      lookup.refuse(List.of("as_of"), "a 'dynamic' lookup");
+    }
     return new LookupNode(
         lookup.required("table").text(),
         NameReader.bySomeColumns(lookup.required("match"), Value::text),
         lookup.optional("where", Value::sql),
         NameReader.someColumns(lookup.required("return")),
         dynamic,
-        lookup.flag("required"));
+        lookup.or("required", Value::flag, lookup.has("as_of")),
+        lookup.optional("as_of", AsOf::read));
   }
 
   @Override
   public Collection<String> sqlWithParameters() {
-    return Stream.ofNullable(where).toList();
+    return Stream.concat(
+            Stream.ofNullable(where), Optional.ofNullable(asOf).flatMap(AsOf::parameter).stream())
+        .toList();
+  }
+
+  private List<String> inputs() {
+    return Stream.concat(
+            match.values().stream(), Optional.ofNullable(asOf).flatMap(AsOf::input).stream())
+        .toList();
   }
 
   @Override
@@ -75,14 +92,13 @@ record LookupNode(
 
   @Override
   public Map<String, List<String>> made() {
-    return returned.stream()
-        .collect(Collectors.toMap(column -> column, column -> List.copyOf(match.values())));
+    return returned.stream().collect(Collectors.toMap(column -> column, column -> inputs()));
   }
 
   @Override
   public List<Fault> faults(String node) {
     String wanted = required ? "finds one row in " : "finds at most one row in ";
-    return List.of(new Fault("lookup", node, List.copyOf(match.values()), wanted + table));
+    return List.of(new Fault("lookup", node, inputs(), wanted + table));
   }
 
   /** As in a step, a row with a null to match seeks nothing. */
@@ -171,6 +187,11 @@ record LookupNode(
     private final Fields columns;
     private final Fields input;
 
+    /** Under {@code as_of}, a row's time and the condition that a version holds then. */
+    private final @Nullable Field time;
+
+    private final String holds;
+
     /** The input's columns, by the table's columns that they must equal. */
     private final Map<Field, Field> matches = new LinkedHashMap<>();
 
@@ -181,6 +202,37 @@ record LookupNode(
       this.columns = scope.fields(table, "t");
       this.input = scope.input().fields("i");
       lookup.match().forEach((column, value) -> matches.put(columns.get(column), input.get(value)));
+      AsOf asOf = lookup.asOf();
+      this.time = asOf == null ? null : timeOf(asOf);
+      this.holds =
+          asOf == null || time == null
+              ? Sql.TRUE
+              : holdsAt(time, columns.get(asOf.from()), columns.get(asOf.to()));
+    }
+
+    private Field timeOf(AsOf asOf) {
+      return asOf.input()
+          .map(input::get)
+          .orElseGet(
+              () -> {
+                String value = scope.expression(asOf.at());
+                String type = scope.flow().parameters().value(asOf.at().substring(1)).type();
+                return new Field(
+                    asOf.at(),
+                    scope.conversions().type(scope.session(), type).orElseThrow(),
+                    value);
+              });
+    }
+
+    private String holdsAt(Field at, Field from, Field to) {
+      SqlType type = AsOf.comparedAs(scope.session(), from.type(), at.type());
+      Function<Field, String> compared =
+          field ->
+              field.type().kind() == type.kind()
+                  ? field.sql()
+                  : "(" + scope.conversions().convert(field.sql(), field.type(), type) + ")";
+      return "%1$s is not null and (%2$s is null or %2$s <= %1$s) and (%3$s is null or %1$s < %3$s)"
+          .formatted(compared.apply(at), compared.apply(from), compared.apply(to));
     }
 
     String from() {
@@ -190,12 +242,13 @@ record LookupNode(
         rows = "(select * from " + rows + " where " + scope.expression(where) + ")";
       }
       return "%s left join %s t on %s"
-          .formatted(scope.input().as("i"), rows, Sql.and(each(scope::equal)));
+          .formatted(scope.input().as("i"), rows, Sql.and(Sql.and(each(scope::equal)), holds));
     }
 
     /** Texts that differ can be equal once they are read as another type. */
     boolean isUnique() {
-      return table.isUniqueOn(each((column, value) -> column.name()), scope.syntax())
+      return time == null
+          && table.isUniqueOn(each((column, value) -> column.name()), scope.syntax())
           && each(scope::comparable).equals(each((column, value) -> column.sql()));
     }
 
@@ -211,13 +264,16 @@ record LookupNode(
     /** An input row's match values, as a message shows them. */
     String key() {
       Syntax syntax = scope.syntax();
+      BiFunction<Field, Field, String> shown =
+          (column, value) ->
+              syntax.concat(
+                  List.of(
+                      syntax.text(" " + column.name() + "="),
+                      scope.conversions().asText(value.sql(), value.type())));
       return syntax.concat(
-          each(
-              (column, value) ->
-                  syntax.concat(
-                      List.of(
-                          syntax.text(" " + column.name() + "="),
-                          scope.conversions().asText(value.sql(), value.type())))));
+          Stream.concat(
+                  each(shown).stream(), Stream.ofNullable(time).map(at -> shown.apply(at, at)))
+              .toList());
     }
 
     /** What an input row would put into this column of the table. */

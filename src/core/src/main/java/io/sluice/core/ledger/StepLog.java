@@ -154,6 +154,19 @@ public record StepLog(String runId, String mapping, String step) {
         rows);
   }
 
+  /** Takes from them the rows that have loaded after all. */
+  public void uncountRejected(Session session, String kind, String check, long rows) {
+    String those =
+        "%s where run_id = ? and step_name = ? and kind = ? and check_name = ?"
+            .formatted(session.database().work("error_counts"));
+    long left =
+        session.number("select sum(row_count) from " + those, runId, step, kind, check) - rows;
+    session.execute("delete from " + those, runId, step, kind, check);
+    if (left > 0) {
+      countRejected(session, kind, check, left);
+    }
+  }
+
   /** Reads a row of {@code step_log} or {@code step_runs}. */
   public static StepResult result(ResultSet row) throws SQLException {
     Map<Count, Long> counts = new EnumMap<>(Count.class);

@@ -184,7 +184,9 @@ final class ApplyPhase {
     new StackWrite(session, load, extract, judgement).trace(Sql.TRUE);
     long cleared =
         load.clears()
-            ? session.number("select count(*) from " + load.target() + " t")
+            ? session.number(
+                "select count(*) from %s %s where %s"
+                    .formatted(load.target(), load.checks().layers().alias(), load.cleared()))
             : judgement.missing();
     return end(session, judgement.counts().plus(Count.CLEARED, cleared));
   }

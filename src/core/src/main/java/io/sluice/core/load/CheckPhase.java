@@ -79,6 +79,7 @@ final class CheckPhase {
             || load.isDryRun()
             || load.resumes()
             || load.plan().referencesItself()
+            || !load.transform().awaited().isEmpty()
             // A bad row stops its line, but the database never sees one that is superseded.
             || load.hasSemanticKey()
             || execution.state().find(session, RefusedWrites.PART).isPresent();

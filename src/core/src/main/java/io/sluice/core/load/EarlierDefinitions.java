@@ -3,6 +3,8 @@ package io.sluice.core.load;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.input.values.InputNames;
+import io.sluice.core.mapping.CheckStep;
+import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
@@ -10,6 +12,7 @@ import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Pre;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.SqlStep;
+import io.sluice.core.mapping.Step;
 import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
@@ -49,6 +52,22 @@ final class EarlierDefinitions {
   }
 
   static boolean mayChange(Mapping mapping, LoadStep step, Lexicon lexicon) {
+    return mayChange(mapping, step, tablesOf(mapping, step), lexicon);
+  }
+
+  static boolean mayChange(Mapping mapping, CheckStep step, Lexicon lexicon) {
+    Stream<String> parents =
+        step.checks().stream()
+            .flatMap(
+                check ->
+                    check instanceof DeclaredCheck.References parent
+                        ? Stream.of(parent.table())
+                        : Stream.empty());
+    return mayChange(mapping, step, Stream.concat(Stream.of(step.table()), parents), lexicon);
+  }
+
+  private static boolean mayChange(
+      Mapping mapping, Step step, Stream<String> tables, Lexicon lexicon) {
     Stream<String> steps =
         mapping.steps().stream()
             .takeWhile(earlier -> !earlier.equals(step))
@@ -58,7 +77,7 @@ final class EarlierDefinitions {
         Stream.concat(Stream.ofNullable(mapping.pre()).map(Pre::sql), steps)
             .flatMap(sql -> defined(tokens(sql, lexicon)).stream())
             .collect(Collectors.toSet());
-    return tablesOf(mapping, step)
+    return tables
         .flatMap(sql -> tokens(sql, lexicon).stream())
         .filter(Token::isName)
         .map(token -> InputNames.normal(token.name()))

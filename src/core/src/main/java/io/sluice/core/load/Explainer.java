@@ -75,8 +75,12 @@ final class Explainer {
     return "%s, unless more than %s of the input is rejected"
         .formatted(
             step.clearTarget()
-                ? "all rows"
-                : "the missing rows%s, up to %s".formatted(slice, step.maxDelete()),
+                ? "all rows" + slice
+                : "the missing rows%s%s, up to %s"
+                    .formatted(
+                        slice,
+                        step.deleteBy().isEmpty() ? "" : ", by marking them",
+                        step.maxDelete()),
             Objects.requireNonNullElse(step.errors().max(), Limit.MOSTLY_BAD));
   }
 

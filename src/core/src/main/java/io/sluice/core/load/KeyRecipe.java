@@ -66,6 +66,10 @@ record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
     new TreeMap<>(lookup.match())
         .forEach((column, input) -> tokens.addAll(List.of(word(column), word(input))));
     Optional.ofNullable(lookup.where()).map(this::read).ifPresent(tokens::addAll);
+    Optional.ofNullable(lookup.asOf())
+        .ifPresent(
+            asOf ->
+                tokens.addAll(asOf.parameter().map(this::read).orElse(List.of(word(asOf.at())))));
     return tokens;
   }
 

@@ -78,6 +78,10 @@ final class StagePhase {
         Leases.ofErrorStack(execution.run().mapping(), step.name()),
         runId,
         execution.key());
+    step.lookups().values().stream()
+        .filter(lookup -> lookup.insertMissing() != null)
+        .map(lookup -> Planner.table(session, lookup.table(), lookup.origin().at("table")).name())
+        .forEach(table -> Leases.take(session, Leases.ofTarget(table), runId, execution.key()));
     execution.state().clear(session);
     Mapping mapping = execution.mapping();
     // The step's SQL may read the audit trail.

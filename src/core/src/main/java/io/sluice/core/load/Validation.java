@@ -9,12 +9,14 @@ import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
+import io.sluice.core.plan.TableChecks;
 import io.sluice.core.position.Backfill;
 import io.sluice.core.position.MarkColumn;
 import io.sluice.core.position.Renames;
@@ -87,6 +89,11 @@ public final class Validation {
 
   private static List<StepExplanation> plan(Project project, Mapping mapping, RunDefinition run) {
     Renames.validate(project, mapping);
+    if (!run.request().mode().replays()) {
+      mapping
+          .checkSteps()
+          .forEach(step -> validate(project.databaseOf(mapping), mapping, run, step));
+    }
     return mapping.loadSteps().stream().map(step -> validate(project, mapping, run, step)).toList();
   }
 
@@ -138,6 +145,18 @@ public final class Validation {
             step, supply.description(), e.getMessage() + " The first run creates the work schema.");
       }
       throw e;
+    }
+  }
+
+  private static void validate(
+      Database database, Mapping mapping, RunDefinition run, CheckStep step) {
+    try {
+      database.read(session -> TableChecks.plan(session, run.parameters(), step));
+    } catch (SluiceException e) {
+      if (e.kind() != SluiceException.Kind.INVALID
+          || !EarlierDefinitions.mayChange(mapping, step, database.dialect().syntax().lexicon())) {
+        throw e;
+      }
     }
   }
 }

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param target for a file, its {@link FileTarget#name}
  * @param key empty means the primary key, if all of it is mapped
  * @param orderBy empty means the source's own order, if it has one
- * @param deleteWithin a SQL condition on target rows, to which {@code deleteMissing} is limited
+ * @param deleteWithin a SQL condition on target rows, to which {@code clearTarget} or {@code
+ *     deleteMissing} is limited
+ * @param deleteBy the SQL by target column with which {@code deleteMissing} marks a row; empty
+ *     where it deletes
  * @param maxDelete 50% unless declared
  */
 public record LoadStep(
@@ -41,6 +44,7 @@ public record LoadStep(
     @Nullable String deleteWhen,
     boolean deleteMissing,
     @Nullable String deleteWithin,
+    Map<String, String> deleteBy,
     Limit maxDelete,
     @Nullable Watermark watermark,
     boolean bulk,
@@ -54,6 +58,7 @@ public record LoadStep(
     optional = List.copyOf(optional);
     lookups = Copies.ordered(lookups);
     columns = Copies.ordered(columns);
+    deleteBy = Copies.ordered(deleteBy);
     key = List.copyOf(key);
     insertOnly = List.copyOf(insertOnly);
     ignoreChanges = List.copyOf(ignoreChanges);

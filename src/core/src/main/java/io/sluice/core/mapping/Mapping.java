@@ -64,6 +64,10 @@ public record Mapping(
     return loadSteps().stream().anyMatch(step -> step.errors().review() != null);
   }
 
+  public List<CheckStep> checkSteps() {
+    return steps.stream().filter(CheckStep.class::isInstance).map(CheckStep.class::cast).toList();
+  }
+
   public List<LoadStep> loadSteps() {
     return steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
   }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -18,6 +19,8 @@ final class StepReader {
   private static final Limit DEFAULT_MAX_DELETE = Limit.percent(BigDecimal.valueOf(50));
   private static final List<String> SQL_KEYS =
       List.of("name", "when", "on_failure", "sql", "on_replay");
+  private static final List<String> CHECK_KEYS =
+      List.of("name", "when", "on_failure", "check_table", "checks", "versions");
   private static final List<String> LOAD_KEYS =
       List.of(
           "was",
@@ -44,7 +47,10 @@ final class StepReader {
           "keep",
           "recovery");
   private static final List<String> KEYS =
-      Stream.of(SQL_KEYS, LOAD_KEYS, Strategies.keys()).flatMap(List::stream).toList();
+      Stream.of(SQL_KEYS, LOAD_KEYS, Strategies.keys(), CHECK_KEYS)
+          .flatMap(List::stream)
+          .distinct()
+          .toList();
 
   private StepReader() {}
 
@@ -53,7 +59,19 @@ final class StepReader {
     String name = NameReader.label(step.required("name").text(), "step", step.origin().at("name"));
     String when = step.optional("when", condition -> condition.text().strip());
     OnFailure onFailure = step.keyword("on_failure", OnFailure.STOP);
-    if (step.oneOf(List.of("source", "sql")).equals("sql")) {
+    String kind = step.oneOf(List.of("source", "sql", "check_table"));
+    if (kind.equals("check_table")) {
+      step.allowOnly(CHECK_KEYS, "a 'check_table' step");
+      return new CheckStep(
+          name,
+          when,
+          onFailure,
+          step.origin(),
+          step.required(kind).text(),
+          step.or("checks", StepReader::checks, List.of()),
+          step.optional("versions", CheckStep.Versions::read));
+    }
+    if (kind.equals("sql")) {
       step.allowOnly(SQL_KEYS, "a 'sql' step, only to one with a 'source'");
       return new SqlStep(
           name, when, onFailure, step.origin(), step.required("sql").sql(), step.flag("on_replay"));
@@ -82,6 +100,11 @@ final class StepReader {
               }
               key.add(time.column());
             });
+    Optional<Section> missing =
+        step.find("delete_missing")
+            .filter(Value::isMap)
+            .map(options -> options.section("where", "set"));
+    missing.filter(options -> !options.has("set")).ifPresent(options -> options.required("where"));
     return new LoadStep(
         name,
         when,
@@ -90,12 +113,14 @@ final class StepReader {
         sources.stepSource(step.required("source")),
         sources.optional(step.required("source"), graph),
         step.optional("filter", Value::sql),
-        step.or("lookups", lookups -> NameReader.byColumn(lookups, StepReader::lookup), Map.of()),
+        step.or("lookups", lookups -> NameReader.byColumn(lookups, Lookup::read), Map.of()),
         columns,
         FileTarget.nameOf(target),
         file,
         strategy,
-        file == null ? step.flag("clear_target") : file.isReplaced(),
+        file == null
+            ? step.or("clear_target", clear -> clear.isMap() || clear.flag(), false)
+            : file.isReplaced(),
         step.flag("allow_empty"),
         key,
         step.or("insert_only", NameReader::columns, List.of()),
@@ -103,11 +128,20 @@ final class StepReader {
         step.or("order_by", NameReader::order, List.of()),
         step.keyword("duplicates", Duplicates.REJECT),
         step.optional("delete_when", Value::sql),
-        step.or("delete_missing", missing -> missing.isMap() || missing.flag(), false),
-        step.find("delete_missing")
+        step.or("delete_missing", options -> options.isMap() || options.flag(), false),
+        step.find("clear_target")
             .filter(Value::isMap)
-            .map(missing -> missing.section("where").required("where").sql())
+            .map(clear -> clear.section("where").required("where").sql())
+            .or(() -> missing.map(options -> options.optional("where", Value::sql)))
             .orElse(null),
+        missing
+            .map(
+                options ->
+                    options.or(
+                        "set",
+                        marks -> NameReader.bySomeColumns(marks, Value::sql),
+                        Map.<String, String>of()))
+            .orElse(Map.of()),
         step.or("max_delete", Limit::read, DEFAULT_MAX_DELETE),
         step.optional("watermark", StepReader::watermark),
         step.flag("bulk"),
@@ -118,34 +152,6 @@ final class StepReader {
             new ErrorHandling(policy, null, false, true, null, List.of(), null)),
         step.or("keep", StepReader::keep, Keep.NOTHING),
         step.or("recovery", StepReader::recovery, Recovery.RESTART));
-  }
-
-  private static Lookup lookup(Value value) {
-    NameReader.identifier(value.key(), "lookup", value.origin());
-    Section lookup = value.section("table", "match", "where", "required", "default");
-    boolean required = lookup.or("required", Value::flag, !lookup.has("default"));
-    if (required && lookup.has("default")) {
-      throw lookup
-          .required("default")
-          .invalid(
-              "is never used with 'required: true', which rejects a row with no match. Remove one of the two.");
-    }
-    Map<String, String> defaults = new LinkedHashMap<>();
-    lookup
-        .or("default", Value::entries, Map.<String, Value>of())
-        .forEach(
-            (column, fallback) -> {
-              if (!fallback.isNull()) {
-                defaults.put(column, fallback.raw());
-              }
-            });
-    return new Lookup(
-        lookup.required("table").text(),
-        match(lookup),
-        lookup.optional("where", Value::sql),
-        required,
-        defaults,
-        lookup.origin());
   }
 
   static Map<String, String> match(Section section) {

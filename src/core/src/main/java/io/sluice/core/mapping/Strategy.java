@@ -1,9 +1,11 @@
 package io.sluice.core.mapping;
 
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.spi.yaml.Section;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 
@@ -60,6 +62,14 @@ public interface Strategy {
   /** Present where rows with one key and different times are different rows. */
   default Optional<Time> time() {
     return Optional.empty();
+  }
+
+  /**
+   * Where there is a {@link #time}: what a version without an end has in the columns that say so,
+   * as SQL by their names.
+   */
+  default Map<String, String> openEnd(Conversions conversions, TableShape target) {
+    return Map.of();
   }
 
   /**

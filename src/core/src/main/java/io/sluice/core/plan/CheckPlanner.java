@@ -174,7 +174,10 @@ final class CheckPlanner {
     String failed = "sl_fails" + rule.number();
     draft.addColumn(
         Sql.when(
-                Sql.and(draft.judged(columns), draft.risk(name, columns, failed)),
+                Sql.and(
+                    draft.judged(columns),
+                    ofCatalog ? Sql.not(rows.hasPlaceholder(columns)) : Sql.TRUE,
+                    draft.risk(name, columns, failed)),
                 byRow.apply(variant -> "not (" + variant + ")"))
             + " as "
             + failed);
@@ -201,14 +204,13 @@ final class CheckPlanner {
             "is in %s (%s)".formatted(parent, Sql.list(parentColumns)),
             ofCatalog);
     String message = draft.say(parent + " has no row for ", columns);
+    String judged = Sql.and(draft.judged(columns), Sql.not(rows.awaitsParent(columns, parent)));
     if (parent.equals(target.name()) && rows.standing() != CheckedRows.Standing.IN_TABLE) {
       SelfReference reference =
           new SelfReference(rule.where(Sql.FALSE, message), parentColumns, parentsUnique);
       draft.addColumns(
           Sql.named(
-              draft.quoted(columns).stream()
-                  .map(column -> Sql.when(draft.judged(columns), column))
-                  .toList(),
+              draft.quoted(columns).stream().map(column -> Sql.when(judged, column)).toList(),
               reference.wanted()));
       draft.addColumns(
           Sql.named(parentColumns.stream().map(draft::read).toList(), reference.offered()));
@@ -227,10 +229,7 @@ final class CheckPlanner {
     draft.addColumn(found.get(0));
     draft.addRule(
         rule.where(
-            Sql.and(
-                found.get(0) + " is null",
-                Sql.noneNull(draft.quoted(columns)),
-                draft.judged(columns)),
+            Sql.and(found.get(0) + " is null", Sql.noneNull(draft.quoted(columns)), judged),
             message));
   }
 

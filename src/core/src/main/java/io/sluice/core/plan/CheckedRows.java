@@ -1,6 +1,8 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.TableColumn;
+import io.sluice.core.database.TableName;
+import io.sluice.core.sql.Sql;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,6 +47,16 @@ interface CheckedRows {
 
   /** The input columns to which a reason points. */
   List<String> feeders(List<String> columns);
+
+  /** That a row has a placeholder in one of the columns. */
+  default String hasPlaceholder(List<String> columns) {
+    return Sql.FALSE;
+  }
+
+  /** That the parent to which these columns refer is a row that a lookup awaits. */
+  default String awaitsParent(List<String> columns, TableName parent) {
+    return Sql.FALSE;
+  }
 
   /** That a rule on these columns judges a row. */
   String judged(List<String> columns);

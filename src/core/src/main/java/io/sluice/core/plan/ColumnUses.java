@@ -4,6 +4,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Ordering;
 import io.sluice.core.mapping.Watermark;
 import io.sluice.core.sql.Lexicon;
@@ -48,9 +49,7 @@ public record ColumnUses(
           step.key().isEmpty()
               ? target.primaryKey()
               : Planning.columnNames(target, step.key(), step.origin(), "key");
-      Set<String> feeding =
-          named(
-              step.lookups().values().stream().flatMap(lookup -> lookup.match().values().stream()));
+      Set<String> feeding = named(step.lookups().values().stream().flatMap(Lookup::inputs));
       Set<String> needed = new HashSet<>(feeding);
       Set<String> keyed = new HashSet<>();
       for (TableColumn column : target.columns()) {

@@ -4,6 +4,7 @@ import io.sluice.core.Digests;
 import io.sluice.core.Json;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
+import io.sluice.core.mapping.AsOf;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.SemanticKey;
 import io.sluice.core.sql.Sql;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -88,8 +90,12 @@ final class KeyPlanner {
     Stream<String> narrowings =
         transform.lookups().stream()
             .filter(Transform.Match::feedsKey)
-            .map(match -> Objects.requireNonNull(step.lookups().get(match.alias())).where())
-            .filter(Objects::nonNull);
+            .map(match -> Objects.requireNonNull(step.lookups().get(match.alias())))
+            .flatMap(
+                lookup ->
+                    Stream.concat(
+                        Stream.ofNullable(lookup.where()),
+                        Optional.ofNullable(lookup.asOf()).flatMap(AsOf::parameter).stream()));
     return Stream.concat(
             key.stream().filter(column -> !column.direct()).map(MappedColumn::from), narrowings)
         .flatMap(sql -> planning.written(sql, step.origin()).parameters().stream())

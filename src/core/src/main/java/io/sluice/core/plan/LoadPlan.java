@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A load step resolved against the catalog and the run's parameters. It is stored with the run, so
@@ -18,6 +19,7 @@ import java.util.function.Function;
  * @param order the sort keys of {@code order_by}, over staged rows
  * @param updated the columns that an update writes
  * @param compared those of them that can cause one
+ * @param cleared under {@code clear_target.where}, the condition for the target rows that go
  */
 public record LoadPlan(
     TableShape target,
@@ -30,7 +32,9 @@ public record LoadPlan(
     Keys keys,
     Checks checks,
     List<String> updated,
-    List<String> compared) {
+    List<String> compared,
+    @Nullable String cleared,
+    @Nullable SoftDelete softDelete) {
 
   /** Every rule, in the order in which a row's reasons are given. */
   public List<Rule> rules() {
@@ -55,7 +59,9 @@ public record LoadPlan(
         keys,
         checks,
         updated,
-        compared);
+        compared,
+        cleared,
+        softDelete);
   }
 
   /** The name of the input column that a user wrote. */

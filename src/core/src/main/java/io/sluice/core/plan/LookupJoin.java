@@ -1,10 +1,12 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.StoredValues;
+import io.sluice.core.mapping.AsOf;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
@@ -12,6 +14,7 @@ import io.sluice.core.sql.Token;
 import io.sluice.spi.yaml.Origin;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One lookup, as a join that gives each input row at most one row. */
 final class LookupJoin {
@@ -37,8 +41,17 @@ final class LookupJoin {
 
   private final Map<TableColumn, String> defaults = new HashMap<>();
   private final Set<TableColumn> used = new LinkedHashSet<>();
+  private final Set<String> fed = new HashSet<>();
+  private final @Nullable VersionJoin versions;
+  private final @Nullable Awaiting awaiting;
 
-  LookupJoin(Planning planning, InputScope inputs, String alias, Lookup lookup) {
+  LookupJoin(
+      Planning planning,
+      InputScope inputs,
+      String alias,
+      Lookup lookup,
+      TableShape target,
+      List<Assignments.Assignment> assignments) {
     this.planning = planning;
     this.alias = alias;
     this.lookup = lookup;
@@ -52,6 +65,31 @@ final class LookupJoin {
     }
     lookup.match().forEach((column, input) -> match(inputs, column, input));
     lookup.defaults().forEach(this::defaultTo);
+    Awaiting.Sought seeks =
+        new Awaiting.Sought(number, table, matchColumns, matchValues, List.copyOf(matchInputs));
+    AsOf asOf = lookup.asOf();
+    this.versions =
+        asOf == null
+            ? null
+            : new VersionJoin(planning, inputs, table, asOf, lookup.origin().at("as_of"));
+    if (asOf != null && versions != null) {
+      versions.input().ifPresent(matchInputs::add);
+      sought.put("a version at " + asOf.at(), versions.shown());
+    }
+    boolean isTarget = table.name().equals(target.name());
+    if (lookup.insertMissing() != null && (isTarget || planning.step().file() != null)) {
+      throw lookup
+          .origin()
+          .at("insert_missing")
+          .invalid(
+              "insert_missing needs a step that loads another table than the lookup's. Remove it: a row with no match then waits in the error stack.");
+    }
+    this.awaiting =
+        lookup.insertMissing() != null
+            ? new AwaitingMembers(planning, seeks, lookup, versions)
+            : isTarget && narrowing == null && asOf == null
+                ? AwaitingParents.of(planning, seeks, assignments).orElse(null)
+                : null;
   }
 
   String alias() {
@@ -85,14 +123,63 @@ final class LookupJoin {
     }
   }
 
-  Transform.Match match(boolean feedsKey) {
+  /** Hears that a target column's expression uses it. */
+  void feeds(TableColumn target, String expression, Origin origin) {
+    fed.add(target.name());
+    List<Token> tokens = SqlText.of(expression, planning.syntax().lexicon()).significant();
+    for (TableColumn column : used) {
+      if (awaiting != null && tokens.stream().anyMatch(token -> token.is(valueOf(column)))) {
+        awaiting.feeds(target, tokens, column, valueOf(column), origin);
+      }
+    }
+  }
+
+  /** Lets a step's lookups know of each other, once its columns are planned. */
+  static void settle(List<LookupJoin> lookups, List<MappedColumn> filled) {
+    Set<String> placeheld = new HashSet<>();
+    Set<String> inherited = new HashSet<>();
+    for (LookupJoin lookup : lookups) {
+      placeheld.addAll(lookup.awaiting == null ? Set.of() : lookup.awaiting.drawn().keySet());
+      inherited.addAll(lookup.awaiting instanceof AwaitingParents ? lookup.fed : Set.of());
+    }
+    for (LookupJoin lookup : lookups) {
+      if (lookup.awaiting != null) {
+        lookup.awaiting.settle(filled, lookup.used, placeheld, inherited);
+      }
+    }
+  }
+
+  /** The columns that staged rows need for it. */
+  List<Column> attached() {
+    return awaiting == null ? List.of() : awaiting.attached(used);
+  }
+
+  Transform.Match match(boolean feedsKey, Rule rule) {
+    String written =
+        "%s %s where %s"
+            .formatted(
+                planning.syntax().table(table.name()),
+                quotedAlias(),
+                Sql.and(
+                    "(" + where.present() + ")", versions == null ? Sql.TRUE : versions.lasts()));
     return new Transform.Match(
-        alias, table.name().toString(), matches(), lookup.required(), feedsKey);
+        alias,
+        table.name().toString(),
+        matches(),
+        lookup.required(),
+        feedsKey,
+        awaiting == null ? null : awaiting.plan(rule, written, used).orElse(null));
   }
 
   String join() {
+    return tableJoin() + (awaiting == null ? "" : awaiting.join());
+  }
+
+  private String tableJoin() {
     List<String> keys = Sql.numbered("sl_match" + number + "_", matchColumns.size());
-    String matched = Sql.equal(keys, matchValues);
+    String matched =
+        Sql.and(
+            Sql.equal(keys, matchValues), versions == null ? Sql.TRUE : versions.meets(joined()));
     List<SqlText> variants = where.all();
     if (variants.size() == 1) {
       return "left join (%s) %s on %s".formatted(rows(keys, where.present()), joined(), matched);
@@ -113,12 +200,16 @@ final class LookupJoin {
   }
 
   /** The table's rows that meet a condition, one for each set of match values. */
-  private String rows(List<String> keys, SqlText condition) {
+  private String rows(List<String> keys, SqlText narrowing) {
+    String condition = awaiting instanceof AwaitingParents ? awaiting.sees() : narrowing.toString();
     Syntax syntax = planning.syntax();
     List<String> match = matchColumns.stream().map(syntax::quote).toList();
 
     List<String> columns = new ArrayList<>(Sql.named(match, keys));
     used.forEach(column -> columns.add(syntax.quote(column.name()) + " as " + valueOf(column)));
+    if (versions != null) {
+      return versions.rows(columns, match, "%s where (%s)".formatted(source(), condition));
+    }
     return table.isUniqueOn(matchColumns, syntax)
         ? "select %s, 1 as sl_matches from %s where (%s)"
             .formatted(Sql.list(columns), source(), condition)
@@ -132,20 +223,32 @@ final class LookupJoin {
 
   /** The columns that the join adds. */
   List<String> columns() {
-    String found = joined() + ".sl_matches";
+    String found = versions == null ? joined() + ".sl_matches" : versions.matches(joined());
+    String missed = found + " is null";
+    String awaited = awaiting == null ? "" : ", " + awaiting.matches(missed);
     List<String> columns = new ArrayList<>();
     columns.add(
         "%s as %s"
-            .formatted(Sql.when(Sql.and(matchGiven), "coalesce(" + found + ", 0)"), matches()));
+            .formatted(
+                Sql.when(Sql.and(matchGiven), "coalesce(" + found + awaited + ", 0)"), matches()));
     for (TableColumn column : used) {
       String value = joined() + "." + valueOf(column);
       String fallback = defaults.get(column);
       if (fallback != null) {
         value =
             "case when %s then %s else %s end"
-                .formatted(Sql.and(found + " is null", Sql.and(matchGiven)), fallback, value);
+                .formatted(Sql.and(missed, Sql.and(matchGiven)), fallback, value);
+      }
+      if (awaiting != null) {
+        value =
+            "case when %s and %s is not null then %s else %s end"
+                .formatted(missed, awaiting.matches(missed), awaiting.value(column, missed), value);
       }
       columns.add(value + " as " + valueOf(column));
+    }
+    if (awaiting != null) {
+      columns.add(awaiting.number(missed) + " as " + Awaited.number(number));
+      columns.addAll(Sql.named(matchValues, Awaited.sought(number, matchValues.size())));
     }
     return columns;
   }
@@ -202,9 +305,11 @@ final class LookupJoin {
   }
 
   private String source() {
-    return planning.syntax().table(planning.rowsOf(table.name()))
-        + " "
-        + planning.syntax().quote(alias.toLowerCase(Locale.ROOT));
+    return planning.syntax().table(planning.rowsOf(table.name())) + " " + quotedAlias();
+  }
+
+  private String quotedAlias() {
+    return planning.syntax().quote(alias.toLowerCase(Locale.ROOT));
   }
 
   private String joined() {

@@ -11,6 +11,7 @@ import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
+import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.FileTarget;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
@@ -58,12 +59,7 @@ public final class Planner {
       this.faultsOfNodes = List.of();
     }
     this.planning =
-        new Planning(
-            session,
-            run.parameters(),
-            batches,
-            step,
-            table -> StandIns.rowsOf(session, run, table));
+        new Planning(session, run, batches, step, table -> StandIns.rowsOf(session, run, table));
 
     if (target.unwritable() != null) {
       throw step.origin().at("target").invalid(target.unwritable());
@@ -188,7 +184,7 @@ public final class Planner {
     Checks checks =
         new CheckPlanner(planning, target, new RowsToLoad(step, target, inputs, transform, key))
             .writing(step.file())
-            .plan(step.checks(), widths.isWide(target.columns().size()));
+            .plan(declaredChecks(), widths.isWide(target.columns().size()));
     widths.requireRoomFor(inputs.complete(), transform, checks);
 
     List<String> updated =
@@ -209,7 +205,11 @@ public final class Planner {
         keys,
         checks,
         updated,
-        compared);
+        compared,
+        step.clearTarget() && step.deleteWithin() != null ? planning.cleared() : null,
+        step.deleteBy().isEmpty()
+            ? null
+            : SoftDelete.plan(planning, target, transform, keys, updated));
   }
 
   private boolean isUntyped(InputScope inputs, int column) {
@@ -237,12 +237,27 @@ public final class Planner {
   }
 
   private void requireSlice(String condition) {
-    Origin origin = step.origin().at("delete_missing", "where");
+    Origin origin =
+        step.origin().at(step.clearTarget() ? "clear_target" : "delete_missing", "where");
     planning.requireCondition(
         planning.expression(condition, origin).toString(),
         planning.syntax().table(target.name()),
         origin,
         "where");
+  }
+
+  /** A row outside the slice that is replaced would be added again by every run. */
+  private List<DeclaredCheck> declaredChecks() {
+    List<DeclaredCheck> checks = new ArrayList<>(step.checks());
+    if (step.clearTarget() && step.deleteWithin() != null) {
+      Origin origin = step.origin().at("clear_target", "where");
+      checks.add(
+          new DeclaredCheck.Condition(
+              "clear_target",
+              "(%s) is true".formatted(planning.written(step.deleteWithin(), origin)),
+              origin));
+    }
+    return checks;
   }
 
   private void requireClearable() {

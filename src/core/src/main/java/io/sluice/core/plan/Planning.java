@@ -1,14 +1,17 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
+import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.MappingReader;
+import io.sluice.core.mapping.Strategy;
 import io.sluice.core.sql.ParameterValue;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.Token;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
@@ -22,19 +25,46 @@ import java.util.function.UnaryOperator;
 /** What the parts of a load step's planner share. */
 final class Planning extends RulePlanning {
   private final LoadStep step;
+  private final RunDefinition run;
 
   Planning(
       Session session,
-      Parameters parameters,
+      RunDefinition run,
       Map<Long, Map<String, ParameterValue>> batches,
       LoadStep step,
       UnaryOperator<TableName> standIns) {
-    super(session, parameters, batches, standIns);
+    super(session, run.parameters(), batches, standIns);
+    this.run = run;
     this.step = step;
   }
 
   LoadStep step() {
     return step;
+  }
+
+  /** The condition for the target rows that this run clears, over the target's columns. */
+  String cleared() {
+    if (!step.clearTarget() || run.request().mode().replays()) {
+      return Sql.FALSE;
+    }
+    return step.deleteWithin() == null
+        ? Sql.TRUE
+        : "(" + expression(step.deleteWithin(), step.origin().at("clear_target")) + ")";
+  }
+
+  /** The strategy of a step of the mapping that keeps a history in the table. */
+  Optional<Strategy> historyOf(TableShape table) {
+    return MappingReader.reread(run.mapping(), run.mappingText()).loadSteps().stream()
+        .filter(other -> other.strategy().time().isPresent())
+        .filter(
+            other ->
+                dialect()
+                    .catalog()
+                    .find(session(), other.target())
+                    .filter(found -> found.name().equals(table.name()))
+                    .isPresent())
+        .map(LoadStep::strategy)
+        .findFirst();
   }
 
   /** A table's column, by the name that a user wrote under an option. */

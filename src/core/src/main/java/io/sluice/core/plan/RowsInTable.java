@@ -27,6 +27,10 @@ public final class RowsInTable implements CheckedRows {
       Session session, Parameters parameters, TableShape table, List<DeclaredCheck> declared) {
     RulePlanning planning =
         new RulePlanning(session, parameters, Map.of(), UnaryOperator.identity());
+    return checks(planning, table, declared);
+  }
+
+  static Checks checks(RulePlanning planning, TableShape table, List<DeclaredCheck> declared) {
     return new CheckPlanner(planning, table, new RowsInTable(table, planning.syntax()))
         .plan(declared, /* wide= */ false);
   }

@@ -1,6 +1,7 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.TableColumn;
+import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
@@ -85,6 +86,27 @@ record RowsToLoad(
   @Override
   public String judgedKey(List<String> columns) {
     return Sql.and(SystemColumn.ASIDE.isNull(), transform.canJudge(columns));
+  }
+
+  @Override
+  public String hasPlaceholder(List<String> columns) {
+    return transform.hasPlaceholder(columns);
+  }
+
+  @Override
+  public String awaitsParent(List<String> columns, TableName parent) {
+    List<Integer> feeders = mapped(columns).flatMap(filled -> filled.inputs().stream()).toList();
+    return Sql.or(
+        hasPlaceholder(columns),
+        Sql.or(
+            transform.awaited().stream()
+                .filter(
+                    lookup ->
+                        lookup.table().name().equals(parent)
+                            && feeders.containsAll(lookup.inputs())
+                            && (lookup.infers() || mapped(columns).anyMatch(MappedColumn::looksUp)))
+                .map(Awaited::awaits)
+                .toList()));
   }
 
   private Stream<MappedColumn> mapped(List<String> columns) {

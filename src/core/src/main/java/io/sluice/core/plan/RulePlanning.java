@@ -39,6 +39,10 @@ class RulePlanning {
     this.standIns = standIns;
   }
 
+  Session session() {
+    return session;
+  }
+
   Dialect dialect() {
     return session.dialect();
   }
@@ -126,6 +130,10 @@ class RulePlanning {
     String query = "select (%s) as sl_value from %s".formatted(expression, from);
     return Planning.at(
         origin, option + ": ", () -> dialect().catalog().describe(session, query).get(0).type());
+  }
+
+  SqlType typeOfParameter(String name, Origin origin) {
+    return type(Planning.at(origin, "", () -> parameters.value(name)).type(), origin);
   }
 
   void requireCondition(String condition, String from, Origin origin, String option) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The way from staged rows to the integration table: filter, lookups, expressions and conversions.
@@ -30,9 +31,15 @@ public record Transform(
    * How a lookup went.
    *
    * @param column has the number of rows found; null where a match value is
+   * @param awaited null where it finds only rows that its table has
    */
   public record Match(
-      String alias, String table, String column, boolean required, boolean feedsKey) {
+      String alias,
+      String table,
+      String column,
+      boolean required,
+      boolean feedsKey,
+      @Nullable Awaited awaited) {
     public String missed() {
       return column + " = 0";
     }
@@ -43,6 +50,19 @@ public record Transform(
     lookups = Objects.requireNonNullElse(lookups, List.of());
     carried = Objects.requireNonNullElse(carried, List.of());
     orderedAsText = Objects.requireNonNullElse(orderedAsText, List.of());
+  }
+
+  public List<Awaited> awaited() {
+    return lookups.stream().flatMap(lookup -> Stream.ofNullable(lookup.awaited())).toList();
+  }
+
+  /** That a mapped row has a placeholder in one of these target columns. */
+  public String hasPlaceholder(Collection<String> columns) {
+    return Sql.or(
+        awaited().stream()
+            .filter(lookup -> columns.stream().anyMatch(lookup.drawn()::containsKey))
+            .map(Awaited::awaits)
+            .toList());
   }
 
   /** Whether mapped rows have {@link MappedColumn#OMITTED}. */

@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link Transform} of one step. */
@@ -90,7 +89,9 @@ final class TransformPlanner {
   Transform plan(List<Assignment> assignments) {
     inputs.typedColumns().forEach(this::addTypeRule);
     step.lookups()
-        .forEach((alias, lookup) -> lookups.add(new LookupJoin(planning, inputs, alias, lookup)));
+        .forEach(
+            (alias, lookup) ->
+                lookups.add(new LookupJoin(planning, inputs, alias, lookup, target, assignments)));
     for (LookupJoin lookup : lookups) {
       lookupRules.put(lookup, add(lookup.rule(inputs)));
     }
@@ -110,6 +111,7 @@ final class TransformPlanner {
         .forEach(assignment -> orderRules(assignment.expression(), assignment.origin()));
     List<MappedColumn> filled = assignments.stream().map(this::fill).toList();
 
+    LookupJoin.settle(lookups, filled);
     List<Rule> applied = applied(filled);
     Texts texts = planning.texts();
     boolean trivial =
@@ -141,7 +143,13 @@ final class TransformPlanner {
             new Layer(judged, List.of(), false),
             new Layer(omissions.column().stream().toList(), List.of(), false));
     List<Transform.Match> matches =
-        lookups.stream().map(lookup -> lookup.match(keyLookups.contains(lookup))).toList();
+        lookups.stream()
+            .map(
+                lookup ->
+                    lookup.match(
+                        keyLookups.contains(lookup),
+                        Objects.requireNonNull(lookupRules.get(lookup))))
+            .toList();
     return new Transform(
         new Layers(alias(), layers, risks),
         filled,
@@ -159,12 +167,16 @@ final class TransformPlanner {
 
   /** Misses are counted where they do not reject, and tell which rows a full extract lacks. */
   private List<String> carried(List<Transform.Match> matches) {
-    return Stream.concat(
-            planning.hasVariants() ? Stream.of(Variants.BATCH) : Stream.of(),
-            matches.stream()
-                .filter(match -> !match.required() || (match.feedsKey() && step.deleteMissing()))
-                .map(Transform.Match::column))
-        .toList();
+    List<String> carried =
+        new ArrayList<>(planning.hasVariants() ? List.of(Variants.BATCH) : List.of());
+    for (Transform.Match match : matches) {
+      Awaited awaited = match.awaited();
+      if (awaited != null || !match.required() || (match.feedsKey() && step.deleteMissing())) {
+        carried.add(match.column());
+      }
+      carried.addAll(awaited == null ? List.of() : awaited.carried());
+    }
+    return carried;
   }
 
   private void addTypeRule(int column) {
@@ -243,6 +255,9 @@ final class TransformPlanner {
       feeders.addAll(expression.inputs());
       expression.lookups().forEach(lookup -> feeders.addAll(lookup.inputs()));
       looksUp = !expression.lookups().isEmpty();
+      expression
+          .lookups()
+          .forEach(lookup -> lookup.feeds(column, expression.sql(), assignment.origin()));
       if (key.contains(column.name())) {
         keyLookups.addAll(expression.lookups());
         expression
@@ -365,7 +380,9 @@ final class TransformPlanner {
     List<String> columns = new ArrayList<>(List.of(planning.texts().none() + " as sl_file"));
     columns.add(
         planning.conversions().nullOf(planning.conversions().bigint()) + " as " + Variants.BATCH);
-    for (Column column : inputs.soFar().valueColumns(planning.dialect())) {
+    List<Column> staged = new ArrayList<>(inputs.soFar().valueColumns(planning.dialect()));
+    lookups.forEach(lookup -> staged.addAll(lookup.attached()));
+    for (Column column : staged) {
       columns.add(planning.conversions().nullOf(column.type()) + " as " + column.name());
     }
     Layers named = new Layers(alias(), List.of(named()), List.of());

@@ -36,6 +36,7 @@ final class Emptying {
                 other ->
                     other instanceof LoadStep load
                         && load.clearTarget()
+                        && load.deleteWithin() == null
                         && load.target().equalsIgnoreCase(step.target()))
         || Stream.concat(
                 Stream.ofNullable(mapping.pre()).map(Pre::sql),

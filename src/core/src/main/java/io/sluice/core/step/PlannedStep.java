@@ -17,7 +17,9 @@ import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.plan.Transform;
 import io.sluice.core.plan.Unit;
+import io.sluice.core.sql.Sql;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -63,6 +65,11 @@ public record PlannedStep(
   /** The SQL from which to read the target's rows. */
   public String target() {
     return FileShape.rowsOf(plan.target(), plan.targetRows(), dialect());
+  }
+
+  /** The condition for the target rows that {@code clear_target} removes. */
+  public String cleared() {
+    return clears() ? Objects.requireNonNullElse(plan.cleared(), Sql.TRUE) : Sql.FALSE;
   }
 
   /** A scratch table of this execution. */

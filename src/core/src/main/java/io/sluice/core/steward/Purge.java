@@ -90,6 +90,9 @@ public final class Purge {
           for (ErrorStack stack : ErrorStack.all(session, mapping.name())) {
             traced += new ClosedRows(session, stack).removeTraced(before);
             closed += new ClosedRows(session, stack).removeClosed(before);
+            if (mapping.checkSteps().stream().noneMatch(step -> step.name().equals(stack.step()))) {
+              closed += new ClosedRows(session, stack).removeFound(before);
+            }
           }
           return new Removed(0, traced, closed, 0, 0);
         });

@@ -7,6 +7,7 @@ import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Missing;
 import io.sluice.core.database.Session;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.plan.SoftDelete;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
@@ -28,14 +29,25 @@ public record MissingRows(PlannedStep load, String candidates) {
         : "(" + load.run().parameters().nested(session, condition) + ")";
   }
 
-  /** Among the target's rows, or those of its slice. */
+  /**
+   * Among the target's rows, or those of its slice, that are neither marked already nor inferred.
+   */
   public static MissingRows inSlice(Session session, PlannedStep load) {
+    List<String> key = load.quoted(load.keys().names());
+    SoftDelete soft = load.plan().softDelete();
+    String mayGo =
+        Sql.and(
+            slice(session, load),
+            soft == null ? Sql.TRUE : Sql.and(Sql.not(soft.isMarked()), Sql.noneNull(key)),
+            InferredMembers.ofTarget(session, load)
+                .map(members -> "not " + members.has(key))
+                .orElse(Sql.TRUE));
     return new MissingRows(
         load,
-        load.step().deleteWithin() == null
+        mayGo.equals(Sql.TRUE)
             ? load.target()
             : "(select * from %s %s where %s)"
-                .formatted(load.target(), load.checks().layers().alias(), slice(session, load)));
+                .formatted(load.target(), load.checks().layers().alias(), mayGo));
   }
 
   public Missing find(Session session, Extract extract, Asides asides) {

@@ -50,6 +50,7 @@ public final class TargetWrite {
         counts.of(Count.UPDATED) + counts.of(Count.DELETED) + judgement.missing() > 0
             || load.clears();
     return target.hasHiddenRules()
+        || !load.transform().awaited().isEmpty()
         || !load.checks().complete()
         || load.plan().referencesItself()
         || (touchesParents && !target.referencedBy().isEmpty());
@@ -77,7 +78,11 @@ public final class TargetWrite {
     allowSwaps(session);
     long cleared = chunk.first() ? removeBefore(session) : 0;
     passes.forEach(pass -> write(session, pass));
+    WriteRefusedException.from(() -> new AwaitedRows(session, delta).conclude(chunk.rows()));
     cleared += chunk.last() ? statements.after(session, judgement) : 0;
+    if (chunk.last()) {
+      InferredMembers.ofTarget(session, load).ifPresent(members -> members.forgetLoaded(delta));
+    }
     checkDeferred(session);
     WriteRefusedException.from(restoreForeignKeys);
     return JudgedRows.counts(groups).plus(Count.CLEARED, cleared);
@@ -117,6 +122,7 @@ public final class TargetWrite {
 
   void write(Session session, Pass pass) {
     if (pass.rows() > 0) {
+      WriteRefusedException.from(() -> new AwaitedRows(session, delta).provide(pass.holds(delta)));
       WriteRefusedException.from(
           () ->
               WriteRefusedException.requireCount(

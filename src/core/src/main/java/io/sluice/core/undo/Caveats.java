@@ -41,10 +41,8 @@ public final class Caveats {
           .map(
               archive -> "Files that were archived stay there. Move them back to load them again.");
     }
-    return Optional.of(
-        step instanceof SqlStep
-            ? "An SQL step cannot be undone: what it has changed stays."
-            : "Only load steps can be undone: what this one has done stays.");
+    return Optional.of("An SQL step cannot be undone: what it has changed stays.")
+        .filter(text -> step instanceof SqlStep);
   }
 
   void find(List<WrittenTable> tables) {

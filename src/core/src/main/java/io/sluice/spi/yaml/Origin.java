@@ -7,7 +7,7 @@ import java.util.Map;
  * Where something was written.
  *
  * @param file relative to the project folder
- * @param line counted from 1
+ * @param line counted from 1; 0 where it was written in no file
  * @param children by key (a {@code String}) or by list index (an {@code Integer})
  */
 public record Origin(String file, int line, Map<Object, Origin> children) {
@@ -39,6 +39,6 @@ public record Origin(String file, int line, Map<Object, Origin> children) {
 
   @Override
   public String toString() {
-    return file + ":" + line;
+    return line == 0 ? file : file + ":" + line;
   }
 }

@@ -214,3 +214,10 @@ create table if not exists {history_tables} (
   run_id varchar(64) not null,
   filled boolean not null
 );
+
+-- The rows that a lookup has inferred, until their real rows come. member_of stands for a table and the matched columns.
+create table if not exists {inferred_members} (
+  member_of varchar(16) not null,
+  row_key varchar(64) not null,
+  primary key (member_of, row_key)
+);

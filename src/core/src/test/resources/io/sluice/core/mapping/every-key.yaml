@@ -64,11 +64,13 @@ steps:
     keep: {after: [extract, hold], until: 7d, detail: errors}
     recovery: {strategy: resume, commit_every: 1000}
   - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true}
-  - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0"}, max_delete: 10, errors: {review: {assignee: steward}}}
-  - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: true, allow_empty: true, errors: {auto_trace: false}}
+  - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0", set: {gone: "true"}}, max_delete: 10, errors: {review: {assignee: steward}}}
+  - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: {where: "id > 0"}, allow_empty: true, errors: {auto_trace: false}}
   - {name: export, source: {file: in/*.csv, marker: .done, archive: done}, target: {file: out.csv, types: {id: integer}, delimiter: ";"}}
   - {name: versions, source: {table: t}, target: d, strategy: history, key: [id], history: {at: at, from: f, to: t, current: c, open_end: 9999-12-31, overwrite: [n]}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
+  - {name: sound, check_table: d, versions: {key: [id], from: f, to: t, allow_gaps: true}}
+  - {name: facts, source: {table: t}, target: f, lookups: {d: {table: d, match: {id: id}, as_of: {at: at, from: f, to: t}, insert_missing: {name: "'unknown'"}}}}
 post:
   - {sql: select 1, when: [on_warning, on_error]}
 triggers: {schedule: 0 6 * * *, timezone: Europe/Berlin, message: go, file: in/*.csv}

@@ -20,6 +20,11 @@ public record ClosedRows(Session session, ErrorStack stack) {
     return remove("state = 'traced' and changed_at <= ?", before);
   }
 
+  /** For a step that no longer checks a table, and so cannot close them. */
+  public long removeFound(LocalDateTime before) {
+    return remove("state = 'found' and changed_at <= ?", before);
+  }
+
   public long removeTracedBy(String runId) {
     return remove("state = 'traced' and last_run_id = ?", runId);
   }

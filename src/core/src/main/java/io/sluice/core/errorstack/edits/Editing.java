@@ -94,7 +94,9 @@ public final class Editing {
                   row.id(),
                   row.state() == ErrorState.TRACED
                       ? "only traced, by a run that changed nothing"
-                      : "already closed (" + row.state().label() + ")"));
+                      : row.state() == ErrorState.FOUND
+                          ? "a finding in a table, which closes once the row is mended there"
+                          : "already closed (" + row.state().label() + ")"));
     }
     return row;
   }

@@ -37,7 +37,8 @@ public final class ErrorReader {
   }
 
   /**
-   * The steps that have open rows. Grouping reads them all, so it is kept until the stack changes.
+   * The steps that have open rows or findings. Grouping reads them all, so it is kept until the
+   * stack changes.
    *
    * @param step null for all
    */
@@ -50,7 +51,7 @@ public final class ErrorReader {
         stacks ->
             stacks.holding(selection).stream()
                 .map(stack -> summary(stacks.session(), stack))
-                .filter(summary -> summary.open() > 0)
+                .filter(summary -> summary.open() + summary.found() > 0)
                 .sorted(Comparator.comparingInt(summary -> order.indexOf(summary.step())))
                 .toList());
   }

@@ -44,6 +44,10 @@ public record Selection(
   public static final Selection OPEN =
       new Selection(OPEN_STATES, List.of(), null, null, null, null, Map.of());
 
+  /** Those, and the findings of checks: what is listed unless another state is asked for. */
+  public static final Set<ErrorState> LISTED_STATES =
+      Set.of(ErrorState.REJECTED, ErrorState.HELD, ErrorState.FOUND);
+
   private static final List<String> KINDS =
       Stream.of(Rule.Kind.values())
           .filter(kind -> kind != Rule.Kind.NODE)
@@ -67,13 +71,13 @@ public record Selection(
 
   /**
    * Reads the name of a state, {@code open}, {@code closed} or {@code all}. With no name, the open
-   * rows are meant, and for a run also the rows that it traced.
+   * rows and the findings are meant, and for a run also the rows that it traced.
    */
   public static Set<ErrorState> states(@Nullable String name, @Nullable String run) {
     if (name == null) {
       return run == null
-          ? OPEN_STATES
-          : Set.of(ErrorState.REJECTED, ErrorState.HELD, ErrorState.TRACED);
+          ? LISTED_STATES
+          : Set.of(ErrorState.REJECTED, ErrorState.HELD, ErrorState.FOUND, ErrorState.TRACED);
     }
     Map<String, Set<ErrorState>> known = new LinkedHashMap<>();
     known.put("open", OPEN_STATES);
@@ -88,6 +92,11 @@ public record Selection(
           "'%s' is not a state. %s".formatted(name, Suggestions.suggest(name, known.keySet())));
     }
     return states;
+  }
+
+  /** As {@link #states}, where no name means the open rows alone. */
+  public static Set<ErrorState> statesToEdit(@Nullable String name) {
+    return name == null ? OPEN_STATES : states(name, null);
   }
 
   /** Reads a row's id as a user typed it. */

@@ -4,6 +4,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
+import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,12 +12,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A step's open rows, by reason. A row with two reasons counts under both.
+ * A step's open rows or findings, by reason. A row with two reasons counts under both.
  *
  * @param edited how many of the open rows were fixed since a run last judged them
  * @param reasons the most frequent first
  */
-public record StepSummary(String step, long rejected, long held, long edited, List<Group> reasons) {
+public record StepSummary(
+    String step, long rejected, long held, long found, long edited, List<Group> reasons) {
 
   /**
    * The rows that one check refused.
@@ -38,7 +40,10 @@ public record StepSummary(String step, long rejected, long held, long edited, Li
     Map<String, Long> totals = new HashMap<>();
     session.forEach(
         "select state, checks, count(*), min(id), count(case when %s then 1 end) from %s where %s group by state, checks"
-            .formatted(ErrorRow.IS_EDITED, stack.sql(session), ErrorState.IS_OPEN),
+            .formatted(
+                ErrorRow.IS_EDITED,
+                stack.sql(session),
+                Sql.or(ErrorState.IS_OPEN, "state = 'found'")),
         row -> {
           Tally tally = new Tally(row.getLong(3), row.getLong(4));
           totals.merge(row.getString(1), tally.rows(), Long::sum);
@@ -66,6 +71,7 @@ public record StepSummary(String step, long rejected, long held, long edited, Li
         stack.step(),
         totals.getOrDefault(ErrorState.REJECTED.label(), 0L),
         totals.getOrDefault(ErrorState.HELD.label(), 0L),
+        totals.getOrDefault(ErrorState.FOUND.label(), 0L),
         totals.getOrDefault("edited", 0L),
         List.copyOf(groups));
   }

@@ -23,12 +23,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The open rows that belong to the slice of {@code delete_missing.where}, for which the step's rows
- * are a full extract. A row whose own values cannot tell belongs if it was read for that slice.
+ * The open rows that belong to the slice of {@code delete_missing} or {@code clear_target}, for
+ * which the step's rows are a full extract. A row whose own values cannot tell belongs if it was
+ * read for that slice.
  */
 record OpenSlice(PlannedStep load) {
   static boolean applies(PlannedStep load) {
-    return load.outdatesMissing() && load.step().deleteWithin() != null;
+    return (load.outdatesMissing() || load.clears()) && load.step().deleteWithin() != null;
   }
 
   /** It has their ids as {@code sl_error_id}. */
@@ -77,13 +78,22 @@ record OpenSlice(PlannedStep load) {
     table()
         .fill(
             session,
-            "select sl_error_id from (select %s, %s as sl_known from %s m) %s where coalesce(%s, %s)"
+            "select sl_error_id from (select %s, %s as sl_known from %s m) %s where %s"
                 .formatted(
                     Sql.list(columns),
                     Sql.and(known),
                     new MappedRows(open).relation(),
                     load.plan().checks().layers().alias(),
-                    Sql.when("sl_known", MissingRows.slice(session, load)),
-                    readForIt));
+                    belongs(Sql.when("sl_known", MissingRows.slice(session, load)), readForIt)));
+  }
+
+  /**
+   * {@code clear_target} rejects a row outside its slice, and reads it again whenever it replaces
+   * that slice.
+   */
+  private String belongs(String isWithin, String readForIt) {
+    return load.clears()
+        ? Sql.or(isWithin, readForIt)
+        : "coalesce(%s, %s)".formatted(isWithin, readForIt);
   }
 }

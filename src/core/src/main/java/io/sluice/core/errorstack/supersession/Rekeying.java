@@ -84,7 +84,7 @@ public final class Rekeying {
             .formatted(
                 keys.sourceKey(),
                 load.unit().isPresent() ? Unit.COLUMN : load.texts().none(),
-                keys.rowKey(),
+                Sql.when(Sql.not(load.transform().hasPlaceholder(keys.names())), keys.rowKey()),
                 new MappedRows(load).relation(),
                 StagedRows.inOrder(load));
     Map<String, String> assignments =

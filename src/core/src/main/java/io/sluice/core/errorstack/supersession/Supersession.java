@@ -80,20 +80,19 @@ final class Supersession {
         "(select * from %s e where %s)"
             .formatted(
                 open,
-                new Batches(stack)
-                    .readWith(session, load.plan().keys().parameters(), load.run().parameters()));
+                Sql.and(
+                    new Batches(stack)
+                        .readWith(
+                            session, load.plan().keys().parameters(), load.run().parameters()),
+                    // Without a key, the same values in another slice are another row.
+                    load.keys().isEmpty() ? isInSlice() : Sql.TRUE));
     String matches = earliest(List.of(byKey(), bySourceKey(alike), byValues(alike)));
     if (!full) {
       return "select * from (%s) m where by_row is not null".formatted(matches);
     }
     // A row that is filtered, or waits in line, supersedes nothing, but it does bring its key
     // again.
-    String gone =
-        Sql.and(
-            Sql.or("m.error_id is null", isFilteredOut(session)),
-            OpenSlice.applies(load)
-                ? "e.id in (select sl_error_id from %s)".formatted(new OpenSlice(load).table())
-                : Sql.TRUE);
+    String gone = Sql.and(Sql.or("m.error_id is null", isFilteredOut(session)), isInSlice());
     return "select e.id as error_id, by_row, heir_row from %s e left join (%s) m on m.error_id = e.id where %s"
         .formatted(
             open, matches, Sql.or(gone, load.hasSemanticKey() ? Sql.FALSE : "by_row is not null"));
@@ -122,6 +121,12 @@ final class Supersession {
           where not m.sl_filtered group by o.row_key, o.batch) later
         on later.row_key = e.row_key and later.batch > e.batch group by e.id"""
         .formatted(load.noNumber(), open, new MappedRows(load).relation());
+  }
+
+  private String isInSlice() {
+    return OpenSlice.applies(load)
+        ? "e.id in (select sl_error_id from %s)".formatted(new OpenSlice(load).table())
+        : Sql.TRUE;
   }
 
   private static String earliest(List<String> matches) {

@@ -168,7 +168,7 @@ final class FileSupply implements Supply {
     Set<String> expected = new LinkedHashSet<>(options.types().keySet());
     target.columns().forEach(column -> expected.add(column.name()));
     expected.addAll(step.columns().values());
-    step.lookups().values().forEach(lookup -> expected.addAll(lookup.match().values()));
+    step.lookups().values().forEach(lookup -> expected.addAll(lookup.inputs().toList()));
     return expected;
   }
 

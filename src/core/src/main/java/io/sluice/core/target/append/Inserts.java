@@ -19,7 +19,7 @@ import io.sluice.core.target.WriteRefusedException;
 import java.util.List;
 import java.util.Map;
 
-/** Empties the target under {@code clear_target}, and inserts the valid rows. */
+/** Empties the target or its slice under {@code clear_target}, and inserts the valid rows. */
 record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
   /** Fewer rows are sorted sooner than the database says whether they need it. */
   private static final long WORTH_ASKING = 10_000;
@@ -35,7 +35,10 @@ record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
     return load.clears()
         ? WriteRefusedException.blamingNoRow(
             "clear_target cannot delete from %s, so nothing was deleted".formatted(target.name()),
-            () -> new TargetTables(session, load).clear(target))
+            () ->
+                load.cleared().equals(Sql.TRUE)
+                    ? new TargetTables(session, load).clear(target)
+                    : new TargetTables(session, load).deleteWhere(target, load.cleared()))
         : 0;
   }
 
@@ -51,11 +54,12 @@ record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
         load.quoted(load.plan().target().columns().stream().map(TableColumn::name).toList());
     table.fill(
         session,
-        "select %s from %s t where %s\nunion all\n%s"
+        "select %s from %s %s where %s\nunion all\n%s"
             .formatted(
                 Sql.list(columns),
                 load.target(),
-                load.clears() ? Sql.FALSE : Sql.TRUE,
+                load.checks().layers().alias(),
+                Sql.not(load.cleared()),
                 rows().allInserted(delta)));
   }
 

@@ -2,7 +2,9 @@ package io.sluice.core.target.history;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Match;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.DeclaredCheck;
@@ -16,7 +18,9 @@ import io.sluice.core.target.TargetStrategy;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,6 +91,12 @@ public record History(
             "To close the versions of keys that the input lacks, use 'delete_missing'."),
         "clear_target");
     faults.refuse(
+        !step.deleteBy().isEmpty(),
+        invalid.formatted(
+            "set", "A missing key's version is closed, and stays in the table. Remove it."),
+        "delete_missing",
+        "set");
+    faults.refuse(
         !step.insertOnly().isEmpty(),
         invalid.formatted(
             "insert_only", "For a column that is to make no version, use 'ignore_changes'."),
@@ -122,6 +132,20 @@ public record History(
   @Override
   public TableShape asRowsSeeIt(Session session, LoadStep step, TableShape target) {
     return new TargetView(this, step, target).shape(session);
+  }
+
+  @Override
+  public Map<String, String> openEnd(Conversions conversions, TableShape target) {
+    List<TableColumn> ends = endColumns(target);
+    SqlType time = ends.get(0).type();
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put(
+        ends.get(0).name(),
+        openEnd == null ? conversions.nullOf(time) : conversions.literal(openEnd, time));
+    ends.stream()
+        .skip(1)
+        .forEach(flag -> values.put(flag.name(), VersionTable.flag(conversions, flag, Sql.FALSE)));
+    return values;
   }
 
   @Override

@@ -49,6 +49,10 @@ record HistoryStatements(VersionTable table, JudgedRows delta) implements Statem
   @Override
   public long write(Session session, Pass pass) {
     if (pass.level() == KnownChanges.LATE) {
+      Members members = new Members(session, table);
+      String changes = table.changes(delta, pass.holds(delta));
+      members.fill(changes, writes(session));
+      remembering(session, unused -> members.forget(changes));
       writeLate(session, timeline -> timeline.ofRows(pass.holds(delta)));
     } else {
       writeInOrder(session, table.changes(delta, pass.holds(delta)));

@@ -38,8 +38,10 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
     if (!table.load().lastWins()) {
       acquitCopies();
       reject(
-          "sl_faults is null and ((sl_action in ('U', 'D') and (sl_from = sl_at or sl_now in (%s, %s))) or (sl_now = %s and not sl_delete))"
-              .formatted(Marks.SEEN, Marks.EXTRACTED, Marks.DELETED),
+          Sql.and(
+              Sql.not(new Members(session, table).has("v")),
+              "sl_faults is null and ((sl_action in ('U', 'D') and (sl_from = sl_at or sl_now in (%s, %s))) or (sl_now = %s and not sl_delete))"
+                  .formatted(Marks.SEEN, Marks.EXTRACTED, Marks.DELETED)),
           "%s already has another row for this key and time. Change the time, or set 'duplicates: last' to let a later row correct it"
               .formatted(table.shape().name()));
     }
@@ -62,6 +64,7 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
             "sl_to is not null",
             "sl_from = sl_at",
             "several.sl_rows is not null",
+            new Members(session, table).has("c"),
             table.load().deletesMissing() ? SystemColumn.ERROR_ID.isSet() : Sql.FALSE);
     long late =
         delta.update(

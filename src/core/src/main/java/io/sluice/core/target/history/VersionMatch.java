@@ -113,7 +113,13 @@ record VersionMatch(VersionTable table, String isSound, String isImplied) implem
           : Missing.NONE;
     }
     return new MissingRows(
-            table.load(), full.get().candidates(Sql.and(Sql.noneNull(table.key("v")), isSound)))
+            table.load(),
+            full.get()
+                .candidates(
+                    Sql.and(
+                        Sql.noneNull(table.key("v")),
+                        isSound,
+                        Sql.not(new Members(session, table).has("v")))))
         .find(session, extract, asides);
   }
 

@@ -2,6 +2,7 @@ package io.sluice.core.target.history;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
+import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
@@ -169,7 +170,10 @@ record VersionTable(PlannedStep load, History history, TableName name) {
                         load.conversions()
                             .differ(
                                 syntax.quote(current.name()),
-                                flag(current, Sql.and(to + " is not null", isBeforeOpenEnd(to))),
+                                flag(
+                                    load.conversions(),
+                                    current,
+                                    Sql.and(to + " is not null", isBeforeOpenEnd(to))),
                                 current.type()))
                 .orElse(Sql.FALSE)
             + " as sl_misflagged");
@@ -206,11 +210,14 @@ record VersionTable(PlannedStep load, History history, TableName name) {
             : "coalesce(%s, %s)".formatted(end, literal(history.openEnd())));
     columns.stream()
         .skip(1)
-        .forEach(current -> values.put(current.name(), flag(current, end + " is not null")));
+        .forEach(
+            current ->
+                values.put(
+                    current.name(), flag(load.conversions(), current, end + " is not null")));
     return values;
   }
 
-  private String flag(TableColumn current, String hasEnded) {
+  static String flag(Conversions conversions, TableColumn current, String hasEnded) {
     SqlType type = current.type();
     List<String> spelled =
         type.kind() == SqlType.Kind.BOOLEAN
@@ -219,8 +226,8 @@ record VersionTable(PlannedStep load, History history, TableName name) {
     return "case when %s then %s else %s end"
         .formatted(
             hasEnded,
-            load.conversions().literal(spelled.get(0), type),
-            load.conversions().literal(spelled.get(1), type));
+            conversions.literal(spelled.get(0), type),
+            conversions.literal(spelled.get(1), type));
   }
 
   private List<MappedColumn> mapped(List<String> names) {

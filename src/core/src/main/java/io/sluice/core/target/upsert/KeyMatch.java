@@ -12,15 +12,22 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.plan.MappedColumn;
+import io.sluice.core.plan.SoftDelete;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.target.MissingRows;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Compares each row with the target row that has its key. */
 record KeyMatch(PlannedStep load) implements Match {
+  /** The column that says whether a row finds its target row marked as deleted. */
+  static final String COMES_BACK = "sl_comes_back";
+
   private static final String OLD = "sl_old";
 
   @Override
@@ -32,14 +39,23 @@ record KeyMatch(PlannedStep load) implements Match {
   public String join(String mapped) {
     Keys keys = load.keys();
     List<String> names = load.quoted(columns().stream().map(TableColumn::name).toList());
-    List<String> old = Sql.named(names, Sql.numbered(OLD, names.size()));
+    List<String> old = new ArrayList<>(Sql.named(names, Sql.numbered(OLD, names.size())));
+    softDelete().ifPresent(soft -> old.add(soft.isToUnmark() + " as sl_marked"));
     return new TargetRows(load)
         .join(OLD, load.quoted(keys.names()), Sql.TRUE, keys.unique(), old, keys.values(), mapped);
   }
 
   @Override
   public List<String> joined() {
-    return List.of(OLD + ".sl_rows as sl_target_rows");
+    return Stream.concat(
+            Stream.of(OLD + ".sl_rows as sl_target_rows"),
+            kept().stream().map(name -> comesBack() + " as " + name))
+        .toList();
+  }
+
+  @Override
+  public List<String> kept() {
+    return softDelete().isPresent() ? List.of(COMES_BACK) : List.of();
   }
 
   @Override
@@ -50,7 +66,8 @@ record KeyMatch(PlannedStep load) implements Match {
             .filter(filled -> load.plan().compared().contains(filled.name()))
             .map(filled -> filled.changes(OLD + filled.position(), conversions))
             .toList();
-    return Verdict.against(TargetRows.found(OLD), Sql.or(changes), conversions);
+    return Verdict.against(
+        TargetRows.found(OLD), Sql.or(Sql.or(changes), comesBack()), conversions);
   }
 
   @Override
@@ -66,6 +83,9 @@ record KeyMatch(PlannedStep load) implements Match {
             || load.keys().names().contains(column.name());
     String leftAlone =
         written ? load.transform().find(column.name()).orElseThrow().isOmitted() : Sql.TRUE;
+    if (softDelete().filter(soft -> soft.defaults().containsKey(column.name())).isPresent()) {
+      leftAlone = Sql.not(comesBack());
+    }
     return leftAlone.equals(Sql.FALSE)
         ? inserted
         : "case when %s then %s else %s end"
@@ -82,9 +102,15 @@ record KeyMatch(PlannedStep load) implements Match {
 
   @Override
   public Missing findMissing(Session session, Extract extract, Asides asides) {
-    return load.deletesMissing()
-        ? MissingRows.inSlice(session, load).find(session, extract, asides)
-        : Missing.NONE;
+    Missing missing =
+        load.deletesMissing()
+            ? MissingRows.inSlice(session, load).find(session, extract, asides)
+            : Missing.NONE;
+    BlockedDeletes blocked = new BlockedDeletes(session, load);
+    if (blocked.mayWait()) {
+      blocked.setAside(missing.rows() > 0 && softDelete().isEmpty());
+    }
+    return missing;
   }
 
   @Override
@@ -96,5 +122,13 @@ record KeyMatch(PlannedStep load) implements Match {
 
   private List<TableColumn> columns() {
     return load.plan().target().columns();
+  }
+
+  private String comesBack() {
+    return softDelete().isPresent() ? "(%s.sl_marked is true)".formatted(OLD) : Sql.FALSE;
+  }
+
+  private Optional<SoftDelete> softDelete() {
+    return Optional.ofNullable(load.plan().softDelete());
   }
 }

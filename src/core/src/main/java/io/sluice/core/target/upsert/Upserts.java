@@ -7,6 +7,7 @@ import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.Keys;
+import io.sluice.core.plan.SoftDelete;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -27,7 +28,7 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
 
   @Override
   public void requireWritable(Session session, Judgement judgement) {
-    if (judgement.missing() > 0) {
+    if (judgement.missing() > 0 && load.plan().softDelete() == null) {
       new Removals(load).requireUnreferenced(session);
     }
   }
@@ -39,11 +40,23 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
 
   @Override
   public long write(Session session, Pass pass) {
-    return rows().write(session, pass, /* inOrder= */ false);
+    long written = rows().write(session, pass, /* inOrder= */ false);
+    if (pass.verdict() == Verdict.UPDATE) {
+      new Removals(load)
+          .unmark(
+              session,
+              "%s where %s and %s"
+                  .formatted(delta.table(), pass.holds(delta), KeyMatch.COMES_BACK));
+    }
+    return written;
   }
 
   @Override
   public long after(Session session, Judgement judgement) {
+    BlockedDeletes blocked = new BlockedDeletes(session, load);
+    if (blocked.mayWait()) {
+      blocked.await(delta);
+    }
     return judgement.missing() == 0 ? 0 : new Removals(load).remove(session, JudgedRows.LATE);
   }
 
@@ -90,6 +103,12 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
   private String kept(Judgement judgement) {
     Keys keys = load.keys();
     List<String> key = Sql.of("t", load.quoted(keys.names()));
+    String missing =
+        judgement.missing() == 0
+            ? Sql.FALSE
+            : "exists (select 1 from %s m where %s)"
+                .formatted(Missing.table(load), Sql.equal(Sql.of("m", keys.values()), key));
+    SoftDelete soft = load.plan().softDelete();
     List<String> columns = new ArrayList<>();
     for (TableColumn column : load.plan().target().columns()) {
       String old = "t." + load.syntax().quote(column.name());
@@ -105,13 +124,19 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
                               old,
                               filled.value()))
               .orElse(old);
+      if (soft != null && soft.marks().containsKey(column.name())) {
+        value =
+            "case when %s then %s when d.%s then %s else %s end"
+                .formatted(
+                    missing,
+                    soft.marks().get(column.name()),
+                    KeyMatch.COMES_BACK,
+                    soft.defaults().getOrDefault(column.name(), value),
+                    value);
+      }
       columns.add(value + " as " + load.syntax().quote(column.name()));
     }
-    String missing =
-        judgement.missing() == 0
-            ? Sql.FALSE
-            : "exists (select 1 from %s m where %s)"
-                .formatted(Missing.table(load), Sql.equal(Sql.of("m", keys.values()), key));
+
     return "select %s from %s t left join (select * from %s where %s) d on %s where %s"
         .formatted(
             Sql.list(columns),
@@ -119,6 +144,9 @@ record Upserts(PlannedStep load, JudgedRows delta) implements Statements {
             delta.table(),
             Verdict.isAny(Verdict.UPDATE, Verdict.DELETE),
             Sql.equal(Sql.of("d", keys.values()), key),
-            Sql.not(Sql.or("d." + SystemColumn.ACTION + " = " + Verdict.DELETE.sql(), missing)));
+            Sql.not(
+                Sql.or(
+                    "d." + SystemColumn.ACTION + " = " + Verdict.DELETE.sql(),
+                    soft == null ? missing : Sql.FALSE)));
   }
 }

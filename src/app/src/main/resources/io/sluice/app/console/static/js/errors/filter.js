@@ -8,7 +8,7 @@ import { errorsLink } from "../links.js";
 /** @typedef {Partial<Record<typeof SINGLE[number], string | null>> & { where?: string[] }} Filter */
 
 const SINGLE = /** @type {const} */ (["step", "kind", "check", "run", "state"]);
-const STATES = ["open", "rejected", "held", "closed", "resolved", "superseded", "discarded", "traced", "all"];
+const STATES = ["open", "rejected", "held", "found", "closed", "resolved", "superseded", "discarded", "traced", "all"];
 
 /** @type {(query: URLSearchParams) => Filter} */
 export const readFilter = (query) => ({
@@ -32,7 +32,8 @@ export function reasonsList({ mapping, open, steps }, filter) {
     reasons.map(({ kind, check, rows, example }) => entry({ step, kind, check }, check, rows, `${kind} · ${example}`)),
     held > 0 && entry({ step, state: "held" }, "Held", held, "with their semantic key or unit"),
   ]);
-  return h("nav", { class: "card reasons", "aria-label": "Reasons" }, entry({}, "All open rows", open), sections);
+  const found = steps.reduce((sum, step) => sum + step.found, 0);
+  return h("nav", { class: "card reasons", "aria-label": "Reasons" }, entry({}, found > 0 ? "Open rows and findings" : "All open rows", open + found), sections);
 }
 
 /** @type {(mapping: string, filter: Filter) => View} */
@@ -61,8 +62,8 @@ export function filterBar(mapping, filter) {
   const states = h(
     "select",
     { id: "state", "aria-label": "State", onchange: (event) => location.assign(link({ state: control(event).value || null })) },
-    filter.run && option("", "open or traced"),
-    STATES.map((state) => option(state === "open" && !filter.run ? "" : state, state)),
+    option("", filter.run ? "open, found or traced" : "open or found"),
+    STATES.map((state) => option(state, state)),
   );
   return h(
     "form",

@@ -1,0 +1,2 @@
+connections:
+  local: {url: "jdbc:duckdb:warehouse.duckdb"}
