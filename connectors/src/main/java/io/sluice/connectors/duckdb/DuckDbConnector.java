@@ -91,7 +91,8 @@ public final class DuckDbConnector implements Connector {
           new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file)),
           (session, table, columns) -> new AppenderLoad(session, conversions, table, columns),
           new DuckDbTargetWriter(syntax),
-          new SingleWriter(file));
+          new SingleWriter(file),
+          Optional.of(new DuckDbDefinitions(syntax, conversions)));
     }
   }
 

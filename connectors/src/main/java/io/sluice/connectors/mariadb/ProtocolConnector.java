@@ -21,6 +21,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Function;
@@ -92,7 +93,8 @@ abstract class ProtocolConnector implements Connector {
         (session, table, columns) ->
             new BatchLoad(session, table, columns, ProtocolConnector::bind),
         new MariaDbTargetWriter(syntax),
-        new UserLocks(workSchema));
+        new UserLocks(workSchema),
+        Optional.of(new MariaDbDefinitions(syntax, conversions)));
   }
 
   @Override

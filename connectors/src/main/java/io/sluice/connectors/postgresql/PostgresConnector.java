@@ -11,6 +11,7 @@ import io.sluice.core.database.TextCursor;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 
@@ -55,16 +56,18 @@ public final class PostgresConnector implements Connector {
     Syntax syntax = new PostgresSyntax();
     InputCheck inputCheck =
         new InputCheck(syntax, workSchema, connection.getMetaData().getDatabaseMajorVersion());
+    PostgresConversions conversions = new PostgresConversions(syntax, inputCheck);
     return new StandardDialect(
         "PostgreSQL",
         Set.of(Capability.values()),
         syntax,
         new PostgresCatalog(syntax, inputCheck),
-        new PostgresConversions(syntax, inputCheck),
+        conversions,
         new PostgresWorkspace(syntax, workSchema, inputCheck),
         new PostgresBulkLoader(),
         new PostgresTargetWriter(syntax),
-        new AdvisoryLocks(workSchema));
+        new AdvisoryLocks(workSchema),
+        Optional.of(new PostgresDefinitions(syntax, conversions)));
   }
 
   @Override

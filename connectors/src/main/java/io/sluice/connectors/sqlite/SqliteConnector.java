@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import org.sqlite.JDBC;
@@ -66,7 +67,8 @@ public final class SqliteConnector implements Connector {
                   (insert, position, text, type) ->
                       insert.setObject(position, StoredForms.of(text, type))),
           new SqliteTargetWriter(syntax),
-          new FileWriterLock(row.getString(1)));
+          new FileWriterLock(row.getString(1)),
+          Optional.of(new SqliteDefinitions(syntax, conversions, workSchema)));
     }
   }
 

@@ -120,6 +120,11 @@ final class SqliteConversions implements Conversions {
     return "((%s) is not (%s) collate binary)".formatted(left, right);
   }
 
+  @Override
+  public boolean computesWithText() {
+    return true;
+  }
+
   private String argument(SqlType type) {
     return syntax.text(Functions.argument(type));
   }

@@ -141,6 +141,14 @@ abstract class LoadSuite {
   }
 
   @Nested
+  class FirstLoadCases extends FirstLoadContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
   class UnitsCases extends UnitsContract {
     @Override
     TestDatabase newDatabase() {

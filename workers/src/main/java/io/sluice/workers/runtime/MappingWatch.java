@@ -49,6 +49,7 @@ import org.slf4j.LoggerFactory;
  */
 final class MappingWatch {
   private static final Logger log = LoggerFactory.getLogger(MappingWatch.class);
+  private static final Duration BETWEEN_LISTINGS = Duration.ofMinutes(1);
 
   private final WorkerContext context;
   private final Project project;
@@ -65,6 +66,7 @@ final class MappingWatch {
   private Instant nextFiring = Instant.MIN;
 
   private Instant nextPoll = Instant.MIN;
+  private Instant nextListing = Instant.now().plus(BETWEEN_LISTINGS);
   private Set<String> filesAtLastLook = Set.of();
   private final Set<String> firedFiles = new HashSet<>();
   private final Set<String> waitedFor = new HashSet<>();
@@ -91,6 +93,13 @@ final class MappingWatch {
   private Mapping current() {
     Optional<String> found =
         versionOf(project.folder().path().resolve("mappings").resolve(name + ".yaml"));
+    if (mapping != null && Instant.now().isAfter(nextListing)) {
+      nextListing = Instant.now().plus(BETWEEN_LISTINGS);
+      // A step may repeat over tables, which come and go while the file stays the same.
+      if (!project.folder().relisted(name).text().equals(mapping.text())) {
+        version = Optional.empty();
+      }
+    }
     if (mapping == null || !found.equals(version)) {
       Mapping edited = project.folder().mapping(name);
       launcher.prepare(edited, RunRequest.Mode.RUN);

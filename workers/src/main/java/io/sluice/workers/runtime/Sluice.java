@@ -89,7 +89,7 @@ public final class Sluice implements AutoCloseable {
 
   /** Checks a mapping, as {@link Mappings#validate} does. */
   public List<StepExplanation> validate(String mapping) {
-    return Mappings.validate(project, project.folder().mapping(mapping), Map.of());
+    return Mappings.validate(project, project.folder().relisted(mapping), Map.of());
   }
 
   /** Deploys Sluice's own models, those of every mapping, and the project's {@code bpmn/*.bpmn}. */
@@ -120,7 +120,7 @@ public final class Sluice implements AutoCloseable {
 
   /** As {@link #start(String, RunOptions)}, recording who has asked for the run. */
   public RunSummary start(String mapping, RunOptions options, String startedBy) {
-    return lifecycle.start(project.folder().mapping(mapping), options, startedBy);
+    return lifecycle.start(project.folder().relisted(mapping), options, startedBy);
   }
 
   /** Waits until the run has ended or is suspended. An interrupt leaves the run going. */

@@ -7,6 +7,7 @@ import io.sluice.app.host.Host;
 import io.sluice.app.host.ProjectLock;
 import io.sluice.core.SluiceException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -28,6 +29,18 @@ public final class Cli {
     if (request.needs() == Needs.NOTHING) {
       return request.runIn(host);
     }
+    if (Files.exists(host.folder().resolve("sluice.yaml"))) {
+      return inProject(request, host);
+    }
+    return request.reportingFaults(
+        () ->
+            request
+                .command()
+                .withoutProject(
+                    host.folder(), () -> inProject(request, host), () -> request.runIn(host)));
+  }
+
+  private static int inProject(Request request, Host host) {
     return request.reportingFaults(
         () -> {
           try (host) {

@@ -14,7 +14,9 @@ import io.sluice.app.run.RunsCommand;
 import io.sluice.app.run.StopCommand;
 import io.sluice.app.run.UndoCommand;
 import io.sluice.app.starter.DemoCommand;
+import io.sluice.app.starter.InferCommand;
 import io.sluice.app.starter.InitCommand;
+import io.sluice.app.starter.LoadCommand;
 import io.sluice.app.steward.CheckCommand;
 import io.sluice.app.steward.ErrorsCommand;
 import io.sluice.app.steward.PurgeCommand;
@@ -25,6 +27,8 @@ import picocli.CommandLine.Command;
 /** The list of commands. */
 @Command(
     subcommands = {
+      LoadCommand.class,
+      InferCommand.class,
       DemoCommand.class,
       InitCommand.class,
       ValidateCommand.class,

@@ -2,6 +2,8 @@ package io.sluice.app.command;
 
 import io.sluice.app.host.Host;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.IntSupplier;
 
 /** A picocli command that does something, as opposed to one that only groups others. */
 public interface SluiceCommand {
@@ -27,6 +29,17 @@ public interface SluiceCommand {
 
   /** Called in a process that has come to hold the project, before it takes other commands. */
   default void prepare(Host host) {}
+
+  /**
+   * Decides how the command goes on in a folder that has no project, and gives its exit status.
+   *
+   * @param inProject runs it in the folder's project, and so fails unless there is one by then
+   * @param alone runs it as one that needs nothing
+   */
+  default int withoutProject(Path folder, IntSupplier inProject, IntSupplier alone)
+      throws IOException {
+    return inProject.getAsInt();
+  }
 
   default Needs needs() {
     return Needs.PROJECT;

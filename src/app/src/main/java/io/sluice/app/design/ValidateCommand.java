@@ -61,7 +61,7 @@ public final class ValidateCommand implements SluiceCommand {
   private static Verdict judge(Project project, String name, Map<String, String> values) {
     try {
       List<String> warnings =
-          Mappings.validate(project, project.folder().mapping(name), values).stream()
+          Mappings.validate(project, project.folder().relisted(name), values).stream()
               .filter(step -> step.warning() != null)
               .map(step -> "Warning for step '%s': %s".formatted(step.step(), step.warning()))
               .toList();

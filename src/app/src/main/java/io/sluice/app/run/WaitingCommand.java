@@ -7,7 +7,7 @@ import io.sluice.core.run.RunResult;
 import java.util.function.Function;
 
 /** A command that waits for a run, and whose exit status is the run's. */
-abstract class WaitingCommand implements SluiceCommand {
+public abstract class WaitingCommand implements SluiceCommand {
   abstract RunResult await(Runner runner);
 
   @Override
@@ -15,7 +15,7 @@ abstract class WaitingCommand implements SluiceCommand {
     return report(context, this::await);
   }
 
-  static ExitStatus report(Context context, Function<Runner, RunResult> wait) {
+  public static ExitStatus report(Context context, Function<Runner, RunResult> wait) {
     RunResult result = wait.apply(new Runner(context.host(), context.output(), context.user()));
     RunReport report = new RunReport(context.project(), result);
     report.show(context.output());

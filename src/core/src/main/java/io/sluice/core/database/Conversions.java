@@ -29,6 +29,11 @@ public interface Conversions {
     return type;
   }
 
+  /** Whether arithmetic makes a number of any text, without a fault: 13 of {@code '12abc' + 1}. */
+  default boolean computesWithText() {
+    return false;
+  }
+
   /** Whether the type holds JSON documents, so that a text in it needs JSON's quotes. */
   default boolean isJson(SqlType type) {
     return false;

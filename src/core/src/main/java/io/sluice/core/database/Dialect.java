@@ -1,5 +1,7 @@
 package io.sluice.core.database;
 
+import java.util.Optional;
+
 /** What differs between databases. Everything else is standard SQL, written once in the core. */
 public interface Dialect {
 
@@ -32,4 +34,9 @@ public interface Dialect {
   TargetWriter targetWriter();
 
   Locks locks();
+
+  /** Empty where Sluice can neither make nor alter users' tables. */
+  default Optional<Definitions> definitions() {
+    return Optional.empty();
+  }
 }

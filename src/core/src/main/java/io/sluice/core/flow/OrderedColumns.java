@@ -10,6 +10,7 @@ import io.sluice.core.input.values.OrderedText;
 import io.sluice.core.input.values.UntypedValues;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Ordering;
+import io.sluice.core.sql.Arithmetic;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ReworkedText;
 import io.sluice.core.sql.SqlText;
@@ -29,9 +30,14 @@ import java.util.stream.Stream;
  * @param typed the type to order them by, from the target columns that they feed, by their names
  * @param unfed those that feed none
  * @param reworked the text that it makes of such columns, and orders
+ * @param computed the columns without a type with which it does arithmetic
  */
 record OrderedColumns(
-    Map<String, SqlType> typed, Set<String> unfed, List<OrderedText> reworked, boolean mayMisfit) {
+    Map<String, SqlType> typed,
+    Set<String> unfed,
+    List<OrderedText> reworked,
+    boolean mayMisfit,
+    List<String> computed) {
 
   /**
    * What a node orders, as it is written.
@@ -94,7 +100,28 @@ record OrderedColumns(
             .ifPresent(reworked::add);
       }
     }
-    return new OrderedColumns(typed, unfed, reworked, uses.mayMisfit());
+    List<String> computed =
+        Node.of(node).expressions().stream()
+            .flatMap(
+                sql ->
+                    Arithmetic.operandsIn(SqlText.of(sql, session.dialect().syntax().lexicon()))
+                        .stream())
+            .flatMap(
+                name ->
+                    inputs.stream()
+                        .limit(1)
+                        .flatMap(input -> input.fields("i").find(name).stream()))
+            .filter(
+                field ->
+                    field.type().kind() == Kind.TEXT
+                        && plan.isUntyped(node.inputs().get(0).node(), field.name(), known))
+            .map(Field::name)
+            .distinct()
+            .toList();
+    if (!computed.isEmpty() && conversions.computesWithText()) {
+      throw SluiceException.invalid(UntypedValues.inArithmetic(computed));
+    }
+    return new OrderedColumns(typed, unfed, reworked, uses.mayMisfit(), computed);
   }
 
   static OrderedValues read(Session session, String sql) {
@@ -151,6 +178,9 @@ record OrderedColumns(
 
   /** What may help where the database refuses the node's SQL. */
   String advice() {
+    if (!computed.isEmpty()) {
+      return " " + UntypedValues.inArithmetic(computed);
+    }
     List<String> names = Stream.concat(unfed.stream(), typed.keySet().stream()).toList();
     return names.isEmpty() ? "" : " " + UntypedValues.remedy(names);
   }

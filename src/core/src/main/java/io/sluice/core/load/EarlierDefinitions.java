@@ -17,6 +17,7 @@ import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -76,7 +77,16 @@ final class EarlierDefinitions {
     Set<String> defined =
         Stream.concat(Stream.ofNullable(mapping.pre()).map(Pre::sql), steps)
             .flatMap(sql -> defined(tokens(sql, lexicon)).stream())
-            .collect(Collectors.toSet());
+            .collect(Collectors.toCollection(HashSet::new));
+    mapping.steps().stream()
+        .takeWhile(earlier -> !earlier.equals(step))
+        .flatMap(
+            earlier ->
+                earlier instanceof LoadStep load
+                        && (load.upkeep().creates() || load.upkeep().evolves())
+                    ? Stream.of(load.target())
+                    : Stream.empty())
+        .forEach(table -> defined.addAll(defined(tokens("create table " + table, lexicon))));
     return tables
         .flatMap(sql -> tokens(sql, lexicon).stream())
         .filter(Token::isName)

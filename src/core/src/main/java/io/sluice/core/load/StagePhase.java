@@ -3,6 +3,7 @@ package io.sluice.core.load;
 import io.sluice.core.check.Refusals;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.definition.TargetUpkeep;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.KnownColumns;
 import io.sluice.core.errorstack.intake.StackIntake;
@@ -43,6 +44,8 @@ final class StagePhase {
     execution.attempt().commit(session -> begin(session, execution));
     Supply supply =
         Supply.of(execution.project(), execution.mapping(), execution.step(), execution.run());
+    TargetUpkeep upkeep = new TargetUpkeep(execution, supply);
+    upkeep.requireFreshStart();
     new SourcePositions(execution).prepare();
     Optional<Supply.Nothing> nothing = supply.prepare(execution);
     if (nothing.isPresent()) {
@@ -62,6 +65,10 @@ final class StagePhase {
                 return PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ);
               });
     }
+    return upkeep.before(() -> stage(execution, supply));
+  }
+
+  private static PhaseResult stage(Execution execution, Supply supply) {
     PlannedStep load = execution.attempt().commit(session -> plan(session, execution, supply));
     long staged = supply.stage(execution, load);
     return execution.finish(session -> finish(session, execution, load, supply, staged));

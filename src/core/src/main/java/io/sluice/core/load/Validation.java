@@ -2,6 +2,7 @@ package io.sluice.core.load;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
+import io.sluice.core.definition.TargetUpkeep;
 import io.sluice.core.input.supply.ColumnDrift;
 import io.sluice.core.input.supply.KeptSupply;
 import io.sluice.core.input.supply.Supply;
@@ -27,6 +28,7 @@ import io.sluice.core.step.PlannedStep;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Checks a mapping against catalogs and file headers. It reads no rows and writes nothing. */
 public final class Validation {
@@ -105,6 +107,10 @@ public final class Validation {
     try {
       return database.read(
           session -> {
+            Optional<String> pending = TargetUpkeep.pending(session, run, mapping, step, supply);
+            if (pending.isPresent()) {
+              return Explainer.unplanned(step, supply.description(), pending.get());
+            }
             Planner planner = new Planner(session, run, step);
             SourceShape present = supply.expectedShape(session, planner.target());
             LoadPlan plan =

@@ -33,6 +33,7 @@ public record LoadStep(
     Map<String, String> columns,
     String target,
     @Nullable FileTarget file,
+    Upkeep upkeep,
     Strategy strategy,
     boolean clearTarget,
     boolean allowEmpty,

@@ -61,7 +61,8 @@ public record MappingEdit(Mapping mapping, Set<String> taken, Set<String> left) 
   /** Triggers have no bearing on a run that has started. */
   private static Map<String, Object> partsOf(Mapping mapping) {
     Map<String, Object> parts = new LinkedHashMap<>();
-    YamlDocument.parse(mapping.origin().file(), mapping.text())
+    Repetition.writtenOut(
+            YamlDocument.parse(mapping.origin().file(), mapping.text()), mapping.text())
         .entries()
         .forEach(
             (key, value) -> {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a mapping into a {@link Mapping}. */
 public final class MappingReader {
-  private static final int MAX_STEPS = 500;
+  static final int MAX_STEPS = 500;
   private static final int MAX_FLOW_NODES = 500;
 
   private MappingReader() {}
@@ -38,7 +38,7 @@ public final class MappingReader {
 
   private static Mapping read(String name, String text, SourceReader sources) {
     Section mapping =
-        YamlDocument.parse(fileOf(name), text)
+        Repetition.writtenOut(YamlDocument.parse(fileOf(name), text), text)
             .section(
                 "was", "connection", "params", "pre", "flow", "steps", "post", "triggers", "undo");
     Map<String, FlowNode> flow = mapping.or("flow", nodes -> flow(nodes, sources), Map.of());

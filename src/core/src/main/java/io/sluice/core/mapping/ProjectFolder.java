@@ -20,11 +20,13 @@ public final class ProjectFolder {
   private final Path path;
   private final Plugins plugins;
   private final ProjectSettings settings;
+  private final TableLists tables;
 
   private ProjectFolder(Path path, Plugins plugins, ProjectSettings settings) {
     this.plugins = plugins;
     this.path = path;
     this.settings = settings;
+    this.tables = new TableLists(path, settings, plugins);
   }
 
   /** Reads {@code sluice.yaml}, with the variables of this process's environment. */
@@ -45,6 +47,13 @@ public final class ProjectFolder {
         path,
         plugins,
         new SettingsReader(environment, plugins).read(text(path, SettingsReader.FILE)));
+  }
+
+  /** A folder that has no {@code sluice.yaml}, as if it had this one. */
+  public static ProjectFolder withSettings(Path folder, String settings) {
+    Path path = folder.toAbsolutePath().normalize();
+    Plugins plugins = Plugins.of(path);
+    return new ProjectFolder(path, plugins, new SettingsReader(Map.of(), plugins).read(settings));
   }
 
   /** The folder, as an absolute path. */
@@ -81,6 +90,15 @@ public final class ProjectFolder {
 
   /** Reads the mapping's file afresh, and checks that the connections it names exist. */
   public Mapping mapping(String name) {
+    return mapping(name, /* listsAfresh= */ false);
+  }
+
+  /** The same, after asking again for the tables over which its steps repeat. */
+  public Mapping relisted(String name) {
+    return mapping(name, /* listsAfresh= */ true);
+  }
+
+  private Mapping mapping(String name, boolean listsAfresh) {
     String file = MappingReader.fileOf(name);
     if (!Files.exists(path.resolve(file))) {
       List<String> names = mappingNames();
@@ -91,7 +109,8 @@ public final class ProjectFolder {
               + ". "
               + (names.contains(name) ? "Rename mappings/" + name + ".yml to that." : remedy));
     }
-    Mapping mapping = MappingReader.read(name, text(path, file), plugins);
+    Mapping mapping =
+        MappingReader.read(name, tables.addedTo(file, text(path, file), listsAfresh), plugins);
     settings.connectionOf(mapping);
     mapping.loadSteps().forEach(step -> checkConnection(step.source(), step.origin().at("source")));
     for (LoadStep step : mapping.loadSteps()) {

@@ -18,7 +18,7 @@ final class StepReader {
   private static final int DEFAULT_COMMIT_EVERY = 50_000;
   private static final Limit DEFAULT_MAX_DELETE = Limit.percent(BigDecimal.valueOf(50));
   private static final List<String> SQL_KEYS =
-      List.of("name", "when", "on_failure", "sql", "on_replay");
+      List.of("name", "when", "on_failure", "each", "sql", "on_replay");
   private static final List<String> CHECK_KEYS =
       List.of("name", "when", "on_failure", "check_table", "checks", "versions");
   private static final List<String> LOAD_KEYS =
@@ -29,6 +29,8 @@ final class StepReader {
           "lookups",
           "columns",
           "target",
+          "create",
+          "evolve",
           "strategy",
           "clear_target",
           "allow_empty",
@@ -117,6 +119,7 @@ final class StepReader {
         columns,
         FileTarget.nameOf(target),
         file,
+        Upkeep.read(step),
         strategy,
         file == null
             ? step.or("clear_target", clear -> clear.isMap() || clear.flag(), false)

@@ -22,6 +22,7 @@ final class StepRules {
           reference, "Step '" + step.name() + "'", step.origin().at("source", "flow"));
     }
     StepRules rules = new StepRules(step, flow);
+    step.upkeep().check(step, rules::refuse);
     if (step.file() != null) {
       step.file().check(step, rules.readsOnce(), rules::refuse);
       rules.report();

@@ -1,7 +1,9 @@
 package io.sluice.core.mapping;
 
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableShape;
 import io.sluice.spi.yaml.Section;
 import java.util.List;
@@ -77,5 +79,12 @@ public interface Strategy {
    */
   default TableShape asRowsSeeIt(Session session, LoadStep step, TableShape target) {
     return target;
+  }
+
+  /**
+   * The columns that a new table needs besides those that rows fill, given the type of its time.
+   */
+  default List<Column> ownColumns(SqlType time, SqlType flag) {
+    return List.of();
   }
 }

@@ -106,8 +106,13 @@ public final class FileShape {
 
   private static TableShape of(
       LoadStep step, List<String> names, Function<String, SqlType> typeOf) {
+    return of(new TableName("", step.target()), names, typeOf);
+  }
+
+  /** A table without constraints. */
+  static TableShape of(TableName table, List<String> names, Function<String, SqlType> typeOf) {
     return new TableShape(
-        new TableName("", step.target()),
+        table,
         names.stream()
             .map(
                 name ->

@@ -5,6 +5,7 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.input.values.OrderedText;
 import io.sluice.core.input.values.UntypedValues;
+import io.sluice.core.sql.Arithmetic;
 import io.sluice.core.sql.OrderedValues;
 import io.sluice.core.sql.ReworkedText;
 import io.sluice.core.sql.Sql;
@@ -120,10 +121,23 @@ final class InputOrder {
   /**
    * Runs a check of SQL over these columns, whose fault may lie in the types they are ordered by.
    */
-  <T> T advising(Set<Integer> columns, Supplier<T> check) {
+  <T> T advising(String written, Set<Integer> columns, Origin origin, Supplier<T> check) {
+    List<Integer> computed =
+        Arithmetic.operandsIn(planning.written(written, origin)).stream()
+            .flatMap(name -> inputs.find(name).stream())
+            .filter(column -> columns.contains(column) && isUntyped.test(column))
+            .distinct()
+            .toList();
+    if (!computed.isEmpty() && planning.conversions().computesWithText()) {
+      throw origin.invalid(UntypedValues.inArithmetic(inputs.names(computed)));
+    }
     try {
       return check.get();
     } catch (SluiceException e) {
+      if (!computed.isEmpty() && e.kind() == SluiceException.Kind.INVALID) {
+        throw new SluiceException(
+            e.kind(), e.getMessage() + " " + UntypedValues.inArithmetic(inputs.names(computed)), e);
+      }
       List<Integer> suspects = columns.stream().filter(ordered::contains).toList();
       if (suspects.isEmpty() || e.kind() != SluiceException.Kind.INVALID) {
         throw e;

@@ -9,6 +9,7 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.Fault;
 import io.sluice.core.flow.FlowPlan;
 import io.sluice.core.flow.Flows;
+import io.sluice.core.ledger.Drafts;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.DeclaredCheck;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves a load step against the catalog. It reads no rows. */
@@ -48,7 +50,22 @@ public final class Planner {
       LoadStep written,
       Map<Long, Map<String, ParameterValue>> batches) {
 
-    this.target = written.strategy().asRowsSeeIt(session, written, targetOf(session, written));
+    this(
+        session,
+        run,
+        written,
+        batches,
+        written.strategy().asRowsSeeIt(session, written, targetIn(session, run, written)));
+    requireSuitableTarget();
+  }
+
+  private Planner(
+      Session session,
+      RunDefinition run,
+      LoadStep written,
+      Map<Long, Map<String, ParameterValue>> batches,
+      TableShape target) {
+    this.target = target;
     this.step = written;
     if (step.source() instanceof Source.Flow source) {
       Mapping mapping = MappingReader.reread(run.mapping(), run.mappingText());
@@ -60,6 +77,17 @@ public final class Planner {
     }
     this.planning =
         new Planning(session, run, batches, step, table -> StandIns.rowsOf(session, run, table));
+  }
+
+  private Planner(Planner provisional, TableShape target) {
+    this.planning = provisional.planning;
+    this.step = provisional.step;
+    this.flow = provisional.flow;
+    this.faultsOfNodes = provisional.faultsOfNodes;
+    this.target = target;
+  }
+
+  private void requireSuitableTarget() {
 
     if (target.unwritable() != null) {
       throw step.origin().at("target").invalid(target.unwritable());
@@ -89,19 +117,52 @@ public final class Planner {
     }
   }
 
-  private Planner(Planner provisional, TableShape target) {
-    this.planning = provisional.planning;
-    this.step = provisional.step;
-    this.flow = provisional.flow;
-    this.faultsOfNodes = provisional.faultsOfNodes;
-    this.target = target;
+  /**
+   * A step's target. A file, and a table that is yet to be made, have only the columns that the
+   * step names.
+   */
+  public static TableShape targetOf(Session session, LoadStep step) {
+    if (step.file() != null) {
+      return FileShape.provisional(session, step, step.file());
+    }
+    Dialect dialect = session.dialect();
+    return dialect
+        .catalog()
+        .find(session, step.target())
+        .or(
+            () ->
+                dialect
+                    .definitions()
+                    .filter(found -> step.upkeep().creates())
+                    .flatMap(definitions -> definitions.nameOf(session, step.target()))
+                    .map(
+                        name ->
+                            ofTexts(
+                                session,
+                                name,
+                                Stream.concat(
+                                    step.key().stream(), step.columns().keySet().stream()))))
+        .orElseGet(() -> table(session, step.target(), step.origin().at("target")));
   }
 
-  /** A step's target. A file has its columns and types only in the plan. */
-  public static TableShape targetOf(Session session, LoadStep step) {
-    return step.file() == null
-        ? table(session, step.target(), step.origin().at("target"))
-        : FileShape.provisional(session, step, step.file());
+  /** The type of each expression under a step's {@code columns}, by the name that it has there. */
+  public static Map<String, SqlType> ownTypes(
+      Session session, RunDefinition run, LoadStep step, SourceShape source) {
+    TableShape written =
+        ofTexts(session, new TableName("", step.target()), step.columns().keySet().stream());
+    return new Planner(session, run, step, Map.of(), written).ownTypes(source);
+  }
+
+  private static TableShape targetIn(Session session, RunDefinition run, LoadStep step) {
+    return step.file() != null
+        ? targetOf(session, step)
+        : Drafts.find(session, run, step.target())
+            .orElseGet(() -> table(session, step.target(), step.origin().at("target")));
+  }
+
+  private static TableShape ofTexts(Session session, TableName name, Stream<String> columns) {
+    return FileShape.of(
+        name, columns.distinct().toList(), column -> session.dialect().conversions().text());
   }
 
   /** A table that the mapping names at an origin. */

@@ -6,6 +6,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.values.InputNames;
+import io.sluice.core.ledger.Drafts;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.MappingReader;
@@ -26,6 +27,7 @@ import java.util.function.UnaryOperator;
 final class Planning extends RulePlanning {
   private final LoadStep step;
   private final RunDefinition run;
+  private final Session session;
 
   Planning(
       Session session,
@@ -36,6 +38,13 @@ final class Planning extends RulePlanning {
     super(session, run.parameters(), batches, standIns);
     this.run = run;
     this.step = step;
+    this.session = session;
+  }
+
+  /** In a dry run, it may be the draft of a table that an earlier step would have made. */
+  @Override
+  TableShape table(String written, Origin origin) {
+    return Drafts.find(session, run, written).orElseGet(() -> super.table(written, origin));
   }
 
   LoadStep step() {

@@ -205,10 +205,15 @@ final class TransformPlanner {
         .toList();
   }
 
-  private SqlType typeOf(String sql, Expression expression, Origin origin, String option) {
+  private SqlType typeOf(
+      String written, String sql, Expression expression, Origin origin, String option) {
     return expressions
         .order()
-        .advising(expression.inputs(), () -> planning.typeOf(sql, emptyInput(), origin, option));
+        .advising(
+            written,
+            expression.inputs(),
+            origin,
+            () -> planning.typeOf(sql, emptyInput(), origin, option));
   }
 
   /** The column that says whether a condition decides for a row. A doubtful row is a bad one. */
@@ -224,7 +229,7 @@ final class TransformPlanner {
     }
     Origin origin = step.origin().at(option);
     Expression condition = expressions.read(sql, origin, List.of());
-    typeOf("case when " + condition.sql() + " then 1 end", condition, origin, option);
+    typeOf(sql, "case when " + condition.sql() + " then 1 end", condition, origin, option);
     Set<Rule> doubts = spoilers(condition.inputs(), condition.lookups());
     doubts.addAll(orderRules(sql, origin));
     doubts.add(risk(option, List.of(), condition.inputs(), column));
@@ -265,7 +270,12 @@ final class TransformPlanner {
             .forEach(lookup -> lookup.refuseDefaultIn(column.name(), expression.sql()));
       }
       SqlType type =
-          typeOf(expression.sql(), expression, assignment.origin(), "columns: " + column.name());
+          typeOf(
+              assignment.expression(),
+              expression.sql(),
+              expression,
+              assignment.origin(),
+              "columns: " + column.name());
       ownTypes.put(column.name(), type);
       String result = "sl_e" + position;
       spoilers = spoilers(feeders, expression.lookups());

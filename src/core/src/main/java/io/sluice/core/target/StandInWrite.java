@@ -4,6 +4,7 @@ import io.sluice.core.check.Judgement;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
+import io.sluice.core.ledger.Drafts;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.FlowGraph;
@@ -47,7 +48,7 @@ public record StandInWrite(PlannedStep load, Judgement judgement) {
     }
     TableName target = load.plan().target().name();
     return named.stream()
-        .flatMap(name -> session.dialect().catalog().find(session, name).stream())
+        .flatMap(name -> Drafts.find(session, load.run(), name).stream())
         .anyMatch(
             table ->
                 table.name().equals(target)

@@ -4,6 +4,7 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.input.TextSource;
+import io.sluice.core.input.values.ColumnProfile;
 import io.sluice.core.input.values.FileSpellings;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
@@ -106,6 +107,16 @@ public final class FileSource implements TextSource {
       rows.settleRemainingFiles();
     }
     return rows;
+  }
+
+  /**
+   * Reads all rows, to learn what the columns hold.
+   *
+   * @param types those that some of them are read as, by their names
+   */
+  public List<ColumnProfile> profiles(Map<String, SqlType> types) {
+    FileProfiles profiles = new FileProfiles(options, conditions, columns(), types);
+    return profiles.of(matched);
   }
 
   private void matchHeaders() {

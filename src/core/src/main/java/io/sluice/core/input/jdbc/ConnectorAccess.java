@@ -6,12 +6,16 @@ import io.sluice.core.database.ConnectionSource;
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Definitions;
+import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Failure;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
@@ -20,8 +24,10 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +75,33 @@ final class ConnectorAccess implements ForeignAccess {
                         SluiceException.invalid(
                             "There is no table %s in the connection '%s'. Check its name and schema"
                                 .formatted(writtenTableName, name()))));
+  }
+
+  @Override
+  public Optional<TableShape> table(String written) {
+    return read(session -> session.dialect().catalog().find(session, written));
+  }
+
+  @Override
+  public Map<String, TableShape> tablesIn(@Nullable String schema) {
+    return read(
+        session -> {
+          Dialect dialect = session.dialect();
+          Definitions definitions =
+              dialect
+                  .definitions()
+                  .orElseThrow(
+                      () ->
+                          SluiceException.invalid(
+                              "Sluice cannot list the tables of %s. Give 'each' a list of them"
+                                  .formatted(dialect.name())));
+          Map<String, TableShape> tables = new LinkedHashMap<>();
+          for (TableName name : definitions.tablesIn(session, schema)) {
+            String sql = dialect.syntax().table(name);
+            dialect.catalog().find(session, sql).ifPresent(table -> tables.put(sql, table));
+          }
+          return tables;
+        });
   }
 
   @Override

@@ -4,6 +4,8 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.JdbcCursor;
 import io.sluice.core.database.Parameters;
+import io.sluice.core.database.TableName;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
@@ -20,6 +22,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,6 +78,36 @@ final class DriverAccess implements ForeignAccess {
               .formatted(writtenTableName));
     }
     return "select * from " + new SqlText(tokens);
+  }
+
+  @Override
+  public Optional<TableShape> table(String written) {
+    List<String> parts =
+        SqlText.of(written, lexicon()).significant().stream()
+            .filter(Token::isName)
+            .map(Token::name)
+            .toList();
+    try (Connection connection = open()) {
+      JdbcCatalog catalog = new JdbcCatalog(connection);
+      Optional<TableName> name = catalog.find(parts);
+      return name.isEmpty() ? Optional.empty() : Optional.of(catalog.keysOf(name.get()));
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public Map<String, TableShape> tablesIn(@Nullable String schema) {
+    try (Connection connection = open()) {
+      JdbcCatalog catalog = new JdbcCatalog(connection);
+      Map<String, TableShape> tables = new LinkedHashMap<>();
+      for (TableName name : catalog.tablesIn(schema)) {
+        tables.put(catalog.quoted(name), catalog.keysOf(name));
+      }
+      return tables;
+    } catch (SQLException e) {
+      throw failure(e);
+    }
   }
 
   @Override

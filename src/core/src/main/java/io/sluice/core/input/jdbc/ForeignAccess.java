@@ -3,6 +3,7 @@ package io.sluice.core.input.jdbc;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TextCursor;
 import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.input.values.InputNames;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,11 @@ interface ForeignAccess {
   Lexicon lexicon();
 
   String tableQuery(String writtenTableName);
+
+  Optional<TableShape> table(String written);
+
+  /** A schema's tables in name order, by their SQL. Null is the connection's own schema. */
+  Map<String, TableShape> tablesIn(@Nullable String schema);
 
   Query prepare(String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound);
 

@@ -2,6 +2,7 @@ package io.sluice.core.input.jdbc;
 
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.TableShape;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.mapping.ConnectionSettings;
 import io.sluice.core.sql.Lexicon;
@@ -70,6 +71,15 @@ public final class ForeignDatabase {
   static boolean isAmong(ClassLoader plugins, Object service) {
     return service.getClass().getClassLoader() == plugins
         && plugins != ForeignDatabase.class.getClassLoader();
+  }
+
+  /** A table with its keys, by the name that a user wrote. */
+  public Optional<TableShape> table(String written) {
+    return access().table(written);
+  }
+
+  Map<String, TableShape> tablesIn(@Nullable String schema) {
+    return access().tablesIn(schema);
   }
 
   private ForeignAccess access() {

@@ -142,7 +142,25 @@ public final class ColumnDrift {
                                 : " (nor have "
                                     + Plurals.count(files.size() - 1, "other file")
                                     + ")"))));
+    notes.addAll(newcomers());
     return notes;
+  }
+
+  /** Said once, since the step then knows them. */
+  private List<Note> newcomers() {
+    Map<String, String> old = InputNames.pair(present.names(), known.names()).partners();
+    List<String> unused =
+        present.names().stream()
+            .filter(
+                name -> !old.containsKey(name) && !uses.isUsed(name) && !optional.contains(name))
+            .toList();
+    return unused.isEmpty() || replays || step.file() != null
+        ? List.of()
+        : List.of(
+            Note.count(
+                "new columns",
+                "The target has no column for the source's %s. 'evolve: true' adds what it lacks"
+                    .formatted(InputNames.quoted(unused))));
   }
 
   private void refuseRenames(String file, Set<String> absent) {

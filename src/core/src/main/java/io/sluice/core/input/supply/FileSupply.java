@@ -1,17 +1,19 @@
 package io.sluice.core.input.supply;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.delivery.Archiving;
-import io.sluice.core.input.TextSource;
 import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.input.file.DocumentReference;
 import io.sluice.core.input.file.FileFormats;
 import io.sluice.core.input.file.FileSource;
 import io.sluice.core.input.file.SourceFiles;
+import io.sluice.core.input.values.ColumnProfile;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Placeholders;
@@ -42,7 +44,7 @@ final class FileSupply implements Supply {
   private final Parameters parameters;
   private List<SourceFile> found = List.of();
   private @Nullable ChosenFiles chosen;
-  private @Nullable TextSource source;
+  private @Nullable FileSource source;
 
   FileSupply(Project project, LoadStep step, Source.File options, Parameters parameters) {
     this.project = project;
@@ -83,6 +85,12 @@ final class FileSupply implements Supply {
   @Override
   public Map<String, Set<String>> lackedByFile(TableShape target) {
     return source(target).lackedByFile();
+  }
+
+  @Override
+  public List<ColumnProfile> profiles(
+      Database targetDatabase, TableShape target, Map<String, SqlType> types) {
+    return whileUnchanged(() -> source(target).profiles(types));
   }
 
   @Override
@@ -154,7 +162,7 @@ final class FileSupply implements Supply {
     return SourceFiles.whileUnchanged(chosen == null ? List.of() : chosen.files(), reading);
   }
 
-  private TextSource source(TableShape target) {
+  private FileSource source(TableShape target) {
     if (source == null) {
       source =
           new FileSource(files(), FileFormats.of(project.folder(), options), expectedNames(target))

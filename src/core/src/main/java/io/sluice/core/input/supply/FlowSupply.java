@@ -2,7 +2,9 @@ package io.sluice.core.input.supply;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
+import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.errorstack.ErrorStack;
@@ -11,6 +13,7 @@ import io.sluice.core.flow.BadRow;
 import io.sluice.core.flow.FileGaps;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.input.file.ChosenFiles;
+import io.sluice.core.input.values.ColumnProfile;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FlowGraph;
@@ -111,6 +114,13 @@ final class FlowSupply implements Supply {
   }
 
   @Override
+  public List<ColumnProfile> profiles(
+      Database targetDatabase, TableShape target, Map<String, SqlType> types) {
+    return targetDatabase.read(
+        session -> FlowProfiles.of(session, mapping, node, Objects.requireNonNull(output)));
+  }
+
+  @Override
   public long stage(Execution execution, PlannedStep load) {
     Flows.Output computed = Objects.requireNonNull(output);
     List<String> values =
@@ -172,6 +182,9 @@ final class FlowSupply implements Supply {
   /** A key that a sequence feeds is new each time a row is read, so it tells none apart. */
   @Override
   public boolean hasKey(Execution execution) {
+    if (awaitsTarget(execution)) {
+      return !execution.step().key().isEmpty();
+    }
     Keys keys = keys(execution);
     List<String> feeders =
         Stream.concat(keys.feeders().direct().stream(), keys.feeders().indirect().stream())

@@ -32,6 +32,11 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
   }
 
   @Override
+  public Optional<TableShape> table(Session session, String written) {
+    return database.table(written);
+  }
+
+  @Override
   public long stage(Execution execution, PlannedStep load) {
     Optional<Window> window = WindowOpening.open(execution, load, database::ask);
     TextSource source =

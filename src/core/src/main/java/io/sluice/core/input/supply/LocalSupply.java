@@ -1,11 +1,12 @@
 package io.sluice.core.input.supply;
 
 import io.sluice.core.database.Column;
-import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.ledger.Drafts;
+import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.StandIns;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.Planner;
@@ -25,13 +26,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A table or query in the target's database. One statement stages it, so it is one snapshot. */
-record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
+record LocalSupply(LoadStep step, RunDefinition run) implements Supply {
 
   @Override
   public SourceShape shape(Session session, TableShape target) {
     Optional<String> table = step.source().tableName();
     if (table.isPresent()) {
-      List<TableColumn> columns = Planner.table(session, table.get(), origin()).columns();
+      List<TableColumn> columns = met(session, table.get()).columns();
       return SourceShape.of(
           SourceShape.Kind.SAME_DATABASE,
           columns.stream().map(column -> new Column(column.name(), column.type())).toList());
@@ -56,6 +57,11 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
       }
     }
     return SourceShape.of(SourceShape.Kind.SAME_DATABASE, columns);
+  }
+
+  @Override
+  public Optional<TableShape> table(Session session, String written) {
+    return session.dialect().catalog().find(session, written);
   }
 
   @Override
@@ -87,7 +93,7 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
     if (table.isEmpty()) {
       return "%s sl_source where %s".formatted(query(session), within);
     }
-    TableName name = Planner.table(session, table.get(), origin()).name();
+    TableName name = met(session, table.get()).name();
     TableName rows = StandIns.rowsOf(session, load.run(), name);
     return window
         .filter(unused -> rows.equals(name))
@@ -117,8 +123,13 @@ record LocalSupply(LoadStep step, Parameters parameters) implements Supply {
         + Planner.at(
             origin(),
             "query",
-            () -> parameters.nested(session, step.source().querySql().orElseThrow()))
+            () -> run.parameters().nested(session, step.source().querySql().orElseThrow()))
         + ")";
+  }
+
+  private TableShape met(Session session, String table) {
+    return Drafts.find(session, run, table)
+        .orElseGet(() -> Planner.table(session, table, origin()));
   }
 
   private Origin origin() {

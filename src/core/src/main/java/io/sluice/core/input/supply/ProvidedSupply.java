@@ -1,9 +1,12 @@
 package io.sluice.core.input.supply;
 
+import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.ProvidedSource;
+import io.sluice.core.input.values.ColumnProfile;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.plan.SourceShape;
@@ -47,6 +50,12 @@ final class ProvidedSupply implements Supply {
   @Override
   public SourceShape shape(Session session, TableShape target) {
     return (fetched == null ? asFiles(List.of(source.header())) : fetched).shape(session, target);
+  }
+
+  @Override
+  public List<ColumnProfile> profiles(
+      Database targetDatabase, TableShape target, Map<String, SqlType> types) {
+    return Objects.requireNonNull(fetched).profiles(targetDatabase, target, types);
   }
 
   @Override

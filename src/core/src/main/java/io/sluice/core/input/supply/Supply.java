@@ -3,10 +3,13 @@ package io.sluice.core.input.supply;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.input.jdbc.ForeignDatabase;
+import io.sluice.core.input.values.ColumnProfile;
+import io.sluice.core.ledger.Drafts;
 import io.sluice.core.ledger.RunDefinition;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.ConnectionSettings;
@@ -30,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 public interface Supply {
 
   /** The supply that a mapping names. */
-  private static Supply named(
-      Project project, Mapping mapping, LoadStep step, Parameters parameters) {
+  private static Supply named(Project project, Mapping mapping, LoadStep step, RunDefinition run) {
+    Parameters parameters = run.parameters();
     if (step.source() instanceof Source.File file) {
       return new FileSupply(project, step, file, parameters);
     }
@@ -44,7 +47,7 @@ public interface Supply {
     String connection = step.source().connection();
     ProjectSettings settings = project.folder().settings();
     if (connection == null || connection.equals(settings.connectionOf(mapping).name())) {
-      return new LocalSupply(step, parameters);
+      return new LocalSupply(step, run);
     }
     ConnectionSettings other =
         settings.connection(connection, step.origin().at("source", "connection"));
@@ -54,7 +57,7 @@ public interface Supply {
 
   /** The supply of this run: the mapping's, unless the run replays or reuses a kept extract. */
   static Supply of(Project project, Mapping mapping, LoadStep step, RunDefinition run) {
-    Supply named = named(project, mapping, step, run.parameters());
+    Supply named = named(project, mapping, step, run);
     Database database = project.databaseOf(mapping);
     return run.request().mode().replays()
         ? new ReplaySupply(database, mapping.name(), step, named)
@@ -79,6 +82,21 @@ public interface Supply {
     return Map.of();
   }
 
+  /**
+   * Reads all rows, to learn what the columns that have no type hold.
+   *
+   * @param types those that some of them are read as, by their names
+   */
+  default List<ColumnProfile> profiles(
+      Database targetDatabase, TableShape target, Map<String, SqlType> types) {
+    return List.of();
+  }
+
+  /** A table of the database that it reads, with its keys. */
+  default Optional<TableShape> table(Session session, String written) {
+    return Optional.empty();
+  }
+
   /** Fills the table of {@link StagedRows}, and returns their number. */
   long stage(Execution execution, PlannedStep load);
 
@@ -89,7 +107,17 @@ public interface Supply {
 
   /** Whether the step tells these rows apart by a key. */
   default boolean hasKey(Execution execution) {
-    return !keys(execution).isEmpty();
+    return awaitsTarget(execution) ? !execution.step().key().isEmpty() : !keys(execution).isEmpty();
+  }
+
+  /** Whether the step's target is yet to be made, so that it cannot be planned. */
+  default boolean awaitsTarget(Execution execution) {
+    return execution.step().upkeep().creates()
+        && execution
+            .database()
+            .read(
+                session ->
+                    Drafts.find(session, execution.run(), execution.step().target()).isEmpty());
   }
 
   /** The step's keys, as they are planned for these rows. */

@@ -30,4 +30,10 @@ public final class UntypedValues {
     return "Give %s a type under the file's 'types' (text, if that is meant), or cast it in the SQL."
         .formatted(InputNames.quoted(names));
   }
+
+  /** What is wrong with computing with such columns, and what to do. */
+  public static String inArithmetic(Collection<String> names) {
+    return "Arithmetic needs numbers, but a column without a type is text. Give %s a type under the source's 'types', as in: types: {%s: \"decimal(9,2)\"}"
+        .formatted(InputNames.quoted(names), names.iterator().next());
+  }
 }

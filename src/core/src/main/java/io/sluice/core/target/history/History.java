@@ -2,6 +2,7 @@ package io.sluice.core.target.history;
 
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Match;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
@@ -127,6 +128,14 @@ public record History(
     return Optional.of(
         new Strategy.Time(
             from, at.matches(":\\w+") ? at : at.replaceAll("[^\\p{L}\\p{N}_]|^(?=\\d)", "_")));
+  }
+
+  @Override
+  public List<Column> ownColumns(SqlType time, SqlType flag) {
+    return Stream.concat(
+            Stream.of(new Column(to, time)),
+            Stream.ofNullable(current).map(name -> new Column(name, flag)))
+        .toList();
   }
 
   @Override

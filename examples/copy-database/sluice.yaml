@@ -1,0 +1,3 @@
+connections:
+  shop: {url: "jdbc:duckdb:shop.duckdb"}
+  warehouse: {url: "jdbc:duckdb:warehouse.duckdb"}
