@@ -7,6 +7,7 @@ import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableColumn.Fill;
 import io.sluice.core.database.TableShape;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -65,18 +66,38 @@ final class PostgresTargetWriter extends StandardTargetWriter {
     return session.execute(insertInto(target, columns) + " overriding system value " + rows);
   }
 
-  /** A rule cannot return what it has inserted. */
   @Override
   public OptionalLong insertAndCopy(
       Session session, TableShape target, List<String> columns, String rows, String copy) {
-    if (session.exists(
-        "pg_rewrite where ev_class = ?::regclass and ev_type = '3'", syntax.table(target.name()))) {
-      return OptionalLong.empty();
-    }
-    return OptionalLong.of(
-        session.execute(
-            "with sl_inserted as (%s overriding system value %s returning *) %s sl_inserted"
-                .formatted(insertInto(target, columns), rows, copy)));
+    return copying(
+        session,
+        target,
+        insertInto(target, columns) + " overriding system value " + rows + " returning *",
+        copy);
+  }
+
+  @Override
+  public OptionalLong updateAndCopy(
+      Session session,
+      TableShape target,
+      List<String> key,
+      List<String> columns,
+      String rows,
+      String copy) {
+    return columns.isEmpty() || !Collections.disjoint(columns, touchyColumns(session, target))
+        ? OptionalLong.empty()
+        : copying(
+            session, target, update(target, columns, rows, sameKey(key)) + " returning t.*", copy);
+  }
+
+  /** A rule cannot return what it has written. */
+  private OptionalLong copying(Session session, TableShape target, String write, String copy) {
+    return session.exists(
+            "pg_rewrite where ev_class = ?::regclass and ev_type <> '1'",
+            syntax.table(target.name()))
+        ? OptionalLong.empty()
+        : OptionalLong.of(
+            session.execute("with sl_written as (%s) %s sl_written".formatted(write, copy)));
   }
 
   @Override

@@ -106,13 +106,18 @@ public abstract class StandardTargetWriter implements TargetWriter {
     if (columns.isEmpty()) {
       return session.number("select count(*) from " + joined(target, rows, condition));
     }
-    Map<String, String> assignments = new LinkedHashMap<>();
-    columns.forEach(column -> assignments.put(column, "s." + syntax.quote(column)));
-    return session.execute(
-        syntax.update(syntax.table(target.name()), assignments, "(" + rows + ")", condition));
+    return session.execute(update(target, columns, rows, condition));
   }
 
-  private String sameKey(List<String> key) {
+  /** The statement that sets columns of the target, {@code t}, from the rows, {@code s}. */
+  protected final String update(
+      TableShape target, List<String> columns, String rows, String condition) {
+    Map<String, String> assignments = new LinkedHashMap<>();
+    columns.forEach(column -> assignments.put(column, "s." + syntax.quote(column)));
+    return syntax.update(syntax.table(target.name()), assignments, "(" + rows + ")", condition);
+  }
+
+  protected final String sameKey(List<String> key) {
     return key.stream()
         .map(syntax::quote)
         .map(column -> "t." + column + " = s." + column)

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -52,18 +53,21 @@ abstract class UndoHistoriesContract extends LoadCase {
   }
 
   private final class History {
-    private static final String COLUMNS = "id int, bill int, n int check (n < 10)";
+    private static final String COLUMNS =
+        "id int, bill int, n int check (n < 10), since int, till int";
 
     private final Random random;
     private final String name;
     private final StringBuilder story = new StringBuilder();
     private final String source;
+    private final boolean versioned;
     private int deliveries;
 
     History(long seed) {
       random = new Random(new SplittableRandom(seed).nextLong());
       name = "s" + seed;
       source = oneOf("file", "file", "once", "watermark");
+      versioned = random.nextInt(4) == 0;
     }
 
     void play() {
@@ -92,19 +96,26 @@ abstract class UndoHistoriesContract extends LoadCase {
     }
 
     private void define() {
+      String key = versioned ? "id, since" : "id";
       String table = oneOf("keyed", "generated", "bare");
       String create =
           switch (table) {
-            case "keyed" -> "create table t (" + COLUMNS + ", primary key (id))";
-            case "generated" -> withGeneratedKey(COLUMNS + oneOf("", ", unique (id)"));
+            case "keyed" -> "create table t (" + COLUMNS + ", primary key (%s))".formatted(key);
+            case "generated" ->
+                withGeneratedKey(COLUMNS + oneOf("", ", unique (%s)".formatted(key)));
             default -> "create table t (" + COLUMNS + ")";
           };
+      if (WorkSchema.exists(sluice.project().database("dw"))) {
+        // They belong to the table's name, which the next history takes over.
+        Stream.of("history_marks", "history_extracts", "history_tables")
+            .forEach(kept -> sql("delete from " + work(kept)));
+      }
       sql(
           "drop table if exists t",
           "drop table if exists src",
           create,
-          "create table src (id int, bill int, n int, version int)",
-          "insert into t (id, bill, n) values (1, 1, 1), (2, null, 2)");
+          "create table src (id int, bill int, n int, at_time int, version int)",
+          "insert into t (id, bill, n, since) values (1, 1, 1, 0), (2, null, 2, 0)");
       List<String> steps = new ArrayList<>(List.of(step(name)));
       if (random.nextInt(4) == 0) {
         steps.add(step(name + "b"));
@@ -116,11 +127,17 @@ abstract class UndoHistoriesContract extends LoadCase {
 
     private String step(String step) {
       boolean whole = source.equals("file");
-      String upsert = "strategy: incremental_update, key: [id]";
+      String upsert =
+          versioned
+              ? "strategy: history, key: [id], history: {at: at_time, from: since, to: till%s}"
+                  .formatted(oneOf("", ", overwrite: [bill]"))
+              : "strategy: incremental_update, key: [id]";
       String strategy =
           oneOf(
-              "strategy: control_append",
-              whole ? "clear_target: true, allow_empty: true" : "strategy: append",
+              versioned ? upsert : "strategy: control_append",
+              versioned
+                  ? upsert
+                  : whole ? "clear_target: true, allow_empty: true" : "strategy: append",
               upsert,
               upsert + ", duplicates: last",
               upsert + ", delete_when: \"concat(n, '') = '0'\"",
@@ -143,7 +160,7 @@ abstract class UndoHistoriesContract extends LoadCase {
                         "",
                         "",
                         ", unit: [bill]",
-                        strategy.startsWith(upsert) ? ", semantic_key: auto" : "")));
+                        strategy.startsWith(upsert) && !versioned ? ", semantic_key: auto" : "")));
         if (!strategy.startsWith("clear") && random.nextInt(4) == 0) {
           options.add("recovery: {strategy: resume, commit_every: 2}");
         }
@@ -153,13 +170,15 @@ abstract class UndoHistoriesContract extends LoadCase {
 
     private void deliver() {
       List<String> rows = new ArrayList<>();
+      int time = 1 + random.nextInt(4);
       for (int row = 1 + random.nextInt(5); row > 0; row--) {
         rows.add(
-            "%d,%s,%s"
+            "%d,%s,%s,%d"
                 .formatted(
                     1 + random.nextInt(6),
                     oneOf("1", "2", "3", "null"),
-                    oneOf("0", "1", "2", "77")));
+                    oneOf("0", "1", "2", "77"),
+                    source.equals("file") ? time : 1 + random.nextInt(4)));
       }
       deliveries++;
       story.append("deliver ").append(rows).append('\n');
@@ -168,7 +187,7 @@ abstract class UndoHistoriesContract extends LoadCase {
       } else {
         sluice.write(
             source.equals("file") ? "a.csv" : "%s/%d.csv".formatted(name, deliveries),
-            "id,bill,n\n" + String.join("\n", rows).replace("null", "") + "\n");
+            "id,bill,n,at_time\n" + String.join("\n", rows).replace("null", "") + "\n");
       }
     }
 
@@ -210,7 +229,9 @@ abstract class UndoHistoriesContract extends LoadCase {
     /** Ids and generated keys are never given out twice, so a second load has others. */
     private List<String> state(boolean withIds) {
       List<String> state =
-          new ArrayList<>(database.rows(withIds ? "select * from t" : "select id, bill, n from t"));
+          new ArrayList<>(
+              database.rows(
+                  withIds ? "select * from t" : "select id, bill, n, since, till from t"));
       openRows()
           .forEach(
               row ->
@@ -233,6 +254,9 @@ abstract class UndoHistoriesContract extends LoadCase {
                         database.rows(
                             "select step_name, %s from %s where step_name in ('%3$s', '%3$sb')"
                                 .formatted(columns, work(table), name))));
+      }
+      if (versioned && WorkSchema.exists(sluice.project().database("dw"))) {
+        state.addAll(database.rows("select * from " + work("history_marks")));
       }
       return state.stream().sorted().toList();
     }

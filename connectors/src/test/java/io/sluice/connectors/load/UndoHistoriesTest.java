@@ -1,5 +1,6 @@
 package io.sluice.connectors.load;
 
+import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
@@ -63,7 +64,8 @@ class UndoHistoriesTest {
   }
 
   @Nested
-  class OnMySql extends UndoHistoriesContract {
+  @OnMySql
+  class OnMySqlServer extends UndoHistoriesContract {
     @Override
     TestDatabase newDatabase() {
       return TestDatabase.mysql();

@@ -3,6 +3,7 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.run.RunResult;
@@ -90,8 +91,8 @@ class UndoTest {
   }
 
   @Nested
-  @Slow
-  class OnMySql extends UndoContract {
+  @OnMySql
+  class OnMySqlServer extends UndoContract {
     @Override
     TestDatabase newDatabase() {
       return TestDatabase.mysql();

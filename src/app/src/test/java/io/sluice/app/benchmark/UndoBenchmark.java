@@ -2,7 +2,7 @@ package io.sluice.app.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** An upsert with and without a journal, and its undo. */
+/** An upsert that changes a fifth of its rows, with and without a journal, and its undo. */
 final class UndoBenchmark {
   private static final String PLAIN = "without undo";
   private static final String STEP =
@@ -14,7 +14,8 @@ final class UndoBenchmark {
     for (String product : Settings.list("databases", "postgresql")) {
       try (Warehouse warehouse = Warehouse.start(product);
           Project project = new Project(warehouse)) {
-        Sales sales = new Sales(1, Settings.ROWS, Fate::ofRevision);
+        Sales sales =
+            new Sales(1, Settings.ROWS, number -> number % 5 == 0 ? Fate.CHANGED : Fate.UNCHANGED);
         warehouse.source("arrivals", sales.write(project.file("sales.csv")));
         warehouse.seedTarget(Sales.clean(1, Settings.ROWS).write(project.file("before.csv")));
         String before = warehouse.checksum();

@@ -30,6 +30,17 @@ public interface TargetWriter {
     return OptionalLong.empty();
   }
 
+  /** The same for {@link #update}. */
+  default OptionalLong updateAndCopy(
+      Session session,
+      TableShape target,
+      List<String> key,
+      List<String> columns,
+      String rows,
+      String copy) {
+    return OptionalLong.empty();
+  }
+
   /**
    * Keeps other writers, where there can be any, from at least the rows that meet a condition,
    * until the transaction ends.

@@ -30,18 +30,21 @@ public record StackJournal(Session session, ErrorStack stack, String runId) {
 
   /** Keeps earlier runs' rows, whose ids a query gives as {@code sl_id}, unless it has them. */
   public void keep(String ids) {
+    // Written with joins, since MariaDB 10.11 has dropped the connection over the subqueries.
     session.execute(
         """
-        insert into %1$s (run_id, stack, id, %2$s) select %3$s, %4$s, id, %2$s from %5$s
-        where id in (select sl_id from (%6$s) changing) and run_id <> %3$s and id not in (select id from %7$s)"""
+        insert into %1$s (run_id, stack, id, %2$s) select %3$s, %4$s, e.id, %5$s
+        from (select sl_id from (%6$s) ids) changing join %7$s e on e.id = sl_id
+        left join %1$s kept on kept.run_id = %3$s and kept.stack = %4$s and kept.id = e.id
+        where e.run_id <> %3$s and kept.id is null"""
             .formatted(
                 table(session),
                 Sql.list(JUDGED),
                 run(),
                 stack.tag(session),
-                stack.sql(session),
+                Sql.list(Sql.of("e", JUDGED)),
                 ids,
-                kept()));
+                stack.sql(session)));
   }
 
   /** The first of the run's rows that are no longer as it left them. */

@@ -136,7 +136,14 @@ record LaterChanges(
   private void report(
       WrittenTable table, String step, String how, List<String> shown, String from) {
     named(table.shape(), shown, from, how)
-        .ifPresent(rows -> findings.obstacle(step, rows + later.thatWrote(table.shape().name())));
+        .ifPresent(
+            rows ->
+                findings.obstacle(
+                    step,
+                    table.isSluices(session)
+                        ? "A later run has built on what this one knew of its target."
+                            + later.onTheTargetOf(step)
+                        : rows + later.thatWrote(table.shape().name())));
   }
 
   /** A sentence that counts the rows of what follows {@code from}, and names the first. */

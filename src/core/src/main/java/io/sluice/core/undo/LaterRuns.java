@@ -4,6 +4,8 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.ledger.UndoLog;
+import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunSummary;
 import io.sluice.core.sql.Sql;
 import java.util.Collection;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The loads since a run that have not been undone, for the messages that name them. */
 record LaterRuns(Session session, RunSummary run) {
@@ -26,19 +29,15 @@ record LaterRuns(Session session, RunSummary run) {
 
   /** A sentence, after a space, about the runs that have changed a table. */
   String thatWrote(TableName table) {
-    Map<String, Boolean> isTable = new HashMap<>();
-    List<UndoLog.Load> writers =
-        new UndoLog(session)
-            .loadsAfter(run.id(), null).stream()
-                .filter(UndoLog.Load::wrote)
-                .filter(
-                    load ->
-                        load.target() == null
-                            ? load.mapping().equals(run.mapping())
-                            : isTable.computeIfAbsent(
-                                load.target(), written -> names(written, table)))
-                .toList();
+    List<UndoLog.Load> writers = on(table).filter(UndoLog.Load::wrote).toList();
     return writers.isEmpty() ? " No later run has loaded %s.".formatted(table) : advice(writers);
+  }
+
+  /** The same about all that have loaded a step's target, whether or not they have changed it. */
+  String onTheTargetOf(String step) {
+    return new RunRecords(session, run.id()).mapping().step(step) instanceof LoadStep load
+        ? find(load.target()).map(table -> advice(on(table).toList())).orElse("")
+        : "";
   }
 
   /** A sentence, after a space, that says to undo these first; empty if there are none. */
@@ -52,12 +51,20 @@ record LaterRuns(Session session, RunSummary run) {
                 ids.size() > MOST_NAMED ? ", and more" : "");
   }
 
-  private boolean names(String written, TableName table) {
-    return session
-        .dialect()
-        .catalog()
-        .find(session, written)
-        .map(TableShape::name)
-        .equals(Optional.of(table));
+  private Stream<UndoLog.Load> on(TableName table) {
+    Map<String, Optional<TableName>> found = new HashMap<>();
+    return new UndoLog(session)
+        .loadsAfter(run.id(), null).stream()
+            .filter(
+                load ->
+                    load.target() == null
+                        ? load.mapping().equals(run.mapping())
+                        : found
+                            .computeIfAbsent(load.target(), this::find)
+                            .equals(Optional.of(table)));
+  }
+
+  private Optional<TableName> find(String written) {
+    return session.dialect().catalog().find(session, written).map(TableShape::name);
   }
 }

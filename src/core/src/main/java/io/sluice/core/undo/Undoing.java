@@ -64,12 +64,15 @@ final class Undoing {
     states.forEach(
         state -> keepFree(Leases.ofErrorStack(state.stack().mapping(), state.stack().step())));
     if (!session.isTrial()) {
-      tables.forEach(
-          table ->
-              session
-                  .dialect()
-                  .targetWriter()
-                  .lock(session, table.shape(), table.mayBeWritten(session)));
+      // Other mappings share Sluice's own tables, whose rows the leases guard.
+      tables.stream()
+          .filter(table -> !table.isSluices(session))
+          .forEach(
+              table ->
+                  session
+                      .dialect()
+                      .targetWriter()
+                      .lock(session, table.shape(), table.mayBeWritten(session)));
     }
     new Caveats(entries, run, findings).find(tables);
     LaterRuns later = new LaterRuns(session, run.run());
@@ -94,7 +97,7 @@ final class Undoing {
     session.dialect().targetWriter().checkDeferredConstraints(session);
     for (RowReversal reversal : now) {
       refusable(reversal, reversal::perform);
-      count(reversal.write());
+      count(reversal);
     }
     if (!now.isEmpty()) {
       refusable(
@@ -106,19 +109,20 @@ final class Undoing {
       new UndoLog(session).record(entries.runId(), null);
       return false;
     }
-    reversals.stream().skip(now.size()).map(RowReversal::write).forEach(this::count);
+    reversals.stream().skip(now.size()).forEach(this::count);
     restoreState();
     return true;
   }
 
-  private void count(Entry.Write write) {
+  private void count(RowReversal reversal) {
+    Entry.Write write = reversal.write();
     Count count =
         switch (write.verb()) {
           case INSERT -> Count.DELETED;
           case UPDATE -> Count.UPDATED;
           case DELETE -> Count.INSERTED;
         };
-    findings.count(write.step(), count, write.rows());
+    findings.count(write.step(), count, reversal.table().isSluices(session) ? 0 : write.rows());
   }
 
   private void restoreState() {

@@ -85,6 +85,11 @@ record WrittenTable(TableShape shape, List<Entry.Write> writes) {
             .formatted(identity.names(session), identity.sql(session));
   }
 
+  /** Whether it is one that a strategy keeps in the work schema, beside its target. */
+  boolean isSluices(Session session) {
+    return shape.name().equals(session.database().workTable(shape.name().name()));
+  }
+
   String lastStep() {
     return writes.get(writes.size() - 1).step();
   }

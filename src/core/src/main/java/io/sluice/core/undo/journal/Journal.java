@@ -28,7 +28,10 @@ public interface Journal {
     return write.getAsLong();
   }
 
-  /** The write sets columns where the key, which it leaves alone, is that of one of the rows. */
+  /**
+   * The write sets columns where the key, which it leaves alone, is that of one of the rows, which
+   * have each key once. The journal may do that itself.
+   */
   default long update(
       TableShape table, List<String> key, List<String> columns, String rows, LongSupplier write) {
     return write.getAsLong();

@@ -18,6 +18,7 @@ import io.sluice.core.undo.journal.Images.Side;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 
 /** The journal of a step whose mapping has {@code undo}. */
@@ -49,7 +50,25 @@ final class KeptJournal implements Journal {
   public long update(
       TableShape table, List<String> key, List<String> columns, String rows, LongSupplier write) {
     Images images = images(table);
-    images.add(session, Side.BEFORE, where(table, hasKey(key, rows)));
+    // A join keeps the order of the rows, and so reads the table's index several times faster.
+    List<String> names = key.stream().map(load.syntax()::quote).toList();
+    long before =
+        images.add(
+            session,
+            Side.BEFORE,
+            "(select t.* from %s t join (%s) s on %s) changing"
+                .formatted(
+                    load.syntax().table(table.name()),
+                    rows,
+                    Sql.equal(Sql.of("t", names), Sql.of("s", names))));
+    OptionalLong copied =
+        session
+            .dialect()
+            .targetWriter()
+            .updateAndCopy(session, table, key, columns, rows, images.insert(session, Side.AFTER));
+    if (copied.isPresent()) {
+      return record(Verb.UPDATE, table, key, columns, images, copied.getAsLong(), before);
+    }
     long written = write.getAsLong();
     // The query may give other rows by now.
     long kept =
