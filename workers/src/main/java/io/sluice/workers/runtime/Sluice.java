@@ -56,6 +56,7 @@ public final class Sluice implements AutoCloseable {
   private final Revival revival;
   private final ReviewTasks reviewTasks;
   private final Waiter waiter;
+  private final Alerting alerting;
   private final BackgroundTasks tasks = new BackgroundTasks();
   private final Runnable background;
   private final AtomicBoolean working = new AtomicBoolean();
@@ -72,9 +73,11 @@ public final class Sluice implements AutoCloseable {
     revival = new Revival(context, lifecycle);
     reviewTasks = new ReviewTasks(context);
     waiter = new Waiter(context, workers);
+    alerting = new Alerting(context);
     background =
         () -> {
           new Sweeper(context, lifecycle, resumption, launcher, tasks).start();
+          alerting.start(tasks, serves);
           if (serves) {
             workers.start();
             new ProjectWatch(context, deployer, launcher, tasks).start();
@@ -120,7 +123,7 @@ public final class Sluice implements AutoCloseable {
 
   /** As {@link #start(String, RunOptions)}, recording who has asked for the run. */
   public RunSummary start(String mapping, RunOptions options, String startedBy) {
-    return lifecycle.start(project.folder().relisted(mapping), options, startedBy);
+    return alerting.follow(lifecycle.start(project.folder().relisted(mapping), options, startedBy));
   }
 
   /** Waits until the run has ended or is suspended. An interrupt leaves the run going. */
@@ -137,7 +140,7 @@ public final class Sluice implements AutoCloseable {
    */
   public RunResult await(RunSummary run, Consumer<Progress> onProgress)
       throws InterruptedException {
-    return waiter.await(run, onProgress, tasks::isClosed);
+    return waiter.await(alerting.follow(run), onProgress, tasks::isClosed);
   }
 
   /**
@@ -187,7 +190,7 @@ public final class Sluice implements AutoCloseable {
   }
 
   private RunResult abortOpen(String mappingOrRunId) {
-    RunSummary run = lifecycle.unfinished(mappingOrRunId, "abort").run();
+    RunSummary run = alerting.follow(lifecycle.unfinished(mappingOrRunId, "abort").run());
     List<OpenReview> waiting = reviews().of(run);
     RunResult result = lifecycle.abort(run.id());
     waiting.forEach(reviewTasks::release);
@@ -245,7 +248,8 @@ public final class Sluice implements AutoCloseable {
    */
   @Override
   public void close() {
-    try (tasks) {
+    try (tasks;
+        alerting) {
       workers.close();
     }
   }

@@ -6,6 +6,7 @@ import io.sluice.app.design.PlanCommand;
 import io.sluice.app.design.SchemaCommand;
 import io.sluice.app.design.ValidateCommand;
 import io.sluice.app.run.AbortCommand;
+import io.sluice.app.run.AlertsCommand;
 import io.sluice.app.run.ReplayCommand;
 import io.sluice.app.run.ResumeCommand;
 import io.sluice.app.run.ReviewsCommand;
@@ -40,6 +41,7 @@ import picocli.CommandLine.Command;
       StopCommand.class,
       AbortCommand.class,
       UndoCommand.class,
+      AlertsCommand.class,
       RunsCommand.class,
       ErrorsCommand.class,
       ReviewsCommand.class,

@@ -12,19 +12,26 @@ import io.sluice.core.mapping.Mapping;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "summary", description = "Count the open rows by step and reason.")
 final class SummaryCommand implements SluiceCommand {
-  @Mixin MappingArgument mappingArgument;
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "MAPPING",
+      description = "The mapping's name. Default: all.")
+  @Nullable String name;
 
   @Option(names = "--step", paramLabel = "STEP", description = "Only this step's rows.")
   @Nullable String step;
 
   @Override
   public ExitStatus run(Context context) {
-    Mapping mapping = mappingArgument.in(context);
+    if (name == null) {
+      return new ProjectSummary(context, step).show();
+    }
+    Mapping mapping = context.project().folder().mapping(name);
     List<StepSummary> steps = new ErrorReader(context.project()).summary(mapping, step);
     Output output = context.output();
     output.document(ErrorJson.summary(mapping, steps));

@@ -2,6 +2,7 @@ package io.sluice.core.database;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.sluice.api.Internal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,6 +30,7 @@ public final class Database implements AutoCloseable {
   private final Dialect dialect;
   private final Clock clock;
   private final HikariDataSource pool;
+  private volatile List<String> subscribers = List.of();
   private volatile Consumer<String> observer = sql -> {};
 
   private enum Use {
@@ -140,6 +143,17 @@ public final class Database implements AutoCloseable {
   /** Shows the text of every statement from now on to an observer, without its arguments. */
   public void observe(Consumer<String> observer) {
     this.observer = observer;
+  }
+
+  /** The names of those who are told when a run in this database starts or ends. */
+  @Internal
+  public List<String> subscribers() {
+    return subscribers;
+  }
+
+  @Internal
+  public void subscribe(List<String> names) {
+    subscribers = List.copyOf(names);
   }
 
   void ran(String sql, long startNanos) {

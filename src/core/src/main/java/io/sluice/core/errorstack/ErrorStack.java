@@ -7,6 +7,7 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.sql.Sql;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -139,6 +140,11 @@ public record ErrorStack(
     assignments.put("revision", "t.revision + 1");
     assignments.put("changed_at", syntax.timestamp(session.database().now()));
     return assignments;
+  }
+
+  /** How many rows have been open since before a time. */
+  public long openSince(Session session, LocalDateTime time) {
+    return session.number("select count(*) from " + open(session, "stored_at < ?"), time);
   }
 
   /** Makes an index, unless it exists. */

@@ -133,6 +133,14 @@ public final class Flows {
         || new Nodes().all().stream().anyMatch(node -> node.key().equals(kind));
   }
 
+  /**
+   * The bare names of the columns that feed one of a node's, by the source nodes that may have
+   * them.
+   */
+  public Map<String, Set<String>> origins(Source.Flow source, String column) {
+    return Lineage.origins(graph, source.node(), column);
+  }
+
   /** Whether a node on the way to this one works a column of that name out. */
   public boolean makes(Source.Flow source, String column) {
     return graph.upTo(source.node()).stream()

@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Which columns of a flow are worked out from which. */
@@ -38,18 +40,40 @@ final class Lineage {
       if (outputs.contains(wanted) || Node.of(node).isOpaque()) {
         return true;
       }
-      Map<String, List<String>> made = Node.of(node).made();
       // Above the node that makes it, a column of that name is another column.
-      if (!isAmong(made.keySet(), wanted)) {
-        for (Source.Flow input : node.inputs()) {
-          outputs.stream()
-              .flatMap(output -> under(made, output).orElse(List.of(output)).stream())
-              .map(InputNames::bare)
-              .forEach(ingredients.computeIfAbsent(input.node(), key -> new HashSet<>())::add);
-        }
+      if (!isAmong(Node.of(node).made().keySet(), wanted)) {
+        handUp(node, outputs, ingredients);
       }
     }
     return false;
+  }
+
+  /**
+   * The bare names of the columns that feed one of a node's, by the source nodes that may have
+   * them.
+   */
+  static Map<String, Set<String>> origins(FlowGraph graph, String name, String column) {
+    Map<String, Set<String>> wanted = new HashMap<>();
+    wanted.put(name, new TreeSet<>(Set.of(InputNames.bare(column))));
+    List<FlowNode> nodes = new ArrayList<>(graph.upTo(name));
+    Collections.reverse(nodes);
+    for (FlowNode node : nodes) {
+      if (!node.inputs().isEmpty()) {
+        handUp(node, Objects.requireNonNullElse(wanted.remove(node.name()), Set.of()), wanted);
+      }
+    }
+    return wanted;
+  }
+
+  private static void handUp(
+      FlowNode node, Set<String> outputs, Map<String, Set<String>> ingredients) {
+    Map<String, List<String>> made = Node.of(node).made();
+    for (Source.Flow input : node.inputs()) {
+      outputs.stream()
+          .flatMap(output -> under(made, output).orElse(List.of(output)).stream())
+          .map(InputNames::bare)
+          .forEach(ingredients.computeIfAbsent(input.node(), key -> new TreeSet<>())::add);
+    }
   }
 
   /** The names in SQL of any dialect, but for those of functions. */

@@ -73,6 +73,7 @@ public record RunDefinition(
         mappingText,
         Json.write(request),
         startedAt);
+    RunEvent.announce(session, runId, Status.RUNNING);
   }
 
   public Parameters parameters() {

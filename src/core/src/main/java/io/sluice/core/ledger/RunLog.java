@@ -49,6 +49,12 @@ public record RunLog(Session session, String runId) {
     update("stop_requested = " + requested);
   }
 
+  /** Whether it is at work, and nobody has asked it to stop. */
+  public boolean isMeantToGoOn() {
+    return session.exists(
+        table() + " where run_id = ? and status = 'running' and not stop_requested", runId);
+  }
+
   /** Answers a request to stop. Returns false if the run has ended. */
   public boolean suspend(String reason) {
     return update("status = 'suspended', stop_requested = false, message = ?", reason);
@@ -60,8 +66,16 @@ public record RunLog(Session session, String runId) {
 
   /** Returns false if it had ended already. */
   public boolean end(Status status, @Nullable String message) {
-    return update(
-        "status = ?, message = ?, ended_at = ?", status.label(), message, session.database().now());
+    boolean ended =
+        update(
+            "status = ?, message = ?, ended_at = ?",
+            status.label(),
+            message,
+            session.database().now());
+    if (ended) {
+      RunEvent.announce(session, runId, status);
+    }
+    return ended;
   }
 
   /** Makes a run that has ended a suspended one. */
@@ -71,6 +85,7 @@ public record RunLog(Session session, String runId) {
             .formatted(table()),
         reason,
         runId);
+    RunEvent.announce(session, runId, Status.RUNNING);
   }
 
   public void replaceMapping(String text) {

@@ -15,6 +15,7 @@ import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepNotes;
+import io.sluice.core.lineage.LineageTracing;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Source;
@@ -140,6 +141,7 @@ final class StagePhase {
     }
     drift.notes().forEach(note -> execution.log().note(session, note));
     execution.state().put(session, StepState.PLAN, load.plan());
+    LineageTracing.record(session, execution, load.plan());
     openRows.planRekeying(session, shape);
     execution.state().put(session, SOURCE_COLUMNS, KnownColumns.of(present));
     return load;

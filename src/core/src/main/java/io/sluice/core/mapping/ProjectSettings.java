@@ -27,12 +27,14 @@ public record ProjectSettings(
     Map<String, ServiceSettings> services,
     @Nullable String workSchema,
     Map<String, String> camundaClient,
-    ConsoleSettings console) {
+    ConsoleSettings console,
+    List<Destination> destinations) {
 
   public ProjectSettings {
     connections = Copies.ordered(connections);
     services = Copies.ordered(services);
     camundaClient = Copies.ordered(camundaClient);
+    destinations = List.copyOf(destinations);
   }
 
   public boolean embeddedEngine() {

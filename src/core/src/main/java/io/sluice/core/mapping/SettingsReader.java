@@ -34,7 +34,8 @@ final class SettingsReader {
   ProjectSettings read(String text) {
     Section settings =
         YamlDocument.parseWithSecrets(FILE, text)
-            .section("project", "connections", "work_schema", "camunda", "console");
+            .section(
+                "project", "connections", "work_schema", "camunda", "console", "alerts", "lineage");
     Map<String, ConnectionSettings> databases = new LinkedHashMap<>();
     Map<String, ServiceSettings> services = new LinkedHashMap<>();
     settings
@@ -60,7 +61,8 @@ final class SettingsReader {
             "work_schema",
             schema -> NameReader.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
-        settings.or("console", this::console, ConsoleSettings.NONE));
+        settings.or("console", this::console, ConsoleSettings.NONE),
+        new DestinationReader(this::expand).read(settings));
   }
 
   private static long keysGiven(ServiceKind kind, Value connection) {

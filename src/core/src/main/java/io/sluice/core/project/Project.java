@@ -8,6 +8,7 @@ import io.sluice.core.database.Connector;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.ConnectionSettings;
+import io.sluice.core.mapping.Destination;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.spi.yaml.Origin;
@@ -176,7 +177,9 @@ public final class Project implements AutoCloseable {
                 workSchema,
                 clock);
     String stated = folder.settings().workSchema();
-    return opener.apply(
-        stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
+    Database database =
+        opener.apply(stated == null ? connector.workSchema(opener, folder.mappingNames()) : stated);
+    database.subscribe(folder.settings().destinations().stream().map(Destination::name).toList());
+    return database;
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.JobLog;
 import io.sluice.core.ledger.Leases;
+import io.sluice.core.ledger.RunEvent;
 import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.RunPlace;
 import io.sluice.core.ledger.Status;
@@ -43,6 +44,9 @@ public record RunControl(Database database, String runId) {
   public boolean suspend(long jobKey, String reason) {
     return database.transaction(
         session -> {
+          if (new RunLog(session, runId).isMeantToGoOn()) {
+            RunEvent.announce(session, runId, Status.SUSPENDED);
+          }
           boolean suspended = suspend(session, reason);
           new RunPlace(session, runId).suspendedBy(jobKey);
           return suspended;

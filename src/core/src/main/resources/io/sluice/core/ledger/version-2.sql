@@ -221,3 +221,23 @@ create table if not exists {inferred_members} (
   row_key varchar(64) not null,
   primary key (member_of, row_key)
 );
+
+-- Alerts and lineage events, until they are sent and for a while after.
+create table if not exists {outbox} (
+  id varchar(64) not null,
+  destination varchar(200) not null,
+  kind varchar(20) not null,
+  subject varchar(200) not null,
+  body text not null,
+  stored_at timestamp not null,
+  tries integer not null,
+  due_at timestamp not null,
+  failure text,
+  closed_at timestamp,
+  primary key (id, destination)
+);
+create index if not exists outbox_by_subject on {outbox} (subject);
+create index if not exists outbox_by_closing on {outbox} (closed_at);
+
+-- Since when a mapping that has never run has been expected to.
+create table if not exists {awaited_mappings} (mapping varchar(200) primary key, since timestamp not null);

@@ -44,6 +44,8 @@ class SchemaTest {
         work_schema: work
         console: {users: {steward: secret}, hosts: [sluice.example.com]}
         camunda: {client: {mode: self-managed}}
+        alerts: {team: {webhook: "https://chat.example.com/a"}}
+        lineage: {url: "http://marquez.example.com/api/v1/lineage"}
         """);
     new Comparison(
             resource("project.schema.json"),
