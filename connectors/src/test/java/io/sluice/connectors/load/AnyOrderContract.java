@@ -23,10 +23,11 @@ import org.junit.jupiter.api.Test;
  * VersionsModel}. A history is one key's changes. Many share a table and its runs, in each of which
  * one step loads a feed and one a full extract.
  *
- * <p>{@code -Dversions.histories=2000} tries more, and {@code -Dversions.seed=N} others.
+ * <p>{@code -Dversions.histories=2000} tries more, {@code -Dversions.seed=N} others, and {@code
+ * -Dversions.keys=N} puts that many in a table.
  */
 abstract class AnyOrderContract extends LoadCase {
-  private static final int KEYS = 125;
+  private static final int KEYS = Integer.getInteger("versions.keys", 125);
   private static final int RUNS = 4;
   private static final LocalDate FIRST_DAY = LocalDate.of(2024, 1, 1);
   private static final List<String> BAD_CITIES = List.of("A1", "A2", "B1", "B2");
@@ -45,18 +46,18 @@ abstract class AnyOrderContract extends LoadCase {
   void theHistoryDependsOnlyOnTheChanges() {
     int seed = Integer.getInteger("versions.seed", 0);
     for (int done = 0; done < Integer.getInteger("versions.histories", KEYS); done += KEYS) {
-      play(seed + done / KEYS);
+      play(seed + done / KEYS * 5);
     }
   }
 
-  /** The seed's bits choose the options, so that 16 seeds in a row meet all their combinations. */
+  /** The seed's bits choose the options, so that 16 tables in a row meet all their combinations. */
   private void play(int seed) {
     random = new Random(seed);
     changes.clear();
     String table = "d" + seed;
     boolean hasSurrogate = (seed & 1) == 0;
-    boolean hasExtracts = seed % 5 != 4;
-    boolean undoes = seed % 7 < 2;
+    boolean hasExtracts = seed % 7 != 6;
+    boolean undoes = seed % 11 < 5;
     String openEnd = (seed & 2) == 0 ? "~" : "9999-12-31";
     define(table, hasSurrogate, openEnd, (seed & 4) == 0, (seed & 8) != 0, undoes);
     List<List<String>> feeds = feeds();
@@ -131,7 +132,7 @@ abstract class AnyOrderContract extends LoadCase {
             .formatted(
                 table,
                 recycles,
-                inChunks ? "resume, commit_every: 60" : "restart",
+                inChunks ? "resume, commit_every: " + KEYS / 2 : "restart",
                 openEnd.equals("~") ? "" : "open_end: " + openEnd + ",");
     sluice.define(
         """

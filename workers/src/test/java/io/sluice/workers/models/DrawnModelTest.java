@@ -92,6 +92,33 @@ class DrawnModelTest extends ModelCase {
   }
 
   @Test
+  void theTemplateOfALoadStepKeepsAHistory() {
+    execute("create table d (id int, city text, valid_from date, valid_to date)");
+    project.mapping(
+        "versions",
+        """
+        steps:
+          - name: load
+            source: {query: "select * from (values (1, 'B', date '2024-01-05'), (1, 'A', date '2024-01-01')) v (id, city, day)"}
+            target: d
+            strategy: history
+            key: [id]
+            history: {at: day, from: valid_from, to: valid_to}
+        """);
+    draw(
+        "caller",
+        Bpmn.createExecutableProcess("caller")
+            .startEvent()
+            .callActivity("load", Template.loadStep("versions", "load"))
+            .endEvent()
+            .done());
+
+    assertThat(finish(start("caller", Map.of())).at("/steps/load/updated").asInt()).isEqualTo(1);
+    assertThat(column("select concat(city, valid_to) from d order by valid_from"))
+        .containsExactly("A2024-01-05", "B");
+  }
+
+  @Test
   void inAnyOtherModelEachStepIsARunOfItsOwn() {
     project.mapping("single", STEPS);
     draw(

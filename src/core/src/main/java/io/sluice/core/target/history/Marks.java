@@ -71,8 +71,8 @@ final class Marks {
     if (!outlived && session.exists(sql(MARKS) + " where " + isOurs)) {
       known.add(
           columns
-              + "k.sl_marked, k.kind as sl_kind from %s c join %s k on k.row_key = %s and k.sl_marked >= c.sl_at"
-                  .formatted(changes, marks(), table.keyText("c")));
+              + "k.sl_marked, k.kind as sl_kind from %s c join %s and k.sl_marked >= c.sl_at"
+                  .formatted(changes, ofKeys()));
     }
     byExtracts(changes, "x.sl_marked >= c.sl_at")
         .ifPresent(
@@ -106,7 +106,7 @@ final class Marks {
         : Optional.of(
             """
         %s c join (select %s as sl_marked, slice, complete from %s where %s) x on %s and %s
-        left join %s k on k.row_key = %s and k.sl_marked = x.sl_marked where k.row_key is null"""
+        left join %s and k.sl_marked = x.sl_marked where k.row_key is null"""
                 .formatted(
                     rows,
                     time("taken_at"),
@@ -114,20 +114,19 @@ final class Marks {
                     isOurs,
                     condition,
                     Sql.or(applies),
-                    marks(),
-                    table.keyText("c")));
+                    ofKeys()));
   }
 
   /** Marks the keys and times of some rows with their {@code sl_kind}, unless they have a mark. */
   void add(String rows) {
     String marks =
-        "select distinct %s as history, %s as row_key, %s as marked_at, c.sl_kind as kind from %s c left join %s k on k.row_key = %2$s and k.sl_marked = c.sl_at where k.row_key is null"
+        "select distinct %s as history, %s as row_key, %s as marked_at, c.sl_kind as kind from %s c left join %s and k.sl_marked = c.sl_at where k.row_key is null"
             .formatted(
                 id,
                 table.keyText("c"),
                 load.conversions().asText("c.sl_at", table.time().column().type()),
                 rows,
-                marks());
+                ofKeys());
     if (session.exists("(" + marks + ") marks")) {
       tables().insert(shape(MARKS), List.of("history", "row_key", "marked_at", "kind"), marks);
     }
@@ -139,8 +138,8 @@ final class Marks {
    */
   void remove(String rows, String condition) {
     String marks =
-        "select distinct %s as history, k.row_key, k.marked_at from %s c join %s k on k.row_key = %s and k.sl_marked = c.sl_at where %s"
-            .formatted(id, rows, marks(), table.keyText("c"), condition);
+        "select distinct %s as history, k.row_key, k.marked_at from %s c join %s and k.sl_marked = c.sl_at where %s"
+            .formatted(id, rows, ofKeys(), condition);
     if (session.exists("(" + marks + ") marks")) {
       tables().delete(shape(MARKS), List.of("history", "row_key", "marked_at"), marks);
     }
@@ -211,9 +210,15 @@ final class Marks {
     return session.exists(load.syntax().table(table.name()));
   }
 
-  private String marks() {
-    return "(select row_key, marked_at, %s as sl_marked, kind from %s where %s)"
-        .formatted(time("marked_at"), sql(MARKS), isOurs);
+  /**
+   * The marks {@code k} of the rows {@code c}, as what follows {@code join}. Given the history as a
+   * constant, a planner whose statistics do not know it yet expects one mark, and compares each
+   * mark with each row.
+   */
+  private String ofKeys() {
+    return "(select history, row_key, marked_at, %s as sl_marked, kind from %s) k on k.history = %s and k.row_key = %s"
+        .formatted(
+            time("marked_at"), sql(MARKS), Sql.when("c.sl_k0 is not null", id), table.keyText("c"));
   }
 
   private String time(String text) {
