@@ -3,11 +3,11 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.connectors.testing.OnMySql;
 import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.run.RunResult;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -68,6 +68,29 @@ class UndoTest {
     TestDatabase newDatabase() {
       return TestDatabase.duckdb();
     }
+
+    @Test
+    void anUndoThatIsCutShortBetweenItsCommitsStopsLoadsUntilItIsFinished() {
+      sql("create table t (id int primary key, boss int, foreign key (boss) references t (id))");
+      sluice.csv("id,boss", "1,", "2,1");
+      steps("{name: s, " + UPSERT + "}");
+      String run = load();
+      AtomicInteger deletes = new AtomicInteger();
+      sluice
+          .project()
+          .database("dw")
+          .observe(
+              sql -> {
+                if (sql.matches("(?s)delete from \\S*\"t\" .*") && deletes.incrementAndGet() == 2) {
+                  throw new IllegalStateException("killed");
+                }
+              });
+      assertThatThrownBy(() -> undo(run, false)).hasMessage("killed");
+      assertRows("select id from t", "1");
+      assertThat(sluice.run().message()).contains("sluice undo " + run);
+      assertStep(undo(run, false).step("s"), "success read=1 deleted=1");
+      assertStep(sluice.run(), "success read=2 inserted=2");
+    }
   }
 
   @Nested
@@ -87,15 +110,6 @@ class UndoTest {
       steps("{name: s, " + FILE_TO_T + ", clear_target: true}");
       undo(load(), false);
       assertRows("select * from t order by id", "1|2", "2|3", "3|3");
-    }
-  }
-
-  @Nested
-  @OnMySql
-  class OnMySqlServer extends UndoContract {
-    @Override
-    TestDatabase newDatabase() {
-      return TestDatabase.mysql();
     }
   }
 

@@ -61,6 +61,22 @@ abstract class UnitsContract extends LoadCase {
   }
 
   @Test
+  void aRowThatAFlowRejectsHoldsItsUnit() {
+    sql(LINES);
+    sluice.define(
+        """
+        flow:
+          raw: {file: a.csv, types: {n: integer}}
+          doubled: {from: raw, expression: {n: n * 2}}
+        steps: [{name: s, source: {flow: doubled}, target: t, errors: {unit: [bill]}}]""");
+    sluice.csv(HEADER, "1,1,1", "2,2,1", "3,1,two", "4,3,1");
+    assertStep(sluice.run(), "warning read=4 inserted=2 rejected=1 held=1");
+    sluice.fix("n=two", "n=2");
+    assertStep(sluice.replay(), "success recycled=2 inserted=2");
+    assertRows("select id, n from t where bill = 1 order by id", "1|2", "3|4");
+  }
+
+  @Test
   void checksAgainUntilNoMoreUnitsFall() {
     sql(
         "create table t (id int primary key, bill int, boss int, n int check (n < 10), foreign key (boss) references t (id))");

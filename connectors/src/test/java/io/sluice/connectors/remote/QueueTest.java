@@ -12,6 +12,7 @@ import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.load.Phase;
+import io.sluice.core.undo.Undo;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
@@ -231,6 +232,22 @@ class QueueTest {
         TestDatabase.postgresql(), broker.connection().replace(JmsBroker.PASSWORD, "mistyped"), "");
 
     assertThat(sluice.run().message()).contains("'broker'", "password").doesNotContain("mistyped");
+  }
+
+  @Test
+  void anUndoPutsTheMessagesBackInTheInbox() {
+    open(TestDatabase.postgresql(), broker.connection(), "");
+    sluice.define(
+        "undo: 1d\nsteps: [{name: s, source: {connection: broker, queue: %s}, target: t}]"
+            .formatted(queue));
+    broker.send(queue, "{\"id\": 1}", "{\"id\": 2}");
+    sluice.run();
+    assertThat(new Undo(sluice.project()).perform(sluice.runId(), false, "steward").status())
+        .isEqualTo(Status.SUCCESS);
+    assertThat(database.rows("select id from t")).isEmpty();
+    sluice.run();
+    sluice.run();
+    assertThat(database.rows("select id from t order by id")).containsExactly("1", "2");
   }
 
   private void open(TestDatabase target, String connection, String options) {

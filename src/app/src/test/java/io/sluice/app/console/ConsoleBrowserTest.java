@@ -56,6 +56,34 @@ class ConsoleBrowserTest extends BrowserFixture {
   }
 
   @Test
+  void anUndoShowsItsFindingsFirstAndThenTakesTheRunBack() throws Exception {
+    shop.database.execute("create table undone (id int primary key, n int)");
+    shop.shell
+        .write("undone.csv", "id,n\n1,1\n4711,2\n")
+        .write(
+            "mappings/undone.yaml",
+            "{undo: 1d, steps: [{name: rows, source: {file: undone.csv}, target: undone}, {name: total, sql: select 1}]}");
+    visit("mappings/undone");
+    browser.press("Run");
+    browser.sees(STATUS, "success");
+    shop.database.execute("update undone set n = 3 where id = 4711");
+    browser.press("Undo");
+    browser.sees("dialog .notice.error", "4711");
+    browser.press("Cancel");
+
+    shop.database.execute("update undone set n = 2 where id = 4711");
+    browser.press("Undo");
+    browser.sees("dialog", "deletes 2 rows");
+    browser.sees("dialog .notice.warning", "SQL step cannot be undone");
+    assertThat(shop.database.rows("select count(*) from undone")).containsExactly("2");
+    browser.press("Undo the run");
+    browser.sees("h1", "Undo of undone");
+    assertThat(shop.database.rows("select count(*) from undone")).containsExactly("0");
+    browser.click(".notice a");
+    browser.sees(".notice", "has undone this one");
+  }
+
+  @Test
   void aStewardSeesAWarningFixesTheRowsReplaysAndSeesSuccess() throws IOException {
     shop.shell.write(
         "sales.csv",
