@@ -16,6 +16,7 @@ import io.sluice.core.load.Phase;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -112,6 +113,42 @@ abstract class FirstLoadContract extends LoadCase {
     assertStep(sluice.run(), "success read=1 inserted=1");
     assertThat(notes()).contains("no column for the source's 'extra'");
     assertThat(kinds("t")).doesNotContain("extra", "number");
+  }
+
+  @Test
+  void aFileWithoutRowsOrAboutSomethingElseAddsNoColumn() {
+    sql("create table t (id int)");
+    sluice.step(FILE_TO_T + ", evolve: true");
+    sluice.csv("city,zip", "Bonn,1");
+    assertThat(sluice.run().message()).contains("has the name of a column of the source");
+    sluice.csv("id,day");
+    sluice.run();
+    assertThat(kinds("t")).isEqualTo("id INTEGER");
+  }
+
+  @Test
+  void aJobThatDiesAfterAChangeGoesOnFromThere() {
+    sluice.step(CREATE + ", evolve: true");
+    sluice.csv("id", "1");
+    dieAt("witness");
+    assertThatThrownBy(sluice::run).hasMessage("died");
+    assertThat(table("t")).isPresent();
+    assertStep(sluice.resume(), "success read=1 inserted=1");
+
+    sluice.csv("id,a,b", "2,3,x");
+    dieAt("add column " + sluice.project().database("dw").dialect().syntax().quote("b"));
+    assertThatThrownBy(sluice::run).hasMessage("died");
+    assertStep(sluice.resume(), "success read=1 inserted=1");
+    assertRows("select * from t order by id", "1|~|~", "2|3|x");
+  }
+
+  @Test
+  void aMalformedRowsCodeCountsAndItsStrayValuesDoNot() {
+    sluice.step(CREATE);
+    sluice.csv(
+        "id,zip,n,day", "1,80331,1,2024-03-01", "2,01067,2,3,2024-03-02", "3,10115,3,2024-03-03");
+    assertStep(sluice.run(), "warning read=3 inserted=2 rejected=1");
+    assertThat(kinds("t")).isEqualTo("id INTEGER, zip TEXT, n INTEGER, day DATE");
   }
 
   @Test
@@ -243,6 +280,20 @@ abstract class FirstLoadContract extends LoadCase {
         """);
     assertThatThrownBy(sluice::run)
         .hasMessageContaining("Give 'qty' a type under the source's 'types'");
+  }
+
+  /** Ends the job just after the next statement that has this text. */
+  private void dieAt(String text) {
+    AtomicBoolean alive = new AtomicBoolean(true);
+    sluice
+        .project()
+        .database("dw")
+        .observe(
+            sql -> {
+              if (sql.contains(text) && alive.getAndSet(false)) {
+                throw new IllegalStateException("died");
+              }
+            });
   }
 
   private Optional<TableShape> table(String name) {

@@ -104,10 +104,12 @@ public final class InferCommand implements SluiceCommand {
                     project,
                     MappingReader.read(
                         MappingOptions.nameOf(target), text, project.folder().plugins())));
+    // The database that stands in for a project's has a name that no other has.
+    String ddl = alone ? inference.ddl().replace("\"memory\".\"main\".", "") : inference.ddl();
     Output output = context.output();
     output.document(
         new Result(
-            inference.ddl(),
+            ddl,
             text,
             inference.columns(),
             inference.rows(),
@@ -124,7 +126,7 @@ public final class InferCommand implements SluiceCommand {
     }
     inference.remarks().forEach(remark -> output.line("-- " + remark));
     output.line(
-        inference.ddl()
+        ddl
             + ";\n\n# mappings/"
             + MappingOptions.nameOf(target)
             + ".yaml\n"

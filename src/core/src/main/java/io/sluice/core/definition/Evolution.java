@@ -37,6 +37,7 @@ record Evolution(
   static Evolution of(
       Session session, Execution execution, Subject subject, TableShape table, NewColumns columns) {
     List<Proposal> added = columns.lackedBy(table);
+    columns.findings().requireEvidence(added);
     List<Widening> widenings = new ArrayList<>();
     columns
         .needs(table)
@@ -50,7 +51,8 @@ record Evolution(
                     .ifPresent(widenings::add));
     // Those that can fail the step go first.
     widenings.sort(Comparator.comparing(widening -> !widening.rounds()));
-    return new Evolution(execution, subject, table, added, widenings, columns.remarks(added));
+    return new Evolution(
+        execution, subject, table, added, widenings, columns.findings().remarks(added));
   }
 
   void apply() {

@@ -40,7 +40,7 @@ public record Inference(
         session -> {
           NewColumns columns = survey.columns(session);
           List<Proposal> proposals = columns.ofNewTable();
-          columns.requireEvidence(proposals);
+          columns.findings().requireEvidence(proposals);
           TableDesign design = new TableDesign(session, subject, proposals);
           return new Inference(
               subject.definitions(session).create(design.table()),
@@ -48,8 +48,9 @@ public record Inference(
                   .map(column -> new Typed(column.name(), column.type().sql(), column.input()))
                   .toList(),
               survey.profiles().stream().mapToLong(ColumnProfile::rows).findFirst().orElse(0),
-              columns.likelyKeys(proposals),
-              Stream.concat(columns.remarks(proposals).stream(), design.leftOut().stream())
+              columns.findings().likelyKeys(proposals),
+              Stream.concat(
+                      columns.findings().remarks(proposals).stream(), design.leftOut().stream())
                   .toList());
         });
   }

@@ -1,6 +1,5 @@
 package io.sluice.core.definition;
 
-import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Definitions;
@@ -98,6 +97,12 @@ final class NewColumns {
     TableShape grown = with(table, columns);
     // A renamed column must not pass for a new one.
     new ColumnDrift(session, subject.run(), step, grown, subject.supply(), source).shape();
+    // A file without rows shows no types, and one that shares no column is not meant for this
+    // table.
+    if (profiles.values().stream().anyMatch(profile -> profile.rows() == 0)
+        || (step.columns().isEmpty() && feeders(grown).isEmpty())) {
+      return checked(present, columns);
+    }
     ColumnUses uses =
         ColumnUses.of(step, grown, source.columns(), session.dialect().syntax().lexicon());
     Map<String, String> namesakes =
@@ -155,71 +160,8 @@ final class NewColumns {
         .flatMap(type -> conversions.type(session, type.getValue()));
   }
 
-  /** What a reader of the new columns should know. */
-  List<String> remarks(List<Proposal> columns) {
-    List<String> remarks = new ArrayList<>();
-    for (Proposal column : columns) {
-      source.columns().stream()
-          .filter(
-              input ->
-                  input.name().equals(column.input())
-                      && column.type().kind() == SqlType.Kind.TEXT
-                      && declared(input).isEmpty())
-          .findFirst()
-          .flatMap(this::whyText)
-          .ifPresent(why -> remarks.add("'%s' is text: %s".formatted(column.name(), why)));
-      if (Subject.isWord(column.name()) && definitions.isReserved(session, column.name())) {
-        remarks.add(
-            "'%s' is a reserved word, so SQL must write %s"
-                .formatted(column.name(), session.dialect().syntax().quote(column.name())));
-      }
-    }
-    return remarks;
-  }
-
-  List<String> likelyKeys(List<Proposal> columns) {
-    return columns.stream()
-        .filter(column -> profileOf(column).filter(ColumnProfile::isLikelyKey).isPresent())
-        .map(Proposal::name)
-        .toList();
-  }
-
-  /** Refuses to take types from no rows, and names from a row of data. */
-  void requireEvidence(List<Proposal> columns) {
-    for (Column input : source.columns()) {
-      ColumnProfile profile = profiles.get(input.name());
-      if (profile == null
-          || declared(input).isPresent()
-          || columns.stream().noneMatch(column -> input.name().equals(column.input()))) {
-        continue;
-      }
-      String from = subject.supply().description();
-      if (profile.rows() == 0) {
-        throw SluiceException.failed(
-            "The %s has no sound rows from which to take types, so no table was made. Load one that has some, or give every column a type under 'types'"
-                .formatted(from));
-      }
-      if (profile.isNamedLikeItsValues()) {
-        throw SluiceException.failed(
-            "The %s seems to have no header: the name '%s' is like the values below it. Set 'header: false' and 'names' on the source or, if it is a name, give that column a type under 'types'"
-                .formatted(from, input.name()));
-      }
-    }
-  }
-
-  private Optional<ColumnProfile> profileOf(Proposal column) {
-    return Optional.ofNullable(column.input()).map(profiles::get);
-  }
-
-  private Optional<String> whyText(Column input) {
-    ColumnProfile profile = profiles.get(input.name());
-    SqlType own = profile == null ? input.type() : profile.type();
-    if (own.kind() != SqlType.Kind.TEXT && !own.sql().isEmpty()) {
-      return Optional.of(
-          "%s has no type that holds its values, which are %s"
-              .formatted(session.dialect().name(), own.sql()));
-    }
-    return profile == null ? Optional.empty() : profile.nearMiss();
+  Findings findings() {
+    return new Findings(session, subject, source, profiles, input -> declared(input).isPresent());
   }
 
   /** Those of the step's {@code columns} that are not among the present ones. */

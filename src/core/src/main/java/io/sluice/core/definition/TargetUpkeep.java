@@ -145,15 +145,15 @@ public final class TargetUpkeep {
             session -> {
               NewColumns columns = survey.columns(session);
               List<Proposal> proposals = columns.ofNewTable();
-              columns.requireEvidence(proposals);
+              columns.findings().requireEvidence(proposals);
               TableDesign design = new TableDesign(session, subject, proposals);
               NewTable table = isDry ? design.draft(draft(session)) : design.table();
               Planner.at(
                   step.origin().at("target"),
                   "The table cannot be made",
                   () -> session.execute(subject.definitions(session).create(table)));
-              List<String> said = new ArrayList<>(columns.remarks(proposals));
-              List<String> keys = columns.likelyKeys(proposals);
+              List<String> said = new ArrayList<>(columns.findings().remarks(proposals));
+              List<String> keys = columns.findings().likelyKeys(proposals);
               if (table.primaryKey().isEmpty() && !keys.isEmpty()) {
                 said.add("It has no key. Likely keys: " + Sql.list(keys));
               }

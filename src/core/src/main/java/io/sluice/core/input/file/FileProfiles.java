@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -74,9 +75,12 @@ final class FileProfiles {
     try (DataRows rows = new DataRows(file, options, readings, conditions, new FileNotes())) {
       FileRecords records = rows.records();
       while (rows.next(0)) {
-        if (records.malformed() == null) {
-          for (int column = 0; column < fields.length; column++) {
+        for (int column = 0; column < fields.length; column++) {
+          if (records.malformed() == null) {
             add(columns.get(column), records, fields[column]);
+          } else if (fields[column] >= 0 && !present.containsKey(column)) {
+            Optional.ofNullable(records.value(fields[column]))
+                .ifPresent(columns.get(column)::addStray);
           }
         }
       }

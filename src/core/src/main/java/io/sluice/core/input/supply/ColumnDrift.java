@@ -154,7 +154,11 @@ public final class ColumnDrift {
             .filter(
                 name -> !old.containsKey(name) && !uses.isUsed(name) && !optional.contains(name))
             .toList();
-    return unused.isEmpty() || replays || step.file() != null
+    // What a flow or a query gives at first is the mapping's own doing.
+    boolean chosen =
+        known.columns().isEmpty()
+            && (step.source().isFlow() || step.source().querySql().isPresent());
+    return unused.isEmpty() || chosen || replays || step.file() != null
         ? List.of()
         : List.of(
             Note.count(

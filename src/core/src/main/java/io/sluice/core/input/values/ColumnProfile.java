@@ -69,7 +69,11 @@ public final class ColumnProfile {
   /** The type that holds every value and all that it says, in no database's spelling. */
   public SqlType type() {
     return likeliest()
-        .filter(best -> best.tally().fitting == filled && !hasSomeZones())
+        .filter(
+            best ->
+                best.tally().fitting == filled
+                    && !hasSomeZones()
+                    && !(best.type().kind().isNumber() && numbers.hasStrayCode))
         .map(Candidate::type)
         .orElse(TEXT);
   }
@@ -86,7 +90,9 @@ public final class ColumnProfile {
         .map(
             best ->
                 best.tally().fitting == filled
-                    ? "only some of its times have a zone"
+                    ? (hasSomeZones()
+                        ? "only some of its times have a zone"
+                        : best.label() + ", but for a malformed row")
                     : "%s, but for %s%s"
                         .formatted(
                             best.label(),

@@ -104,6 +104,13 @@ public final class FileColumn {
     addDate(text, form, line);
   }
 
+  /** Takes a value of a malformed row, which the type must keep once the row is fixed. */
+  public void addStray(String value) {
+    String text = Values.trim(value);
+    withPoint.addStray(text, POINT);
+    withComma.addStray(text, COMMA);
+  }
+
   /** The decimal mark that its values show, if they are numbers. */
   public Optional<DecimalMark> shownMark() {
     return Optional.ofNullable(marks.shown()).filter(mark -> tallyOf(mark).fitting == filled);

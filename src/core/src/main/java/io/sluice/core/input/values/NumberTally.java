@@ -27,6 +27,9 @@ final class NumberTally extends Tally {
   /** The same without the zeros at the end. */
   int neededScale;
 
+  /** Whether a malformed row has a code, such as 007, that would change once the row is fixed. */
+  boolean hasStrayCode;
+
   /**
    * Takes a trimmed value.
    *
@@ -50,7 +53,20 @@ final class NumberTally extends Tally {
     }
   }
 
+  /**
+   * Takes a malformed row's value, which may be another column's. So it counts only if it converts.
+   */
+  void addStray(String text, ColumnSpelling spelling) {
+    if (Values.convert(text, ANY_NUMBER, spelling) != null) {
+      NumberTally alone = new NumberTally();
+      alone.add(text, spelling, true, 0);
+      hasStrayCode |= alone.fitting == 0;
+      grow(alone.largest, alone.scale, alone.neededScale);
+    }
+  }
+
   void addAll(NumberTally other) {
+    hasStrayCode |= other.hasStrayCode;
     addCounts(other);
     grow(other.largest, other.scale, other.neededScale);
   }
