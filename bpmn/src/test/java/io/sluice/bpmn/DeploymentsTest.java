@@ -40,6 +40,7 @@ class DeploymentsTest {
             "sluice.append",
             "sluice.control-append",
             "sluice.incremental-update",
+            "sluice.history",
             "sluice.step",
             "sluice.run",
             "mine",

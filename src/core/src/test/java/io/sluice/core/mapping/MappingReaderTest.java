@@ -98,7 +98,7 @@ class MappingReaderTest {
                 Keep.Until.EXPIRY,
                 Duration.ofDays(7),
                 Keep.Detail.ERRORS));
-    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:61");
+    assertThat(sales.origin().at("checks", 2, "absent")).hasToString("mappings/m.yaml:62");
     assertThat(mapping.loadSteps().get(1).watermark())
         .isEqualTo(
             new Watermark(

@@ -44,7 +44,7 @@ class SchemaTest {
         work_schema: work
         console: {users: {steward: secret}, hosts: [sluice.example.com]}
         camunda: {client: {mode: self-managed}}
-        alerts: {team: {webhook: "https://chat.example.com/a"}}
+        alerts: {team: {webhook: "https://chat.example.com/a", on: [failed]}}
         lineage: {url: "http://marquez.example.com/api/v1/lineage"}
         """);
     new Comparison(
