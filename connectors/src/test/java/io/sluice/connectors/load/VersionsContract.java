@@ -109,6 +109,21 @@ abstract class VersionsContract extends AnyOrderContract {
   }
 
   @Test
+  void aVersionWithoutASurrogateKeyKeepsItsValuesAsItsStartMoves() {
+    sql(
+        "create table d (id int, city varchar(9), mail varchar(9), segment varchar(9), valid_from date, valid_to date, primary key (id, valid_from))",
+        "insert into d values (1, 'A', 'a@x', 'gold', '2024-01-05', null)");
+    changes("1,A,2024-01-03", "1,B,2024-01-01");
+    sluice.step(HISTORY + "at: changed_on, overwrite: [mail]}");
+    sluice.run();
+
+    assertRows(
+        "select city, mail, segment, valid_from from d order by valid_from",
+        "B|a@x|~|2024-01-01",
+        "A|a@x|gold|2024-01-03");
+  }
+
+  @Test
   void aFullExtractStoresItsTimeOnceAndSpeaksOnlyForItsSlice() {
     dimension("");
     sluice.define(
@@ -191,6 +206,8 @@ abstract class VersionsContract extends AnyOrderContract {
             "itself fills 'valid_to'",
             FEED + ", delete_missing: {where: \"city = 'A'\"}",
             "only the columns of the key",
+            HISTORY + "at: changed}",
+            "the source has no column 'changed'",
             FEED + ", clear_target: true",
             "use 'delete_missing'")
         .forEach(

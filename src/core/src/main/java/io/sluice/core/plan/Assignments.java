@@ -9,6 +9,7 @@ import io.sluice.core.mapping.Duplicates;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.sql.Sql;
 import io.sluice.spi.yaml.Origin;
+import io.sluice.spi.yaml.Suggestions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +66,7 @@ final class Assignments {
           Optional.ofNullable(pairs.partners().get(column.name())).flatMap(inputs::find);
       if (entry != null) {
         Origin origin = step.origin().at("columns", entry.getKey());
+        requireTime(step, entry, source, inputs);
         assignments.add(
             new Assignment(
                 column, expressions.onlyInput(entry.getValue(), origin), entry.getValue(), origin));
@@ -94,6 +96,24 @@ final class Assignments {
               .formatted(target.name(), offered));
     }
     return assignments;
+  }
+
+  /** The user has not written this entry of {@code columns}, so a fault must not point there. */
+  private static void requireTime(
+      LoadStep step, Map.Entry<String, String> entry, SourceShape source, InputScope inputs) {
+    String name = entry.getValue();
+    boolean isTime =
+        step.strategy().time().filter(time -> time.column().equals(entry.getKey())).isPresent();
+    if (isTime && !name.startsWith(":") && inputs.find(name).isEmpty()) {
+      throw step.origin()
+          .at(step.strategy().keyword(), "at")
+          .invalid(
+              "at: the source has no column '%s'. %s"
+                  .formatted(
+                      name,
+                      Suggestions.suggest(
+                          name, source.columns().stream().map(Column::name).toList())));
+    }
   }
 
   static List<String> key(LoadStep step, TableShape target, List<Assignment> assignments) {

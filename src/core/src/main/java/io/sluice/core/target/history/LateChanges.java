@@ -3,7 +3,6 @@ package io.sluice.core.target.history;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.plan.MappedColumn;
 import io.sluice.core.sql.Sql;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -46,17 +45,30 @@ record LateChanges(VersionTable table, Timeline timeline, VersionWrites writes) 
                 Sql.not(isReplaced),
                 Sql.or("i.sl_at <> i.sl_owner", IS_LONGER, isCorrected))));
     table.overwritten().forEach(this::overwrite);
-    List<TableColumn> overwritten = table.overwritten().stream().map(MappedColumn::column).toList();
+
     writes.insert(
         "i",
         "i.sl_end",
-        column -> (overwritten.contains(column) ? "n." : "i.") + table.held(column),
-        "%s i join %s n on %s and n.sl_at = i.sl_newest where not i.sl_ended and %s"
+        this::inserted,
+        "%s i join %s n on %s and n.sl_at = i.sl_newest left join %s v on %s and v.sl_from = i.sl_owner where not i.sl_ended and %s"
             .formatted(
                 timeline.after(),
                 timeline.points(),
                 table.sameKey("n", "i"),
+                timeline.before(),
+                table.sameKey("v", "i"),
                 Sql.or("i.sl_owner is null", isReplaced)));
+  }
+
+  /** A version that takes the place of a moved one keeps what that would have kept. */
+  private String inserted(TableColumn column) {
+    String value = table.held(column);
+    if (table.overwrittenNames().contains(column.name())) {
+      return "n." + value;
+    }
+    return table.tracked().stream().anyMatch(tracked -> tracked.column().equals(column))
+        ? "i." + value
+        : "case when v.sl_from is null then i.%1$s else v.%1$s end".formatted(value);
   }
 
   private Map<String, String> reshaped() {

@@ -82,12 +82,15 @@ record VersionTable(PlannedStep load, History history, TableName name) {
         .formatted(keyAndTime(), delta.table(), condition);
   }
 
+  /** The names under {@code overwrite}, whether or not the step fills them. */
+  List<String> overwrittenNames() {
+    return history.overwrite().stream()
+        .map(written -> history.column(shape(), "overwrite", written).name())
+        .toList();
+  }
+
   List<MappedColumn> overwritten() {
-    List<String> names =
-        history.overwrite().stream()
-            .map(written -> history.column(shape(), "overwrite", written).name())
-            .toList();
-    return mapped(names);
+    return mapped(overwrittenNames());
   }
 
   /** The columns in which another value makes another version. */
