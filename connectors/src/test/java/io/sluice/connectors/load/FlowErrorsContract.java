@@ -246,6 +246,28 @@ abstract class FlowErrorsContract extends LoadCase {
   }
 
   @Test
+  void aRowThatIsRejectedBeforeAMaskShowsNoneOfItsValuesAndGetsTheSameMask() {
+    define(
+        """
+          low: {from: raw, expression: {mail: lower(email), born: cast(born as integer)}}
+          n: {from: low, mask: {mail: key, born: random}}
+        """,
+        "target: people" + UPDATES);
+    sql("create table people (id int primary key, qty int, mail varchar(32), born varchar(32))");
+    sluice.csv(
+        "id,qty,email,born", "1,1,Ann@x,1970", "2,two,Ann@x,1970", "3,Ann@x,1970", "4,4,Ann@x,1970s");
+    assertStep(sluice.run(), "warning read=4 inserted=1 rejected=3");
+    assertThat(sluice.errors().toString()).contains("'two'").doesNotContain("Ann@", "ann@", "1970,", "1970s");
+
+    sluice.fix("id=2", "qty=2");
+    sluice.fix("id=3", "qty=3", "email=ann@x");
+    assertStep(sluice.replay(), "warning recycled=3 inserted=2 rejected=1");
+    assertThat(sluice.errors().toString()).doesNotContain("Ann@", "1970s");
+    assertRows("select count(mail), count(distinct mail), count(born) from people", "3|1|2");
+    assertStep(sluice.run(), "warning read=4 updated=2 unchanged=1 rejected=1");
+  }
+
+  @Test
   void aKeptExtractHasItsBadRows() throws IOException {
     define(
         "  n: {from: raw, expression: {qty: qty * 2}}\n",

@@ -1,5 +1,7 @@
 package io.sluice.core.flow;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Syntax;
@@ -82,6 +84,16 @@ public final class BadRow {
             conversions.asText(row, conversions.bigint()),
             VALUES.of(syntax, json),
             reasons));
+  }
+
+  /** The parts of a row's text, in their order. */
+  static Map<Part, String> parts(String text) {
+    Map<Part, String> parts = new LinkedHashMap<>();
+    for (String part : text.substring(START.length()).split(START, -1)) {
+      String[] labelled = part.split(END_OF_LABEL, 2);
+      parts.putIfAbsent(new Part(labelled[0]), labelled[1]);
+    }
+    return parts;
   }
 
   /** SQL for the hash by which a row is known when it comes again. */

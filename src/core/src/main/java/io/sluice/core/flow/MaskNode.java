@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import java.util.function.UnaryOperator;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.NameReader;
@@ -76,6 +77,11 @@ record MaskNode(Map<String, Masking> columns) implements StreamingNode {
   @Override
   public Optional<String> refusals(NodeScope scope) {
     return arguments(scope).isEmpty() ? Optional.empty() : StreamingNode.super.refusals(scope);
+  }
+
+  @Override
+  public Optional<UnaryOperator<String>> onBadRows(NodeScope scope) {
+    return Optional.of(new MaskedBadRows(scope, columns.keySet()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import java.util.function.UnaryOperator;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
@@ -62,6 +63,11 @@ interface Node extends Operation {
   /** Whether it only rearranges rows, so that bad ones can go through it like the others. */
   default boolean takesBadRows() {
     return false;
+  }
+
+  /** What it makes of the text of each {@link BadRow} that passes it by. */
+  default Optional<UnaryOperator<String>> onBadRows(NodeScope scope) {
+    return Optional.empty();
   }
 
   /** The faults, of kinds of its own, for which it may reject a row. */

@@ -1,5 +1,8 @@
 package io.sluice.core.flow;
 
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
@@ -97,6 +100,14 @@ final class NodeComputation {
             input.has(Tag.FAULT) ? "i.sl_fault is not null" : Sql.FALSE,
             refuses ? "r.sl_row is not null" : Sql.FALSE);
     String fault = input.tag(Tag.FAULT, "i", conversions);
+    String badFrom = from;
+    Optional<UnaryOperator<String>> rewriting =
+        input.has(Tag.FAULT) ? node.onBadRows(scope) : Optional.empty();
+    if (rewriting.isPresent()) {
+      badFrom +=
+          " left join %s w on w.sl_from = i.sl_row".formatted(rewrite(input, rewriting.get()));
+      fault = "w.sl_fault";
+    }
     if (refuses) {
       Dialect dialect = scope.session().dialect();
       String json = input.json("i", dialect);
@@ -133,9 +144,22 @@ final class NodeComputation {
         insert(
             output,
             List.of(
-                goodPart.at("n.sl_row", good.as("n")), badPart.at("0", from + " where " + isBad)));
+                goodPart.at("n.sl_row", good.as("n")), badPart.at("0", badFrom + " where " + isBad)));
     node.finish(sound, rows - count(from + " where " + isBad));
     return output;
+  }
+
+  private String rewrite(Relation input, UnaryOperator<String> rewriting) {
+    String query = "select i.sl_row, i.sl_fault from " + badRows(input);
+    Function<List<@Nullable String>, @Nullable String[]> rewritten =
+        row -> new @Nullable String[] {row.get(0), rewriting.apply(String.valueOf(row.get(1)))};
+    return run.load(
+            "rewritten",
+            List.of(),
+            List.of(Tag.FROM, Tag.FAULT),
+            Durability.FAST,
+            sink -> run.stream(query, rows -> rows.map(rewritten).forEachOrdered(sink)))
+        .from();
   }
 
   private Relation good(Relation input, String from) {

@@ -167,17 +167,17 @@ public final class Reentry {
         .commit(
             session -> {
               NodeRun run = runner.start(session, scratch);
-              Intake intake =
-                  Node.of(node)
-                      .intake(
-                          flow.scope(session, node, way.described(), run), like.columns(), tags);
+              NodeScope scope = flow.scope(session, node, way.described(), run);
+              Intake intake = Node.of(node).intake(scope, like.columns(), tags);
+              String sealed = rows + " where row_values like " + text("%\"" + Seal.PREFIX + "%");
+              Seal seal = session.exists(sealed) ? new Seal(scope) : null;
               return intake.load(
                   Durability.LOGGED,
                   sink ->
                       run.stream(
                           query,
                           all ->
-                              all.map(row -> new StoredTexts(row, names, intake.readings()))
+                              all.map(row -> new StoredTexts(row, names, intake.readings(), seal))
                                   .forEachOrdered(row -> sink.accept(row, row.entry()))));
             });
   }

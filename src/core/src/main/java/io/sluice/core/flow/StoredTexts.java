@@ -21,10 +21,13 @@ final class StoredTexts implements TextRows {
   private final Map<String, @Nullable String> values;
   private final List<String> names;
 
-  StoredTexts(List<@Nullable String> row, List<String> columns, List<Reading> readings) {
+  StoredTexts(List<@Nullable String> row, List<String> columns, List<Reading> readings, @Nullable Seal seal) {
     this.row = row;
     this.readings = readings;
     this.values = Json.readRow(Objects.requireNonNull(row.get(1)));
+    if (seal != null) {
+      values.replaceAll((column, value) -> seal.open(value));
+    }
     Map<String, String> found = InputNames.pair(columns, values.keySet()).partners();
     this.names = columns.stream().map(name -> found.getOrDefault(name, name)).toList();
   }
