@@ -276,14 +276,7 @@ final class MappingWatch {
 
   /** A run that came sooner would pass the file over, and nothing would start another. */
   private static Duration settle(Mapping current) {
-    return Stream.concat(
-            current.loadSteps().stream().map(LoadStep::source),
-            current.flow().values().stream().flatMap(FlowGraph::sourceOf))
-        .flatMap(
-            source ->
-                source instanceof Source.File file
-                    ? Stream.ofNullable(file.settle())
-                    : Stream.empty())
+    return current.files().flatMap(file -> Stream.ofNullable(file.settle()))
         .max(Comparator.naturalOrder())
         .orElse(Duration.ZERO);
   }

@@ -53,16 +53,10 @@ public record RiskIsolation(Execution execution, PlannedStep load, Match match, 
 
   private boolean isolate(Layers.Risk risk, BiFunction<Refusals, Range, String> relation) {
     Refusals refusals = execution.trial(session -> Refusals.read(session, load));
-    Function<Range, Optional<String>> trial =
+    Function<Range, String> query =
         range ->
-            failureOf(
-                "select count(%s) from %s r"
-                    .formatted(risk.column(), relation.apply(refusals, range)));
-    // What fails for no rows at all is the SQL's fault.
-    if (trial.apply(new Range(1, 0)).isPresent()) {
-      return false;
-    }
-    List<Bisection.Culprit> culprits = Bisection.search(rows, Bisection.MOST_FOUND, trial);
+            "select count(%s) from %s r".formatted(risk.column(), relation.apply(refusals, range));
+    List<Bisection.Culprit> culprits = execution.attempt().failingRows(rows, query);
     return execution.commit(
         session -> {
           long added = 0;
@@ -77,21 +71,5 @@ public record RiskIsolation(Execution execution, PlannedStep load, Match match, 
           }
           return added > 0;
         });
-  }
-
-  private Optional<String> failureOf(String query) {
-    try {
-      execution.trial(
-          session -> {
-            session.dialect().workspace().probe(session, query);
-            return true;
-          });
-      return Optional.empty();
-    } catch (DatabaseException e) {
-      if (e.failure().isCausedByRows()) {
-        return Optional.of(e.getMessage());
-      }
-      throw e;
-    }
   }
 }

@@ -63,12 +63,11 @@ final class FailingRows {
 
   private boolean findMore() {
     Probe probe = attempt.commit(this::prepare).orElse(null);
-    // What fails for no rows at all is the SQL's fault.
-    if (probe == null || failureOf(probe, new Range(1, 0)).isPresent()) {
+    if (probe == null) {
       return false;
     }
     List<Bisection.Culprit> culprits =
-        Bisection.search(probe.rows(), Bisection.MOST_FOUND, range -> failureOf(probe, range));
+        attempt.failingRows(probe.rows(), range -> probe.query() + range.holds(probe.position()));
     return attempt.commit(
         session -> {
           Fault fault =
@@ -129,24 +128,5 @@ final class FailingRows {
             "select %s from %s where ".formatted(counts, input.from()),
             input.position(),
             new Range(1, session.number("select coalesce(max(sl_row), 0) from " + rows.from()))));
-  }
-
-  private Optional<String> failureOf(Probe probe, Range range) {
-    try {
-      attempt.trial(
-          session -> {
-            session
-                .dialect()
-                .workspace()
-                .probe(session, probe.query() + range.holds(probe.position()));
-            return true;
-          });
-      return Optional.empty();
-    } catch (DatabaseException e) {
-      if (e.failure().isCausedByRows()) {
-        return Optional.of(e.getMessage());
-      }
-      throw e;
-    }
   }
 }

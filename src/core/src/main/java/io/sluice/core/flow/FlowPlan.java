@@ -40,7 +40,7 @@ public final class FlowPlan {
     this.database = session.database();
     this.lexicon = session.dialect().syntax().lexicon();
 
-    this.graph = new FlowGraph(mapping.flow());
+    this.graph = mapping.graph();
 
     for (LoadStep step : mapping.loadSteps()) {
       if (step.source() instanceof Source.Flow source) {

@@ -98,12 +98,12 @@ public final class Flows {
     this.project = project;
     this.mapping = mapping;
     this.parameters = parameters;
-    this.graph = new FlowGraph(mapping.flow());
+    this.graph = mapping.graph();
   }
 
   /** Every node, inputs first. Needs no database. */
   public static List<Label> labels(Mapping mapping) {
-    FlowGraph graph = new FlowGraph(mapping.flow());
+    FlowGraph graph = mapping.graph();
     List<Label> labels = new ArrayList<>();
     for (FlowNode node : graph.nodes()) {
       Repeatability label = graph.repeatability(node.name());
@@ -124,7 +124,7 @@ public final class Flows {
    * have been, used to work out another of its columns.
    */
   public static boolean feeds(Mapping mapping, Source.Flow source, String column, String derived) {
-    return Lineage.feeds(new FlowGraph(mapping.flow()), source.node(), column, derived);
+    return Lineage.feeds(mapping.graph(), source.node(), column, derived);
   }
 
   /** Whether a node may reject rows with this kind of reason, which is then its own key. */
@@ -150,7 +150,7 @@ public final class Flows {
 
   /** The faults for which the rows that reach a step from a node may have been rejected. */
   public static List<Fault> faults(Mapping mapping, Source.Flow source, Lexicon lexicon) {
-    return Fault.upTo(new FlowGraph(mapping.flow()), source.node(), lexicon);
+    return Fault.upTo(mapping.graph(), source.node(), lexicon);
   }
 
   /**
@@ -259,8 +259,7 @@ public final class Flows {
    * mended. Those that another step has loaded from stay as they are.
    */
   public static void forget(Session session, Mapping mapping, String runId, LoadStep failed) {
-    FlowGraph graph = new FlowGraph(mapping.flow());
-    Set<FlowNode> stale = new HashSet<>(nodesOf(graph, failed));
+    Set<FlowNode> stale = new HashSet<>(mapping.nodesOf(failed));
     for (LoadStep other : mapping.loadSteps()) {
       boolean hasRun =
           new StepLog(runId, mapping.name(), other.name())
@@ -268,14 +267,10 @@ public final class Flows {
               .filter(result -> result.status() != Status.SKIPPED)
               .isPresent();
       if (hasRun && !other.name().equals(failed.name())) {
-        nodesOf(graph, other).forEach(stale::remove);
+        mapping.nodesOf(other).forEach(stale::remove);
       }
     }
     stale.forEach(node -> new FlowStore(session).forget(runId, node.name()));
-  }
-
-  private static List<FlowNode> nodesOf(FlowGraph graph, LoadStep step) {
-    return graph.behind(step.source());
   }
 
   private Flow flow(Session session) {

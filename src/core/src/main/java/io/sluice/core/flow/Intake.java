@@ -1,5 +1,6 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.input.TextRow;
 import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -103,7 +104,7 @@ final class Intake {
   }
 
   /** Loads the rows that {@code reader} shows to the consumer, each with its {@link Tag#ENTRY}. */
-  Relation load(Durability durability, Consumer<ObjLongConsumer<TextRows>> reader) {
+  Relation load(Durability durability, Consumer<ObjLongConsumer<TextRow>> reader) {
     NodeRun run = scope.running();
     boolean arrivesTyped = sent.equals(columns);
     @Nullable String[] values = new String[columns.size() + tags.size()];
@@ -118,7 +119,7 @@ final class Intake {
     return new Relation(table, columns, anyBad ? tags : withoutFault());
   }
 
-  private @Nullable String[] encode(TextRows row, long entry, @Nullable String[] values) {
+  private @Nullable String[] encode(TextRow row, long entry, @Nullable String[] values) {
     rows++;
     String malformed = row.malformed();
     String reasons = malformed == null ? "" : Fault.MALFORMED.with(malformed);
@@ -143,14 +144,14 @@ final class Intake {
     return values;
   }
 
-  private @Nullable String value(TextRows row, int index) {
+  private @Nullable String value(TextRow row, int index) {
     Respelling respelling = respellings.get(index);
     return respelling == null
         ? row.converted(index)
         : respelling.apply(row.arrived(index), row.converted(index));
   }
 
-  private List<String> lacked(TextRows row) {
+  private List<String> lacked(TextRow row) {
     return IntStream.range(0, columns.size())
         .filter(row::lacks)
         .mapToObj(index -> columns.get(index).name())
@@ -179,7 +180,7 @@ final class Intake {
         .orElse(Fault.misfitAt(node));
   }
 
-  private String bad(TextRows row, String reasons) {
+  private String bad(TextRow row, String reasons) {
     anyBad = true;
     Map<String, @Nullable String> arrived = new LinkedHashMap<>();
     for (int index = 0; index < columns.size(); index++) {

@@ -1,5 +1,7 @@
 package io.sluice.core.flow;
 
+import io.sluice.core.rows.SystemColumn;
+import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -12,6 +14,7 @@ import io.sluice.core.ledger.Scratch;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.sql.Sql;
+import io.sluice.core.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -160,7 +163,9 @@ public final class Reentry {
       tags.add(Tag.FILE);
     }
     List<String> names = like.columns().stream().map(Column::name).toList();
-    String query = "select %s from %s order by sl_entry".formatted(StoredTexts.COLUMNS, rows);
+    String query =
+        "select sl_entry, null, null, null, file_line, file_path, spellings, malformed, null, row_values from %s order by sl_entry"
+            .formatted(rows);
     Scratch scratch = scratch();
     return runner
         .attempt()
@@ -171,15 +176,29 @@ public final class Reentry {
               Intake intake = Node.of(node).intake(scope, like.columns(), tags);
               String sealed = rows + " where row_values like " + text("%\"" + Seal.PREFIX + "%");
               Seal seal = session.exists(sealed) ? new Seal(scope) : null;
+              StoredTexts texts = new StoredTexts(names, intake.readings(), /* converts= */ true);
               return intake.load(
                   Durability.LOGGED,
                   sink ->
                       run.stream(
                           query,
                           all ->
-                              all.map(row -> new StoredTexts(row, names, intake.readings(), seal))
-                                  .forEachOrdered(row -> sink.accept(row, row.entry()))));
+                              all.forEachOrdered(
+                                  row ->
+                                      sink.accept(
+                                          texts.at(row, values(row, seal)),
+                                          Long.parseLong(row.get(SystemColumn.ROW.position()))))));
             });
+  }
+
+  private static Map<String, @Nullable String> values(
+      List<@Nullable String> row, @Nullable Seal seal) {
+    Map<String, @Nullable String> values =
+        Json.readRow(Objects.requireNonNull(row.get(StoredTexts.VALUES)));
+    if (seal != null) {
+      values.replaceAll((column, value) -> seal.open(value));
+    }
+    return values;
   }
 
   /**

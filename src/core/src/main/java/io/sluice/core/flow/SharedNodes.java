@@ -21,14 +21,9 @@ public record SharedNodes(Session session, String runId) {
 
   /** The names of the nodes that these steps depend on. */
   public static Set<String> usedBy(Mapping mapping, Predicate<String> steps) {
-    FlowGraph graph = new FlowGraph(mapping.flow());
     return mapping.loadSteps().stream()
         .filter(step -> steps.test(step.name()))
-        .flatMap(
-            step ->
-                step.source() instanceof Source.Flow flow
-                    ? graph.upTo(flow.node()).stream()
-                    : Stream.empty())
+        .flatMap(step -> mapping.nodesOf(step).stream())
         .map(FlowNode::name)
         .collect(Collectors.toCollection(HashSet::new));
   }

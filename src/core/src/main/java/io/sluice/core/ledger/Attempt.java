@@ -1,5 +1,9 @@
 package io.sluice.core.ledger;
 
+import java.util.List;
+import io.sluice.core.sql.Bisection;
+import io.sluice.core.sql.Range;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.Json;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;
@@ -56,6 +60,31 @@ public final class Attempt {
   /** Runs work and rolls it back. */
   public <T> T trial(Function<Session, T> work) {
     return database.trial(cancellation, fenced(work));
+  }
+
+  /** Finds the rows that make users' SQL raise an error, given its query for a stretch of them. */
+  public List<Bisection.Culprit> failingRows(Range rows, Function<Range, String> query) {
+    Function<Range, Optional<String>> trial = range -> failureOf(query.apply(range));
+    // What fails for no rows at all is the SQL's fault.
+    return trial.apply(new Range(1, 0)).isPresent()
+        ? List.of()
+        : Bisection.search(rows, Bisection.MOST_FOUND, trial);
+  }
+
+  private Optional<String> failureOf(String query) {
+    try {
+      return trial(
+          session -> {
+            session.dialect().workspace().prepareForSets(session);
+            session.dialect().workspace().probe(session, query);
+            return Optional.empty();
+          });
+    } catch (DatabaseException e) {
+      if (e.failure().isCausedByRows()) {
+        return Optional.of(e.getMessage());
+      }
+      throw e;
+    }
   }
 
   /** Commits the last of the job's work, together with its result. */

@@ -48,7 +48,7 @@ record KeyRecipe(Mapping mapping, LoadStep step, Lexicon lexicon) {
     }
     if (step.source() instanceof Source.Flow flow) {
       List<String> inputs = namesIn(tokens);
-      for (FlowNode node : new FlowGraph(mapping.flow()).upTo(flow.node())) {
+      for (FlowNode node : mapping.nodesOf(step)) {
         new TreeMap<>(node.operation().computed())
             .forEach(
                 (made, sql) -> {

@@ -15,10 +15,7 @@ public record ConnectionSettings(
     @Nullable String password,
     @Nullable String maskSecret) {
 
-  public ConnectionSettings(
-      String name, String url, @Nullable String user, @Nullable String password) {
-    this(name, url, user, password, null);
-  }
+  
 
   /** The user and password, as a JDBC driver takes them. */
   public Properties credentials() {

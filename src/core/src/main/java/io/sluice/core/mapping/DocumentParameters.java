@@ -15,13 +15,8 @@ final class DocumentParameters {
 
   static Stream<Source.File> sourcesOf(List<Step> steps) {
     return steps.stream()
-        .flatMap(
-            step ->
-                step instanceof LoadStep load
-                        && load.source() instanceof Source.File file
-                        && file.isDocument()
-                    ? Stream.of(file)
-                    : Stream.empty());
+        .flatMap(step -> step instanceof LoadStep load ? load.source().files() : Stream.empty())
+        .filter(Source.File::isDocument);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.sluice.core.mapping;
 
+import java.util.stream.Stream;
 import io.sluice.core.SluiceException;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
@@ -58,6 +59,28 @@ public record Mapping(
   /** The variables that hold the references of its documents. Each is a parameter too. */
   public List<String> documents() {
     return DocumentParameters.sourcesOf(steps).map(Source.File::path).distinct().toList();
+  }
+
+  public FlowGraph graph() {
+    return new FlowGraph(flow);
+  }
+
+  /** The nodes whose rows reach a step, each after its inputs. */
+  public List<FlowNode> nodesOf(LoadStep step) {
+    return graph().behind(step.source());
+  }
+
+  /** A step's source, and those of its nodes. */
+  public Stream<Source> sourcesOf(LoadStep step) {
+    return Stream.concat(Stream.of(step.source()), graph().sourcesBehind(step.source()));
+  }
+
+  /** What its steps and nodes read of files. */
+  public Stream<Source.File> files() {
+    return Stream.concat(
+            loadSteps().stream().map(LoadStep::source),
+            flow.values().stream().flatMap(FlowGraph::sourceOf))
+        .flatMap(Source::files);
   }
 
   public boolean hasReviews() {

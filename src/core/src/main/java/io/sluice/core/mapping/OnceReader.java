@@ -76,7 +76,7 @@ final class OnceReader {
     if (node == null) {
       return true;
     }
-    List<LoadStep> readers = steps.stream().filter(each -> nodes(each).contains(node)).toList();
+    List<LoadStep> readers = steps.stream().filter(each -> graph.behind(each.source()).contains(node)).toList();
     boolean appends = step.strategy().doublesRepeatedRows();
     if (readers.size() > 1 && appends) {
       throw node.origin()
@@ -87,7 +87,7 @@ final class OnceReader {
     // An update can bear the same rows again, but not a total over the new files alone.
     return appends
         || (readers.size() == 1
-            && nodes(step).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
+            && graph.behind(step.source()).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
   }
 
   private List<Written> fileSources(LoadStep step) {
@@ -100,16 +100,12 @@ final class OnceReader {
       return List.of(new Written(file, child(yaml, "source"), null));
     }
     List<Written> sources = new ArrayList<>();
-    for (FlowNode node : nodes(step)) {
+    for (FlowNode node : graph.behind(step.source())) {
       if (node.operation().reads().orElse(null) instanceof Source.File file) {
         sources.add(new Written(file, child(mapping.required("flow"), node.name()), node));
       }
     }
     return sources;
-  }
-
-  private List<FlowNode> nodes(LoadStep step) {
-    return step.source() instanceof Source.Flow flow ? graph.upTo(flow.node()) : List.of();
   }
 
   private static Value child(Value map, String key) {

@@ -26,11 +26,7 @@ public final class Placeholders {
 
   /** Those in the paths of the files that a step reads, itself or through its flow. */
   public static Stream<String> inSourcesOf(Mapping mapping, LoadStep step) {
-    return Stream.concat(
-            Stream.of(step.source()),
-            new FlowGraph(mapping.flow())
-                .behind(step.source()).stream().flatMap(FlowGraph::sourceOf))
-        .flatMap(Placeholders::inSource);
+    return mapping.sourcesOf(step).flatMap(Placeholders::inSource);
   }
 
   /** A text with its values. One that is not known, as in {@code validate}, stays as written. */
@@ -104,6 +100,6 @@ public final class Placeholders {
   }
 
   private static Stream<String> inSource(Source source) {
-    return source instanceof Source.File file ? in(file.path()) : Stream.empty();
+    return source.files().flatMap(file -> in(file.path()));
   }
 }

@@ -25,6 +25,11 @@ public sealed interface Source {
     return null;
   }
 
+  /** Itself, if it is one file or a glob. */
+  default Stream<File> files() {
+    return Stream.empty();
+  }
+
   /** How its values are read, if they arrive as text without types. */
   default Optional<File> text() {
     return Optional.empty();
@@ -104,6 +109,11 @@ public sealed interface Source {
       names = List.copyOf(names);
       nullText = List.copyOf(nullText);
       types = Copies.ordered(types);
+    }
+
+    @Override
+    public Stream<File> files() {
+      return Stream.of(this);
     }
 
     @Override

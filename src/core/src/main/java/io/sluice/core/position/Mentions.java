@@ -64,8 +64,7 @@ record Mentions(Mapping mapping, LoadStep step) {
   }
 
   private Stream<String> ofFlow() {
-    return new FlowGraph(mapping.flow())
-        .behind(step.source()).stream().flatMap(node -> node.operation().ingredients().stream());
+    return mapping.nodesOf(step).stream().flatMap(node -> node.operation().ingredients().stream());
   }
 
   /** The SQL may be for any database. What none can read is reported when it is planned. */

@@ -121,7 +121,7 @@ public record Appends(Project project, Mapping mapping) {
 
   /** A filter on a parameter takes other rows of the same file when its value differs. */
   private boolean takesSameRows(LoadStep step, RunRequest before, RunRequest now) {
-    Stream<String> inFlow = nodesOf(step).flatMap(node -> node.operation().conditions().stream());
+    Stream<String> inFlow = mapping.nodesOf(step).stream().flatMap(node -> node.operation().conditions().stream());
     return Stream.concat(Stream.ofNullable(step.filter()), inFlow)
         .flatMap(filter -> SqlText.of(filter, lexicon()).parameters().stream())
         .allMatch(
@@ -198,9 +198,7 @@ public record Appends(Project project, Mapping mapping) {
   /** The files whose rows the step adds each time that it runs. */
   private List<Source.File> sourcesOf(LoadStep step) {
     List<Source.File> files =
-        Stream.concat(Stream.of(step.source()), nodesOf(step).flatMap(FlowGraph::sourceOf))
-            .filter(Source.File.class::isInstance)
-            .map(Source.File.class::cast)
+        mapping.sourcesOf(step).flatMap(Source::files)
             .filter(file -> Placeholders.in(file.path()).noneMatch("run_id"::equals))
             .toList();
     boolean repeats =
@@ -208,10 +206,6 @@ public record Appends(Project project, Mapping mapping) {
             && !step.clearTarget()
             && !mapping.once().containsKey(step.name());
     return repeats ? files : List.of();
-  }
-
-  private Stream<FlowNode> nodesOf(LoadStep step) {
-    return SharedNodes.usedBy(mapping, step.name()::equals).stream().map(mapping.flow()::get);
   }
 
   private Lexicon lexicon() {

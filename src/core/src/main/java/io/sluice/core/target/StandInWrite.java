@@ -38,14 +38,8 @@ public record StandInWrite(PlannedStep load, Judgement judgement) {
     later.checks().stream()
         .filter(DeclaredCheck.References.class::isInstance)
         .forEach(check -> named.add(((DeclaredCheck.References) check).table()));
-    if (later.source() instanceof Source.Flow flow) {
-      new FlowGraph(mapping.flow())
-          .upTo(flow.node())
-          .forEach(node -> named.addAll(node.operation().looksUp()));
-    }
-    if (later.source() instanceof Source.Table source) {
-      named.add(source.table());
-    }
+    mapping.nodesOf(later).forEach(node -> named.addAll(node.operation().looksUp()));
+    later.source().tableName().ifPresent(named::add);
     TableName target = load.plan().target().name();
     return named.stream()
         .flatMap(name -> Drafts.find(session, load.run(), name).stream())

@@ -1,5 +1,6 @@
 package io.sluice.core.errorstack.intake;
 
+import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
@@ -106,8 +107,8 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
         session,
         fixesOfNewRows(session),
         stored -> {
-          Map<String, @Nullable String> values = Json.readRow(stored.get(StoredRows.VALUES));
-          String own = stored.get(StoredRows.VALUES + 1);
+          Map<String, @Nullable String> values = Json.readRow(stored.get(StoredTexts.VALUES));
+          String own = stored.get(StoredTexts.VALUES + 1);
           if (own != null) {
             Map<String, @Nullable String> ownValues = Json.readRow(own);
             unused.forEach(name -> values.put(name, ownValues.get(name)));

@@ -42,7 +42,7 @@ final class ConnectorAccess implements ForeignAccess {
   private final Connector connector;
   private final ConnectionSettings settings;
   private final Path projectFolder;
-  private volatile @Nullable Lexicon lexicon;
+  
 
   ConnectorAccess(Connector connector, ConnectionSettings settings, Path projectFolder) {
     this.connector = connector;
@@ -53,12 +53,6 @@ final class ConnectorAccess implements ForeignAccess {
   @Override
   public String name() {
     return settings.name();
-  }
-
-  @Override
-  public Lexicon lexicon() {
-    Lexicon known = lexicon;
-    return known != null ? known : read(session -> session.dialect().syntax().lexicon());
   }
 
   @Override
@@ -164,7 +158,7 @@ final class ConnectorAccess implements ForeignAccess {
   <T> T read(Function<Session, T> work) {
     try (Database database =
         new Database(name(), connector, new ConnectionSource(this::connect), UNUSED_WORK_SCHEMA)) {
-      lexicon = database.dialect().syntax().lexicon();
+      
       return database.read(work);
     }
   }

@@ -60,8 +60,7 @@ final class DriverAccess implements ForeignAccess {
     return settings.name();
   }
 
-  @Override
-  public Lexicon lexicon() {
+  private Lexicon lexicon() {
     return isMySql ? Lexicon.MYSQL : Lexicon.STANDARD;
   }
 

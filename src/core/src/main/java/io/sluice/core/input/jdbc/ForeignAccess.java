@@ -40,7 +40,7 @@ interface ForeignAccess {
   /** The connection's name in the project. */
   String name();
 
-  Lexicon lexicon();
+  
 
   String tableQuery(String writtenTableName);
 

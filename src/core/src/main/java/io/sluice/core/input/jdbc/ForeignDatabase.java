@@ -48,9 +48,7 @@ public final class ForeignDatabase {
     this.chosen = known.isEmpty() ? choice.get() : null;
   }
 
-  public Lexicon lexicon() {
-    return access().lexicon();
-  }
+  
 
   /** Runs work that reads, unless it is a database that only a driver knows. */
   public <T> Optional<T> ask(Function<Session, Optional<T>> question) {

@@ -190,8 +190,7 @@ final class FlowSupply implements Supply {
         Stream.concat(keys.feeders().direct().stream(), keys.feeders().indirect().stream())
             .toList();
     return !keys.isEmpty()
-        && new FlowGraph(mapping.flow())
-            .upTo(node.node()).stream()
+        && mapping.nodesOf(execution.step()).stream()
                 .flatMap(each -> each.operation().counter().stream())
                 .noneMatch(
                     counter ->

@@ -1,5 +1,7 @@
 package io.sluice.core.rows.staged;
 
+import io.sluice.core.input.TextRow;
+import java.util.List;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Absences;
@@ -17,23 +19,18 @@ final class RowEncoder {
   private final Absences absences;
   private final boolean packed;
   private final @Nullable String[] keptTexts;
+  private final int width;
+  private final int[] inSource;
   private final int[] columns;
   private final SqlType[] types;
   private final boolean[] keepsText;
   private final boolean[] printsBack;
 
-  /** A row's values as they arrived, and as each reading converts them. */
-  interface Values {
-    @Nullable String arrived(int column);
-
-    @Nullable String converted(int reading);
-
-    /** Whether the row does not have the column at all. */
-    boolean lacks(int column);
-  }
-
-  RowEncoder(PlannedStep load) {
+  /** Takes the readings that the rows offer. Those of columns that a source has lost are null. */
+  RowEncoder(PlannedStep load, List<Reading> offered, int width) {
     Input input = load.plan().input();
+    this.width = width;
+    inSource = input.readings().stream().mapToInt(offered::indexOf).toArray();
     int readings = input.readings().size();
     absences = input.absences();
     packed = input.packed();
@@ -49,15 +46,21 @@ final class RowEncoder {
     }
   }
 
-  /** Fills the values in, and returns the row, whose origin is the caller's to set. */
-  @Nullable String[] encode(Values values) {
+  /** Returns the row, whose number is the caller's to set. */
+  @Nullable String[] encode(TextRow values) {
+    String malformed = values.malformed();
+    row[SystemColumn.FILE.position()] = values.file();
+    row[SystemColumn.LINE.position()] = values.line() == 0 ? null : Long.toString(values.line());
+    row[SystemColumn.SPELLINGS.position()] = values.spellings();
+    row[SystemColumn.MALFORMED.position()] = malformed;
+    row[SystemColumn.DOUBT.position()] = malformed == null ? null : DOUBTFUL;
+
     int position = StagedRows.FIRST_VALUE;
-    row[SystemColumn.DOUBT.position()] = null;
     for (int i = 0; i < columns.length; i++) {
-      String converted = values.converted(i);
+      String converted = inSource[i] < 0 ? null : values.converted(inSource[i]);
       row[position++] = converted;
       if (keepsText[i]) {
-        String kept = toKeep(i, values.arrived(columns[i]), converted);
+        String kept = toKeep(i, columns[i] < width ? values.arrived(columns[i]) : null, converted);
         if (packed) {
           keptTexts[i] = kept;
         } else {
@@ -72,7 +75,7 @@ final class RowEncoder {
       row[position++] = PackedTexts.pack(keptTexts);
     }
     if (absences.any()) {
-      row[position] = absences.marks(values::lacks);
+      row[position] = absences.marks(column -> column >= width || values.lacks(column));
     }
     return row;
   }

@@ -1,5 +1,6 @@
 package io.sluice.core.rows.staged;
 
+import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -27,14 +28,9 @@ import org.jspecify.annotations.Nullable;
  * They are converted as new rows are, and matched to the source's present columns by name.
  */
 public final class StoredRows {
-  /** Where a query gives the JSON. */
-  public static final int VALUES = SystemColumn.DOUBT.position();
-
   private final PlannedStep load;
   private final Input input;
   private final WorkTable table;
-  private Set<String> lastKeys = Set.of();
-  private List<String> lastNames = List.of();
 
   public StoredRows(PlannedStep load, String purpose) {
     this.load = load;
@@ -49,7 +45,7 @@ public final class StoredRows {
    *     order, then the JSON
    */
   public long read(Session session, String query) {
-    return read(session, query, stored -> Json.readRow(stored.get(VALUES)));
+    return read(session, query, stored -> Json.readRow(stored.get(StoredTexts.VALUES)));
   }
 
   /** The same, where a row's values are worked out from all that the query gives. */
@@ -63,9 +59,17 @@ public final class StoredRows {
       columns.set(i, new Column(columns.get(i).name(), conversions.text()));
     }
     table.create(session, columns);
-    RowEncoder encoder = new RowEncoder(load);
+    RowEncoder encoder = new RowEncoder(load, input.readings(), input.columns().size());
+    StoredTexts texts = new StoredTexts(input.names(), input.readings(), input.arrivesAsText());
     return new RowLoader(session, table.name(), columns)
-        .loadFrom(query, stored -> encode(encoder, stored, values.apply(stored)));
+        .loadFrom(query, stored -> {
+ @Nullable String[] row = encoder.encode(texts.at(stored, values.apply(stored)));
+ for (int i = 0; i < StoredTexts.VALUES; i++) {
+   row[i] = stored.get(i);
+ }
+ row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
+ return row;
+});
   }
 
   /** The query that gives the rows as staging has them. */
@@ -98,50 +102,7 @@ public final class StoredRows {
     return lacked;
   }
 
-  /** Each input column's name in a stored row. Rows that follow each other mostly have the same. */
-  private List<String> namesIn(Set<String> keys) {
-    if (lastNames.isEmpty() || !keys.equals(lastKeys)) {
-      Map<String, String> found = InputNames.pair(input.names(), keys).partners();
-      lastKeys = Set.copyOf(keys);
-      lastNames = input.names().stream().map(name -> found.getOrDefault(name, name)).toList();
-    }
-    return lastNames;
-  }
-
   public WorkTable table() {
     return table;
-  }
-
-  private @Nullable String[] encode(
-      RowEncoder encoder, List<@Nullable String> stored, Map<String, @Nullable String> values) {
-    String spellings = stored.get(SystemColumn.SPELLINGS.position());
-    List<String> names = namesIn(values.keySet());
-    @Nullable String[] row =
-        encoder.encode(
-            new RowEncoder.Values() {
-              @Override
-              public @Nullable String arrived(int column) {
-                return values.get(names.get(column));
-              }
-
-              @Override
-              public boolean lacks(int column) {
-                return !values.containsKey(names.get(column));
-              }
-
-              @Override
-              public @Nullable String converted(int index) {
-                Reading reading = input.readings().get(index);
-                String text = arrived(reading.column());
-                return input.arrivesAsText()
-                    ? StoredValues.read(text, reading, names.get(reading.column()), spellings)
-                    : text;
-              }
-            });
-    for (int i = 0; i < SystemColumn.DOUBT.position(); i++) {
-      row[i] = stored.get(i);
-    }
-    row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
-    return row;
   }
 }

@@ -37,7 +37,9 @@ public final class TextStaging {
     this.execution = execution;
     this.load = load;
     this.source = source;
-    this.encoder = new RowEncoder(load);
+    Input input = load.plan().input();
+    int width = input.columns().size() - input.absences().lost().size();
+    this.encoder = new RowEncoder(load, sourceReadings(), width);
   }
 
   /**
@@ -71,9 +73,8 @@ public final class TextStaging {
 
   /** Passes over the committed rows, and says whether the source still starts with them. */
   private boolean skipTo(Checkpoint checkpoint, TextRows reader) {
-    RowEncoder.Values values = valuesOf(reader);
     while (rows < checkpoint.rows() && reader.next()) {
-      next(reader, values);
+      next(reader);
     }
     return checkpoint().equals(checkpoint)
         && execution.commit(
@@ -96,13 +97,12 @@ public final class TextStaging {
     if (rows == 0) {
       table.create(session, columns);
     }
-    RowEncoder.Values values = valuesOf(reader);
     long copied =
         new RowLoader(session, table.name(), columns)
             .load(
                 sink -> {
                   for (long left = chunk; left > 0 && reader.next(); left--) {
-                    sink.add(next(reader, values));
+                    sink.add(next(reader));
                   }
                 });
     if (load.resumes()) {
@@ -114,16 +114,9 @@ public final class TextStaging {
     return copied == chunk;
   }
 
-  private @Nullable String[] next(TextRows reader, RowEncoder.Values values) {
-    @Nullable String[] row = encoder.encode(values);
+  private @Nullable String[] next(TextRows reader) {
+    @Nullable String[] row = encoder.encode(reader);
     row[SystemColumn.ROW.position()] = Long.toString(++rows);
-    row[SystemColumn.FILE.position()] = reader.file();
-    row[SystemColumn.LINE.position()] = reader.line() == 0 ? null : Long.toString(reader.line());
-    row[SystemColumn.SPELLINGS.position()] = reader.spellings();
-    row[SystemColumn.MALFORMED.position()] = reader.malformed();
-    if (row[SystemColumn.MALFORMED.position()] != null) {
-      row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
-    }
     if (load.resumes()) {
       StringBuilder text = new StringBuilder();
       for (String value : row) {
@@ -145,27 +138,5 @@ public final class TextStaging {
     return input.readings().stream()
         .filter(reading -> !input.absences().lost().contains(reading.column()))
         .toList();
-  }
-
-  private RowEncoder.Values valuesOf(TextRows reader) {
-    Input input = load.plan().input();
-    int width = input.columns().size() - input.absences().lost().size();
-    int[] inSource = input.readings().stream().mapToInt(sourceReadings()::indexOf).toArray();
-    return new RowEncoder.Values() {
-      @Override
-      public @Nullable String arrived(int column) {
-        return column < width ? reader.arrived(column) : null;
-      }
-
-      @Override
-      public @Nullable String converted(int reading) {
-        return inSource[reading] < 0 ? null : reader.converted(inSource[reading]);
-      }
-
-      @Override
-      public boolean lacks(int column) {
-        return column >= width || reader.lacks(column);
-      }
-    };
   }
 }
