@@ -534,7 +534,7 @@ select min(arrival)
 from e$_errors
 where state in ('rejected', 'held');
 
-insert into test_1_sluice.brought_keys (stack, key_columns, row_key,
+insert into test_N_sluice.brought_keys (stack, key_columns, row_key,
       newer_than)
 select '2c34ef2eab0aaeba', 'fc949a4d', sl_key, sl_newer_than
 from

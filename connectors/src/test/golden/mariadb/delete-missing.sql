@@ -646,7 +646,7 @@ select min(arrival)
 from e$_errors
 where state in ('rejected', 'held');
 
-insert into test_1_sluice.brought_keys (stack, key_columns, row_key,
+insert into test_N_sluice.brought_keys (stack, key_columns, row_key,
       newer_than)
 select 'f46a0fec9ff38653', 'fc949a4d', sl_key, sl_newer_than
 from

@@ -262,7 +262,8 @@ class ForeignDatabaseTest {
   }
 
   private ForeignDatabase at(String url, String user, ClassLoader plugins) {
-    return new ForeignDatabase(new ConnectionSettings("crm", url, user, null, null), project, plugins);
+    return new ForeignDatabase(
+        new ConnectionSettings("crm", url, user, null, null), project, plugins);
   }
 
   private static void assertFails(Runnable work, boolean passing, String named) {

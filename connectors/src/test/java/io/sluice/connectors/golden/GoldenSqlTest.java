@@ -141,6 +141,7 @@ class GoldenSqlTest {
     return sql.replaceAll("i\\$_(?:[0-9a-z]{8,12}_)(?:[0-9a-z]{8}_(?=\\w))?", "i\\$_")
         .replaceAll("e\\$_m_\\w+?_[0-9a-f]{10}", "e\\$_errors")
         .replaceAll("run-\\d+", "RUN")
+        .replaceAll("test_\\d+_sluice", "test_N_sluice")
         .replaceAll("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d[\\d:.]*", "TIME")
         .replaceAll("[\"`]([a-z_][\\w$]*)[\"`]", "$1")
         .replaceAll("\\w+\\.(orders|sales|customers|[ie]\\$_)", "$1");

@@ -255,9 +255,15 @@ abstract class FlowErrorsContract extends LoadCase {
         "target: people" + UPDATES);
     sql("create table people (id int primary key, qty int, mail varchar(32), born varchar(32))");
     sluice.csv(
-        "id,qty,email,born", "1,1,Ann@x,1970", "2,two,Ann@x,1970", "3,Ann@x,1970", "4,4,Ann@x,1970s");
+        "id,qty,email,born",
+        "1,1,Ann@x,1970",
+        "2,two,Ann@x,1970",
+        "3,Ann@x,1970",
+        "4,4,Ann@x,1970s");
     assertStep(sluice.run(), "warning read=4 inserted=1 rejected=3");
-    assertThat(sluice.errors().toString()).contains("'two'").doesNotContain("Ann@", "ann@", "1970,", "1970s");
+    assertThat(sluice.errors().toString())
+        .contains("'two'")
+        .doesNotContain("Ann@", "ann@", "1970,", "1970s");
 
     sluice.fix("id=2", "qty=2");
     sluice.fix("id=3", "qty=3", "email=ann@x");

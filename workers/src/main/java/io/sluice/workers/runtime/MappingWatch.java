@@ -7,11 +7,8 @@ import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Runs;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.FileDelivery;
-import io.sluice.core.mapping.FlowGraph;
-import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Parameter;
-import io.sluice.core.mapping.Source;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.Appends;
 import io.sluice.core.run.Firings;
@@ -276,7 +273,9 @@ final class MappingWatch {
 
   /** A run that came sooner would pass the file over, and nothing would start another. */
   private static Duration settle(Mapping current) {
-    return current.files().flatMap(file -> Stream.ofNullable(file.settle()))
+    return current
+        .files()
+        .flatMap(file -> Stream.ofNullable(file.settle()))
         .max(Comparator.naturalOrder())
         .orElse(Duration.ZERO);
   }

@@ -9,7 +9,6 @@ import io.sluice.core.sql.Range;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -1,12 +1,12 @@
 package io.sluice.core.flow;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.sql.Sql;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**

@@ -1,6 +1,5 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.input.TextRow;
 import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -8,6 +7,7 @@ import io.sluice.core.database.Dialect;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.input.TextRow;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.input.values.Reading;

@@ -1,6 +1,5 @@
 package io.sluice.core.flow;
 
-import java.util.function.UnaryOperator;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.mapping.NameReader;
@@ -17,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,7 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.input.TextRows;
 import io.sluice.core.Json;
+import io.sluice.core.input.TextRows;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,9 @@ final class MaskedBadRows implements UnaryOperator<String> {
     if (part.equals(BadRow.VALUES)) {
       return values(content, malformed);
     }
-    if (WITHOUT_VALUES.contains(part) || content.contains(WITHHELD + Seal.PREFIX) || quotesNoneHidden(part)) {
+    if (WITHOUT_VALUES.contains(part)
+        || content.contains(WITHHELD + Seal.PREFIX)
+        || quotesNoneHidden(part)) {
       return content;
     }
     return "%sthe reason may quote what '%s' masks%s"

@@ -1,6 +1,5 @@
 package io.sluice.core.flow;
 
-import java.util.function.UnaryOperator;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Session;
@@ -14,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**

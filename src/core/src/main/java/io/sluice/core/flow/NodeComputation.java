@@ -1,8 +1,5 @@
 package io.sluice.core.flow;
 
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
 import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
@@ -14,7 +11,10 @@ import io.sluice.core.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes one node into its table, and leads bad rows past it. The table is logged: computing it
@@ -144,7 +144,8 @@ final class NodeComputation {
         insert(
             output,
             List.of(
-                goodPart.at("n.sl_row", good.as("n")), badPart.at("0", badFrom + " where " + isBad)));
+                goodPart.at("n.sl_row", good.as("n")),
+                badPart.at("0", badFrom + " where " + isBad)));
     node.finish(sound, rows - count(from + " where " + isBad));
     return output;
   }

@@ -1,7 +1,6 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.rows.SystemColumn;
-import io.sluice.core.rows.StoredTexts;
+import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -13,8 +12,9 @@ import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Source;
+import io.sluice.core.rows.StoredTexts;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
-import io.sluice.core.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.sluice.core.flow;
 
-import io.sluice.core.Digests;
-import io.sluice.core.SluiceException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.sluice.core.Digests;
+import io.sluice.core.SluiceException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;

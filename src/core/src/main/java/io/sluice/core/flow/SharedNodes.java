@@ -3,15 +3,12 @@ package io.sluice.core.flow;
 import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Scratch;
 import io.sluice.core.ledger.SetAside;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.Source;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The nodes that one step has loaded from and another has yet to. Computed again they could give

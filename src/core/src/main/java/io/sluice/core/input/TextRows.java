@@ -2,7 +2,6 @@ package io.sluice.core.input;
 
 import io.sluice.core.ledger.Note;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stream of rows. A fault of the whole source, such as a quote that never closes, is a {@code

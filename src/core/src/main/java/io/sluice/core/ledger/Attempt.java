@@ -1,13 +1,13 @@
 package io.sluice.core.ledger;
 
-import java.util.List;
-import io.sluice.core.sql.Bisection;
-import io.sluice.core.sql.Range;
-import io.sluice.core.database.DatabaseException;
 import io.sluice.core.Json;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
+import io.sluice.core.sql.Bisection;
+import io.sluice.core.sql.Range;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 

@@ -2,7 +2,6 @@ package io.sluice.core.load;
 
 import io.sluice.core.flow.Flows;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;

@@ -15,8 +15,6 @@ public record ConnectionSettings(
     @Nullable String password,
     @Nullable String maskSecret) {
 
-  
-
   /** The user and password, as a JDBC driver takes them. */
   public Properties credentials() {
     Properties credentials = new Properties();

@@ -15,8 +15,7 @@ public final class InputParameters {
 
   /** Those that its source, its flow and its filter use. A {@code java} node is given them all. */
   public static Set<String> of(Mapping mapping, LoadStep step, Lexicon lexicon) {
-    List<Operation> operations =
-        mapping.nodesOf(step).stream().map(FlowNode::operation).toList();
+    List<Operation> operations = mapping.nodesOf(step).stream().map(FlowNode::operation).toList();
     Set<String> used = new TreeSet<>(mapping.params().keySet());
     if (operations.stream().noneMatch(Operation::seesAllParameters)) {
       Stream<String> inSql =

@@ -1,12 +1,12 @@
 package io.sluice.core.mapping;
 
-import java.util.stream.Stream;
 import io.sluice.core.SluiceException;
 import io.sluice.spi.yaml.Origin;
 import io.sluice.spi.yaml.Suggestions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

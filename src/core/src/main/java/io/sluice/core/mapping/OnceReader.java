@@ -76,7 +76,8 @@ final class OnceReader {
     if (node == null) {
       return true;
     }
-    List<LoadStep> readers = steps.stream().filter(each -> graph.behind(each.source()).contains(node)).toList();
+    List<LoadStep> readers =
+        steps.stream().filter(each -> graph.behind(each.source()).contains(node)).toList();
     boolean appends = step.strategy().doublesRepeatedRows();
     if (readers.size() > 1 && appends) {
       throw node.origin()
@@ -87,7 +88,9 @@ final class OnceReader {
     // An update can bear the same rows again, but not a total over the new files alone.
     return appends
         || (readers.size() == 1
-            && graph.behind(step.source()).stream().map(FlowNode::operation).noneMatch(Operation::combinesRows));
+            && graph.behind(step.source()).stream()
+                .map(FlowNode::operation)
+                .noneMatch(Operation::combinesRows));
   }
 
   private List<Written> fileSources(LoadStep step) {

@@ -1,7 +1,6 @@
 package io.sluice.core.position;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.sql.Lexicon;

@@ -4,7 +4,6 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.TableShape;
-import io.sluice.core.flow.SharedNodes;
 import io.sluice.core.input.file.DocumentReference;
 import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.ledger.Count;
@@ -12,8 +11,6 @@ import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.load.Validation;
-import io.sluice.core.mapping.FlowGraph;
-import io.sluice.core.mapping.FlowNode;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Placeholders;
@@ -121,7 +118,8 @@ public record Appends(Project project, Mapping mapping) {
 
   /** A filter on a parameter takes other rows of the same file when its value differs. */
   private boolean takesSameRows(LoadStep step, RunRequest before, RunRequest now) {
-    Stream<String> inFlow = mapping.nodesOf(step).stream().flatMap(node -> node.operation().conditions().stream());
+    Stream<String> inFlow =
+        mapping.nodesOf(step).stream().flatMap(node -> node.operation().conditions().stream());
     return Stream.concat(Stream.ofNullable(step.filter()), inFlow)
         .flatMap(filter -> SqlText.of(filter, lexicon()).parameters().stream())
         .allMatch(
@@ -198,7 +196,9 @@ public record Appends(Project project, Mapping mapping) {
   /** The files whose rows the step adds each time that it runs. */
   private List<Source.File> sourcesOf(LoadStep step) {
     List<Source.File> files =
-        mapping.sourcesOf(step).flatMap(Source::files)
+        mapping
+            .sourcesOf(step)
+            .flatMap(Source::files)
             .filter(file -> Placeholders.in(file.path()).noneMatch("run_id"::equals))
             .toList();
     boolean repeats =

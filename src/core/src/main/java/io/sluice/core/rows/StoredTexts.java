@@ -1,9 +1,9 @@
 package io.sluice.core.rows;
 
-import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.TextRow;
-import io.sluice.core.input.values.StoredValues;
+import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
+import io.sluice.core.input.values.StoredValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

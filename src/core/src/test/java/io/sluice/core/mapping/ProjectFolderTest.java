@@ -37,7 +37,8 @@ class ProjectFolderTest {
             .settings();
     assertThat(settings.connections().get("dw"))
         .isEqualTo(
-            new ConnectionSettings("dw", "jdbc:x?p=hunter2$1${X}", "007", "${a}hunter2$1${X}", null));
+            new ConnectionSettings(
+                "dw", "jdbc:x?p=hunter2$1${X}", "007", "${a}hunter2$1${X}", null));
     assertThat(settings.camundaClient())
         .containsExactly(
             entry("camunda.client.mode", "saas"),

@@ -1,11 +1,11 @@
 package io.sluice.core.errorstack.intake;
 
-import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.plan.Input;
+import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.rows.staged.Extract;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.rows.staged.StoredRows;

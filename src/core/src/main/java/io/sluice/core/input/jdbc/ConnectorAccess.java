@@ -18,7 +18,6 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.mapping.ConnectionSettings;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -42,7 +41,6 @@ final class ConnectorAccess implements ForeignAccess {
   private final Connector connector;
   private final ConnectionSettings settings;
   private final Path projectFolder;
-  
 
   ConnectorAccess(Connector connector, ConnectionSettings settings, Path projectFolder) {
     this.connector = connector;
@@ -158,7 +156,7 @@ final class ConnectorAccess implements ForeignAccess {
   <T> T read(Function<Session, T> work) {
     try (Database database =
         new Database(name(), connector, new ConnectionSource(this::connect), UNUSED_WORK_SCHEMA)) {
-      
+
       return database.read(work);
     }
   }

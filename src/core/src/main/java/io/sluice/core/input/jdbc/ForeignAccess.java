@@ -7,7 +7,6 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TextCursor;
 import io.sluice.core.input.jdbc.ForeignDatabase.Bounds;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -39,8 +38,6 @@ interface ForeignAccess {
 
   /** The connection's name in the project. */
   String name();
-
-  
 
   String tableQuery(String writtenTableName);
 

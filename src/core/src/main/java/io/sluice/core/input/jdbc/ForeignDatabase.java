@@ -5,7 +5,6 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.input.TextSource;
 import io.sluice.core.mapping.ConnectionSettings;
-import io.sluice.core.sql.Lexicon;
 import io.sluice.core.sql.ParameterValue;
 import java.nio.file.Path;
 import java.util.Map;
@@ -47,8 +46,6 @@ public final class ForeignDatabase {
     // A missing driver is reported at once. Only a server can tell which product it is.
     this.chosen = known.isEmpty() ? choice.get() : null;
   }
-
-  
 
   /** Runs work that reads, unless it is a database that only a driver knows. */
   public <T> Optional<T> ask(Function<Session, Optional<T>> question) {

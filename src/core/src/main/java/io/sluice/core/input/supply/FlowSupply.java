@@ -16,7 +16,6 @@ import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.input.values.ColumnProfile;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.ledger.Status;
-import io.sluice.core.mapping.FlowGraph;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Recovery;
@@ -191,11 +190,10 @@ final class FlowSupply implements Supply {
             .toList();
     return !keys.isEmpty()
         && mapping.nodesOf(execution.step()).stream()
-                .flatMap(each -> each.operation().counter().stream())
-                .noneMatch(
-                    counter ->
-                        InputNames.find(feeders, Function.identity(), counter.column())
-                            .isPresent());
+            .flatMap(each -> each.operation().counter().stream())
+            .noneMatch(
+                counter ->
+                    InputNames.find(feeders, Function.identity(), counter.column()).isPresent());
   }
 
   @Override

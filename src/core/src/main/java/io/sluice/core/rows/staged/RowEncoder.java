@@ -1,14 +1,14 @@
 package io.sluice.core.rows.staged;
 
-import io.sluice.core.input.TextRow;
-import java.util.List;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.input.TextRow;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Absences;
 import io.sluice.core.plan.Input;
 import io.sluice.core.plan.PackedTexts;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.step.PlannedStep;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lays a row's values out as {@link StagedRows} has them. */

@@ -1,15 +1,13 @@
 package io.sluice.core.rows.staged;
 
-import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.Json;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.values.InputNames;
-import io.sluice.core.input.values.Reading;
-import io.sluice.core.input.values.StoredValues;
 import io.sluice.core.plan.Input;
 import io.sluice.core.rows.RowLoader;
+import io.sluice.core.rows.StoredTexts;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
@@ -62,14 +60,16 @@ public final class StoredRows {
     RowEncoder encoder = new RowEncoder(load, input.readings(), input.columns().size());
     StoredTexts texts = new StoredTexts(input.names(), input.readings(), input.arrivesAsText());
     return new RowLoader(session, table.name(), columns)
-        .loadFrom(query, stored -> {
- @Nullable String[] row = encoder.encode(texts.at(stored, values.apply(stored)));
- for (int i = 0; i < StoredTexts.VALUES; i++) {
-   row[i] = stored.get(i);
- }
- row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
- return row;
-});
+        .loadFrom(
+            query,
+            stored -> {
+              @Nullable String[] row = encoder.encode(texts.at(stored, values.apply(stored)));
+              for (int i = 0; i < StoredTexts.VALUES; i++) {
+                row[i] = stored.get(i);
+              }
+              row[SystemColumn.DOUBT.position()] = RowEncoder.DOUBTFUL;
+              return row;
+            });
   }
 
   /** The query that gives the rows as staging has them. */
