@@ -14,6 +14,8 @@ declare namespace Api {
   interface DeclaredStep {
     name: string;
     target: string | null;
+    run: string | null;
+    after: Array<string>;
   }
   interface Edit {
     action: string;
@@ -195,6 +197,7 @@ declare namespace Api {
     step: string;
     rejected: number;
     held: number;
+    found: number;
     edited: number;
     reasons: Array<Group>;
   }

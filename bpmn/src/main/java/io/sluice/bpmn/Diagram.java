@@ -46,7 +46,10 @@ final class Diagram {
 
   void connect(Exit exit, Node target) {
     String answer = exit.answer();
-    String id = exit.source().id() + "." + (answer == null ? "next" : answer);
+    String id =
+        exit.source().id()
+            + "."
+            + (answer != null ? answer : exit.source().isParallel() ? "to." + target.id() : "next");
     List<Point> route = exit.routeTo(target.box());
     Tag flow = new Tag("bpmn:sequenceFlow").with("id", id);
     Tag edge = new Tag("bpmndi:BPMNEdge").with("id", id + ".di").with("bpmnElement", id);

@@ -40,8 +40,9 @@ final class Drift {
                 "%s replaces the steps of '%s', and has no task for step '%s', which would never run. Draw it, or remove the step."
                     .formatted(drawing.name(), mapping.name(), step.name()));
       }
-      if (!replay && (step.when() != null || step.onFailure() != OnFailure.STOP)) {
-        String key = step.when() != null ? "when" : "on_failure";
+      boolean after = step.origin().children().containsKey("after");
+      if (!replay && (step.when() != null || after || step.onFailure() != OnFailure.STOP)) {
+        String key = step.when() != null ? "when" : after ? "after" : "on_failure";
         throw step.origin()
             .at(key)
             .invalid(

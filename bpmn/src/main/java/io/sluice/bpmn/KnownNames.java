@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Parameter;
+import io.sluice.core.mapping.RunStep;
 import io.sluice.core.mapping.Step;
 import io.sluice.spi.yaml.Suggestions;
 import java.util.Arrays;
@@ -63,16 +64,19 @@ final class KnownNames {
   private ValueType ofStep(List<String> path) {
     String name = path.get(1);
     List<String> names = stepNames();
-    List<String> earlier = names.subList(0, names.indexOf(step.name()));
+    List<String> earlier = mapping.order().before(step.name());
     if (!earlier.contains(name)) {
       throw unknown(
           path,
           names.contains(name)
-              ? "which is not yet known there. A condition can read only the steps before its own."
+              ? "which is not yet known there. A condition can read only the steps before its own, and none beside it."
               : "but no step before it is named '" + name + "'. " + suggestStep(name, earlier));
     }
     if (path.size() == 2) {
       return ValueType.UNKNOWN;
+    }
+    if (mapping.step(name) instanceof RunStep && !path.get(2).equals("status")) {
+      throw unknown(path, "but a 'run' step has only a 'status'.");
     }
     if (!FIELDS.contains(path.get(2))) {
       throw unknown(

@@ -21,7 +21,8 @@ public final class MappingCompiler {
         mapping,
         model -> {
           steps(mapping, model);
-          if (!mapping.post().isEmpty() && mayDeleteLater(mapping)) {
+          if (!mapping.post().isEmpty()
+              && (mapping.order().isSideBySide() || mayDeleteLater(mapping))) {
             model.readStatus();
           }
         });
@@ -39,12 +40,17 @@ public final class MappingCompiler {
 
   /** All that the mapping's models say of its steps. */
   static List<Resource> stepsOf(Mapping mapping) {
-    RunModel model = new RunModel(mapping, "steps", "steps", "Started");
+    RunModel model = new RunModel(mapping, "steps", "steps", "Started", 0);
     steps(mapping, model);
     return List.of(model.end("End"), compileReplay(mapping));
   }
 
   private static void steps(Mapping mapping, RunModel model) {
+    if (mapping.order().isSideBySide()) {
+      model.branches();
+      model.endSteps();
+      return;
+    }
     List<Step> steps = mapping.steps();
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
@@ -93,14 +99,25 @@ public final class MappingCompiler {
   }
 
   private static Resource run(Mapping mapping, Consumer<RunModel> steps) {
+    boolean sideBySide = mapping.order().isSideBySide();
     RunModel model =
-        new RunModel(mapping, ProcessIds.of(mapping.name()), mapping.name(), "Run requested");
+        new RunModel(
+            mapping,
+            ProcessIds.of(mapping.name()),
+            mapping.name(),
+            "Run requested",
+            sideBySide ? new Branches(mapping).depth() : 0);
     String message = mapping.triggers().message();
     if (message != null) {
       model.startByMessage(
           Feel.requireWritable(message, mapping.origin().at("triggers", "message")));
     }
-    var begin = model.begin("Begin the run").output(SKIP_TO, Variables.FROM);
+    Node begin = model.begin("Begin the run");
+    if (sideBySide) {
+      begin.keeps(Variables.STEPS_SKIPPED, Variables.STEPS_FORCED);
+    } else {
+      begin.output(SKIP_TO, Variables.FROM);
+    }
     if (!mapping.documents().isEmpty()) {
       begin.input(
           Variables.DOCUMENTS,
@@ -124,7 +141,8 @@ public final class MappingCompiler {
             mapping,
             ProcessIds.replayOf(mapping.name()),
             mapping.name() + " (replay)",
-            "Replay requested");
+            "Replay requested",
+            0);
     model.begin("Begin the replay").header(Headers.REPLAY, "true");
     return model;
   }

@@ -9,6 +9,7 @@ final class Node {
   private static final int LINE_HEIGHT = 14;
   private static final int LINE_LENGTH = 14;
 
+  private final String kind;
   private final String id;
   private final Box box;
   private final Tag element;
@@ -24,6 +25,7 @@ final class Node {
   private int labelHeight;
 
   Node(String kind, String id, Box box) {
+    this.kind = kind;
     this.id = id;
     this.box = box;
     element = new Tag("bpmn:" + kind).with("id", id);
@@ -39,6 +41,10 @@ final class Node {
 
   String id() {
     return id;
+  }
+
+  boolean isParallel() {
+    return kind.equals("parallelGateway");
   }
 
   Box box() {

@@ -1,12 +1,11 @@
 package io.sluice.bpmn;
 
+import static io.sluice.bpmn.StepDrawing.CALL_ACTIVITY;
+import static io.sluice.bpmn.StepDrawing.SERVICE_TASK;
 import static io.sluice.bpmn.Track.EVENT;
 import static io.sluice.bpmn.Track.FAILURE_LANE;
-import static io.sluice.bpmn.Track.GATEWAY;
 import static io.sluice.bpmn.Track.LINE;
 import static io.sluice.bpmn.Track.SKIP_LANE;
-import static io.sluice.bpmn.Track.TASK_HEIGHT;
-import static io.sluice.bpmn.Track.TASK_WIDTH;
 import static io.sluice.bpmn.Variables.CONNECTION;
 import static io.sluice.bpmn.Variables.RUN_ID;
 import static io.sluice.bpmn.Variables.STATUS;
@@ -14,8 +13,6 @@ import static io.sluice.bpmn.Variables.STEPS;
 
 import io.sluice.core.Digests;
 import io.sluice.core.Json;
-import io.sluice.core.mapping.CheckStep;
-import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.OnFailure;
 import io.sluice.core.mapping.Post;
@@ -36,10 +33,7 @@ final class RunModel {
   /** The step that {@code --from} names, until the run has reached it. */
   static final String SKIP_TO = "skipTo";
 
-  private static final String SERVICE_TASK = "serviceTask";
-  private static final String CALL_ACTIVITY = "callActivity";
   private static final Pattern FINGERPRINT = Pattern.compile(fingerprintHeader("(\\w+)"));
-  private static final int RETRY_LANE = LINE + 150;
 
   private final Mapping mapping;
   private final Diagram diagram;
@@ -49,12 +43,15 @@ final class RunModel {
   /** The flows that pass over the remaining steps. */
   private final List<Exit> stops = new ArrayList<>();
 
-  RunModel(Mapping mapping, String processId, String name, String startName) {
+  /**
+   * @param depth how far below the main line the lowest branch lies
+   */
+  RunModel(Mapping mapping, String processId, String name, String startName, int depth) {
     this.mapping = mapping;
     diagram = new Diagram(processId, name);
     track = new Track(diagram, startName);
     boolean retries = mapping.steps().stream().anyMatch(s -> s.onFailure() == OnFailure.SUSPEND);
-    stopLane = retries ? RETRY_LANE + 80 : FAILURE_LANE + 40;
+    stopLane = depth + (retries ? StepDrawing.BELOW_RETRIES : FAILURE_LANE + 40);
   }
 
   void startByMessage(String message) {
@@ -107,87 +104,26 @@ final class RunModel {
    * @param undecided the FEEL for whether its {@code when} gave no answer; null if it has none
    */
   void step(Step step, @Nullable String condition, @Nullable String undecided, boolean last) {
-    String id = "step." + step.name();
-    List<Exit> bypasses = new ArrayList<>();
-    if (condition != null) {
-      // A label breaks a longer name in mid-word, and the task beside it gives the name anyway.
-      String subject = step.name().length() > 13 ? "this step" : step.name();
-      bypasses.add(track.skipUnless(id + ".when", "Run " + subject + "?", condition));
+    StepDrawing drawn = new StepDrawing(diagram, track, step, condition, undecided);
+    if (condition != null && !last) {
+      drawn.endings().forEach(ending -> ending.output(SKIP_TO, "null"));
     }
-    Node again = step.onFailure() == OnFailure.SUSPEND ? track.merge(id + ".try") : null;
-    track.leaveRoom(again == null ? 0 : 10);
-    Node task = stepTask(step, id + ".task");
-    if (undecided != null) {
-      task.input(Variables.UNDECIDED, undecided);
-    }
-    Node failed = track.failureOf(task);
-    for (Node ending : List.of(task, failed)) {
-      ending.output(STEPS, "context put(steps, %s, result)".formatted(Feel.string(step.name())));
-      ending.keeps(STATUS);
-      if (condition != null && !last) {
-        ending.output(SKIP_TO, "null");
-      }
-    }
-    if (again != null) {
-      suspend(step, failed, again);
-    } else if (step.onFailure() == OnFailure.STOP) {
-      stops.add(Exit.toLane(failed, stopLane));
+    List<Exit> bypasses = new ArrayList<>(drawn.skips());
+    if (step.onFailure() == OnFailure.CONTINUE) {
+      bypasses.add(drawn.failure(last ? stopLane : FAILURE_LANE));
     } else {
-      bypasses.add(Exit.toLane(failed, last ? stopLane : FAILURE_LANE));
+      stops.add(drawn.failure(stopLane));
     }
     if (last) {
       stops.addAll(bypasses);
     } else {
-      track.join(id + ".ended", bypasses);
+      track.join("step." + step.name() + ".ended", bypasses);
     }
   }
 
-  private Node stepTask(Step step, String id) {
-    String name = Feel.string(step.name());
-    if (step instanceof LoadStep load) {
-      boolean reviewed = load.errors().review() != null;
-      Node call =
-          track
-              .task(CALL_ACTIVITY, id, (reviewed ? "Load and review " : "Load ") + step.name())
-              .calls(
-                  reviewed ? ProcessIds.REVIEW : ProcessIds.of(load.strategy()),
-                  /* withAllVariables= */ false)
-              .input(RUN_ID, RUN_ID)
-              .input(CONNECTION, CONNECTION)
-              .input(Variables.STEP, name);
-      return reviewed
-          ? call.input(Variables.STRATEGY, Feel.string(load.strategy().keyword()))
-          : call;
-    }
-    return track
-        .task(SERVICE_TASK, id, (step instanceof CheckStep ? "Check " : "Run SQL ") + step.name())
-        .job(JobTypes.SQL)
-        .input(Variables.STEP, name);
-  }
-
-  /** A dry run stops instead, because a suspended one would stand in the way of the next run. */
-  private void suspend(Step step, Node failed, Node again) {
-    String id = "step." + step.name();
-    int x = failed.box().x();
-    Node gateway =
-        diagram
-            .add("exclusiveGateway", id + ".dry", new Box(x, RETRY_LANE, GATEWAY, GATEWAY))
-            .named("Dry run?")
-            .labelAt(x + 60, RETRY_LANE);
-    Node wait =
-        diagram
-            .add(
-                SERVICE_TASK,
-                id + ".suspend",
-                new Box(again.box().x(), RETRY_LANE, TASK_WIDTH, TASK_HEIGHT))
-            .named("Await a retry")
-            .job(JobTypes.SUSPEND)
-            .input(Variables.STEP, Feel.string(step.name()));
-    diagram.connect(Exit.down(failed), gateway);
-    diagram.connect(Exit.left(gateway).otherwise("no"), wait);
-    diagram.connect(Exit.up(wait), again);
-    stops.add(Exit.toLane(gateway, stopLane).when("yes", "mode = \"dry_run\""));
-    track.leaveRoom(40);
+  /** All steps, side by side. */
+  void branches() {
+    new Branches(mapping).draw(diagram, track);
   }
 
   /** One call in place of all steps. The drawn model sees all of the run's variables. */
@@ -199,7 +135,10 @@ final class RunModel {
     stops.add(Exit.toLane(track.failureOf(call), stopLane));
   }
 
-  /** A drawn model may have caught a failure without passing the status on. */
+  /**
+   * A drawn model may have caught a failure without passing the status on, and of two branches the
+   * last to set it may have read it first.
+   */
   void readStatus() {
     track.task(SERVICE_TASK, "run.status", "Read the status so far").job(JobTypes.STATUS);
   }

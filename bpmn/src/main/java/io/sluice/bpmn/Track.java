@@ -18,14 +18,48 @@ final class Track {
   private static final int GAP = 50;
 
   private final Diagram diagram;
+  private final int line;
   private Exit open;
   private int room;
 
   /** Starts with the plain start event. */
   Track(Diagram diagram, String startName) {
     this.diagram = diagram;
+    this.line = LINE;
     Node start = diagram.add("startEvent", "run.start", new Box(180, LINE, EVENT, EVENT));
     open = Exit.right(start.named(startName).labelBelow());
+  }
+
+  /** A branch at another height, whose first node takes this flow and stands right of {@code x}. */
+  Track(Diagram diagram, int line, int x, Exit open) {
+    this.diagram = diagram;
+    this.line = line;
+    this.open = open;
+    this.room = x - open.source().box().right().x();
+  }
+
+  /** The height on this track of a lane that is given for the main one. */
+  int lane(int ofMainLine) {
+    return ofMainLine - LINE + line;
+  }
+
+  /** The node at which the track ends so far. */
+  Node last() {
+    return open.source();
+  }
+
+  /** Goes on from a node that a branch has brought back to this track's line. */
+  void goOnFrom(Node node) {
+    open = Exit.right(node);
+  }
+
+  Node parallel(String id) {
+    return append("parallelGateway", id, GATEWAY, GATEWAY);
+  }
+
+  /** The flow with which the track would go on. */
+  Exit open() {
+    return open;
   }
 
   /** A task that is wide enough for the longest word of its name. */
@@ -48,7 +82,7 @@ final class Track {
 
   /** A yes-or-no gateway. Returns the flow for no, which passes above what follows. */
   Exit skipUnless(String id, String name, String condition) {
-    return Exit.toLane(question(id, name, "yes", condition).labelBelow(), SKIP_LANE)
+    return Exit.toLane(question(id, name, "yes", condition).labelBelow(), lane(SKIP_LANE))
         .otherwise("no");
   }
 
@@ -83,7 +117,7 @@ final class Track {
   private Node append(String kind, String id, int width, int height) {
     int x = open.source().box().right().x() + GAP + room + width / 2;
     room = 0;
-    Node node = diagram.add(kind, id, new Box(x, LINE, width, height));
+    Node node = diagram.add(kind, id, new Box(x, line, width, height));
     diagram.connect(open, node);
     open = Exit.right(node);
     return node;

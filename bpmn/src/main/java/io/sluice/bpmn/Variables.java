@@ -21,6 +21,12 @@ public final class Variables {
   /** Each step's {@link #RESULT}, by the step's name. */
   public static final String STEPS = "steps";
 
+  /** Where steps run side by side: those that {@code --from} or a failure has ruled out. */
+  public static final String STEPS_SKIPPED = "stepsSkipped";
+
+  /** Where steps run side by side: those that run whatever their {@code when} says. */
+  public static final String STEPS_FORCED = "stepsForced";
+
   /** The name of the step that a job works on. */
   public static final String STEP = "step";
 

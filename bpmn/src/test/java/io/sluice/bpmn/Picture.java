@@ -2,6 +2,7 @@ package io.sluice.bpmn;
 
 import io.camunda.zeebe.model.bpmn.BpmnModelInstance;
 import io.camunda.zeebe.model.bpmn.instance.BoundaryEvent;
+import io.camunda.zeebe.model.bpmn.instance.ParallelGateway;
 import io.camunda.zeebe.model.bpmn.instance.SequenceFlow;
 import io.camunda.zeebe.model.bpmn.instance.SubProcess;
 import io.camunda.zeebe.model.bpmn.instance.bpmndi.BpmnEdge;
@@ -18,7 +19,7 @@ import java.util.List;
 final class Picture {
   private record Area(String id, Rectangle2D inside, String host) {}
 
-  private record Segment(String id, String target, Line2D line) {}
+  private record Segment(String id, String source, String target, Line2D line) {}
 
   private Picture() {}
 
@@ -40,14 +41,27 @@ final class Picture {
       areas.stream()
           .filter(area -> line.intersects(area.inside()))
           .forEach(area -> faults.add(segment.id() + " runs through " + area.id()));
-      // Flows to one target may share their last stretch.
+      // Flows to one target may share their last stretch, and those of a fork their first.
       segments.stream()
           .filter(
               other ->
-                  !other.target().equals(segment.target()) && line.intersectsLine(other.line()))
-          .forEach(other -> faults.add(segment.id() + " crosses " + other.id()));
+                  !other.target().equals(segment.target())
+                      && !other.source().equals(segment.source())
+                      && line.intersectsLine(other.line()))
+          .forEach(
+              other ->
+                  faults.add(
+                      segment.id()
+                          + (isUpright(line) == isUpright(other.line())
+                              ? " runs along "
+                              : " crosses ")
+                          + other.id()));
     }
     return faults;
+  }
+
+  private static boolean isUpright(Line2D line) {
+    return line.getX1() == line.getX2();
   }
 
   private static List<Area> areas(BpmnModelInstance model) {
@@ -80,7 +94,12 @@ final class Picture {
         Waypoint from = points.get(i - 1);
         Waypoint to = points.get(i);
         Line2D line = new Line2D.Double(from.getX(), from.getY(), to.getX(), to.getY());
-        segments.add(new Segment(flow.getId(), flow.getTarget().getId(), line));
+        segments.add(
+            new Segment(
+                flow.getId(),
+                flow.getSource() instanceof ParallelGateway fork ? fork.getId() : flow.getId(),
+                flow.getTarget().getId(),
+                line));
       }
     }
     return segments;

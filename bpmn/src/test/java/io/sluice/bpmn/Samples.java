@@ -5,6 +5,7 @@ import io.sluice.core.mapping.MappingReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.regex.Pattern;
 
 /** Mappings that between them use every part of the control flow. */
 final class Samples {
@@ -32,12 +33,33 @@ final class Samples {
     }
     Random random = new Random(8);
     for (int i = 1; i <= 25; i++) {
-      mappings.add(MappingReader.read("sample" + i, text(random)));
+      mappings.add(MappingReader.read("sample" + i, text(random, 0)));
+    }
+    for (int i = 1; i <= 12; i++) {
+      mappings.add(
+          MappingReader.read("branches" + i, withBranches(text(random, 2 + i / 2), random)));
     }
     return mappings;
   }
 
-  private static String text(Random random) {
+  /** Any acyclic graph, with a step that runs a mapping. */
+  private static String withBranches(String text, Random random) {
+    List<String> earlier = new ArrayList<>();
+    return Pattern.compile("  - name: (.*)\n")
+        .matcher(text)
+        .replaceAll(
+            step -> {
+              String after =
+                  "    after: "
+                      + earlier.stream().filter(name -> random.nextInt(3) == 0).toList()
+                      + "\n";
+              earlier.add(step.group(1));
+              return step.group() + after;
+            })
+        .replace("steps:\n", "steps:\n  - {name: call, run: other}\n");
+  }
+
+  private static String text(Random random, int moreSteps) {
     StringBuilder yaml = new StringBuilder("params: {day: {type: date}, limit: {type: decimal}}\n");
     yaml.append(
         pick(
@@ -53,7 +75,7 @@ final class Samples {
             "pre: {sql: x, run_steps: on_error}\n",
             "pre: {sql: x, run_steps: always}\n"));
     yaml.append("steps:\n");
-    for (int i = random.nextInt(4); i >= 0; i--) {
+    for (int i = random.nextInt(4) + moreSteps; i >= 0; i--) {
       yaml.append(
           "  - name: "
               + pick(random, "a", "2nd-load", "customer_address_history_daily")

@@ -29,6 +29,9 @@ record Delivery(
   /** Left on a task by its incident, so that the delivery after Retry differs from a repeat. */
   static final String SUSPENDED_AT = "suspendedAtAttempt";
 
+  /** Left on a task by the incident with which it answered a request to stop. */
+  static final String STOPPED = "stopped";
+
   /** How often the job has found its target busy. */
   static final String WAITS = "waits";
 

@@ -10,6 +10,7 @@ import io.sluice.core.ledger.StepResult;
 import io.sluice.core.load.Phase;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunControl;
+import io.sluice.core.run.RunStepJob;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -55,6 +56,7 @@ final class Disclosure {
             step.name(),
             switch (phase) {
               case "sql" -> "in its SQL or its condition";
+              case RunStepJob.PHASE -> "in the mapping that it runs";
               case "stage" -> "before it had read its source";
               case "trace" -> "by its policy or its limits";
               case "apply" -> "while it wrote its target";

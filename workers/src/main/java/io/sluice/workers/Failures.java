@@ -77,7 +77,7 @@ final class Failures {
   Answer declined(Delivery job, JobDeclinedException declined) {
     return switch (declined.reason()) {
       case SUPERSEDED -> Answer.NONE;
-      case STOP_REQUESTED -> Answer.incident(declined.getMessage());
+      case STOP_REQUESTED -> Answer.incident(declined.getMessage()).with(Delivery.STOPPED, 1);
       case TARGET_BUSY -> waitForTurn(job, declined);
       case RUN_ENDED -> leave(job);
     };

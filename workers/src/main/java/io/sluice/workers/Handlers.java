@@ -7,6 +7,8 @@ import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.load.Phase;
+import io.sluice.core.run.CalledRuns;
+import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunRecords;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -33,6 +35,7 @@ final class Handlers {
           Variables.CONNECTION,
           Variables.STEP,
           Delivery.SUSPENDED_AT,
+          Delivery.STOPPED,
           Delivery.WAITS);
 
   private final WorkerContext context;
@@ -40,12 +43,13 @@ final class Handlers {
   private final ForeignJobs foreignJobs;
   private final Map<String, Function<Delivery, Answer>> byType = new LinkedHashMap<>();
 
-  Handlers(WorkerContext context) {
+  Handlers(WorkerContext context, CalledRuns calledRuns) {
     this.context = context;
     this.failures = new Failures(context);
     this.foreignJobs = new ForeignJobs(context.project());
     RunJobs runs = new RunJobs(context);
-    StepJobs steps = new StepJobs(context.project(), new CamundaDocuments(context.gateway()));
+    StepJobs steps =
+        new StepJobs(context.project(), new CamundaDocuments(context.gateway()), calledRuns);
     byType.put(JobTypes.BEGIN, runs::begin);
     byType.put(JobTypes.BEGIN_STEP, runs::beginStep);
     byType.put(JobTypes.END, runs::end);
@@ -132,6 +136,10 @@ final class Handlers {
     }
     if (runId != null) {
       context.suspensions().wentOn(runId);
+      if (job.count(Delivery.STOPPED) > 0) {
+        new RunControl(context.project().database(job.required(Variables.CONNECTION)), runId)
+            .withdrawStop();
+      }
     }
     try {
       return Objects.requireNonNull(byType.get(job.type())).apply(job);

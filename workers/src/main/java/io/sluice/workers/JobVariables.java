@@ -2,6 +2,7 @@ package io.sluice.workers;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
@@ -23,7 +24,9 @@ final class JobVariables {
       Object params,
       @Nullable String from,
       Map<String, Result> steps,
-      String status) {}
+      String status,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> stepsSkipped,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> stepsForced) {}
 
   record StepBegun(
       String runId, String connection, boolean ownRun, String strategy, boolean reviewed) {}

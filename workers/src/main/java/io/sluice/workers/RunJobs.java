@@ -15,6 +15,7 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Step;
+import io.sluice.core.mapping.StepOrder;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.Appends;
 import io.sluice.core.resume.FailedRuns;
@@ -33,6 +34,7 @@ import io.sluice.core.target.upsert.SecondDeletes;
 import io.sluice.core.undo.Undo;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -227,15 +229,22 @@ final class RunJobs {
               RunRecords records = new RunRecords(session, run.id());
               // To a model, a dry replay is a dry run of the replay process.
               Mode mode = request.mode().isDry() ? Mode.DRY_RUN : request.mode();
+              StepOrder order = records.mapping().order();
+              RunState state = new RunState(session, run.id());
+              List<String> forced =
+                  Stream.concat(Stream.ofNullable(request.from()), state.forced().stream())
+                      .toList();
               return Answer.complete(
                   new JobVariables.Begun(
                       run.id(),
                       run.connection(),
                       mode.label(),
                       RunParameters.asJson(session, request.parameters()),
-                      new RunState(session, run.id()).from().orElse(request.from()),
+                      state.from().orElse(request.from()),
                       JobVariables.byName(records.result()),
-                      records.statusSoFar().label()));
+                      records.statusSoFar().label(),
+                      order.isSideBySide() ? order.leftOutBy(request.from()) : null,
+                      order.isSideBySide() ? forced : null));
             });
   }
 

@@ -16,8 +16,10 @@ import io.sluice.core.load.LoadPhases;
 import io.sluice.core.load.Phase;
 import io.sluice.core.load.PhaseResult;
 import io.sluice.core.project.Project;
+import io.sluice.core.run.CalledRuns;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunRecords;
+import io.sluice.core.run.RunStepJob;
 import io.sluice.core.run.SqlJob;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
@@ -32,14 +34,23 @@ import java.util.function.Function;
 final class StepJobs {
   private final Project project;
   private final LoadPhases phases;
+  private final CalledRuns calledRuns;
 
-  StepJobs(Project project, DocumentStore documents) {
+  StepJobs(Project project, DocumentStore documents, CalledRuns calledRuns) {
+    this.calledRuns = calledRuns;
     this.project = project;
     this.phases = new LoadPhases(project, documents);
   }
 
   Answer sql(Delivery job) {
     SqlTask task = task(job);
+    Optional<RunStepJob> call =
+        task.isStep()
+            ? RunStepJob.of(project, database(job), runId(job), task.name())
+            : Optional.empty();
+    if (call.isPresent()) {
+      return run(call.get(), job);
+    }
     SqlJob.Outcome outcome;
     try {
       Optional<TableCheckJob> check =
@@ -73,6 +84,16 @@ final class StepJobs {
         task.isPre()
             ? new JobVariables.PreEnded(ended.result(), ended.status(), outcome.row())
             : ended);
+  }
+
+  private Answer run(RunStepJob call, Delivery job) {
+    try {
+      call.perform(job.key(), isUndecided(job), calledRuns, job.cancellation());
+      return Answer.complete(standing(job, JobVariables.of(runId(job), recorded(job))));
+    } catch (StepFailedException e) {
+      StepResult step = recorded(job);
+      return failed(job, causeOf(job, step), JobVariables.of(runId(job), step));
+    }
   }
 
   Answer phase(Phase phase, Delivery job) {

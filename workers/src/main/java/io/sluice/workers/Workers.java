@@ -2,6 +2,7 @@ package io.sluice.workers;
 
 import io.sluice.bpmn.JobTypes;
 import io.sluice.core.SluiceException;
+import io.sluice.core.run.CalledRuns;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.Gateway.Verdict;
 import io.sluice.workers.gateway.Pause;
@@ -50,15 +51,18 @@ public final class Workers implements AutoCloseable {
   /** The engine has given no jobs since then, for this reason. */
   public record Outage(Instant since, SluiceException cause) {}
 
-  public Workers(WorkerContext context) {
-    this(context, UnaryOperator.identity());
+  public Workers(WorkerContext context, CalledRuns calledRuns) {
+    this(context, calledRuns, UnaryOperator.identity());
   }
 
   /** With something between the engine and the handlers, such as a second delivery. */
-  Workers(WorkerContext context, UnaryOperator<Function<Delivery, Answer>> around) {
+  Workers(
+      WorkerContext context,
+      CalledRuns calledRuns,
+      UnaryOperator<Function<Delivery, Answer>> around) {
     this.context = context;
     this.gateway = context.gateway();
-    this.handlers = new Handlers(context);
+    this.handlers = new Handlers(context, calledRuns);
     this.work = around.apply(handlers::answer);
     this.polls = new Polls(context);
     this.active = new ActiveJobs(context.settings().maxJobs());

@@ -99,6 +99,9 @@ class RedeliveryTest {
     try (Workers workers =
         new Workers(
             context,
+            (caller, step) -> {
+              throw new AssertionError("No step here runs a mapping");
+            },
             handler ->
                 job -> {
                   Runnable twin =

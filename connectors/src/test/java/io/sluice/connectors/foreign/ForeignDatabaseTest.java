@@ -137,6 +137,11 @@ class ForeignDatabaseTest {
     assertThat(
             rows(
                 database.source(
+                    "select id from t", Map.of(), new Bounds("id", "1", "9007199254740993"))))
+        .containsExactlyInAnyOrder("1", "null");
+    assertThat(
+            rows(
+                database.source(
                     "select sent from t",
                     Map.of(),
                     new Bounds("sent", "2024-03-31 02:30:00.5+00", null))))

@@ -2,9 +2,11 @@ package io.sluice.workers.runtime;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Session;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
+import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
@@ -14,6 +16,7 @@ import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
 import io.sluice.core.run.RunResult;
+import io.sluice.core.run.RunStepJob;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.AttendedRuns;
 import io.sluice.workers.Standstill;
@@ -21,11 +24,14 @@ import io.sluice.workers.WorkerContext;
 import io.sluice.workers.Workers;
 import io.sluice.workers.gateway.Gateway;
 import io.sluice.workers.gateway.Gateway.Verdict;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** Starts and aborts runs. A kill between any two of its moves loses nothing. */
 final class Lifecycle {
@@ -46,17 +52,27 @@ final class Lifecycle {
   }
 
   RunSummary start(Mapping mapping, RunOptions options, String startedBy) {
-    RunOpening opening = Mappings.validateRun(project, mapping, options);
+    LocalDate today = mapping.triggers().dayAt(project.clock().instant());
+    return start(
+        Mappings.validateRun(project, mapping, options, today), startedBy, (session, runId) -> {});
+  }
+
+  /**
+   * @param recorded is given the run's id, in the transaction that records it
+   */
+  RunSummary start(RunOpening opening, String startedBy, BiConsumer<Session, String> recorded) {
+    Mapping mapping = opening.mapping();
     Database database = project.prepared(project.databaseOf(mapping).name());
     context.recordSuspensions(database.name());
     database.read(OpenRun::all).forEach(other -> requireOutOfTheWay(database, other, mapping));
-    long processKey = launcher.prepare(mapping, options.mode());
+    long processKey = launcher.prepare(mapping, opening.request().mode());
     RunSummary run =
         database.transaction(
-            session ->
-                new RunRecords(session, opening.record(session, context.engine().id(), startedBy))
-                    .summary()
-                    .orElseThrow());
+            session -> {
+              String runId = opening.record(session, context.engine().id(), startedBy);
+              recorded.accept(session, runId);
+              return new RunRecords(session, runId).summary().orElseThrow();
+            });
     attend(run);
     try {
       launcher.launch(run, mapping, processKey);
@@ -134,8 +150,22 @@ final class Lifecycle {
     RunResult result = ending.tidy();
     if (endedHere) {
       context.listener().runEnded(result);
+      abortCalledBy(result);
     }
     return result;
+  }
+
+  /** Ends what the {@code run} steps of a run have left, once that is aborted or given up. */
+  void abortCalledBy(RunResult caller) {
+    AuditTrail audit = new AuditTrail(project);
+    if (!audit.mapping(caller.run()).runSteps().isEmpty()) {
+      audit.calledBy(caller.run()).stream()
+          .filter(called -> !called.run().status().hasEnded())
+          .forEach(called -> abort(called.id()));
+      caller.steps().stream()
+          .flatMap(step -> RunStepJob.calledRun(caller, step.name()).stream())
+          .forEach(called -> new FailedRuns(project).giveUp(called).ifPresent(this::abortCalledBy));
+    }
   }
 
   OpenRun unfinished(String mappingOrRunId, String verb) {
@@ -187,6 +217,14 @@ final class Lifecycle {
       jobs.stream().filter(job -> !job.hasEnded()).forEach(job -> keys.add(job.key()));
       // It may have been recorded, but not answered.
       keys.add(jobs.get(jobs.size() - 1).key());
+      if (new AuditTrail(project).mapping(open.run()).order().isSideBySide()) {
+        // So may the last of each branch.
+        keys.addAll(
+            jobs.stream()
+                .collect(
+                    Collectors.toMap(JobRecord::step, JobRecord::key, (earlier, later) -> later))
+                .values());
+      }
     }
     keys.removeAll(offered);
     offered.addAll(keys);

@@ -8,6 +8,7 @@ import io.sluice.core.database.Database;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.StepExplanation;
 import io.sluice.core.load.Validation;
+import io.sluice.core.mapping.CalledMappings;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import io.sluice.core.resume.Appends;
@@ -15,6 +16,7 @@ import io.sluice.core.run.RunOpening;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunParameters;
 import io.sluice.core.run.SqlTask;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 
@@ -37,11 +39,12 @@ public final class Mappings {
   }
 
   /** Checks a mapping together with what a run is asked to do. */
-  static RunOpening validateRun(Project project, Mapping mapping, RunOptions options) {
+  static RunOpening validateRun(
+      Project project, Mapping mapping, RunOptions options, LocalDate day) {
     checkControlFlow(project, mapping);
-    RunOpening opening = RunOpening.of(project.databaseOf(mapping), mapping, options);
+    RunOpening opening = RunOpening.of(project.databaseOf(mapping), mapping, options, day);
     if (opening.request().range() != null
-        && mapping.loadSteps().stream().allMatch(step -> step.watermark() == null)) {
+        && !CalledMappings.haveWatermark(project.folder(), mapping)) {
       throw SluiceException.invalid(
           "--since and --until give a range of a watermark's column, but no step of '%s' has a 'watermark'"
               .formatted(mapping.name()));
@@ -59,6 +62,7 @@ public final class Mappings {
 
   private static void checkControlFlow(Project project, Mapping mapping) {
     Conditions.validate(mapping);
+    CalledMappings.from(project.folder(), mapping);
     Deployments.check(project.folder(), mapping);
     Schedule.of(mapping);
     checkTriggersNeedNoValues(mapping);

@@ -3,6 +3,7 @@ package io.sluice.workers.runtime;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
@@ -13,7 +14,7 @@ import io.sluice.workers.Workers;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Carries on runs that stand still, with those that their drawn models have called. */
+/** Carries on runs that stand still, with those that they have called. */
 final class Resumption {
   private final WorkerContext context;
   private final AttendedRuns attended;
@@ -64,7 +65,8 @@ final class Resumption {
     if (!context.engine().has(open)) {
       takeOver(open, underWay);
     }
-    if (launcher.callsOtherRuns(audit.mapping(run))) {
+    Mapping mapping = audit.mapping(run);
+    if (launcher.callsOtherRuns(mapping) || !mapping.runSteps().isEmpty()) {
       audit.calledBy(run).forEach(called -> resume(called, offered));
     }
     RunControl control = controlOf(open);

@@ -17,6 +17,7 @@ import io.sluice.core.resume.Edits;
 import io.sluice.core.resume.FailedRuns;
 import io.sluice.core.resume.Remainder;
 import io.sluice.core.resume.Reopening;
+import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.OpenRun;
@@ -121,7 +122,7 @@ final class Revival {
               new Edits(session, open.id())
                   .leaveAll(
                       SluiceException.invalid(
-                          "it needs a new process instance, and the run's own was started by another client, or is of a drawn model.")));
+                          "it needs a new process instance, and the run's own was started by another client, is of a drawn model, or has steps side by side.")));
     }
   }
 
@@ -152,6 +153,7 @@ final class Revival {
   private boolean isReplaceable(Database database, OpenRun open, Mapping mapping) {
     return context.engine().has(open)
         && !open.run().mode().isDry()
+        && !new AuditTrail(project).mapping(open.run()).order().isSideBySide()
         && !Deployments.isDrawn(project.folder(), mapping)
         && database.read(session -> new RunState(session, open.id()).opener()).isEmpty();
   }

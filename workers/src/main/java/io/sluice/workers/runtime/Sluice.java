@@ -10,6 +10,7 @@ import io.sluice.core.review.Decision;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.Reviews;
 import io.sluice.core.run.AuditTrail;
+import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunControl;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunResult;
@@ -27,6 +28,7 @@ import io.sluice.workers.gateway.Gateway;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -64,7 +66,7 @@ public final class Sluice implements AutoCloseable {
   private Sluice(
       WorkerContext context, EngineIdentity engine, Incidents incidents, boolean serves) {
     project = context.project();
-    workers = new Workers(context);
+    workers = new Workers(context, (caller, step) -> calls().carryOn(caller, step));
     claim = context.claim();
     deployer = new Deployer(context);
     Launcher launcher = new Launcher(context, deployer);
@@ -149,7 +151,9 @@ public final class Sluice implements AutoCloseable {
    * which not.
    */
   public RunSummary resume(String mappingOrRunId) {
-    RunSummary run = resumption.resume(revival.ready(mappingOrRunId));
+    OpenRun open = revival.ready(mappingOrRunId);
+    calls().takeUpEdits(open.run());
+    RunSummary run = resumption.resume(open);
     reviewTasks.catchUp(run);
     return run;
   }
@@ -184,9 +188,13 @@ public final class Sluice implements AutoCloseable {
    * resumed.
    */
   public RunResult abort(String mappingOrRunId) {
-    return new FailedRuns(project)
-        .giveUp(mappingOrRunId)
-        .orElseGet(() -> abortOpen(mappingOrRunId));
+    Optional<RunResult> givenUp = new FailedRuns(project).giveUp(mappingOrRunId);
+    givenUp.ifPresent(lifecycle::abortCalledBy);
+    return givenUp.orElseGet(() -> abortOpen(mappingOrRunId));
+  }
+
+  private Calls calls() {
+    return new Calls(project, lifecycle, revival, resumption);
   }
 
   private RunResult abortOpen(String mappingOrRunId) {

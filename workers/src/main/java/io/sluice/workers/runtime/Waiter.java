@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunEnding;
 import io.sluice.core.run.RunRecords;
@@ -50,7 +51,9 @@ final class Waiter {
         Progress now = read(run);
         lastRead = Instant.now();
         // A job records the run's end or suspension before it tells the engine.
-        if (now.result().status() != Status.RUNNING && !active.hasJobOf(run.id())) {
+        if (now.result().status() != Status.RUNNING
+            && !active.hasJobOf(run.id())
+            && !goesOnBeside(now.result().run())) {
           return settled(now.result());
         }
         if (!now.equals(last)) {
@@ -73,6 +76,21 @@ final class Waiter {
       active.awaitHalt(halted, POLL);
     }
     throw lostSight(run, SluiceException.failed("Sluice is shutting down"));
+  }
+
+  /** Whoever waits may have the only workers, so the steps beside a suspended one finish first. */
+  private boolean goesOnBeside(RunSummary run) {
+    if (run.status() != Status.SUSPENDED) {
+      return false;
+    }
+    AuditTrail audit = new AuditTrail(context.project());
+    return context
+            .project()
+            .database(run.connection())
+            .read(session -> new RunRecords(session, run.id()).goesOnBeside())
+        || (!audit.mapping(run).runSteps().isEmpty()
+            && audit.calledBy(run).stream()
+                .anyMatch(called -> called.run().status() == Status.RUNNING));
   }
 
   private Progress read(RunSummary run) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.camunda.client.api.CamundaFuture;
 import io.camunda.client.api.response.ProcessInstanceResult;
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.run.RunResult;
 import io.sluice.workers.testing.TestProject;
 import java.time.Duration;
 import java.util.List;
@@ -63,5 +64,10 @@ abstract class ModelCase {
   /** The variables that the process ends with. */
   static JsonNode finish(CamundaFuture<ProcessInstanceResult> instance) {
     return new ObjectMapper().valueToTree(instance.join().getVariablesAsMap());
+  }
+
+  /** Each step's name and status. */
+  static List<String> steps(RunResult result) {
+    return result.steps().stream().map(step -> step.name() + " " + step.status().label()).toList();
   }
 }

@@ -7,6 +7,7 @@ import io.camunda.zeebe.model.bpmn.instance.BoundaryEvent;
 import io.camunda.zeebe.model.bpmn.instance.EndEvent;
 import io.camunda.zeebe.model.bpmn.instance.FlowElement;
 import io.camunda.zeebe.model.bpmn.instance.FlowNode;
+import io.camunda.zeebe.model.bpmn.instance.ParallelGateway;
 import io.camunda.zeebe.model.bpmn.instance.SequenceFlow;
 import io.camunda.zeebe.model.bpmn.instance.StartEvent;
 import io.camunda.zeebe.model.bpmn.instance.SubProcess;
@@ -51,6 +52,32 @@ final class ModelWalk {
     lastFailed = status == Status.ERROR;
   }
 
+  /**
+   * Goes on from an element as a token does: a parallel gateway lets it pass once all its flows are
+   * taken.
+   */
+  void passOn(String id) {
+    FlowNode node = model.getModelElementById(id);
+    for (SequenceFlow flow : node.getOutgoing()) {
+      path.put(flow.getId(), Status.SUCCESS.label());
+      if (flow.getTarget() instanceof ParallelGateway gateway && takeUp(gateway.getId())) {
+        passOn(gateway.getId());
+      }
+    }
+  }
+
+  /** Has the walk go on from an element, if all the flows to it are taken. */
+  boolean takeUp(String id) {
+    FlowNode node = model.getModelElementById(id);
+    boolean reached = node.getIncoming().stream().allMatch(flow -> path.containsKey(flow.getId()));
+    if (reached) {
+      path.put(id, Status.SUCCESS.label());
+      last = node;
+      lastFailed = false;
+    }
+    return reached;
+  }
+
   Map<String, String> path() {
     return path;
   }
@@ -73,7 +100,8 @@ final class ModelWalk {
     route.add(here);
     if (here.equals(goal)) {
       routes.add(List.copyOf(route));
-    } else if (here instanceof SubProcess || !(here instanceof Activity)) {
+    } else if (here instanceof SubProcess
+        || !(here instanceof Activity || here instanceof ParallelGateway)) {
       successors(here).forEach(next -> explore(next, goal, route, routes));
     }
     route.remove(route.size() - 1);

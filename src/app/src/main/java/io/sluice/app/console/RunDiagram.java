@@ -9,12 +9,17 @@ import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Pre;
+import io.sluice.core.mapping.StepOrder;
 import io.sluice.core.review.ReviewPhases;
 import io.sluice.core.run.JobRecord;
 import io.sluice.core.run.RunResult;
+import io.sluice.core.run.RunStepJob;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -37,12 +42,13 @@ record RunDiagram(String xml, Map<String, String> path) {
     }
     walk.visit("run.begin", Status.SUCCESS);
     visitHooks(walk, result, jobs, "pre", job -> "pre.sql");
-    for (StepResult step : result.steps()) {
-      boolean ran = jobs.stream().anyMatch(job -> isOf(job, step.name()));
-      if (ran || step.status() != Status.SKIPPED) {
-        walk.visit("step." + step.name() + ".task", live(step.status(), result));
-      }
-      visitSuspensions(walk, result, jobs, step);
+    if (!mapping.order().isSideBySide() || result.run().mode().replays()) {
+      result.steps().forEach(step -> visitStep(walk, result, jobs, step));
+    } else if (letsStepsRun(mapping, result, jobs)) {
+      visitBranches(walk, mapping.order(), result, jobs);
+    }
+    if (jobs.stream().anyMatch(job -> List.of("post", "end").contains(job.phase()))) {
+      walk.visit("run.status", Status.SUCCESS);
     }
     visitHooks(walk, result, jobs, "post", job -> "post." + job.step() + ".sql");
     String ending =
@@ -57,6 +63,75 @@ record RunDiagram(String xml, Map<String, String> path) {
       walk.visit(ending, result.status());
     }
     return new RunDiagram(model.text(), walk.path());
+  }
+
+  private static void visitStep(
+      ModelWalk walk, RunResult result, List<JobRecord> jobs, StepResult step) {
+    if (hasRun(jobs, step)) {
+      walk.visit("step." + step.name() + ".task", live(step.status(), result));
+    }
+    visitSuspensions(walk, result, jobs, step);
+  }
+
+  private static boolean hasRun(List<JobRecord> jobs, StepResult step) {
+    return step.status() != Status.SKIPPED || jobs.stream().anyMatch(job -> isOf(job, step.name()));
+  }
+
+  private static boolean letsStepsRun(Mapping mapping, RunResult result, List<JobRecord> jobs) {
+    Pre pre = mapping.pre();
+    return pre == null
+        || jobs.stream()
+            .filter(job -> job.phase().equals("pre") && job.hasEnded())
+            .anyMatch(
+                job ->
+                    result.run().mode().isDry()
+                        || pre.runSteps() == Pre.RunSteps.ALWAYS
+                        || (job.state() == JobRecord.State.DONE)
+                            == (pre.runSteps() == Pre.RunSteps.ON_SUCCESS));
+  }
+
+  /**
+   * A step without a job may be about to get one, so it counts as skipped only once the run is past
+   * it.
+   */
+  private static void visitBranches(
+      ModelWalk walk, StepOrder order, RunResult result, List<JobRecord> jobs) {
+    List<String> names = order.names();
+    if (names.stream().filter(name -> order.before(name).isEmpty()).count() > 1) {
+      walk.visit("steps.fork", Status.SUCCESS);
+      walk.passOn("steps.fork");
+    } else {
+      walk.visit("step." + names.get(0) + ".when", Status.SUCCESS);
+    }
+    Set<String> passed = new HashSet<>();
+    result.steps().stream()
+        .filter(step -> hasRun(jobs, step))
+        .forEach(step -> passed.addAll(order.before(step.name())));
+    if (jobs.stream().anyMatch(job -> List.of("post", "end").contains(job.phase()))) {
+      passed.addAll(names);
+    }
+    for (StepResult step : result.steps()) {
+      String id = "step." + step.name();
+      if (walk.takeUp(id + ".when")) {
+        visitStep(walk, result, jobs, step);
+        if (passed.contains(step.name()) || isOver(jobs, step)) {
+          walk.visit(id + ".ended", Status.SUCCESS);
+          walk.passOn(id + ".ended");
+        }
+      }
+    }
+  }
+
+  /** Whether the step's last job has ended, and is one that no other follows. */
+  private static boolean isOver(List<JobRecord> jobs, StepResult step) {
+    return step.status().hasEnded()
+        && jobs.stream()
+            .filter(job -> isOf(job, step.name()))
+            .reduce((earlier, later) -> later)
+            .filter(
+                job ->
+                    job.hasEnded() && List.of(DROP, "sql", RunStepJob.PHASE).contains(job.phase()))
+            .isPresent();
   }
 
   /** The strategy's model, with the step's last try. */

@@ -7,6 +7,7 @@ import io.sluice.core.load.StepExplanation;
 import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Post;
+import io.sluice.core.mapping.RunStep;
 import io.sluice.core.plan.Keys;
 import io.sluice.core.undo.Caveats;
 import java.util.List;
@@ -36,6 +37,16 @@ final class PlanText {
       }
       if (step.load() != null) {
         load(heading, step.load());
+      }
+      if (mapping.step(step.name()) instanceof RunStep run) {
+        output.line(
+            "%n%s: runs the mapping %s%s"
+                .formatted(
+                    heading, run.mapping(), run.params().isEmpty() ? "" : " with " + run.params()));
+      }
+      if (mapping.order().isSideBySide()) {
+        output.line(
+            "%nIt waits for: %s".formatted(names(mapping.order().directlyBefore(step.name()))));
       }
       if (step.review() != null) {
         output.line("\nIf it rejects rows, the run waits for a steward's review.");

@@ -30,7 +30,7 @@ public final class RunCommand extends WaitingCommand {
   @Option(
       names = "--from",
       paramLabel = "STEP",
-      description = "Skip the steps before this one, and run it whatever its `when` says.")
+      description = "Run this step, whatever its `when` says, and only those that come after it.")
   @Nullable String from;
 
   @Option(

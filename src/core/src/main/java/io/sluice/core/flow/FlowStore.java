@@ -31,12 +31,16 @@ record FlowStore(Session session) {
 
   /** Also keeps the run's other jobs from computing the node until this transaction ends. */
   Optional<Computed> find(String runId, String node) {
-    session.dialect().locks().lock(session, "flow node " + runId + " " + node);
+    lock(runId, node);
     return session.first(
         "select result from " + work("flow_nodes") + " where run_id = ? and node = ?",
         row -> Json.read(row.getString(1), Computed.class),
         runId,
         node);
+  }
+
+  void lock(String runId, String node) {
+    session.dialect().locks().lock(session, "flow node " + runId + " " + node);
   }
 
   void save(String runId, String node, Computed computed) {

@@ -260,6 +260,8 @@ public final class Flows {
    */
   public static void forget(Session session, Mapping mapping, String runId, LoadStep failed) {
     Set<FlowNode> stale = new HashSet<>(mapping.nodesOf(failed));
+    // A step beside this one has then either begun, or finds the nodes only once they are gone.
+    mapping.nodesOf(failed).forEach(node -> new FlowStore(session).lock(runId, node.name()));
     for (LoadStep other : mapping.loadSteps()) {
       boolean hasRun =
           new StepLog(runId, mapping.name(), other.name())

@@ -13,7 +13,10 @@ public final class JobDeclinedException extends RuntimeException {
     SUPERSEDED,
     /** Its run was aborted or has ended: the process instance should not go on. */
     RUN_ENDED,
-    /** Another run is writing the target: hand the job back without spending a retry. */
+    /**
+     * Another run is writing the target, or is the one that the step waits for: hand the job back
+     * without spending a retry.
+     */
     TARGET_BUSY,
     /** Someone asked the run to stop: suspend it. */
     STOP_REQUESTED

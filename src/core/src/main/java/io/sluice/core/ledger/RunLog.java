@@ -55,9 +55,13 @@ public record RunLog(Session session, String runId) {
         table() + " where run_id = ? and status = 'running' and not stop_requested", runId);
   }
 
-  /** Answers a request to stop. Returns false if the run has ended. */
+  public boolean isAskedToStop() {
+    return session.exists(table() + " where run_id = ? and stop_requested", runId);
+  }
+
+  /** Returns false if the run has ended. */
   public boolean suspend(String reason) {
-    return update("status = 'suspended', stop_requested = false, message = ?", reason);
+    return update("status = 'suspended', message = ?", reason);
   }
 
   public void goOn() {

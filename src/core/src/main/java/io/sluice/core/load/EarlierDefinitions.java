@@ -10,6 +10,7 @@ import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Lookup;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Pre;
+import io.sluice.core.mapping.RunStep;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
@@ -69,17 +70,19 @@ final class EarlierDefinitions {
 
   private static boolean mayChange(
       Mapping mapping, Step step, Stream<String> tables, Lexicon lexicon) {
+    if (mapping.stepsBefore(step).stream().anyMatch(RunStep.class::isInstance)) {
+      // The other mapping may make any table.
+      return true;
+    }
     Stream<String> steps =
-        mapping.steps().stream()
-            .takeWhile(earlier -> !earlier.equals(step))
+        mapping.stepsBefore(step).stream()
             .filter(SqlStep.class::isInstance)
             .map(earlier -> ((SqlStep) earlier).sql());
     Set<String> defined =
         Stream.concat(Stream.ofNullable(mapping.pre()).map(Pre::sql), steps)
             .flatMap(sql -> defined(tokens(sql, lexicon)).stream())
             .collect(Collectors.toCollection(HashSet::new));
-    mapping.steps().stream()
-        .takeWhile(earlier -> !earlier.equals(step))
+    mapping.stepsBefore(step).stream()
         .flatMap(
             earlier ->
                 earlier instanceof LoadStep load

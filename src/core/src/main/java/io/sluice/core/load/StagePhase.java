@@ -93,7 +93,7 @@ final class StagePhase {
     execution.state().clear(session);
     Mapping mapping = execution.mapping();
     // The step's SQL may read the audit trail.
-    List<Step> earlier = mapping.steps().subList(0, mapping.steps().indexOf(step));
+    List<Step> earlier = mapping.stepsBefore(step);
     StepLog.unrecorded(session, runId, mapping.name(), earlier).forEach(log -> log.skip(session));
     if (step.source() instanceof Source.Flow
         && execution

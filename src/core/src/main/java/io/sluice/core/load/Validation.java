@@ -13,7 +13,6 @@ import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.mapping.CheckStep;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Planner;
 import io.sluice.core.plan.SourceShape;
@@ -124,9 +123,8 @@ public final class Validation {
                       range.requireValues(session);
                       // SQL that runs before the step may delete the range.
                       if (mapping.pre() == null
-                          && mapping.steps().stream()
-                              .takeWhile(other -> !other.equals(step))
-                              .noneMatch(SqlStep.class::isInstance)) {
+                          && mapping.stepsBefore(step).stream()
+                              .allMatch(LoadStep.class::isInstance)) {
                         range.requireNoDoubles(session);
                       }
                     });

@@ -48,7 +48,7 @@ public record FileDelivery(
   }
 
   /** Refuses an archive that would take files from under another reader. */
-  static void check(List<LoadStep> steps, FlowGraph flow) {
+  static void check(List<LoadStep> steps, FlowGraph flow, StepOrder order) {
     Map<Origin, Source.File> ofNodes = new LinkedHashMap<>();
     flow.nodes()
         .forEach(
@@ -69,7 +69,7 @@ public record FileDelivery(
       if (step.source() instanceof Source.File file && file.delivery().archive() != null) {
         Stream<Source.File> later =
             steps.stream()
-                .skip(steps.indexOf(step) + 1L)
+                .filter(other -> !other.equals(step) && !order.precedes(other.name(), step.name()))
                 .flatMap(
                     other ->
                         other.source() instanceof Source.Flow read

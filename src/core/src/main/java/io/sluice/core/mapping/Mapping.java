@@ -6,6 +6,7 @@ import io.sluice.spi.yaml.Suggestions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param text the whole file, from which {@link MappingReader} gives this mapping again
  * @param connection of all targets; null means the project's only one, see {@link
  *     ProjectSettings#connectionOf}
+ * @param steps in an order in which they can run one by one
  * @param once by the name of each step that reads any file only once
  * @param undo for how long after its end a run can be undone; null means not at all
  */
@@ -31,7 +33,8 @@ public record Mapping(
     Triggers triggers,
     Map<String, Once> once,
     FormerNames formerNames,
-    @Nullable Duration undo) {
+    @Nullable Duration undo,
+    StepOrder order) {
 
   public Mapping {
     params = Copies.ordered(params);
@@ -81,6 +84,16 @@ public record Mapping(
             loadSteps().stream().map(LoadStep::source),
             flow.values().stream().flatMap(FlowGraph::sourceOf))
         .flatMap(Source::files);
+  }
+
+  /** The steps that have had their turn when this one begins. */
+  public List<Step> stepsBefore(Step step) {
+    Set<String> before = Set.copyOf(order.before(step.name()));
+    return steps.stream().filter(other -> before.contains(other.name())).toList();
+  }
+
+  public List<RunStep> runSteps() {
+    return steps.stream().filter(RunStep.class::isInstance).map(RunStep.class::cast).toList();
   }
 
   public boolean hasReviews() {

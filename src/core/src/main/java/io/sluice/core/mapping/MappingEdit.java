@@ -71,12 +71,13 @@ public record MappingEdit(Mapping mapping, Set<String> taken, Set<String> left) 
               }
               switch (key) {
                 case "steps" ->
-                    IntStream.range(0, mapping.steps().size())
+                    value
+                        .items()
                         .forEach(
-                            i ->
+                            item ->
                                 parts.put(
-                                    step(mapping.steps().get(i).name()),
-                                    plain(value.items().get(i))));
+                                    step(Objects.requireNonNull(item.entries().get("name")).text()),
+                                    plain(item)));
                 case "post" ->
                     IntStream.range(0, value.items().size())
                         .forEach(i -> parts.put("post " + (i + 1), plain(value.items().get(i))));

@@ -45,12 +45,14 @@ public final class MappingReader {
     FlowGraph graph = new FlowGraph(flow);
     Map<String, Parameter> params =
         mapping.or("params", value -> value.byKey(MappingReader::parameter), Map.of());
-    List<Step> steps = steps(mapping.required("steps"), graph, sources);
+    List<Step> listed = steps(mapping.required("steps"), graph, sources);
+    StepOrder order = StepOrder.read(listed, mapping.required("steps").items());
+    List<Step> steps = order.sorted(listed);
     List<LoadStep> loads =
         steps.stream().filter(LoadStep.class::isInstance).map(LoadStep.class::cast).toList();
     loads.forEach(step -> StepRules.check(step, graph));
     refuseSharedOnce(loads, graph);
-    FileDelivery.check(loads, graph);
+    FileDelivery.check(loads, graph, order);
     FileTarget.refuseShared(loads);
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
@@ -70,7 +72,8 @@ public final class MappingReader {
             once,
             FormerNames.read(name, mapping),
             mapping.optional(
-                "undo", value -> value.duration("how long a run can be undone, such as 7d")));
+                "undo", value -> value.duration("how long a run can be undone, such as 7d")),
+            order);
     Placeholders.check(read);
     return read;
   }

@@ -75,6 +75,15 @@ public final class Placeholders {
     for (LoadStep step : mapping.loadSteps()) {
       inPathsOf(mapping, step).forEach(name -> requireDeclared(mapping, name, step.origin()));
     }
+    for (RunStep step : mapping.runSteps()) {
+      step.params()
+          .forEach(
+              (name, text) ->
+                  in(text)
+                      .forEach(
+                          used ->
+                              requireDeclared(mapping, used, step.origin().at("params", name))));
+    }
     String trigger = mapping.triggers().file();
     if (trigger != null && in(trigger).findAny().isPresent()) {
       throw mapping
@@ -85,7 +94,7 @@ public final class Placeholders {
     }
   }
 
-  static void requireDeclared(Mapping mapping, String name, Origin origin) {
+  private static void requireDeclared(Mapping mapping, String name, Origin origin) {
     if (!name.equals("run_id") && !mapping.params().containsKey(name)) {
       throw origin.invalid(
           "{:%s} is not declared under 'params'. %s"

@@ -18,9 +18,9 @@ final class StepReader {
   private static final int DEFAULT_COMMIT_EVERY = 50_000;
   private static final Limit DEFAULT_MAX_DELETE = Limit.percent(BigDecimal.valueOf(50));
   private static final List<String> SQL_KEYS =
-      List.of("name", "when", "on_failure", "each", "sql", "on_replay");
+      List.of("name", "when", "after", "on_failure", "each", "sql", "on_replay");
   private static final List<String> CHECK_KEYS =
-      List.of("name", "when", "on_failure", "check_table", "checks", "versions");
+      List.of("name", "when", "after", "on_failure", "check_table", "checks", "versions");
   private static final List<String> LOAD_KEYS =
       List.of(
           "was",
@@ -49,7 +49,7 @@ final class StepReader {
           "keep",
           "recovery");
   private static final List<String> KEYS =
-      Stream.of(SQL_KEYS, LOAD_KEYS, Strategies.keys(), CHECK_KEYS)
+      Stream.of(SQL_KEYS, List.of("run", "params"), LOAD_KEYS, Strategies.keys(), CHECK_KEYS)
           .flatMap(List::stream)
           .distinct()
           .toList();
@@ -61,6 +61,10 @@ final class StepReader {
     String name = NameReader.label(step.required("name").text(), "step", step.origin().at("name"));
     String when = step.optional("when", condition -> condition.text().strip());
     OnFailure onFailure = step.keyword("on_failure", OnFailure.STOP);
+    if (step.has("run")) {
+      return RunStep.read(step, name, when, onFailure);
+    }
+    step.refuse(List.of("params"), "a step without 'run'");
     String kind = step.oneOf(List.of("source", "sql", "check_table"));
     if (kind.equals("check_table")) {
       step.allowOnly(CHECK_KEYS, "a 'check_table' step");

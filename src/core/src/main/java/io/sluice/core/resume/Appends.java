@@ -103,10 +103,8 @@ public record Appends(Project project, Mapping mapping) {
   }
 
   private Stream<LoadStep> stepsFrom(@Nullable String from) {
-    return mapping.steps().stream()
-        .dropWhile(step -> from != null && !step.name().equals(from))
-        .filter(LoadStep.class::isInstance)
-        .map(LoadStep.class::cast);
+    List<String> leftOut = mapping.order().leftOutBy(from);
+    return mapping.loadSteps().stream().filter(step -> !leftOut.contains(step.name()));
   }
 
   /** A step that was renamed is known by its target. */

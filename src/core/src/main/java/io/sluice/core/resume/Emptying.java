@@ -20,10 +20,10 @@ final class Emptying {
   private Emptying() {}
 
   static boolean precedes(Mapping mapping, LoadStep step, @Nullable String from, Lexicon lexicon) {
+    List<String> leftOut = mapping.order().leftOutBy(from);
     List<Step> earlier =
-        mapping.steps().stream()
-            .dropWhile(other -> from != null && !other.name().equals(from))
-            .takeWhile(other -> !other.equals(step))
+        mapping.stepsBefore(step).stream()
+            .filter(other -> !leftOut.contains(other.name()))
             .filter(other -> other.when() == null)
             .toList();
     String table = NAME + Pattern.quote(words(step.target(), lexicon));

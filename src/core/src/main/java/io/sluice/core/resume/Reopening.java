@@ -15,14 +15,18 @@ import io.sluice.core.ledger.StepLog;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.MappingEdit;
+import io.sluice.core.mapping.StepOrder;
 import io.sluice.core.run.FailedRun;
 import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.Retake;
 import io.sluice.core.run.RunState;
 import io.sluice.core.run.SqlTask;
 import io.sluice.core.run.Undecided;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Makes a failed run a suspended one that has no process instance yet. The new instance goes
@@ -121,14 +125,24 @@ public final class Reopening {
   }
 
   private void retakeSteps(boolean inOrder) {
-    boolean reached = remainder.failedSql().contains(SqlTask.pre());
+    StepOrder order = edit.mapping().order();
+    boolean sideBySide = order.isSideBySide() && !failed.run().mode().replays();
+    boolean afterPre = remainder.failedSql().contains(SqlTask.pre());
+    Set<String> afterFailure = new HashSet<>();
+    List<String> forced = new ArrayList<>();
     for (StepResult step : remainder.result().steps()) {
+      boolean reached =
+          afterPre || (sideBySide ? afterFailure.contains(step.name()) : !afterFailure.isEmpty());
+      if (step.status() == Status.ERROR) {
+        afterFailure.add(step.name());
+        afterFailure.addAll(order.followers(step.name()));
+      }
       StepLog log = remainder.log(step.name());
       Retake.Kind retake = remainder.retakeOf(step.name()).orElse(null);
       if (step.status() == Status.ERROR && !reached) {
         reached = true;
         if (inOrder && conditionHeld(step)) {
-          state.goesOnFrom(step.name());
+          forced.add(step.name());
         }
       }
       if (retake != null) {
@@ -145,6 +159,11 @@ public final class Reopening {
       } else if (!reached && (inOrder || remainder.failedSteps().isEmpty())) {
         state.retake(log, Retake.Kind.NOTHING);
       }
+    }
+    if (sideBySide) {
+      state.force(forced);
+    } else {
+      forced.forEach(state::goesOnFrom);
     }
   }
 

@@ -29,7 +29,8 @@ public record RunControl(Database database, String runId) {
   public static RunSummary stop(Project project, String mappingOrRunId) {
     RunSummary run = new AuditTrail(project).unfinished(mappingOrRunId, "stop").run();
 
-    if (run.status() == Status.RUNNING) {
+    if (run.status() == Status.RUNNING
+        || new AuditTrail(project).mapping(run).order().isSideBySide()) {
       project
           .database(run.connection())
           .write(session -> new RunLog(session, run.id()).requestStop(true));
@@ -55,7 +56,25 @@ public record RunControl(Database database, String runId) {
 
   /** Records the run as suspended, unless it has ended. */
   public boolean suspend(Session session, String reason) {
-    return new RunLog(session, runId).suspend(reason);
+    RunLog log = new RunLog(session, runId);
+    // Steps side by side must each hear of a request to stop.
+    if (log.isAskedToStop() && !new RunRecords(session, runId).mapping().order().isSideBySide()) {
+      log.requestStop(false);
+    }
+    return log.suspend(reason);
+  }
+
+  /** For a job that was stopped, and comes again because its incident was resolved. */
+  public void withdrawStop() {
+    database.write(
+        session -> {
+          if (new RunRecords(session, runId)
+              .summary()
+              .filter(run -> run.status() == Status.SUSPENDED)
+              .isPresent()) {
+            new RunLog(session, runId).requestStop(false);
+          }
+        });
   }
 
   /** Records the run as running, unless it waits for a review. */

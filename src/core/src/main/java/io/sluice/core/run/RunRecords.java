@@ -12,6 +12,8 @@ import io.sluice.core.ledger.StepNotes;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Pre;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,8 @@ import java.util.stream.Stream;
 
 /** Reads what one work schema has recorded of a run. */
 public record RunRecords(Session session, String runId) {
+
+  private static final Duration BETWEEN_JOBS = Duration.ofSeconds(1);
 
   public Optional<RunSummary> summary() {
     return new RunLog(session, runId).read(row -> RunSummary.of(session.database(), row));
@@ -67,6 +71,21 @@ public record RunRecords(Session session, String runId) {
       return Status.ERROR;
     }
     return failedPre != null || steps.contains(Status.WARNING) ? Status.WARNING : Status.SUCCESS;
+  }
+
+  /**
+   * Whether the run is suspended at one step while others beside it go on. Between two jobs of a
+   * step the ledger shows no work, so a step counts as at work for a moment after its last.
+   */
+  public boolean goesOnBeside() {
+    Instant lately = session.database().clock().instant().minus(BETWEEN_JOBS);
+    return mapping().order().isSideBySide()
+        && jobs().stream()
+            .anyMatch(
+                job ->
+                    job.state() == JobRecord.State.WORKING
+                        || Objects.requireNonNullElse(job.endedAt(), job.startedAt())
+                            .isAfter(lately));
   }
 
   /** In the order in which they began. */

@@ -19,6 +19,8 @@ public record RunState(Session session, String runId) {
       new StepState.Part<>("opened by", String.class);
   private static final StepState.Part<String> FROM = new StepState.Part<>("from", String.class);
 
+  private static final StepState.Part<String[]> FORCED =
+      new StepState.Part<>("forced", String[].class);
   private static final StepState.Part<FailedRun.State> FAILED =
       new StepState.Part<>("failed", FailedRun.State.class);
 
@@ -57,6 +59,15 @@ public record RunState(Session session, String runId) {
   /** The step at which a resumed run enters its model. */
   public Optional<String> from() {
     return state().find(session, FROM);
+  }
+
+  public void force(List<String> steps) {
+    state().put(session, FORCED, steps.toArray(String[]::new));
+  }
+
+  /** The steps side by side that a resumed run takes whatever their {@code when} says now. */
+  public List<String> forced() {
+    return state().find(session, FORCED).map(List::of).orElse(List.of());
   }
 
   public void answered(SqlTask hook, Answered answer) {

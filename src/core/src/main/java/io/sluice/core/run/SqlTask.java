@@ -96,7 +96,7 @@ public record SqlTask(String phase, String name) {
       return new Written(pre.sql(), pre.origin(), List.of());
     }
     if (isStep() && mapping.step(name) instanceof SqlStep step) {
-      return new Written(step.sql(), step.origin(), steps.subList(0, steps.indexOf(step)));
+      return new Written(step.sql(), step.origin(), mapping.stepsBefore(step));
     }
     int number = phase.equals(POST) ? Integer.parseInt(name) : 0;
     if (number >= 1 && number <= mapping.post().size()) {

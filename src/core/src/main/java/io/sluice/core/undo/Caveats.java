@@ -6,6 +6,7 @@ import io.sluice.core.ledger.Note;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.ledger.StepResult;
 import io.sluice.core.mapping.LoadStep;
+import io.sluice.core.mapping.RunStep;
 import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
 import io.sluice.core.run.RunRecords;
@@ -31,6 +32,9 @@ public final class Caveats {
 
   /** What no undo of a step takes back, as far as its mapping tells. */
   public static Optional<String> of(Step step) {
+    if (step instanceof RunStep run) {
+      return Optional.of("The run of '%s' stays. Undo it by its own id.".formatted(run.mapping()));
+    }
     if (step instanceof LoadStep load && load.file() != null) {
       return Optional.of("The file that was written stays, and so do those that were archived.");
     }

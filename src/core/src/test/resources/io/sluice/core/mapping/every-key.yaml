@@ -69,6 +69,7 @@ steps:
   - {name: export, source: {file: in/*.csv, marker: .done, archive: done}, target: {file: out.csv, types: {id: integer}, delimiter: ";"}}
   - {name: versions, source: {table: t}, target: d, strategy: history, key: [id], history: {at: at, from: f, to: t, current: c, open_end: 9999-12-31, overwrite: [n]}}
   - {each: [a, b], name: "copy_{each}", source: {table: "src.{each}"}, target: "{each}", create: {keys: true}, evolve: true}
+  - {name: calls, after: [], run: other, params: {day: 2024-01-01}}
   - {name: totals, when: steps.sales.inserted > 0, on_failure: continue, sql: select 1, on_replay: true}
   - {name: sound, check_table: d, versions: {key: [id], from: f, to: t, allow_gaps: true}}
   - {name: facts, source: {table: t}, target: f, lookups: {d: {table: d, match: {id: id}, as_of: {at: at, from: f, to: t}, insert_missing: {name: "'unknown'"}}}}

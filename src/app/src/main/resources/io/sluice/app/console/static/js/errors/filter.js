@@ -33,7 +33,12 @@ export function reasonsList({ mapping, open, steps }, filter) {
     held > 0 && entry({ step, state: "held" }, "Held", held, "with their semantic key or unit"),
   ]);
   const found = steps.reduce((sum, step) => sum + step.found, 0);
-  return h("nav", { class: "card reasons", "aria-label": "Reasons" }, entry({}, found > 0 ? "Open rows and findings" : "All open rows", open + found), sections);
+  return h(
+    "nav",
+    { class: "card reasons", "aria-label": "Reasons" },
+    entry({}, found > 0 ? "Open rows and findings" : "All open rows", open + found),
+    sections,
+  );
 }
 
 /** @type {(mapping: string, filter: Filter) => View} */

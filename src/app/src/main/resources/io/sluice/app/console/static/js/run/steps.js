@@ -3,7 +3,7 @@
 /** @import { View } from "../dom.js" */
 import { h } from "../dom.js";
 import { count, hasEnded, isDry, number } from "../format.js";
-import { errorsLink } from "../links.js";
+import { errorsLink, runLink } from "../links.js";
 import { badge, card, message, notice, quiet } from "../widgets.js";
 import { statusBadge } from "./history.js";
 
@@ -61,15 +61,35 @@ function causes(run, step) {
 }
 
 /** @param {Api.StepNote} note */
-const note = ({ kind, text }) => (kind === "warning" ? notice("warning", message(text)) : h("p", { class: "quiet" }, message(text)));
+function note({ kind, text, value }) {
+  if (kind === "run" && value) {
+    return h("p", {}, h("a", { href: runLink(value) }, text));
+  }
+  return kind === "warning" ? notice("warning", message(text)) : h("p", { class: "quiet" }, message(text));
+}
+
+/**
+ * The names of the steps that have run, or that one which has comes after.
+ * @param {Api.RunDetail} run
+ */
+function reachedSteps(run) {
+  const reached = new Set(run.steps.filter((step) => step.status !== "skipped").map((step) => step.name));
+  for (const step of [...run.definition.steps].reverse()) {
+    for (const earlier of reached.has(step.name) ? step.after : []) {
+      reached.add(earlier);
+    }
+  }
+  return reached;
+}
 
 /** @param {Api.RunDetail} run */
 export function stepsCard(run) {
-  const reached = run.steps.findLastIndex((step) => step.status !== "skipped");
-  const sections = run.steps.map((step, index) => {
-    const status = index > reached && !hasEnded(run) ? badge("pending", "not yet") : statusBadge(run, step.status);
-    const target = run.definition.steps.find((declared) => declared.name === step.name)?.target;
-    const name = h("div", { class: "row" }, h("h3", {}, step.name), quiet(target ? `into ${target}` : "SQL"), status);
+  const reached = reachedSteps(run);
+  const sections = run.steps.map((step) => {
+    const status = !reached.has(step.name) && !hasEnded(run) ? badge("pending", "not yet") : statusBadge(run, step.status);
+    const { target, run: called } = run.definition.steps.find((declared) => declared.name === step.name) ?? {};
+    const work = called ? `runs ${called}` : "SQL";
+    const name = h("div", { class: "row" }, h("h3", {}, step.name), quiet(target ? `into ${target}` : work), status);
     return h(
       "div",
       { class: "step padded" },
