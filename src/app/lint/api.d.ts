@@ -1,6 +1,19 @@
 // What the console's API answers. ApiTypesTest writes this file from the Java records.
 declare namespace Api {
   type Count = "read" | "recycled" | "filtered" | "inserted" | "updated" | "unchanged" | "deleted" | "rejected" | "held" | "superseded" | "cleared";
+  interface Attention {
+    late: Array<Late>;
+    open: Array<Backlog>;
+  }
+  interface Backlog {
+    mapping: string;
+    step: string;
+    kind: string;
+    check: string;
+    rows: number;
+    oldest: string;
+    by_age: Array<number>;
+  }
   interface Change {
     column: string;
     from: string | null;
@@ -42,6 +55,7 @@ declare namespace Api {
   }
   interface GridRow extends Row {
     columns: Array<string>;
+    hidden: Array<string>;
     faulty: Array<string>;
     before: Record<string, string | null>;
     behind: string | null;
@@ -86,6 +100,15 @@ declare namespace Api {
     repeatable: boolean;
     deterministic: boolean;
     why: string;
+  }
+  interface Late {
+    mapping: string;
+    cause: string;
+    due: string;
+  }
+  interface LoginWays {
+    password: boolean;
+    provider: boolean;
   }
   interface Mapping {
     name: string;
@@ -212,5 +235,6 @@ declare namespace Api {
   interface Visitor {
     user: string;
     login: boolean;
+    roles: Record<string, string>;
   }
 }

@@ -2,3 +2,4 @@
 declare module "ajv";
 declare module "@camunda/*";
 declare module "@camunda8/sdk";
+declare module "oidc-provider";

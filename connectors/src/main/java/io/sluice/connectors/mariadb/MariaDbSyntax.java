@@ -26,6 +26,19 @@ final class MariaDbSyntax extends StandardSyntax {
     return "%s regexp %s".formatted(text, text("^(?:" + pattern + ")(?!(?s).)"));
   }
 
+  /** Comparing bytes takes half the time. */
+  @Override
+  public String contains(String column, String part) {
+    return "instr(cast(%s as binary), x'%s') > 0"
+        .formatted(column, HexFormat.of().formatHex(part.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** A long text would put the groups in a table on disk. */
+  @Override
+  public String groupingKey(String column) {
+    return "length(%1$s) * 4294967296 + crc32(%1$s)".formatted(column);
+  }
+
   @Override
   public String quote(String name) {
     return '`' + name.replace("`", "``") + '`';

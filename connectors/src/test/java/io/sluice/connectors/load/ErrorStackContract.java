@@ -3,11 +3,14 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -33,6 +36,59 @@ abstract class ErrorStackContract extends LoadCase {
     assertStep(sluice.run(), "success read=1 recycled=1 inserted=2");
     assertRows("select * from t order by id", "2|20|3703.50|2024-03-31", "3|20|1.50|2024-01-02");
     assertErrors();
+  }
+
+  @Test
+  void aFilterFindsAndCountsExactlyItsRowsWhoeverWroteThem() {
+    List<String> notes =
+        List.of(
+            "tea",
+            "Tea",
+            "tea ",
+            "null",
+            "%",
+            "a/b\\",
+            "茶\ud83c\udf75\u2028",
+            "\u001f\u007f\t\n",
+            "\",\"n\":\"77");
+    sql(SMALL);
+    sluice.step(FILE_TO_T);
+    List<String> lines = new ArrayList<>(List.of("id,n,note"));
+    notes.forEach(
+        note ->
+            lines.add(
+                "%d,%d,\"%s\""
+                    .formatted(lines.size(), 100 + lines.size(), note.replace("\"", "\"\""))));
+    lines.add("20,tea,");
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.run();
+    Runnable eachFindsOneRow =
+        () -> {
+          notes.forEach(note -> assertSelects("note", note, 1));
+          assertSelects("note", "", 1);
+          assertSelects("n", "77", 0);
+          assertSelects("ID", "2", 1);
+        };
+    eachFindsOneRow.run();
+
+    // A run writes a row's JSON in SQL, and an edit in Java.
+    sluice.editor().fix(Selection.OPEN, Map.of("n", "88"), false);
+    eachFindsOneRow.run();
+
+    sluice.csv("Note,id,n", "tea,30,88");
+    sluice.run();
+    assertSelects("note", "tea", 2);
+    assertSelects("id", "30", 1);
+  }
+
+  private void assertSelects(String column, String value, int rows) {
+    Selection selection =
+        new Selection(
+            Selection.OPEN_STATES, List.of(), null, null, null, null, Map.of(column, value));
+    assertThat(sluice.errors(selection)).as(value).hasSize(rows);
+    assertThat(new ErrorReader(sluice.project()).count(sluice.mapping(), selection).rows())
+        .as(value)
+        .isEqualTo(rows);
   }
 
   @Test

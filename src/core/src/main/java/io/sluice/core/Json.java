@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -19,6 +20,9 @@ public final class Json {
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .build();
+
+  private static final ObjectReader ROWS =
+      MAPPER.readerFor(new TypeReference<LinkedHashMap<String, @Nullable String>>() {});
 
   private Json() {}
 
@@ -48,6 +52,10 @@ public final class Json {
 
   /** Reads a row's values by column name, in their order. */
   public static Map<String, @Nullable String> readRow(String json) {
-    return read(json, new TypeReference<LinkedHashMap<String, @Nullable String>>() {});
+    try {
+      return ROWS.readValue(json);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.regex.Pattern;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.annotation.Bean;
@@ -20,7 +21,9 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.authentication.LockedException;
 import org.springframework.security.authentication.ProviderManager;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
+import org.springframework.security.config.annotation.authentication.builders.AuthenticationManagerBuilder;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.core.AuthenticationException;
@@ -47,9 +50,11 @@ class ConsoleSecurity {
   private final ConsoleSettings settings;
   private final Path stateFolder;
   private final String loginPage;
+  private final Clock clock;
 
   ConsoleSecurity(Project project, @Value("${server.address}") InetAddress address) {
     settings = project.folder().settings().console();
+    clock = project.clock();
     stateFolder = Host.stateFolder(project.folder().path());
     loginPage = settings.hasLogin() ? "/login.html" : "/token.html";
     if (!address.isLoopbackAddress() && !settings.hasLogin()) {
@@ -71,9 +76,19 @@ class ConsoleSecurity {
                     .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY))
                     .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)));
     if (settings.hasLogin()) {
-      http.authenticationManager(
+      LoginLimit passwords =
           new LoginLimit(
-              new ProviderManager(new DaoAuthenticationProvider(users)), Ticker.systemTicker()));
+              new ProviderManager(new DaoAuthenticationProvider(users)), Ticker.systemTicker());
+      // As the parent, it leaves room for the provider's login, whose failures are not its own.
+      http.getSharedObject(AuthenticationManagerBuilder.class)
+          .parentAuthenticationManager(
+              attempt ->
+                  attempt instanceof UsernamePasswordAuthenticationToken
+                      ? passwords.authenticate(attempt)
+                      : null);
+      if (settings.oidc() != null) {
+        new SingleSignOn(settings.oidc(), settings.url(), clock).addTo(http, loginPage);
+      }
     } else {
       TokenAccess token = new TokenAccess(AccessToken.of(stateFolder));
       http.authenticationManager(token).addFilterBefore(token, BasicAuthenticationFilter.class);
@@ -81,7 +96,8 @@ class ConsoleSecurity {
     return http.authorizeHttpRequests(
             requests ->
                 requests
-                    .requestMatchers(loginPage, "/logo.svg", "/css/*", "/js/login.js")
+                    .requestMatchers(
+                        loginPage, "/logo.svg", "/css/*", "/js/login.js", LoginController.PATH)
                     .permitAll()
                     .anyRequest()
                     .authenticated())
@@ -125,13 +141,14 @@ class ConsoleSecurity {
     settings
         .users()
         .forEach(
-            (name, password) -> {
+            (name, user) -> {
               if (users.userExists(name)) {
                 throw SluiceException.invalid(
                     "sluice.yaml: the console has the user '%s' twice. Names ignore letter case."
                         .formatted(name));
               }
-              users.createUser(User.withUsername(name).password(hash(name, password)).build());
+              users.createUser(
+                  User.withUsername(name).password(hash(name, user.password())).build());
             });
     return users;
   }

@@ -2,17 +2,19 @@ package io.sluice.app.console;
 
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.mapping.Role;
 import io.sluice.core.review.Decision;
+import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunSummary;
 import io.sluice.spi.yaml.Suggestions;
 import io.sluice.workers.runtime.Sluice;
-import java.security.Principal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +22,7 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
@@ -31,8 +34,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api")
 class ControlController {
   private static final Logger log = LoggerFactory.getLogger(ControlController.class);
+  private static final Set<RunRequest.Mode> REPLAYS =
+      Set.of(RunRequest.Mode.REPLAY, RunRequest.Mode.DRY_REPLAY);
 
   private final Sluice sluice;
+  private final Concealment concealment;
 
   record StartRequest(
       @Nullable String mode,
@@ -62,51 +68,66 @@ class ControlController {
     }
   }
 
-  ControlController(Sluice sluice) {
+  ControlController(Sluice sluice, Concealment concealment) {
+    this.concealment = concealment;
     this.sluice = sluice;
   }
 
+  @Requires(Role.STEWARD)
   @PostMapping("/mappings/{mapping}/runs")
   @ResponseStatus(HttpStatus.ACCEPTED)
-  RunSummary start(
-      @PathVariable String mapping, @RequestBody StartRequest request, Principal user) {
-    return logged(user, "started", sluice.start(mapping, request.options(), user.getName()));
+  RunJson.Head start(
+      @PathVariable String mapping,
+      @RequestBody StartRequest request,
+      @RequestAttribute Caller caller) {
+    RunOptions options = request.options();
+    if (!REPLAYS.contains(options.mode())) {
+      caller.require(Role.OPERATOR, mapping);
+    }
+    return logged(caller, "started", sluice.start(mapping, options, caller.name()));
   }
 
-  @PostMapping("/runs/{id}/stop")
-  RunSummary stop(@PathVariable String id, Principal user) {
-    return logged(user, "stopped", sluice.stop(id));
+  @Requires(Role.OPERATOR)
+  @PostMapping("/runs/{run}/stop")
+  RunJson.Head stop(@PathVariable("run") String id, @RequestAttribute Caller caller) {
+    return logged(caller, "stopped", sluice.stop(id));
   }
 
-  @PostMapping("/runs/{id}/resume")
-  RunSummary resume(@PathVariable String id, Principal user) {
-    return logged(user, "resumed", sluice.resume(id));
+  @Requires(Role.OPERATOR)
+  @PostMapping("/runs/{run}/resume")
+  RunJson.Head resume(@PathVariable("run") String id, @RequestAttribute Caller caller) {
+    return logged(caller, "resumed", sluice.resume(id));
   }
 
-  @PostMapping("/runs/{id}/abort")
-  RunSummary abort(@PathVariable String id, Principal user) {
-    return logged(user, "aborted", sluice.abort(id).run());
+  @Requires(Role.OPERATOR)
+  @PostMapping("/runs/{run}/abort")
+  RunJson.Head abort(@PathVariable("run") String id, @RequestAttribute Caller caller) {
+    return logged(caller, "aborted", sluice.abort(id).run());
   }
 
-  @PostMapping("/runs/{id}/reviews/{step}/replay")
-  RunSummary replay(@PathVariable String id, @PathVariable String step, Principal user) {
-    return complete(id, step, Decision.REPLAY, user);
+  @Requires(Role.STEWARD)
+  @PostMapping("/runs/{run}/reviews/{step}/replay")
+  RunJson.Head replay(
+      @PathVariable("run") String id, @PathVariable String step, @RequestAttribute Caller caller) {
+    return complete(id, step, Decision.REPLAY, caller);
   }
 
-  @PostMapping("/runs/{id}/reviews/{step}/discard")
-  RunSummary discard(@PathVariable String id, @PathVariable String step, Principal user) {
-    return complete(id, step, Decision.DISCARD, user);
+  @Requires(Role.STEWARD)
+  @PostMapping("/runs/{run}/reviews/{step}/discard")
+  RunJson.Head discard(
+      @PathVariable("run") String id, @PathVariable String step, @RequestAttribute Caller caller) {
+    return complete(id, step, Decision.DISCARD, caller);
   }
 
-  private RunSummary complete(String id, String step, Decision decision, Principal user) {
+  private RunJson.Head complete(String id, String step, Decision decision, Caller caller) {
     return logged(
-        user,
+        caller,
         "reviewed",
-        sluice.complete(sluice.reviews().one(id, step), decision, user.getName()));
+        sluice.complete(sluice.reviews().one(id, step), decision, caller.name()));
   }
 
-  private static RunSummary logged(Principal user, String verb, RunSummary run) {
-    log.info("{} {} run {} of {} in the console", user.getName(), verb, run.id(), run.mapping());
-    return run;
+  private RunJson.Head logged(Caller caller, String verb, RunSummary run) {
+    log.info("{} {} run {} of {} in the console", caller.name(), verb, run.id(), run.mapping());
+    return concealment.cover(caller, run);
   }
 }

@@ -6,10 +6,13 @@ import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.Traces;
 import io.sluice.core.errorstack.edits.ConflictException;
+import io.sluice.core.errorstack.edits.ForbiddenException;
+import io.sluice.core.errorstack.edits.HiddenColumns;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.run.RunSummary;
 import io.sluice.workers.runtime.UnfinishedRunException;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -42,7 +45,7 @@ class Faults {
   }
 
   @ExceptionHandler
-  ResponseEntity<Object> refused(SluiceException fault) {
+  ResponseEntity<Object> refused(SluiceException fault, HttpServletRequest request) {
     HttpStatus status =
         switch (fault.kind()) {
           case INVALID ->
@@ -51,7 +54,18 @@ class Faults {
           case TRANSIENT -> HttpStatus.SERVICE_UNAVAILABLE;
           case FAILED -> HttpStatus.INTERNAL_SERVER_ERROR;
         };
-    return answer(status, fault.getMessage());
+    // A database's message may quote a row.
+    boolean withheld =
+        fault.kind() != SluiceException.Kind.INVALID
+            && fault.kind() != SluiceException.Kind.TRANSIENT
+            && request.getAttribute(Gate.CALLER) instanceof Caller caller
+            && caller.missesColumns();
+    return answer(status, withheld ? "This failed. " + HiddenColumns.WITHHELD : fault.getMessage());
+  }
+
+  @ExceptionHandler
+  ResponseEntity<Object> forbidden(ForbiddenException fault) {
+    return answer(HttpStatus.FORBIDDEN, fault.getMessage());
   }
 
   /** Its own message names commands. The page makes a link of the run's id. */

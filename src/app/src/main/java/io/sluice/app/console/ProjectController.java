@@ -7,16 +7,19 @@ import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.mapping.Grant;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Role;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunListing;
-import io.sluice.core.run.RunSummary;
-import java.security.Principal;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -26,8 +29,14 @@ import org.springframework.web.bind.annotation.RestController;
 class ProjectController {
   private final Project project;
   private final ErrorReader reader;
+  private final Concealment concealment;
 
-  record Visitor(String user, boolean login) {}
+  /**
+   * Who is signed in.
+   *
+   * @param roles by mapping, where {@code *} stands for the others
+   */
+  record Visitor(String user, boolean login, Map<String, String> roles) {}
 
   sealed interface ListedMapping {}
 
@@ -48,59 +57,70 @@ class ProjectController {
       String name, String error, @JsonProperty("last_run") RunJson.@Nullable Head lastRun)
       implements ListedMapping {}
 
-  ProjectController(Project project, ErrorReader reader) {
+  ProjectController(Project project, ErrorReader reader, Concealment concealment) {
+    this.concealment = concealment;
     this.project = project;
     this.reader = reader;
   }
 
+  @Requires(value = Role.VIEWER, filters = true)
   @GetMapping("/session")
-  Visitor session(Principal user) {
-    return new Visitor(user.getName(), project.folder().settings().console().hasLogin());
+  Visitor session(@RequestAttribute Caller caller) {
+    Map<String, String> roles = new TreeMap<>();
+    for (Grant grant : caller.grants()) {
+      grant
+          .roles()
+          .keySet()
+          .forEach(name -> roles.put(name, caller.roleOn(name).orElseThrow().keyword()));
+    }
+    return new Visitor(caller.name(), project.folder().settings().console().hasLogin(), roles);
   }
 
+  @Requires(value = Role.VIEWER, filters = true)
   @GetMapping("/mappings")
-  List<ListedMapping> mappings() {
-    return project.folder().mappingNames().stream().map(this::mappingOrFault).toList();
+  List<ListedMapping> mappings(@RequestAttribute Caller caller) {
+    return caller.mappings().stream().map(name -> mappingOrFault(name, caller)).toList();
   }
 
-  @GetMapping("/mappings/{name}")
-  MappingState mapping(@PathVariable String name) {
+  @Requires(Role.VIEWER)
+  @GetMapping("/mappings/{mapping}")
+  MappingState mapping(@PathVariable("mapping") String name, @RequestAttribute Caller caller) {
     Mapping mapping = project.folder().mapping(name);
     return new MappingState(
         MappingJson.of(mapping),
-        lastRun(name),
+        lastRun(name, caller),
         new RunListing(project)
             .last(name, Mode.RUN)
             .filter(run -> run.status() == Status.ERROR || run.status() == Status.ABORTED)
-            .map(RunSummary::json)
+            .map(run -> concealment.cover(caller, run))
             .orElse(null),
         reader.summary(mapping, null).stream().mapToLong(StepSummary::open).sum());
   }
 
   /** One mapping that is wrong, or whose database is down, must not hide the others. */
-  private ListedMapping mappingOrFault(String name) {
+  private ListedMapping mappingOrFault(String name, Caller caller) {
     try {
-      return mapping(name);
+      return mapping(name, caller);
     } catch (SluiceException fault) {
       return new MappingFault(
           name,
           fault.getMessage(),
-          fault.kind() == SluiceException.Kind.INVALID ? lastRunIfKnown(name) : null);
+          fault.kind() == SluiceException.Kind.INVALID ? lastRunIfKnown(name, caller) : null);
     }
   }
 
-  private RunJson.@Nullable Head lastRunIfKnown(String name) {
+  private RunJson.@Nullable Head lastRunIfKnown(String name, Caller caller) {
     try {
-      return lastRun(name);
+      return lastRun(name, caller);
     } catch (SluiceException unreachable) {
       return null;
     }
   }
 
-  private RunJson.@Nullable Head lastRun(String name) {
+  private RunJson.@Nullable Head lastRun(String name, Caller caller) {
     return new RunListing(project)
         .last(name, Mode.RUN, Mode.REPLAY)
-        .map(RunSummary::json)
+        .map(run -> concealment.cover(caller, run))
         .orElse(null);
   }
 }

@@ -1,11 +1,13 @@
 package io.sluice.app.console;
 
+import io.sluice.core.mapping.Role;
 import io.sluice.core.project.Project;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.Reviews;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -23,8 +25,15 @@ class ReviewsController {
     this.reviews = new Reviews(project);
   }
 
+  @Requires(value = Role.VIEWER, filters = true)
   @GetMapping
-  List<OpenReview> reviews(@RequestParam(required = false) @Nullable String mapping) {
-    return reviews.list(mapping);
+  List<OpenReview> reviews(
+      @RequestParam(required = false) @Nullable String mapping, @RequestAttribute Caller caller) {
+    if (mapping != null) {
+      caller.require(Role.VIEWER, mapping);
+    }
+    return reviews.list(mapping).stream()
+        .filter(review -> caller.sees(review.run().mapping()))
+        .toList();
   }
 }

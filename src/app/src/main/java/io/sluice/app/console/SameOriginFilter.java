@@ -68,9 +68,13 @@ final class SameOriginFilter extends OncePerRequestFilter {
         && !origin.equalsIgnoreCase("https://" + host);
   }
 
-  /** A link from elsewhere may lead to the page, which holds no data. */
+  /**
+   * A link from elsewhere may lead to the page, which holds no data. The provider's link has a
+   * state that only it knows.
+   */
   private static boolean opensPage(HttpServletRequest request) {
     return request.getMethod().equals("GET")
-        && List.of("/", "/login.html", "/token.html").contains(request.getRequestURI());
+        && List.of("/", "/login.html", "/token.html", SingleSignOn.CALLBACK)
+            .contains(request.getRequestURI());
   }
 }

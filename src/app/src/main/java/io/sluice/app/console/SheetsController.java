@@ -7,7 +7,9 @@ import io.sluice.app.sheet.SheetImport;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ErrorEditor;
 import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.HiddenColumns;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.Role;
 import io.sluice.core.project.Project;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -17,7 +19,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Principal;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.springframework.http.ContentDisposition;
@@ -27,6 +28,7 @@ import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
@@ -39,24 +41,30 @@ class SheetsController {
 
   private final Project project;
   private final ErrorReader reader;
+  private final Concealment concealment;
 
-  SheetsController(Project project, ErrorReader reader) {
+  SheetsController(Project project, ErrorReader reader, Concealment concealment) {
+    this.concealment = concealment;
     this.project = project;
     this.reader = reader;
   }
 
+  @Requires(Role.VIEWER)
   @GetMapping("/export")
   void export(
       @PathVariable String mapping,
       @RequestParam MultiValueMap<String, String> query,
       @RequestParam(defaultValue = "xlsx") String format,
+      @RequestAttribute Caller caller,
       HttpServletResponse response)
       throws IOException {
     Mapping found = project.folder().mapping(mapping);
     String name = found.name() + "-errors";
     SheetFormat kind = SheetFormat.of(name + "." + format);
+    HiddenColumns hidden = concealment.provenColumns(caller, found);
     SheetExport export =
-        new SheetExport(reader, found, RowFilter.of(query, "format").toRead(), kind);
+        new SheetExport(
+            reader, found, hidden.confine(RowFilter.of(query, "format").toRead()), kind, hidden);
     response.setContentType(kind.mediaType());
     response.setHeader(
         HttpHeaders.CONTENT_DISPOSITION,
@@ -67,27 +75,29 @@ class SheetsController {
     export.writeTo(response.getOutputStream());
   }
 
+  @Requires(Role.STEWARD)
   @PostMapping(path = "/import", consumes = MediaType.APPLICATION_OCTET_STREAM_VALUE)
   EditAnswer importSheet(
       @PathVariable String mapping,
       @RequestParam String name,
       @RequestParam(defaultValue = "UTF-8") Charset encoding,
       InputStream body,
-      Principal user)
+      @RequestAttribute Caller caller)
       throws IOException {
     return EditAnswer.of(
-        read(mapping, name, encoding, body, user, SheetImport::applyWith), List.of());
+        read(mapping, name, encoding, body, caller, SheetImport::applyWith), List.of());
   }
 
+  @Requires(Role.STEWARD)
   @PostMapping(path = "/import/preview", consumes = MediaType.APPLICATION_OCTET_STREAM_VALUE)
   SheetImport.ImportPreview preview(
       @PathVariable String mapping,
       @RequestParam String name,
       @RequestParam(defaultValue = "UTF-8") Charset encoding,
       InputStream body,
-      Principal user)
+      @RequestAttribute Caller caller)
       throws IOException {
-    return read(mapping, name, encoding, body, user, SheetImport::previewWith);
+    return read(mapping, name, encoding, body, caller, SheetImport::previewWith);
   }
 
   private <T> T read(
@@ -95,10 +105,11 @@ class SheetsController {
       String name,
       Charset encoding,
       InputStream body,
-      Principal user,
+      Caller caller,
       BiFunction<SheetImport, ErrorEditor, T> use)
       throws IOException {
     Mapping found = project.folder().mapping(mapping);
+    HiddenColumns hidden = concealment.provenColumns(caller, found);
     Path file = Files.createTempFile("sluice-import", SheetFormat.of(name).ending());
     try {
       try (OutputStream out = Files.newOutputStream(file)) {
@@ -109,7 +120,7 @@ class SheetsController {
       }
       return use.apply(
           new SheetImport(found, name, file, encoding),
-          new ErrorEditor(project, found, user.getName()));
+          new ErrorEditor(project, found, caller.name(), hidden));
     } finally {
       Files.delete(file);
     }

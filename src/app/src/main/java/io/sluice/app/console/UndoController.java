@@ -2,6 +2,7 @@ package io.sluice.app.console;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.Role;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunListing;
@@ -33,8 +34,9 @@ class UndoController {
     this.listing = new RunListing(project);
   }
 
-  @PostMapping("/{id}/undo")
-  RunJson undo(@PathVariable String id, @RequestBody UndoRequest request, Principal user) {
+  @Requires(Role.OPERATOR)
+  @PostMapping("/{run}/undo")
+  RunJson undo(@PathVariable("run") String id, @RequestBody UndoRequest request, Principal user) {
     // A misspelt key must not turn a trial into the real thing.
     if (request.dryRun() == null) {
       throw SluiceException.invalid(

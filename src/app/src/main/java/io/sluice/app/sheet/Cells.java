@@ -1,5 +1,6 @@
 package io.sluice.app.sheet;
 
+import com.google.common.base.CharMatcher;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ final class Cells {
   private static final int LONGEST = 32_000;
 
   private static final int CONTROL_PICTURES = 0x2400;
+  private static final CharMatcher ORDINARY = CharMatcher.inRange(' ', '\ufffd');
   private static final Pattern LINE_END = Pattern.compile("\r\n?");
   private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x1f&&[^\\t\\n\\r]]");
   private static final Pattern PICTURE = Pattern.compile("[\\u2401-\\u241f]");
@@ -38,7 +40,9 @@ final class Cells {
 
   /** For a cell that is declared to be text. */
   static String typed(@Nullable String value) {
-    return write(value, text -> NEEDS_MARK.matcher(text).find());
+    return write(
+        value,
+        text -> !Character.isLetterOrDigit(text.charAt(0)) && NEEDS_MARK.matcher(text).lookingAt());
   }
 
   /** For a cell of delimited text, whose type a spreadsheet program guesses. */
@@ -87,6 +91,9 @@ final class Cells {
   }
 
   private static String likeness(String value) {
+    if (value.length() <= LONGEST && ORDINARY.matchesAllOf(value)) {
+      return value;
+    }
     String shown = LINE_END.matcher(value).replaceAll("\n");
     shown =
         CONTROL
@@ -102,6 +109,6 @@ final class Cells {
 
   /** A cell's text as a workbook stores it. */
   static String inWorkbook(String cell) {
-    return WORKBOOK_ESCAPE.matcher(cell).replaceAll("_x005F_");
+    return !cell.contains("_x") ? cell : WORKBOOK_ESCAPE.matcher(cell).replaceAll("_x005F_");
   }
 }

@@ -28,9 +28,9 @@ final class Headings {
    * revision in another mapping or database.
    */
   static String revision(Mapping mapping, ErrorRow row) {
-    return "r%d-%s"
-        .formatted(
-            row.revision(),
-            Digests.shortHash(mapping.name() + " " + row.id() + " " + row.run(), 8));
+    return "r"
+        + row.revision()
+        + "-"
+        + Digests.shortHash(mapping.name() + " " + row.id() + " " + row.run(), 8);
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ConflictException;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.errorstack.edits.HiddenColumns;
 import io.sluice.core.errorstack.edits.Selection;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.Mapping;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Selected error rows, ready to be written as a sheet that {@link SheetImport} takes back. */
@@ -26,20 +28,25 @@ public final class SheetExport {
   private final Mapping mapping;
   private final Selection selection;
   private final SheetFormat format;
+  private final HiddenColumns hidden;
   private final List<String> headings = new ArrayList<>(Headings.BEFORE);
   private final Map<String, Integer> positions = new HashMap<>();
   private final long rows;
 
   /** Reads the rows once to find their columns, so that a refusal comes before any output. */
-  public SheetExport(ErrorReader reader, Mapping mapping, Selection selection, SheetFormat format) {
+  public SheetExport(
+      ErrorReader reader,
+      Mapping mapping,
+      Selection selection,
+      SheetFormat format,
+      HiddenColumns hidden) {
+    this.hidden = hidden;
     this.reader = reader;
     this.mapping = mapping;
     this.selection = selection;
     this.format = format;
     long limit = format == SheetFormat.XLSX ? WorkbookWriter.MOST_ROWS : Long.MAX_VALUE - 1;
-    rows =
-        reader.forEach(
-            mapping, selection, 0, limit + 1, row -> row.values().keySet().forEach(this::place));
+    rows = reader.survey(mapping, selection, this::place);
     if (rows > limit) {
       throw SluiceException.invalid(
           String.format(
@@ -48,28 +55,28 @@ public final class SheetExport {
               limit));
     }
     headings.addAll(Headings.AFTER);
+    Stream.concat(Headings.BEFORE.stream(), Headings.AFTER.stream())
+        .forEach(heading -> positions.put(heading, headings.indexOf(heading)));
   }
 
   /** Writes the sheet, and returns the number of its rows. */
   public long writeTo(OutputStream out) throws IOException {
-    SheetWriter sheet = format.writer(out, headings);
-    long written =
-        reader.forEach(
-            mapping,
-            selection,
-            0,
-            rows,
-            row ->
-                sheet.add(
-                    cells(row),
-                    row.faultyColumns().stream().map(this::position).collect(Collectors.toSet())));
-    sheet.finish();
-    return written;
+    try (BackgroundWriter sheet = new BackgroundWriter(format.writer(out, headings))) {
+      long written =
+          reader.forEach(mapping, selection, 0, rows, row -> add(sheet, hidden.cover(row)));
+      sheet.finish();
+      return written;
+    }
+  }
+
+  private void add(SheetWriter sheet, ErrorRow row) {
+    sheet.add(
+        cells(row), row.faultyColumns().stream().map(this::position).collect(Collectors.toSet()));
   }
 
   /** Columns of different steps share a position if their names compare equal. */
   private void place(String column) {
-    if (positions.containsKey(column)) {
+    if (positions.containsKey(column) || hidden.hides(column)) {
       return;
     }
     if (Headings.isOwn(InputNames.normal(column))) {
@@ -96,7 +103,7 @@ public final class SheetExport {
     List<@Nullable String> cells = new ArrayList<>(Collections.nCopies(headings.size(), null));
     row.values().forEach((column, value) -> cells.set(position(column), value));
     BiConsumer<String, @Nullable String> own =
-        (heading, value) -> cells.set(headings.indexOf(heading), value);
+        (heading, value) -> cells.set(position(heading), value);
     own.accept(Headings.ID, Long.toString(row.id()));
     own.accept(Headings.REASONS, row.why());
     own.accept(Headings.STEP, row.step());

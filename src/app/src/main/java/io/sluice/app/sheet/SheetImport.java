@@ -188,9 +188,9 @@ public final class SheetImport {
     String action = word(line.own().get(Headings.ACTION));
     switch (action) {
       case "discard" -> editing.discard(row);
-      case "fix" -> editing.fix(row, changes(editing, line, row), /* whole= */ true);
+      case "fix" -> editing.fix(row, changes(editing, line, editing.shown(row)), /* whole= */ true);
       case "" -> {
-        Map<String, @Nullable String> changes = changes(editing, line, row);
+        Map<String, @Nullable String> changes = changes(editing, line, editing.shown(row));
         if (changes.isEmpty()) {
           editing.leave();
         } else {

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.Deflater;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +23,12 @@ final class WorkbookWriter implements SheetWriter {
   private final Workbook workbook;
   private final Worksheet sheet;
   private final int lastColumn;
-  private final Batch<Integer> unwritten = new Batch<>(rows -> flush());
+  private final Batch<Set<Integer>> unwritten = new Batch<>(this::flush);
   private int row;
 
   WorkbookWriter(OutputStream out, List<String> headings) {
     workbook = new Workbook(out, "Sluice", "1.0");
+    workbook.setCompressionLevel(Deflater.BEST_SPEED);
     sheet = workbook.newWorksheet("Error rows");
     lastColumn = headings.size() - 1;
     sheet.freezePane(1, 1);
@@ -45,12 +47,31 @@ final class WorkbookWriter implements SheetWriter {
     for (int column = 0; column <= lastColumn; column++) {
       write(column, values.get(column));
     }
-    sheet.range(row, 0, row, lastColumn).style().format(TEXT).set();
-    faulty.forEach(column -> sheet.style(row, column).format(TEXT).fillColor("FFD9D6").set());
-    unwritten.add(row, Batch.characters(values));
+    unwritten.add(faulty, Batch.characters(values));
   }
 
-  private void flush() {
+  /** Setting a style is slow, so it is set for many cells at a time. */
+  private void style(List<Set<Integer>> faultyByRow) {
+    int first = row - faultyByRow.size() + 1;
+    sheet.range(first, 0, row, lastColumn).style().format(TEXT).set();
+    int from = 0;
+    for (int to = 0; to < faultyByRow.size(); to++) {
+      if (to + 1 == faultyByRow.size() || !faultyByRow.get(to + 1).equals(faultyByRow.get(to))) {
+        for (int column : faultyByRow.get(to)) {
+          sheet
+              .range(first + from, column, first + to, column)
+              .style()
+              .format(TEXT)
+              .fillColor("FFD9D6")
+              .set();
+        }
+        from = to + 1;
+      }
+    }
+  }
+
+  private void flush(List<Set<Integer>> faultyByRow) {
+    style(faultyByRow);
     try {
       sheet.flush();
     } catch (IOException e) {
@@ -60,6 +81,7 @@ final class WorkbookWriter implements SheetWriter {
 
   @Override
   public void finish() throws IOException {
+    unwritten.flush();
     workbook.finish();
   }
 

@@ -7,6 +7,7 @@ import io.sluice.app.sheet.SheetExport;
 import io.sluice.app.sheet.SheetFormat;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ErrorReader;
+import io.sluice.core.errorstack.edits.HiddenColumns;
 import io.sluice.core.mapping.Mapping;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -49,7 +50,12 @@ final class ExportCommand implements SluiceCommand {
           "%s exists, and may hold edits. Choose another name, or add --force".formatted(file));
     }
     SheetExport export =
-        new SheetExport(new ErrorReader(context.project()), mapping, filters.toRead(), format);
+        new SheetExport(
+            new ErrorReader(context.project()),
+            mapping,
+            filters.toRead(),
+            format,
+            HiddenColumns.NONE);
     // Half an export must not pass for a whole one.
     Path partial = target.resolveSibling("." + UUID.randomUUID() + ".part");
     long rows;

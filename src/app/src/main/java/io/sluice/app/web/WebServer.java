@@ -9,6 +9,8 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.boot.web.context.WebServerApplicationContext;
+import org.springframework.boot.web.server.AbstractConfigurableWebServerFactory;
+import org.springframework.boot.web.server.Ssl;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.ComponentScan;
 import org.springframework.context.annotation.Configuration;
@@ -72,7 +74,13 @@ public final class WebServer implements AutoCloseable {
   }
 
   public String url() {
-    return "http://%s:%d/".formatted(address.contains(":") ? "[" + address + "]" : address, port());
+    boolean secure =
+        Ssl.isEnabled(application.getBean(AbstractConfigurableWebServerFactory.class).getSsl());
+    return "%s://%s:%d/"
+        .formatted(
+            secure ? "https" : "http",
+            address.contains(":") ? "[" + address + "]" : address,
+            port());
   }
 
   @Override

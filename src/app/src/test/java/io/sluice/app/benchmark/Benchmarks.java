@@ -16,6 +16,7 @@ public final class Benchmarks {
     all.put("start-up", StartUpBenchmark::run);
     all.put("jobs", JobBenchmark::run);
     all.put("bad-rows", BadRowsBenchmark::run);
+    all.put("error-stack", ErrorStackBenchmark::run);
     all.put("large-rows", LargeRowsBenchmark::run);
     all.put("recovery", RecoveryBenchmark::run);
     all.put("undo", UndoBenchmark::run);

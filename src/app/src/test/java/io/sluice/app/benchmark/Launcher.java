@@ -43,7 +43,7 @@ record Launcher(Path folder) {
       return new IllegalStateException("Sluice " + what + ":\n" + read(output) + read(messages));
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
       try {
         return Files.readString(file);
       } catch (IOException e) {

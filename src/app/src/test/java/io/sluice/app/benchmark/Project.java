@@ -3,9 +3,12 @@ package io.sluice.app.benchmark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.app.console.Api;
 import io.sluice.core.Json;
+import io.sluice.engine.AccessToken;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -87,17 +90,34 @@ final class Project implements AutoCloseable {
 
   /** Runs a mapping through {@code serve}, which stays unless it holds the database's file. */
   Timed served(String mapping) {
+    serve();
+    Timed run = time("run", mapping);
+    if (warehouse.isEmbedded()) {
+      stopServing();
+    }
+    return run;
+  }
+
+  /** The API of {@code serve}, which stays until a cold command. */
+  Api console() {
+    String link =
+        Launcher.Command.read(serve().output())
+            .lines()
+            .filter(line -> line.startsWith("Console: "))
+            .findFirst()
+            .orElseThrow();
+    URI address = URI.create(link.substring("Console: ".length()));
+    return Api.signedIn(address.getPort(), ":" + AccessToken.of(file(".sluice")));
+  }
+
+  private Launcher.Command serve() {
     if (server == null) {
       Launcher.Command started = launcher.start("serve");
       server = started;
       started.await(() -> started.hasSaid("Sluice is ready"));
       time("run", ONE_ROW);
     }
-    Timed run = time("run", mapping);
-    if (warehouse.isEmbedded()) {
-      stopServing();
-    }
-    return run;
+    return server;
   }
 
   /** Runs a command, through {@code serve} if that is up. */

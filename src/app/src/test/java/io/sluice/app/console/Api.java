@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Calls a test's own console, as a script would. */
-record Api(int port, List<String> headers) {
+public record Api(int port, List<String> headers) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  record Answer(int status, String body, Map<String, List<String>> headers) {
-    JsonNode json() {
+  public record Answer(int status, String body, Map<String, List<String>> headers) {
+    public JsonNode json() {
       try {
         return new ObjectMapper().readTree(body);
       } catch (IOException e) {
@@ -39,7 +39,7 @@ record Api(int port, List<String> headers) {
   }
 
   /** The credentials are {@code name:password}. */
-  static Api signedIn(int port, String credentials) {
+  public static Api signedIn(int port, String credentials) {
     return new Api(port)
         .with(
             "Authorization",
@@ -51,12 +51,12 @@ record Api(int port, List<String> headers) {
     return new Api(port, Stream.concat(headers.stream(), Stream.of(header, value)).toList());
   }
 
-  Answer get(String path) {
+  public Answer get(String path) {
     return send(request(path).GET());
   }
 
   /** Posts JSON that is written with single quotes. */
-  Answer post(String path, String json) {
+  public Answer post(String path, String json) {
     return post(path, "application/json", json.replace('\'', '"'));
   }
 

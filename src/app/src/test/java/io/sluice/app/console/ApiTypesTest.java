@@ -40,6 +40,8 @@ class ApiTypesTest {
           ProjectController.MappingFault.class,
           RunsController.RunDetail.class,
           RunDiagram.class,
+          AttentionController.Attention.class,
+          LoginController.LoginWays.class,
           ErrorsController.Page.class,
           ErrorsController.GridStory.class,
           ErrorJson.Summary.class,

@@ -114,6 +114,10 @@ final class Browser implements AutoCloseable {
     return driver.manage().getCookies().iterator().next();
   }
 
+  void forgetCookies() {
+    driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
+  }
+
   Object script(String script, Object... arguments) {
     return driver.executeScript(script, arguments);
   }

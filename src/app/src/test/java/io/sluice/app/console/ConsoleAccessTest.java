@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,6 +108,37 @@ class ConsoleAccessTest {
     now.addAndGet(LoginLimit.PAUSE.toNanos());
     assertThat(limit.authenticate(attempt("other", "right", "192.0.2.1")).isAuthenticated())
         .isTrue();
+  }
+
+  @Test
+  void settingsThatWouldProtectNothingAreRefused() {
+    Map.of(
+            "{hidden: {m: {viewer: pay}}}", "hides nothing from whoever has the token",
+            "{users: {a: b}, hidden: {m: {operator: pay}}}", "Unknown key 'operator'",
+            "{users: {a: {password: b}}}", "'role' is missing",
+            "{users: {a: {password: b, role: {m: admin}}}}", "cannot be 'admin'",
+            "{oidc: {issuer: 'http://login.example', client_id: c, groups: {}}}",
+                "starts with https://")
+        .forEach(
+            (console, message) -> {
+              new Shell(folder).write("sluice.yaml", "connections: {}\nconsole: " + console);
+              assertThatThrownBy(() -> Project.open(folder)).hasMessageContaining(message);
+            });
+    Map.of(
+            "{users: {a: b}, hidden: {pyaroll: {viewer: pay}}}", "names the mapping 'pyaroll'",
+            "{users: {a: {password: b, role: {pyaroll: viewer, '*': operator}}}}",
+                "names the mapping 'pyaroll'",
+            "{ssl: {certifcate: a.pem}}", "Spring Boot has no server.ssl.certifcate",
+            "{ssl: {certificate: a.pem, certificate-private-key: b.pem}}",
+                "console.ssl cannot be used")
+        .forEach(
+            (console, message) -> {
+              new Shell(folder).write("sluice.yaml", "connections: {}\nconsole: " + console);
+              try (Project project = Project.open(folder)) {
+                assertThatThrownBy(() -> WebServer.start("127.0.0.1", 0, List.of(project)))
+                    .hasMessageContaining(message);
+              }
+            });
   }
 
   private static Authentication attempt(String name, String password, String address) {

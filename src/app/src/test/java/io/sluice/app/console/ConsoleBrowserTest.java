@@ -286,7 +286,7 @@ class ConsoleBrowserTest extends BrowserFixture {
   @Test
   void faultsAreExplainedWhereTheyAre() throws IOException {
     visit("");
-    browser.sees("tbody .notice", "stpes");
+    browser.sees("#attention", "stpes");
     browser.photograph("overview");
     visit("runs/none");
     browser.sees("[role=alert]", "There is no run 'none'");

@@ -20,7 +20,7 @@ import javax.net.ssl.SSLContext;
  * Stands between a test's client and its server on loopback. It can add TLS, be slow, or be down.
  */
 final class Intermediary implements AutoCloseable {
-  private static final String PASSWORD = "only-for-tests";
+  static final String PASSWORD = "only-for-tests";
 
   private final ServerSocket listener;
   private final int serverPort;
@@ -44,6 +44,19 @@ final class Intermediary implements AutoCloseable {
   /** An HTTPS proxy that passes the Host header on, with a certificate that it signs itself. */
   static Intermediary addingTls(int serverPort, Path folder) throws Exception {
     Path store = folder.resolve("proxy.p12");
+    makeKeyStore(store);
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(keys.getKeyManagers(), null, null);
+    return new Intermediary(
+        tls.getServerSocketFactory(),
+        serverPort,
+        sent -> sent.replace(" HTTP/1.1\r\n", " HTTP/1.1\r\nX-Forwarded-Proto: https\r\n"));
+  }
+
+  /** With a certificate for localhost that it has signed itself. */
+  static void makeKeyStore(Path store) throws Exception {
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
     new ProcessBuilder(
             keytool,
@@ -58,14 +71,6 @@ final class Intermediary implements AutoCloseable {
             store.toString())
         .start()
         .waitFor();
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(keys.getKeyManagers(), null, null);
-    return new Intermediary(
-        tls.getServerSocketFactory(),
-        serverPort,
-        sent -> sent.replace(" HTTP/1.1\r\n", " HTTP/1.1\r\nX-Forwarded-Proto: https\r\n"));
   }
 
   int port() {

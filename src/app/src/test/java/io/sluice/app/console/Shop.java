@@ -12,6 +12,10 @@ import io.sluice.workers.runtime.Sluice;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 
@@ -75,6 +79,9 @@ final class Shop implements AutoCloseable {
   /** Between Sluice and the database. */
   final Intermediary line;
 
+  /** How far Sluice's clock is ahead. */
+  volatile Duration ahead = Duration.ZERO;
+
   final Shell shell;
   final Project project;
   final WebServer server;
@@ -83,17 +90,24 @@ final class Shop implements AutoCloseable {
   private final Sluice sluice;
 
   Shop(Path folder) throws IOException {
+    this(folder, "console: {users: {steward: oolong}}");
+  }
+
+  Shop(Path folder, String console) throws IOException {
     int port = URI.create(database.url().substring("jdbc:".length())).getPort();
     line = Intermediary.plain(port);
     shell =
         new Shell(folder)
             .write(
                 "sluice.yaml",
-                "connections: {dw: %s}\nconsole: {users: {steward: oolong}}"
-                    .formatted(database.connectionYaml().replace(":" + port, ":" + line.port())));
+                "connections: {dw: %s}\n%s"
+                    .formatted(
+                        database.connectionYaml().replace(":" + port, ":" + line.port()), console));
     MAPPINGS.forEach((name, text) -> shell.write("mappings/" + name + ".yaml", text));
     database.execute(TABLES);
-    project = Project.open(folder);
+    project =
+        Project.open(
+            folder, ((InstantSource) () -> Instant.now().plus(ahead)).withZone(ZoneOffset.UTC));
     engine = EmbeddedEngine.start(folder.resolve(".sluice"));
     camunda = Camunda.embedded(engine.address(), engine.restAddress(), engine.token());
     sluice =

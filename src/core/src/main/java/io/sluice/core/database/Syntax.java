@@ -33,6 +33,16 @@ public interface Syntax {
     return "position(%s in %s)".formatted(part, text);
   }
 
+  /** Whether the text of a lasting table's column has exactly this part, which is not SQL. */
+  default String contains(String column, String part) {
+    return position(text(part), column) + " > 0";
+  }
+
+  /** What groups rows as their short text does, where grouping by a long text's type is slow. */
+  default String groupingKey(String column) {
+    return column;
+  }
+
   /** A text without the repeats of one character with which it begins. */
   default String withoutLeading(String character, String text) {
     return "trim(leading %s from %s)".formatted(character, text);

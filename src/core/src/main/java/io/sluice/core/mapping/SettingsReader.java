@@ -7,7 +7,6 @@ import io.sluice.spi.yaml.Value;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +18,6 @@ final class SettingsReader {
   static final String FILE = "sluice.yaml";
   private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)})?");
   private static final Pattern PROJECT = Pattern.compile("[A-Za-z][\\w-]{0,39}");
-  private static final Pattern HOST = Pattern.compile("[\\w.-]+|\\[[\\p{XDigit}:.]+]");
 
   private static final int SHORTEST_MASK_SECRET = 32;
 
@@ -61,7 +59,7 @@ final class SettingsReader {
             "work_schema",
             schema -> NameReader.identifier(expand(schema), "work schema", schema.origin())),
         settings.or("camunda", this::camundaClient, Map.of()),
-        settings.or("console", this::console, ConsoleSettings.NONE),
+        settings.or("console", new ConsoleReader(this::expand)::read, ConsoleSettings.NONE),
         new DestinationReader(this::expand).read(settings));
   }
 
@@ -77,41 +75,6 @@ final class SettingsReader {
           "must be up to 40 letters (a to z), digits, underscores and hyphens, with a letter first, and not 'sluice'.");
     }
     return name;
-  }
-
-  private ConsoleSettings console(Value value) {
-    Section console = value.section("users", "hosts", "url");
-    return new ConsoleSettings(
-        console.or("users", users -> users.byKey(this::password), Map.of()),
-        console.or("hosts", hosts -> hosts.items().stream().map(this::host).toList(), List.of()),
-        console.optional("url", this::consoleUrl));
-  }
-
-  private String consoleUrl(Value value) {
-    String url = expand(value).strip();
-    if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~%-]*)?")) {
-      throw value.invalid(
-          "must be the console's address, such as https://sluice.example.com/, with no login or query.");
-    }
-    return url.endsWith("/") ? url : url + "/";
-  }
-
-  private String password(Value value) {
-    String password = value.isNull() ? "" : expand(value);
-    if (password.isBlank()) {
-      throw value.invalid(
-          "has no password. Give one, best as \"${VARIABLE}\" or as a bcrypt hash.");
-    }
-    return password;
-  }
-
-  private String host(Value value) {
-    String host = expand(value).strip().toLowerCase(Locale.ROOT);
-    if (!HOST.matcher(host).matches()) {
-      throw value.invalid(
-          "must be a host's name, such as sluice.example.com, with no scheme or port.");
-    }
-    return host;
   }
 
   private ConnectionSettings connection(Value value) {

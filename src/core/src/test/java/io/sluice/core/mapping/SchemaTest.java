@@ -42,7 +42,11 @@ class SchemaTest {
         connections: {dw: {url: "jdbc:duckdb:", user: etl, password: x}}
         project: dev
         work_schema: work
-        console: {users: {steward: secret}, hosts: [sluice.example.com]}
+        console:
+          users: {steward: secret, ann: {password: secret, role: viewer}}
+          oidc: {issuer: "https://login.example.com", client_id: sluice, groups: {staff: viewer}}
+          hidden: {payroll: {viewer: [salary]}}
+          hosts: [sluice.example.com]
         camunda: {client: {mode: self-managed}}
         alerts: {team: {webhook: "https://chat.example.com/a", on: [failed]}}
         lineage: {url: "http://marquez.example.com/api/v1/lineage"}

@@ -13,7 +13,7 @@ public final class ConflictException extends SluiceException {
 
   static ConflictException heldBy(String run, ErrorStack stack) {
     return new ConflictException(
-        "Run %s is working on the error stack of step '%s', so nothing was changed. Try again when it has ended; if it is suspended, `sluice resume %s` or `sluice abort %s` first"
-            .formatted(run, stack.step(), stack.mapping(), stack.mapping()));
+        "Run %s is working on the error stack of step '%s', so nothing was changed. Try again when it has ended; if it is suspended, resume or abort it first"
+            .formatted(run, stack.step()));
   }
 }

@@ -30,6 +30,7 @@ public final class Editing {
   private final Stacks stacks;
   private final SourceColumns sourceColumns;
   private final EditLog log;
+  private final HiddenColumns hidden;
   private final Map<String, ConflictException> busySteps = new HashMap<>();
   private long fixed;
   private long discarded;
@@ -44,7 +45,8 @@ public final class Editing {
   public record Outcome(
       long fixed, long discarded, long unchanged, @JsonIgnore @Nullable String edit) {}
 
-  Editing(Session session, Project project, Mapping mapping, String user) {
+  Editing(Session session, Project project, Mapping mapping, String user, HiddenColumns hidden) {
+    this.hidden = hidden;
     Set<String> locked = new HashSet<>();
     for (ErrorStack stack : Stacks.of(session, mapping).all()) {
       locked.add(stack.step());
@@ -108,6 +110,7 @@ public final class Editing {
    * @param whole whether a malformed row is let through, too
    */
   public void fix(ErrorRow row, Map<String, @Nullable String> changes, boolean whole) {
+    hidden.requireFixable(row, changes.keySet());
     Map<String, @Nullable String> values = new LinkedHashMap<>(row.values());
     changes.forEach(
         (name, value) -> {
@@ -125,6 +128,11 @@ public final class Editing {
       log.fix(row, values, whole);
       fixed++;
     }
+  }
+
+  /** A row as the editing user may see it. */
+  public ErrorRow shown(ErrorRow row) {
+    return hidden.cover(row);
   }
 
   /** Counts a row that needs no change. */

@@ -21,17 +21,28 @@ public final class ErrorEditor {
   private final Project project;
   private final Mapping mapping;
   private final String user;
+  private final HiddenColumns hidden;
   private final Consumer<Editing> precondition;
 
   /** How many rows an edit was taken back from. */
   public record Undone(long undone) {}
 
   public ErrorEditor(Project project, Mapping mapping, String user) {
-    this(project, mapping, user, editing -> {});
+    this(project, mapping, user, HiddenColumns.NONE);
+  }
+
+  /** For a user who may neither see nor fix some columns. */
+  public ErrorEditor(Project project, Mapping mapping, String user, HiddenColumns hidden) {
+    this(project, mapping, user, hidden, editing -> {});
   }
 
   private ErrorEditor(
-      Project project, Mapping mapping, String user, Consumer<Editing> precondition) {
+      Project project,
+      Mapping mapping,
+      String user,
+      HiddenColumns hidden,
+      Consumer<Editing> precondition) {
+    this.hidden = hidden;
     this.project = project;
     this.mapping = mapping;
     this.user = user;
@@ -49,7 +60,7 @@ public final class ErrorEditor {
   public ErrorEditor unlessChanged(Selection selection, String seen) {
     return requiring(
         editing -> {
-          if (!Extent.of(editing.stacks(), selection).seen().equals(seen)) {
+          if (!Extent.of(editing.stacks(), hidden.confine(selection)).seen().equals(seen)) {
             throw new ConflictException(
                 "These rows have changed since they were counted, so nothing was changed. Check the new number, and try again");
           }
@@ -75,7 +86,9 @@ public final class ErrorEditor {
   /** As {@link #fix(Selection, Map)}, saying whether malformed rows are declared whole. */
   public Editing.Outcome fix(
       Selection selection, Map<String, @Nullable String> values, boolean whole) {
-    return edit(editing -> editing.forEach(selection, row -> editing.fix(row, values, whole)));
+    return edit(
+        editing ->
+            editing.forEach(hidden.confine(selection), row -> editing.fix(row, values, whole)));
   }
 
   /** Gives each row values of its own. */
@@ -89,7 +102,7 @@ public final class ErrorEditor {
   }
 
   public Editing.Outcome discard(Selection selection) {
-    return edit(editing -> editing.forEach(selection, editing::discard));
+    return edit(editing -> editing.forEach(hidden.confine(selection), editing::discard));
   }
 
   /** Makes any number of different changes in one transaction. */
@@ -131,7 +144,7 @@ public final class ErrorEditor {
   }
 
   private Editing begin(Session session) {
-    Editing editing = new Editing(session, project, mapping, user);
+    Editing editing = new Editing(session, project, mapping, user, hidden);
     precondition.accept(editing);
     return editing;
   }
@@ -150,6 +163,6 @@ public final class ErrorEditor {
   }
 
   private ErrorEditor requiring(Consumer<Editing> condition) {
-    return new ErrorEditor(project, mapping, user, precondition.andThen(condition));
+    return new ErrorEditor(project, mapping, user, hidden, precondition.andThen(condition));
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
 import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
@@ -91,8 +92,44 @@ public final class ErrorReader {
         });
   }
 
+  /**
+   * Counts the selected rows, and gives the consumer the names of their columns, some repeatedly.
+   * It is much quicker than reading them.
+   */
+  public long survey(Mapping mapping, Selection selection, Consumer<String> columns) {
+    return read(mapping, stacks -> ColumnSurvey.of(stacks, selection, columns));
+  }
+
   public Extent count(Mapping mapping, Selection selection) {
     return read(mapping, stacks -> Extent.of(stacks, selection));
+  }
+
+  /** Whether it is certain that no step of a mapping has an input column of this name. */
+  public boolean lacksColumn(Mapping mapping, String column) {
+    HiddenColumns sought = new HiddenColumns(List.of(column));
+    SourceColumns sources = new SourceColumns(project, mapping);
+    return mapping.flow().isEmpty()
+        && read(
+            mapping,
+            stacks ->
+                !stacks.all().isEmpty()
+                    && stacks.sampledColumns(stacks.all()).stream().noneMatch(sought::hides))
+        && mapping.steps().stream()
+            .filter(step -> !(step instanceof SqlStep))
+            .allMatch(step -> lacksColumn(mapping, step.name(), sources, sought));
+  }
+
+  private boolean lacksColumn(
+      Mapping mapping, String step, SourceColumns sources, HiddenColumns sought) {
+    List<String> columns = sources.of(step);
+    return columns.isEmpty()
+        ? read(
+            mapping,
+            stacks ->
+                stacks.all().stream()
+                    .anyMatch(
+                        stack -> stack.step().equals(step) && stack.hasOpenRows(stacks.session())))
+        : columns.stream().noneMatch(sought::hides);
   }
 
   public RowNotes notes(Mapping mapping, List<ErrorRow> rows) {

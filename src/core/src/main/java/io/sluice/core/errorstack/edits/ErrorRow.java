@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,8 @@ public record ErrorRow(
           + IS_EDITED
           + " as edited";
 
-  static ErrorRow read(String step, ResultSet row) throws SQLException {
+  static ErrorRow read(String step, ResultSet row, Function<String, List<Reason>> reasons)
+      throws SQLException {
     long line = row.getLong("file_line");
     return new ErrorRow(
         row.getLong("id"),
@@ -63,7 +65,7 @@ public record ErrorRow(
         row.getString("file_path"),
         line == 0 ? null : line,
         Collections.unmodifiableMap(Json.readRow(row.getString("row_values"))),
-        Reason.listOf(row.getString("reasons")),
+        reasons.apply(row.getString("reasons")),
         row.getString("malformed"),
         row.getLong("revision"),
         Objects.requireNonNull(Timestamps.read(row, "stored_at")),

@@ -2,13 +2,9 @@ package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.Digests;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorStack;
-import io.sluice.core.errorstack.Reason;
 import io.sluice.core.ledger.Timestamps;
-import io.sluice.core.sql.Sql;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -37,40 +33,49 @@ public record Extent(long rows, long malformed, String seen) {
 
   static Extent of(Stacks stacks, Selection selection) {
     Tally tally = new Tally();
-    if (selection.where().isEmpty()) {
-      stacks.holding(selection).forEach(stack -> count(stacks.session(), stack, selection, tally));
-    } else {
-      stacks.forEach(
-          selection,
-          0,
-          Long.MAX_VALUE,
-          row ->
-              tally.add(
-                  1, row.malformed() == null ? 0 : 1, row.id(), row.revision(), row.changedAt()));
+    for (ErrorStack stack : stacks.holding(selection)) {
+      if (!count(stacks.session(), stack, selection, tally)) {
+        new RowScan(stacks.session(), List.of(stack), selection, 0, Long.MAX_VALUE)
+            .forEach(
+                Long.MAX_VALUE,
+                row ->
+                    tally.add(
+                        1,
+                        row.malformed() == null ? 0 : 1,
+                        row.id(),
+                        row.revision(),
+                        row.changedAt()));
+      }
+    }
+    if (tally.rows == 0) {
+      stacks.refuseUnknownColumns(selection, 0);
     }
     String print = "%d %d %d %s".formatted(tally.rows, tally.ids, tally.revisions, tally.changed);
     return new Extent(tally.rows, tally.malformed, Digests.shortHash(print, 16));
   }
 
-  private static void count(Session session, ErrorStack stack, Selection selection, Tally tally) {
-    Syntax syntax = session.dialect().syntax();
-    List<String> conditions = new ArrayList<>(selection.conditions(syntax));
-    conditions.add(
-        "state in (%s)"
-            .formatted(
-                Sql.list(selection.states().stream().map(s -> syntax.text(s.label())).toList())));
-    session.forEach(
-        "select checks, count(*), count(malformed), sum(id), sum(revision), max(changed_at) as changed from %s where %s group by checks"
-            .formatted(stack.sql(session), String.join(" and ", conditions)),
-        row -> {
-          if (selection.matches(Reason.listOf(row.getString(1)))) {
-            tally.add(
-                row.getLong(2),
-                row.getLong(3),
-                row.getLong(4),
-                row.getLong(5),
-                Objects.requireNonNull(Timestamps.read(row, "changed")));
-          }
-        });
+  /** Counts in SQL, or returns false if that cannot be sure of some row. */
+  private static boolean count(
+      Session session, ErrorStack stack, Selection selection, Tally tally) {
+    RowSearch search = RowSearch.of(session, stack, selection);
+    return session
+        .first(
+            "select count(*), count(case when %s then 1 end), count(malformed), sum(id), sum(revision), max(changed_at) as changed from %s where %s"
+                .formatted(
+                    search.isCertain(), stack.sql(session), search.among(selection.states())),
+            row -> {
+              long rows = row.getLong(1);
+              boolean sure = rows == row.getLong(2);
+              if (sure && rows > 0) {
+                tally.add(
+                    rows,
+                    row.getLong(3),
+                    row.getLong(4),
+                    row.getLong(5),
+                    Objects.requireNonNull(Timestamps.read(row, "changed")));
+              }
+              return sure;
+            })
+        .orElseThrow();
   }
 }

@@ -2,15 +2,15 @@ package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.database.Batch;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
+import io.sluice.core.errorstack.Reason;
 import io.sluice.core.sql.Sql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,26 +38,35 @@ final class RowScan {
   RowScan(Session session, List<ErrorStack> stacks, Selection selection, long after, long wanted) {
     this.session = session;
     this.selection = selection;
-    Syntax syntax = session.dialect().syntax();
-    // The index on (state, id) gives rows in order only for one state at a time.
-    List<String> states =
-        selection.states().size() == ErrorState.values().length
-            ? List.of("true")
-            : selection.states().stream().map(s -> "state = " + syntax.text(s.label())).toList();
     for (ErrorStack stack : stacks) {
-      for (String state : states) {
-        cursors.add(new Cursor(stack, state, after, Math.min(wanted, Batch.ROWS)));
+      RowSearch search = RowSearch.of(session, stack, selection);
+      long batch = Math.min(wanted, Batch.ROWS);
+      if (search.possible().isEmpty() && wanted <= Batch.ROWS) {
+        // The index on (state, id) gives rows in order only for one state at a time.
+        for (ErrorState state : selection.states()) {
+          cursors.add(new Cursor(stack, Set.of(state), isIn(state), after, batch));
+        }
+      } else {
+        cursors.add(
+            new Cursor(stack, selection.states(), search.among(selection.states()), after, batch));
       }
     }
   }
 
+  private static String isIn(ErrorState state) {
+    return "state = '" + state.label() + "'";
+  }
+
   /** The next row, or null after the last. */
   @Nullable ErrorRow next() {
-    cursors.removeIf(cursor -> !cursor.fill());
-    return cursors.stream()
-        .min(Comparator.comparingLong(cursor -> cursor.rows.getFirst().id()))
-        .map(cursor -> cursor.rows.removeFirst())
-        .orElse(null);
+    Cursor first = null;
+    for (Cursor cursor : cursors) {
+      if (cursor.fill()
+          && (first == null || cursor.rows.getFirst().id() < first.rows.getFirst().id())) {
+        first = cursor;
+      }
+    }
+    return first == null ? null : first.rows.removeFirst();
   }
 
   /** Gives the next rows to the consumer, and returns how many there were. */
@@ -74,25 +83,27 @@ final class RowScan {
   }
 
   /**
-   * The rows of one stack in one state. It asks for one range of ids at a time, a wider one when
+   * The rows of one stack in some states. It asks for one range of ids at a time, a wider one when
    * the last had too few rows. Without that bound, planners read the whole table for the first
    * fifty.
    */
   private final class Cursor {
     private final ErrorStack stack;
-    private final String state;
-    private final List<String> filter;
+    private final Set<ErrorState> states;
+    private final String condition;
     private final Deque<ErrorRow> rows = new ArrayDeque<>();
     private final Deque<List<Long>> unread = new ArrayDeque<>();
     private long after;
     private long batch;
     private long range;
     private boolean exhausted;
+    private String lastReasonsJson = "[]";
+    private List<Reason> lastReasons = List.of();
 
-    Cursor(ErrorStack stack, String state, long after, long batch) {
+    Cursor(ErrorStack stack, Set<ErrorState> states, String condition, long after, long batch) {
       this.stack = stack;
-      this.state = state;
-      this.filter = selection.conditions(session.dialect().syntax());
+      this.states = states;
+      this.condition = condition;
       this.after = after;
       this.batch = batch;
       this.range = batch * GROWTH;
@@ -118,9 +129,15 @@ final class RowScan {
         return;
       }
       long next =
-          session.number(
-              "select min(id) from %s where %s and id > %d"
-                  .formatted(stack.sql(session), state, last));
+          states.stream()
+              .mapToLong(
+                  state ->
+                      session.number(
+                          "select min(id) from %s where %s and id > %d"
+                              .formatted(stack.sql(session), isIn(state), last)))
+              .filter(id -> id > 0)
+              .min()
+              .orElse(0);
       exhausted = next == 0;
       after = next - 1;
       range = Math.min(range * GROWTH, WIDEST_RANGE);
@@ -130,8 +147,7 @@ final class RowScan {
      * Finds the next ids, in groups that fit in memory, and says if more may follow up to the last.
      */
     private boolean fetch(long last) {
-      List<String> conditions = new ArrayList<>(List.of(state, "id > " + after, "id <= " + last));
-      conditions.addAll(filter);
+      List<String> conditions = List.of("id > " + after, "id <= " + last, condition);
       List<Sized> found =
           session.list(
               "select id, char_length(row_values) from %s where %s order by id limit %d"
@@ -150,11 +166,20 @@ final class RowScan {
       return full;
     }
 
+    /** Neighbours mostly have the same. */
+    private List<Reason> reasons(String json) {
+      if (!json.equals(lastReasonsJson)) {
+        lastReasons = List.copyOf(Reason.listOf(json));
+        lastReasonsJson = json;
+      }
+      return lastReasons;
+    }
+
     private void read(List<Long> ids) {
       long first = ids.get(0);
       long last = ids.get(ids.size() - 1);
-      List<String> conditions = new ArrayList<>(List.of(state, "id >= " + first, "id <= " + last));
-      conditions.addAll(filter);
+      List<String> conditions =
+          new ArrayList<>(List.of("id >= " + first, "id <= " + last, condition));
       if (last - first >= ids.size()) {
         conditions.add(
             "id in (%s)".formatted(Sql.list(ids.stream().map(String::valueOf).toList())));
@@ -164,7 +189,7 @@ final class RowScan {
               "select %s from %s where %s order by id"
                   .formatted(
                       ErrorRow.COLUMNS, stack.sql(session), String.join(" and ", conditions)),
-              row -> ErrorRow.read(stack.step(), row))
+              row -> ErrorRow.read(stack.step(), row, this::reasons))
           .stream()
           .filter(selection::matches)
           .forEach(rows::add);

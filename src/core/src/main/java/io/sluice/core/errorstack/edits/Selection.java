@@ -1,22 +1,17 @@
 package io.sluice.core.errorstack.edits;
 
 import io.sluice.core.SluiceException;
-import io.sluice.core.database.Syntax;
-import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.ErrorState;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.flow.Flows;
 import io.sluice.core.plan.Rule;
 import io.sluice.spi.yaml.Suggestions;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param check the name of a check that refused it
  * @param kind the kind of that check, or of any check that refused it
  * @param where values by input column; null stands for null or the empty string
+ * @param withMalformed false leaves out the rows that are or just were malformed
  */
 public record Selection(
     Set<ErrorState> states,
@@ -36,7 +32,8 @@ public record Selection(
     @Nullable String run,
     @Nullable String check,
     @Nullable String kind,
-    Map<String, @Nullable String> where) {
+    Map<String, @Nullable String> where,
+    boolean withMalformed) {
 
   public static final Set<ErrorState> OPEN_STATES = Set.of(ErrorState.REJECTED, ErrorState.HELD);
 
@@ -62,6 +59,21 @@ public record Selection(
       throw SluiceException.invalid(
           "'%s' is not a kind of reason. %s".formatted(kind, Suggestions.suggest(kind, KINDS)));
     }
+  }
+
+  public Selection(
+      Set<ErrorState> states,
+      List<Long> ids,
+      @Nullable String step,
+      @Nullable String run,
+      @Nullable String check,
+      @Nullable String kind,
+      Map<String, @Nullable String> where) {
+    this(states, ids, step, run, check, kind, where, true);
+  }
+
+  Selection withoutMalformed() {
+    return new Selection(states, ids, step, run, check, kind, where, false);
   }
 
   /** The rows with these ids, whatever their state. */
@@ -139,38 +151,16 @@ public record Selection(
         && (step == null || step.equals(row.step()))
         && (run == null || run.equals(row.run()) || run.equals(row.lastRun()))
         && matches(row.reasons())
+        && (withMalformed || !HiddenColumns.wasMalformed(row.malformed(), row.reasons()))
         && Columns.match(row.values(), where);
   }
 
-  boolean matches(List<Reason> reasons) {
+  private boolean matches(List<Reason> reasons) {
     return (check == null && kind == null) || reasons.stream().anyMatch(this::matches);
   }
 
   private boolean matches(Reason reason) {
     return (check == null || check.equals(reason.check()))
         && (kind == null || kind.equals(reason.kind()));
-  }
-
-  /** Conditions that every selected row meets, besides its state. {@link #matches} is exact. */
-  List<String> conditions(Syntax syntax) {
-    List<String> conditions = new ArrayList<>();
-    if (!ids.isEmpty()) {
-      conditions.add(
-          "id between %d and %d and id in (%s)"
-              .formatted(
-                  ids.get(0),
-                  ids.get(ids.size() - 1),
-                  ids.stream().map(String::valueOf).collect(Collectors.joining(", "))));
-    }
-    if (run != null) {
-      conditions.add(ErrorStack.isOfRun(syntax, run));
-    }
-    Stream.of(check, kind)
-        .filter(Objects::nonNull)
-        .forEach(name -> conditions.add(Columns.mayHold(syntax, "checks", name)));
-    where.values().stream()
-        .filter(value -> value != null && !value.isEmpty())
-        .forEach(value -> conditions.add(Columns.mayHold(syntax, "row_values", value)));
-    return conditions;
   }
 }

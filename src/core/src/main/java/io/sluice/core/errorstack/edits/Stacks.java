@@ -88,13 +88,10 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
         && new RunLog(session, run).mapping().equals(Optional.of(mapping.name()));
   }
 
-  /** A mistyped column matches no row, which must not pass for "there are none". */
-  void refuseUnknownColumns(Selection selection, long after) {
-    if (after > 0 || selection.where().isEmpty()) {
-      return;
-    }
+  /** The columns of some stacks' first and last rows. */
+  Set<String> sampledColumns(List<ErrorStack> stacks) {
     Set<String> columns = new LinkedHashSet<>();
-    for (ErrorStack stack : holding(selection)) {
+    for (ErrorStack stack : stacks) {
       for (String order : List.of("id", "id desc")) {
         session.stream(
             "select row_values from %s order by %s limit %d"
@@ -102,6 +99,15 @@ record Stacks(Session session, Mapping mapping, List<ErrorStack> all) {
             rows -> rows.forEach(row -> columns.addAll(Json.readRow(row.get(0)).keySet())));
       }
     }
+    return columns;
+  }
+
+  /** A mistyped column matches no row, which must not pass for "there are none". */
+  void refuseUnknownColumns(Selection selection, long after) {
+    if (after > 0 || selection.where().isEmpty()) {
+      return;
+    }
+    Set<String> columns = sampledColumns(holding(selection));
     for (String column : selection.where().keySet()) {
       if (!columns.isEmpty() && Columns.find(columns, column).isEmpty()) {
         throw SluiceException.invalid(

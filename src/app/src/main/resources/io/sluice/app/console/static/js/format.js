@@ -12,9 +12,19 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 /** @param {string} instant */
 export const time = (instant) => new Date(instant).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
+/** @param {string} instant */
+export function ago(instant) {
+  const minutes = Math.floor((Date.now() - Date.parse(instant)) / 60000);
+  const hours = Math.floor(minutes / 60);
+  return `${hours < 1 ? count(Math.max(1, minutes), "minute") : hours < 48 ? count(hours, "hour") : count(Math.floor(hours / 24), "day")} ago`;
+}
+
+/** @param {Api.Head} run */
+export const secondsOf = (run) => Math.max(0, ((run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at)) / 1000);
+
 /** @param {Api.Head} run */
 export function duration(run) {
-  const seconds = Math.max(0, ((run.ended_at ? Date.parse(run.ended_at) : Date.now()) - Date.parse(run.started_at)) / 1000);
+  const seconds = secondsOf(run);
   if (seconds < 60) {
     return `${seconds.toFixed(run.ended_at ? 1 : 0)} s`;
   }

@@ -10,7 +10,8 @@ import { errorsPage } from "./pages/errors.js";
 import { mappingPage } from "./pages/mapping.js";
 import { overviewPage } from "./pages/overview.js";
 import { runPage } from "./pages/run.js";
-import { button, empty, linkButton, message } from "./widgets.js";
+import { badge, button, empty, linkButton, message } from "./widgets.js";
+import { knowRoles, soleRole } from "./roles.js";
 
 /**
  * Draws into `root`, and resolves once there is something to see. `signal` tells when the page is left.
@@ -28,6 +29,8 @@ const ROUTES = [
 const main = part("page");
 let visit = new AbortController();
 let shownPath = "";
+/** @type {Promise<void> | null} Pages wait for it, since they depend on the roles. */
+let session = null;
 
 /** @param {unknown} error */
 function failure(error) {
@@ -49,7 +52,9 @@ async function navigate() {
       throw new Error("There is nothing at this address.");
     }
     const [pattern, page] = route;
-    await page({ root, name: decodeURIComponent(pattern.exec(path)?.[1] ?? ""), query: new URLSearchParams(query), signal });
+    session ??= showSession();
+ await session.catch((error) => { session = null; throw error; });
+ await page({ root, name: decodeURIComponent(pattern.exec(path)?.[1] ?? ""), query: new URLSearchParams(query), signal });
   } catch (error) {
     show(root, failure(error));
   }
@@ -69,10 +74,13 @@ async function navigate() {
 
 async function showSession() {
   /** @type {Api.Visitor} */
-  const { user, login } = await get("session");
+  const visitor = await get("session");
+ const { user, login } = visitor;
+ knowRoles(visitor);
   drafts.restore(user);
-  const signOut = h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out"));
-  show(part("session"), h("span", { title: "Edits are recorded under this name" }, user), login && signOut);
+  const role = soleRole();
+ const signOut = h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out"));
+  show(part("session"), h("span", { title: "Edits are recorded under this name" }, user), login && role && badge("role", role), login && signOut);
 }
 
 const opened = sessionStorage.getItem("opened");
@@ -82,4 +90,4 @@ if (opened && !location.hash) {
 }
 drafts.addEventListener("change", showRefusals);
 addEventListener("hashchange", navigate);
-await Promise.allSettled([navigate(), showSession()]);
+await navigate();

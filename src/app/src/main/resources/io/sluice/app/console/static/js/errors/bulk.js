@@ -61,8 +61,9 @@ async function counted({ stack, measure }) {
 /** @param {Target} target */
 async function askForValue(target) {
   const state = await counted(target);
-  const blamed = target.sample.flatMap((row) => row.faulty)[0];
-  const columns = [...new Set(target.sample.flatMap((row) => row.columns))];
+  const columns = [...new Set(target.sample.flatMap((row) => row.columns.filter((name) => !row.hidden.includes(name))))];
+ const blamed = target.sample.flatMap((row) => row.faulty).find((name) => columns.includes(name));
+  
   const choice = { column: blamed ?? columns[0] ?? "", to: "value" };
   /** @type {(name: "column" | "to", options: string[][]) => View} */
   const select = (name, options) =>

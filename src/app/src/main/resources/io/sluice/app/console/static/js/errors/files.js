@@ -9,6 +9,7 @@ import { count } from "../format.js";
 import { button, notice, quiet } from "../widgets.js";
 import { report } from "./undo.js";
 import { changeLine } from "./values.js";
+import { isAtLeast } from "../roles.js";
 
 const ADVICE =
   "Changed cells become fixes, and “discard” in the column sluice:action closes a row. You see the changes before they are made.";
@@ -80,6 +81,6 @@ export function fileButtons(stack, filter) {
     "div",
     { class: "row" },
     exports,
-    button("Import…", () => askForFile(stack)),
+    isAtLeast("steward", stack.mapping) && button("Import…", () => askForFile(stack)),
   );
 }

@@ -29,7 +29,7 @@ export function reasonsList({ mapping, open, steps }, filter) {
   };
   const sections = steps.map(({ step, reasons, held }) => [
     h("h3", {}, `Step ${step}`),
-    reasons.map(({ kind, check, rows, example }) => entry({ step, kind, check }, check, rows, `${kind} · ${example}`)),
+    reasons.map(({ kind, check, rows, example }) => entry({ step, kind, check }, check, rows, example ? `${kind} · ${example}` : kind)),
     held > 0 && entry({ step, state: "held" }, "Held", held, "with their semantic key or unit"),
   ]);
   const found = steps.reduce((sum, step) => sum + step.found, 0);

@@ -12,8 +12,9 @@ import { pressKey } from "./keys.js";
 import { Sheet } from "./sheet.js";
 import { isOpen } from "./stack.js";
 import { showStory } from "./story.js";
-import { asTyped, fromClipboard, shown, toClipboard } from "./values.js";
+import { asTyped, fromClipboard, hiddenValue, shown, toClipboard } from "./values.js";
 import { why } from "./why.js";
+import { isAtLeast } from "../roles.js";
 
 export class Grid {
   /** @type {{ current: HTMLTextAreaElement | null }} */
@@ -129,7 +130,7 @@ export class Grid {
     const checked = open.every((row) => this.#ticked.has(row.id));
     /** @param {Event} event */
     const onchange = (event) => this.#tick(open, control(event).checked);
-    return open.length > 0 && h("input", { type: "checkbox", "aria-label": label, tabindex, checked, onchange });
+    return open.length > 0 && isAtLeast("steward", this.sheet.stack.mapping) && h("input", { type: "checkbox", "aria-label": label, tabindex, checked, onchange });
   }
 
   /**
@@ -155,6 +156,7 @@ export class Grid {
     const current = place.line === sheet.cursor.line && place.column === sheet.cursor.column;
     const states = [
       faulty && "faulty",
+ row.hidden.includes(name) && "hidden",
       changed && "changed",
       marked && "marked",
       Boolean(draft) && (draft?.refusal ? "refused" : "saving"),
@@ -183,7 +185,7 @@ export class Grid {
       ondblclick: () => sheet.editor ?? this.#go(() => sheet.edit(false)),
     };
     const label = `${name} of row ${row.id}${faulty ? ", at fault" : ""}`;
-    return h("td", attributes, h("span", {}, row.columns.includes(name) && shown(value)), current && this.#textField(label));
+    return h("td", attributes, h("span", {}, row.hidden.includes(name) ? hiddenValue() : row.columns.includes(name) && shown(value)), current && this.#textField(label));
   }
 
   /** @param {string} label */

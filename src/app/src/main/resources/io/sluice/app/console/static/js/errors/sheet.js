@@ -5,6 +5,7 @@ import { count } from "../format.js";
 import { drafts } from "./drafts.js";
 import { isOpen } from "./stack.js";
 import { asTyped } from "./values.js";
+import { isAtLeast } from "../roles.js";
 
 /** @typedef {{ line: number, column: number }} Place */
 /** @typedef {{ id: string, column: string }} Cell */
@@ -72,7 +73,8 @@ export class Sheet {
   /** @param {Place} place */
   isEditable({ line, column }) {
     const [row, name] = [this.rows[line], this.columns[column]];
-    return row !== undefined && name !== undefined && isOpen(row) && row.columns.includes(name);
+    const open = row !== undefined && name !== undefined && isOpen(row) && row.columns.includes(name);
+ return open && !row.hidden.includes(name) && isAtLeast("steward", this.stack.mapping);
   }
 
   /** The marked places, line by line. */
@@ -154,7 +156,7 @@ export class Sheet {
     });
     const outside = cells.filter(({ place }) => !this.isEditable(place)).length;
     if (outside > 0) {
-      throw new Error(`Nothing was changed: ${count(outside, "cell")} would lie outside the open rows of this table.`);
+      throw new Error(`Nothing was changed: ${count(outside, "cell")} would lie outside the open rows that you may edit.`);
     }
     this.moveTo({ line: top, column: left });
     this.moveTo(cells.at(-1)?.place ?? this.cursor, true);
@@ -166,8 +168,7 @@ export class Sheet {
   }
 
   copy() {
-    return this.marked().map((line) => line.map((place) => this.valueAt(place)));
-  }
+    return this.marked().map((line) => line.map((place) => this.valueAt(place))); }
 
   /** Copies the first marked line into the others or, if only one is marked, the line above into it. */
   fillDown() {

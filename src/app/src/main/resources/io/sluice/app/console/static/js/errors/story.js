@@ -11,6 +11,7 @@ import { asSeen, isOpen } from "./stack.js";
 import { takeBack } from "./undo.js";
 import { changeLine, valuesTable } from "./values.js";
 import { vouchButton } from "./vouch.js";
+import { isAtLeast } from "../roles.js";
 
 /** @type {Record<string, string>} */
 const ACTIONS = { fix: "Fixed", discard: "Discarded", undo: "Taken back" };
@@ -43,7 +44,7 @@ export async function showStory(stack, id) {
   const actions = h(
     "footer",
     { class: "row", onclick: () => dialog.close() },
-    undoable && button("Take back the last edit", () => takeBack(stack, asSeen([row]))),
+    undoable && isAtLeast("steward", stack.mapping) && button("Take back the last edit", () => takeBack(stack, asSeen([row]))),
     vouchButton(stack, row),
   );
   const content = h(

@@ -16,6 +16,8 @@ export function shown(value) {
   return value.replace(/^ +| +$/g, (spaces) => "␣".repeat(spaces.length)).replace(/\r\n?|\n/g, "↵");
 }
 
+export const hiddenValue = () => h("span", { class: "absent", title: "Hidden from your role" }, "hidden");
+
 /** @param {string | null} value */
 export const code = (value) => h("code", {}, shown(value));
 
@@ -68,7 +70,7 @@ export function valuesTable(row) {
       "tr",
       { class: row.faulty.includes(column) ? "faulty" : null },
       h("th", { scope: "row" }, column),
-      h("td", {}, code(row.row[column] ?? null)),
+      h("td", {}, row.hidden.includes(column) ? hiddenValue() : code(row.row[column] ?? null)),
     );
   return h("table", { class: "values" }, h("tbody", {}, row.columns.map(line)));
 }

@@ -8,6 +8,7 @@ import { button } from "../widgets.js";
 import { asSeen } from "./stack.js";
 import { report } from "./undo.js";
 import { valuesTable } from "./values.js";
+import { isAtLeast } from "../roles.js";
 
 const MALFORMED = {
   verb: "Declare it whole",
@@ -29,5 +30,6 @@ export function vouchButton(stack, row, attributes) {
     verb,
     act: async () => report(stack, await stack.change("fix", () => ({ ...asSeen([current()]), whole: true }))),
   });
-  return row.doubt && button(`${verb}…`, () => stack.inTurn(() => ask(question)), attributes);
+  const allowed = isAtLeast("steward", stack.mapping) && !(row.doubt === "malformed" && row.hidden.length > 0);
+ return row.doubt && allowed && button(`${verb}…`, () => stack.inTurn(() => ask(question)), attributes);
 }

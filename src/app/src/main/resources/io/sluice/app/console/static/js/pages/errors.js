@@ -16,6 +16,7 @@ import { errorsLink, homeLink, mappingLink } from "../links.js";
 import { complain } from "../notices.js";
 import { button, empty, linkButton, message, notice, quiet, trail } from "../widgets.js";
 import { mappingHeading } from "./heading.js";
+import { isAtLeast } from "../roles.js";
 
 /** @type {(name: string, filter: Filter, after: string | null) => View} */
 function nothing(name, filter, after) {
@@ -90,7 +91,7 @@ export async function errorsPage({ root, name, query, signal }) {
       "section",
       { class: "card", "aria-label": "Rows" },
       h("header", { class: "row spread" }, filterBar(name, filter), fileButtons(stack, filter)),
-      (rows.length > 0 || stack.edits.length > 0) && bulkBar({ stack, rows, filter, ticked }),
+      (rows.length > 0 || stack.edits.length > 0) && isAtLeast("steward", name) && bulkBar({ stack, rows, filter, ticked }),
       tables(rows),
       rows.length > 0 ? h("footer", { class: "row spread" }, quiet(`${count(rows.length, "row")} on this page`), paging) : none,
     );

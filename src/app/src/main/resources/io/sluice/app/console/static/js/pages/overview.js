@@ -1,4 +1,4 @@
-// Every mapping, and the latest runs.
+// What needs attention, every mapping, and the latest runs.
 
 /** @import { Column } from "../widgets.js" */
 import { get } from "../api.js";
@@ -9,7 +9,9 @@ import { poll } from "../poll.js";
 import { startButton } from "../run/actions.js";
 import { runsChart, runsTable } from "../run/history.js";
 import { reviewsCard } from "../run/reviews.js";
-import { badge, card, empty, message, notice, quiet, table, trail } from "../widgets.js";
+import { badge, card, empty, quiet, table, trail } from "../widgets.js";
+import { roleOn } from "../roles.js";
+import { attentionCard, backlogCard } from "./attention.js";
 
 /** @typedef {Api.MappingState | Api.MappingFault} Listed */
 
@@ -21,7 +23,7 @@ const runLine = (run) =>
 function lastRun(mapping) {
   const last = mapping.last_run;
   if ("error" in mapping) {
-    return h("div", { class: "lines" }, notice("error", message(mapping.error)), last && runLine(last));
+    return h("div", { class: "lines" }, h("div", {}, badge("error", "cannot run")), last && runLine(last));
   }
   const failed = mapping.failed_run;
   return last ? h("div", { class: "lines" }, runLine(last), failed && failed.run !== last.run && runLine(failed)) : quiet("Never run");
@@ -38,21 +40,22 @@ const targets = ({ steps }) => quiet([...new Set(steps.flatMap((step) => step.ta
 const COLUMNS = [
   ["Mapping", ({ name }) => h("a", { href: mappingLink(name) }, h("strong", {}, name)), "name"],
   ["Targets", (mapping) => "steps" in mapping && targets(mapping)],
-  ["Last run", lastRun],
+  ["Your role", ({ name }) => quiet(roleOn(name))],
+ ["Last run", lastRun],
   ["Error stack", (mapping) => "open" in mapping && openRows(mapping)],
   [h("span", { class: "unseen" }, "Start"), (mapping) => "params" in mapping && startButton(mapping, "run"), "number"],
 ];
 
 /**
  * Where a database is down, the mappings say so, and are still worth showing.
- * @returns {Promise<[Listed[], Api.Run[], Api.Review[]]>}
+ * @returns {Promise<[Listed[], Api.Run[], Api.Review[], Api.Attention]>}
  */
 async function load() {
   /** @type {<Item>(list: Promise<Item[]>) => Promise<Item[]>} */
   const orNone = (list) => list.catch(() => []);
   /** @type {[Promise<Listed[]>, Promise<Api.Run[]>, Promise<Api.Review[]>]} */
   const [mappings, runs, reviews] = [get("mappings"), get("runs", { limit: 20 }), get("reviews")];
-  return Promise.all([mappings, orNone(runs), orNone(reviews)]);
+  return Promise.all([mappings, orNone(runs), orNone(reviews), get("attention")]);
 }
 
 /** @type {import("../main.js").Page} */
@@ -62,13 +65,14 @@ export function overviewPage({ root, signal }) {
   return poll(signal, {
     load,
     isLive: ([, runs]) => runs.some((run) => run.status === "running"),
-    draw: ([mappings, runs, reviews]) =>
+    draw: ([mappings, runs, reviews, attention]) =>
       show(
         root,
         h("h1", {}, "Mappings"),
-        reviewsCard(reviews),
+        attentionCard({ mappings, runs, reviews, attention }),
+ reviewsCard(reviews),
+ h("div", { class: "beside" }, backlogCard(attention.open), runsChart(runs)),
         h("section", { class: "card" }, mappings.length > 0 ? table(COLUMNS, mappings, ({ name }) => name) : none),
-        runsChart(runs),
         runs.length > 0 && card("Latest runs", null, runsTable(runs, { withMapping: true })),
       ),
   });

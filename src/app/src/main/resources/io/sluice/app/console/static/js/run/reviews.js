@@ -10,6 +10,7 @@ import { count, time } from "../format.js";
 import { errorsLink, runLink } from "../links.js";
 import { pollNow } from "../poll.js";
 import { button, card, table } from "../widgets.js";
+import { isAtLeast } from "../roles.js";
 
 /** @type {(review: Api.Review, decision: "replay" | "discard") => Promise<void>} */
 async function complete(review, decision) {
@@ -32,7 +33,7 @@ async function discard(review) {
 }
 
 /** @param {Api.Review} review */
-const decisions = (review) =>
+const decisions = (review) => isAtLeast("steward", review.mapping) &&
   h(
     "div",
     { class: "row" },

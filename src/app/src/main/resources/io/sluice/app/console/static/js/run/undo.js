@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { count } from "../format.js";
 import { runLink } from "../links.js";
 import { button, message, notice } from "../widgets.js";
+import { isAtLeast } from "../roles.js";
 
 /** @type {(run: Api.Head, dry: boolean) => Promise<Api.Run>} */
 const undo = (run, dry) => post(`${runPath(run.run)}/undo`, { dry_run: dry });
@@ -41,7 +42,7 @@ async function askToUndo(run) {
 }
 
 /** @type {(run: Api.RunDetail) => View} */
-export const undoButton = (run) => run.undoable_until && button("Undo", () => askToUndo(run));
+export const undoButton = (run) => run.undoable_until && isAtLeast("operator", run.mapping) && button("Undo", () => askToUndo(run));
 
 /** @type {(run: Api.RunDetail) => View} */
 export const undoneNotice = (run) => run.undone_by && notice("warning", message(`Run ${run.undone_by} has undone this one.`));
