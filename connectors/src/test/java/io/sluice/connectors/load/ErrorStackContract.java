@@ -81,6 +81,18 @@ abstract class ErrorStackContract extends LoadCase {
     assertSelects("id", "30", 1);
   }
 
+  @Test
+  void onlyARowThatGetsItsValuesBackCeasesToBeEdited() {
+    sql(SMALL);
+    sluice.step(FILE_TO_T);
+    sluice.csv("id,n", "1,77", "2,88", "3,77");
+    sluice.run();
+    sluice.editor().fix(Selection.OPEN, Map.of("n", "1"), false);
+    sluice.editor().fix(Selection.OPEN, Map.of("n", "77"), false);
+
+    assertThat(sluice.errors()).extracting(ErrorRow::edited).containsExactly(false, true, false);
+  }
+
   private void assertSelects(String column, String value, int rows) {
     Selection selection =
         new Selection(

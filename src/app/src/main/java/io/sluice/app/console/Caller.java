@@ -8,8 +8,10 @@ import io.sluice.core.project.Project;
 import java.security.Principal;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.springframework.security.oauth2.client.authentication.OAuth2AuthenticationToken;
 
@@ -47,6 +49,25 @@ record Caller(Project project, String name, List<Grant> grants) {
   /** Also mappings that are gone, and have left runs. */
   boolean seesAll() {
     return sees(Grant.OTHERS);
+  }
+
+  /** Every mapping, and every column. */
+  boolean seesEverything() {
+    return seesAll()
+        && (project.folder().settings().console().hidden().isEmpty()
+            || roles().values().stream().allMatch(Role.OPERATOR::equals));
+  }
+
+  /** By the mappings that any grant names, {@link Grant#OTHERS} among them. */
+  Map<String, Role> roles() {
+    Map<String, Role> roles = new TreeMap<>();
+    grants.forEach(
+        grant ->
+            grant
+                .roles()
+                .keySet()
+                .forEach(mapping -> roles.put(mapping, roleOn(mapping).orElseThrow())));
+    return roles;
   }
 
   /** Those of the project's that the caller has a role on. */

@@ -13,6 +13,8 @@ import io.sluice.core.project.Project;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.RunJson;
+import io.sluice.core.run.RunResult;
+import io.sluice.core.run.RunStepJob;
 import io.sluice.core.run.RunSummary;
 import java.util.List;
 import java.util.Objects;
@@ -64,19 +66,13 @@ class Concealment {
   }
 
   RunJson.Head cover(Caller caller, RunSummary run) {
-    return hidesMessages(caller, run.mapping()) ? cover(run.json()) : run.json();
+    return run.message() != null && hidesMessages(caller, run.id())
+        ? cover(run.json())
+        : run.json();
   }
 
   RunJson cover(Caller caller, RunJson run) {
-    boolean hides =
-        hidesMessages(caller, run.head().mapping())
-            || run.steps().stream()
-                .flatMap(step -> step.counted().notes().stream())
-                .filter(Concealment::namesRun)
-                .flatMap(
-                    note -> new AuditTrail(project).find(String.valueOf(note.value())).stream())
-                .anyMatch(started -> hidesMessages(caller, started.mapping()));
-    return hides
+    return hidesMessages(caller, run.head().run())
         ? new RunJson(
             cover(run.head()),
             run.startedBy(),
@@ -85,8 +81,25 @@ class Concealment {
         : run;
   }
 
-  /** A message about a run may quote any value of any row. */
-  boolean hidesMessages(Caller caller, String mapping) {
+  /**
+   * A run's messages may quote any value of any row, and the messages of the runs that it calls.
+   */
+  private boolean hidesMessages(Caller caller, String runId) {
+    if (caller.seesEverything()) {
+      return false;
+    }
+    AuditTrail trail = new AuditTrail(project);
+    RunSummary run = trail.find(runId).orElse(null);
+    if (run == null || hidesValues(caller, run.mapping())) {
+      return true;
+    }
+    RunResult result = trail.result(run);
+    return result.steps().stream()
+        .flatMap(step -> RunStepJob.calledRun(result, step.name()).stream())
+        .anyMatch(called -> hidesMessages(caller, called));
+  }
+
+  private boolean hidesValues(Caller caller, String mapping) {
     Optional<Role> role = caller.roleOn(mapping);
     if (role.isEmpty()) {
       return true;

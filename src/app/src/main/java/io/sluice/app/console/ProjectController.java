@@ -2,12 +2,12 @@ package io.sluice.app.console;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.google.common.collect.Maps;
 import io.sluice.core.SluiceException;
 import io.sluice.core.errorstack.edits.ErrorReader;
 import io.sluice.core.errorstack.edits.StepSummary;
 import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
-import io.sluice.core.mapping.Grant;
 import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.Role;
 import io.sluice.core.project.Project;
@@ -15,7 +15,6 @@ import io.sluice.core.run.RunJson;
 import io.sluice.core.run.RunListing;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -66,13 +65,7 @@ class ProjectController {
   @Requires(value = Role.VIEWER, filters = true)
   @GetMapping("/session")
   Visitor session(@RequestAttribute Caller caller) {
-    Map<String, String> roles = new TreeMap<>();
-    for (Grant grant : caller.grants()) {
-      grant
-          .roles()
-          .keySet()
-          .forEach(name -> roles.put(name, caller.roleOn(name).orElseThrow().keyword()));
-    }
+    Map<String, String> roles = Maps.transformValues(caller.roles(), Role::keyword);
     return new Visitor(caller.name(), project.folder().settings().console().hasLogin(), roles);
   }
 

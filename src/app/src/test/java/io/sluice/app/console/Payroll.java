@@ -28,6 +28,7 @@ final class Payroll {
         hidden:
           payroll: {steward: [salary], viewer: [name]}
           notes: {viewer: [bdoy]}
+          audit: {viewer: [salary]}
       """;
 
   private Payroll() {}
@@ -36,6 +37,9 @@ final class Payroll {
   static Shop shop(Path folder, String more) throws IOException {
     new Shell(folder)
         .write("mappings/payroll.yaml", MAPPING)
+        .write(
+            "mappings/audit.yaml",
+            "steps: [{name: check, sql: \"select cast(salary || 'x' as int) from pay\", on_failure: suspend}]")
         .write(
             "pay.csv",
             """

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.mapping.Role;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -271,6 +272,20 @@ class RolesTest {
     assertThat(fixed.get("hidden").toString()).isEqualTo("[\"Salary\"]");
     assertThat(as("admin").get(ERRORS + "/" + idOf(5)).json().at("/row/Salary").asText())
         .isEqualTo("7391005");
+  }
+
+  @Slow
+  @Test
+  void aRunDoesNotPassOnTheMessageOfOneThatItHasCalled() throws InterruptedException {
+    shop.shell
+        .write("mappings/month.yaml", "steps: [{name: audit, run: audit}]")
+        .write("mappings/year.yaml", "steps: [{name: month, run: month}]");
+    String run = shop.run("year").run().id();
+    for (String path :
+        List.of("/api/mappings/year", "/api/runs?mapping=year", "/api/runs/" + run)) {
+      assertThat(as("operator").get(path).body()).contains("7391001x");
+      assertThat(as("viewer").get(path).body()).contains("suspended").doesNotContain("7391001x");
+    }
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -55,6 +56,10 @@ final class EditLog {
   static final String DECLARES_WHOLE =
       "action = 'fix' and old_malformed is not null and new_malformed is null";
 
+  /** That a fix is its row's first since a run judged it. */
+  private static final String IS_FIRST =
+      "old_state is not null and (old_fixed_at is null or old_fixed_at <> old_changed_at)";
+
   private static final Map<String, String> FIX =
       Map.of(
           "row_values", "s.new_values",
@@ -75,7 +80,8 @@ final class EditLog {
   private final Set<String> fixedSteps = new HashSet<>();
   private final Set<String> discardedSteps = new HashSet<>();
 
-  private boolean fixesAgain;
+  /** The ids of the edited rows whose values this edit changes again. */
+  private final LongSummaryStatistics changedAgain = new LongSummaryStatistics();
 
   EditLog(Stacks stacks, String user) {
     this.stacks = stacks;
@@ -90,13 +96,13 @@ final class EditLog {
     return """
         select * from (
           select error_id, edited_at, old_values, old_malformed, row_number() over (partition by error_id order by revision desc) as nth
-          from %s where mapping = %s and error_id in (%s) and action = 'fix'
-            and old_state is not null and (old_fixed_at is null or old_fixed_at <> old_changed_at)) firsts
+          from %s where mapping = %s and error_id in (%s) and action = 'fix' and %s) firsts
         where nth = 1"""
         .formatted(
             session.database().work("error_edits"),
             session.dialect().syntax().text(stacks.mapping().name()),
-            ids);
+            ids,
+            IS_FIRST);
   }
 
   String id() {
@@ -105,7 +111,9 @@ final class EditLog {
 
   void fix(ErrorRow row, Map<String, @Nullable String> values, boolean whole) {
     fixedSteps.add(row.step());
-    fixesAgain |= row.edited();
+    if (row.edited() && !values.equals(row.values())) {
+      changedAgain.accept(row.id());
+    }
     add(row, "fix", Json.write(row.values()), Json.write(values), whole ? null : row.malformed());
   }
 
@@ -135,7 +143,7 @@ final class EditLog {
     for (ErrorStack stack : stacks.all()) {
       if (fixedSteps.contains(stack.step())) {
         update(stack, "fix", FIX);
-        if (fixesAgain) {
+        if (changedAgain.getCount() > 0) {
           unmarkRestored(stack);
         }
         stack.fixed(session);
@@ -150,15 +158,29 @@ final class EditLog {
   /** A row whose values are again those that a run judged no longer counts as edited. */
   private void unmarkRestored(ErrorStack stack) {
     Syntax syntax = session.dialect().syntax();
-    String changed =
-        "select error_id from %s where edit_id = %s and old_values <> new_values"
-            .formatted(session.database().work("error_edits"), syntax.text(id));
+    // One pass: statistics know nothing of this edit, so a join of the history with itself would be
+    // nested loops.
+    String firstFixes =
+        """
+        (select * from (
+          select error_id, edited_at, old_values, old_malformed, case when %3$s then 1 else 0 end as is_first,
+            row_number() over (partition by error_id order by case when %3$s then 0 else 1 end, revision desc) as nth,
+            max(case when edit_id = %4$s and old_values <> new_values then 1 else 0 end) over (partition by error_id) as is_changed
+          from %1$s where mapping = %2$s and error_id between %5$s and %6$s and action = 'fix') fixes
+        where nth = 1 and is_first = 1 and is_changed = 1)"""
+            .formatted(
+                session.database().work("error_edits"),
+                syntax.text(stack.mapping()),
+                IS_FIRST,
+                syntax.text(id),
+                changedAgain.getMin(),
+                changedAgain.getMax());
     // The time of an earlier fix, not none: runs work out anew the keys of rows that have one.
     session.execute(
         syntax.update(
             stack.sql(session),
             Map.of("fixed_at", "s.edited_at"),
-            "(" + firstFixes(stacks, changed) + ")",
+            firstFixes,
             "t.id = s.error_id and t.row_values = s.old_values and (t.malformed is null) = (s.old_malformed is null)"));
   }
 

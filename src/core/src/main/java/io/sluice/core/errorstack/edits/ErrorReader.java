@@ -4,8 +4,9 @@ import io.sluice.core.database.Batch;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.ErrorStack;
+import io.sluice.core.mapping.CheckStep;
+import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.SqlStep;
 import io.sluice.core.mapping.Step;
 import io.sluice.core.position.Renames;
 import io.sluice.core.project.Project;
@@ -115,7 +116,7 @@ public final class ErrorReader {
                 !stacks.all().isEmpty()
                     && stacks.sampledColumns(stacks.all()).stream().noneMatch(sought::hides))
         && mapping.steps().stream()
-            .filter(step -> !(step instanceof SqlStep))
+            .filter(step -> step instanceof LoadStep || step instanceof CheckStep)
             .allMatch(step -> lacksColumn(mapping, step.name(), sources, sought));
   }
 

@@ -10,8 +10,8 @@ import { errorsPage } from "./pages/errors.js";
 import { mappingPage } from "./pages/mapping.js";
 import { overviewPage } from "./pages/overview.js";
 import { runPage } from "./pages/run.js";
-import { badge, button, empty, linkButton, message } from "./widgets.js";
 import { knowRoles, soleRole } from "./roles.js";
+import { badge, button, empty, linkButton, message } from "./widgets.js";
 
 /**
  * Draws into `root`, and resolves once there is something to see. `signal` tells when the page is left.
@@ -53,8 +53,11 @@ async function navigate() {
     }
     const [pattern, page] = route;
     session ??= showSession();
- await session.catch((error) => { session = null; throw error; });
- await page({ root, name: decodeURIComponent(pattern.exec(path)?.[1] ?? ""), query: new URLSearchParams(query), signal });
+    await session.catch((error) => {
+      session = null;
+      throw error;
+    });
+    await page({ root, name: decodeURIComponent(pattern.exec(path)?.[1] ?? ""), query: new URLSearchParams(query), signal });
   } catch (error) {
     show(root, failure(error));
   }
@@ -75,12 +78,17 @@ async function navigate() {
 async function showSession() {
   /** @type {Api.Visitor} */
   const visitor = await get("session");
- const { user, login } = visitor;
- knowRoles(visitor);
+  const { user, login } = visitor;
+  knowRoles(visitor);
   drafts.restore(user);
   const role = soleRole();
- const signOut = h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out"));
-  show(part("session"), h("span", { title: "Edits are recorded under this name" }, user), login && role && badge("role", role), login && signOut);
+  const signOut = h("form", { method: "post", action: "logout" }, h("button", { class: "link" }, "Sign out"));
+  show(
+    part("session"),
+    h("span", { title: "Edits are recorded under this name" }, user),
+    login && role && badge("role", role),
+    login && signOut,
+  );
 }
 
 const opened = sessionStorage.getItem("opened");

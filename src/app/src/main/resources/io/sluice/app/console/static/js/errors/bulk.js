@@ -62,8 +62,8 @@ async function counted({ stack, measure }) {
 async function askForValue(target) {
   const state = await counted(target);
   const columns = [...new Set(target.sample.flatMap((row) => row.columns.filter((name) => !row.hidden.includes(name))))];
- const blamed = target.sample.flatMap((row) => row.faulty).find((name) => columns.includes(name));
-  
+  const blamed = target.sample.flatMap((row) => row.faulty).find((name) => columns.includes(name));
+
   const choice = { column: blamed ?? columns[0] ?? "", to: "value" };
   /** @type {(name: "column" | "to", options: string[][]) => View} */
   const select = (name, options) =>

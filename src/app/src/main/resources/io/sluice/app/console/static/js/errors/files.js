@@ -6,10 +6,10 @@
 import { ask } from "../dialog.js";
 import { control, h } from "../dom.js";
 import { count } from "../format.js";
+import { isAtLeast } from "../roles.js";
 import { button, notice, quiet } from "../widgets.js";
 import { report } from "./undo.js";
 import { changeLine } from "./values.js";
-import { isAtLeast } from "../roles.js";
 
 const ADVICE =
   "Changed cells become fixes, and “discard” in the column sluice:action closes a row. You see the changes before they are made.";
@@ -77,10 +77,5 @@ function askForFile(stack) {
 /** @type {(stack: Stack, filter: Filter) => View} */
 export function fileButtons(stack, filter) {
   const exports = ["xlsx", "csv"].map((format) => button(`Export .${format}`, () => stack.export(filter, format)));
-  return h(
-    "div",
-    { class: "row" },
-    exports,
-    isAtLeast("steward", stack.mapping) && button("Import…", () => askForFile(stack)),
-  );
+  return h("div", { class: "row" }, exports, isAtLeast("steward", stack.mapping) && button("Import…", () => askForFile(stack)));
 }

@@ -6,6 +6,7 @@
 /** @import { Stack } from "./stack.js" */
 import { classes, control, h } from "../dom.js";
 import { complain } from "../notices.js";
+import { isAtLeast } from "../roles.js";
 import { button } from "../widgets.js";
 import { drafts } from "./drafts.js";
 import { pressKey } from "./keys.js";
@@ -14,7 +15,6 @@ import { isOpen } from "./stack.js";
 import { showStory } from "./story.js";
 import { asTyped, fromClipboard, hiddenValue, shown, toClipboard } from "./values.js";
 import { why } from "./why.js";
-import { isAtLeast } from "../roles.js";
 
 export class Grid {
   /** @type {{ current: HTMLTextAreaElement | null }} */
@@ -130,7 +130,11 @@ export class Grid {
     const checked = open.every((row) => this.#ticked.has(row.id));
     /** @param {Event} event */
     const onchange = (event) => this.#tick(open, control(event).checked);
-    return open.length > 0 && isAtLeast("steward", this.sheet.stack.mapping) && h("input", { type: "checkbox", "aria-label": label, tabindex, checked, onchange });
+    return (
+      open.length > 0 &&
+      isAtLeast("steward", this.sheet.stack.mapping) &&
+      h("input", { type: "checkbox", "aria-label": label, tabindex, checked, onchange })
+    );
   }
 
   /**
@@ -156,7 +160,7 @@ export class Grid {
     const current = place.line === sheet.cursor.line && place.column === sheet.cursor.column;
     const states = [
       faulty && "faulty",
- row.hidden.includes(name) && "hidden",
+      row.hidden.includes(name) && "hidden",
       changed && "changed",
       marked && "marked",
       Boolean(draft) && (draft?.refusal ? "refused" : "saving"),
@@ -185,7 +189,12 @@ export class Grid {
       ondblclick: () => sheet.editor ?? this.#go(() => sheet.edit(false)),
     };
     const label = `${name} of row ${row.id}${faulty ? ", at fault" : ""}`;
-    return h("td", attributes, h("span", {}, row.hidden.includes(name) ? hiddenValue() : row.columns.includes(name) && shown(value)), current && this.#textField(label));
+    return h(
+      "td",
+      attributes,
+      h("span", {}, row.hidden.includes(name) ? hiddenValue() : row.columns.includes(name) && shown(value)),
+      current && this.#textField(label),
+    );
   }
 
   /** @param {string} label */

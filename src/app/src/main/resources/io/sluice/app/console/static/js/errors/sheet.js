@@ -2,10 +2,10 @@
 
 /** @import { Stack } from "./stack.js" */
 import { count } from "../format.js";
+import { isAtLeast } from "../roles.js";
 import { drafts } from "./drafts.js";
 import { isOpen } from "./stack.js";
 import { asTyped } from "./values.js";
-import { isAtLeast } from "../roles.js";
 
 /** @typedef {{ line: number, column: number }} Place */
 /** @typedef {{ id: string, column: string }} Cell */
@@ -74,7 +74,7 @@ export class Sheet {
   isEditable({ line, column }) {
     const [row, name] = [this.rows[line], this.columns[column]];
     const open = row !== undefined && name !== undefined && isOpen(row) && row.columns.includes(name);
- return open && !row.hidden.includes(name) && isAtLeast("steward", this.stack.mapping);
+    return open && !row.hidden.includes(name) && isAtLeast("steward", this.stack.mapping);
   }
 
   /** The marked places, line by line. */
@@ -168,7 +168,8 @@ export class Sheet {
   }
 
   copy() {
-    return this.marked().map((line) => line.map((place) => this.valueAt(place))); }
+    return this.marked().map((line) => line.map((place) => this.valueAt(place)));
+  }
 
   /** Copies the first marked line into the others or, if only one is marked, the line above into it. */
   fillDown() {

@@ -6,12 +6,12 @@ import { newDialog } from "../dialog.js";
 import { h, show } from "../dom.js";
 import { count, time } from "../format.js";
 import { runLink } from "../links.js";
+import { isAtLeast } from "../roles.js";
 import { badge, button, notice, quiet } from "../widgets.js";
 import { asSeen, isOpen } from "./stack.js";
 import { takeBack } from "./undo.js";
 import { changeLine, valuesTable } from "./values.js";
 import { vouchButton } from "./vouch.js";
-import { isAtLeast } from "../roles.js";
 
 /** @type {Record<string, string>} */
 const ACTIONS = { fix: "Fixed", discard: "Discarded", undo: "Taken back" };

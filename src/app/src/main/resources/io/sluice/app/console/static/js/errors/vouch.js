@@ -4,11 +4,11 @@
 /** @import { Stack } from "./stack.js" */
 import { ask } from "../dialog.js";
 import { h } from "../dom.js";
+import { isAtLeast } from "../roles.js";
 import { button } from "../widgets.js";
 import { asSeen } from "./stack.js";
 import { report } from "./undo.js";
 import { valuesTable } from "./values.js";
-import { isAtLeast } from "../roles.js";
 
 const MALFORMED = {
   verb: "Declare it whole",
@@ -31,5 +31,5 @@ export function vouchButton(stack, row, attributes) {
     act: async () => report(stack, await stack.change("fix", () => ({ ...asSeen([current()]), whole: true }))),
   });
   const allowed = isAtLeast("steward", stack.mapping) && !(row.doubt === "malformed" && row.hidden.length > 0);
- return row.doubt && allowed && button(`${verb}…`, () => stack.inTurn(() => ask(question)), attributes);
+  return row.doubt && allowed && button(`${verb}…`, () => stack.inTurn(() => ask(question)), attributes);
 }

@@ -14,9 +14,9 @@ import { stackOf } from "../errors/stack.js";
 import { count } from "../format.js";
 import { errorsLink, homeLink, mappingLink } from "../links.js";
 import { complain } from "../notices.js";
+import { isAtLeast } from "../roles.js";
 import { button, empty, linkButton, message, notice, quiet, trail } from "../widgets.js";
 import { mappingHeading } from "./heading.js";
-import { isAtLeast } from "../roles.js";
 
 /** @type {(name: string, filter: Filter, after: string | null) => View} */
 function nothing(name, filter, after) {

@@ -4,9 +4,9 @@
 import { h } from "../dom.js";
 import { modeName, number, time } from "../format.js";
 import { errorsLink, mappingLink, runLink } from "../links.js";
+import { roleBadge } from "../roles.js";
 import { startButton } from "../run/actions.js";
 import { badge, linkButton, message, notice } from "../widgets.js";
-import { roleOn } from "../roles.js";
 
 /** @type {Record<string, string>} */
 export const TROUBLES = { error: "failed", aborted: "was aborted", suspended: "is suspended" };
@@ -16,7 +16,7 @@ export const troubledRun = ({ last_run, failed_run }) => (last_run && TROUBLES[l
 
 /** @param {Api.MappingState} mapping */
 function trouble(mapping) {
- const run = troubledRun(mapping);
+  const run = troubledRun(mapping);
   if (!run) {
     return null;
   }
@@ -31,14 +31,18 @@ function trouble(mapping) {
 export function mappingHeading(mapping, open, current) {
   /** @type {(name: string, href: string, ...label: View[]) => View} */
   const tab = (name, href, ...label) => h("a", { href, "aria-current": name === current ? "page" : null }, ...label);
-  const role = h("span", { class: "badge role", title: "Your role on this mapping" }, roleOn(mapping.name));
- const replays = current === "errors" && open > 0;
+  const replays = current === "errors" && open > 0;
   const starts =
     "error" in mapping
       ? null
       : [startButton(mapping, "dry_run"), startButton(mapping, "run", !replays), open > 0 && startButton(mapping, "replay", replays)];
   return [
-    h("div", { class: "row spread" }, h("div", { class: "row title" }, h("h1", {}, mapping.name), role), h("div", { class: "row" }, starts)),
+    h(
+      "div",
+      { class: "row spread" },
+      h("div", { class: "row title" }, h("h1", {}, mapping.name), roleBadge(mapping.name)),
+      h("div", { class: "row" }, starts),
+    ),
     "error" in mapping ? notice("error", message(mapping.error)) : trouble(mapping),
     h(
       "nav",

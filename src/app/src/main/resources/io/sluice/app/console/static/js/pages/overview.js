@@ -6,11 +6,11 @@ import { h, show } from "../dom.js";
 import { count, modeName, time } from "../format.js";
 import { errorsLink, mappingLink, runLink } from "../links.js";
 import { poll } from "../poll.js";
+import { roleBadge } from "../roles.js";
 import { startButton } from "../run/actions.js";
 import { runsChart, runsTable } from "../run/history.js";
 import { reviewsCard } from "../run/reviews.js";
 import { badge, card, empty, quiet, table, trail } from "../widgets.js";
-import { roleOn } from "../roles.js";
 import { attentionCard, backlogCard } from "./attention.js";
 
 /** @typedef {Api.MappingState | Api.MappingFault} Listed */
@@ -38,10 +38,9 @@ const targets = ({ steps }) => quiet([...new Set(steps.flatMap((step) => step.ta
 
 /** @type {Column<Listed>[]} */
 const COLUMNS = [
-  ["Mapping", ({ name }) => h("a", { href: mappingLink(name) }, h("strong", {}, name)), "name"],
+  ["Mapping", ({ name }) => [h("a", { href: mappingLink(name) }, h("strong", {}, name)), " ", roleBadge(name)], "name"],
   ["Targets", (mapping) => "steps" in mapping && targets(mapping)],
-  ["Your role", ({ name }) => quiet(roleOn(name))],
- ["Last run", lastRun],
+  ["Last run", lastRun],
   ["Error stack", (mapping) => "open" in mapping && openRows(mapping)],
   [h("span", { class: "unseen" }, "Start"), (mapping) => "params" in mapping && startButton(mapping, "run"), "number"],
 ];
@@ -70,8 +69,8 @@ export function overviewPage({ root, signal }) {
         root,
         h("h1", {}, "Mappings"),
         attentionCard({ mappings, runs, reviews, attention }),
- reviewsCard(reviews),
- h("div", { class: "beside" }, backlogCard(attention.open), runsChart(runs)),
+        reviewsCard(reviews),
+        h("div", { class: "beside" }, backlogCard(attention.open), runsChart(runs)),
         h("section", { class: "card" }, mappings.length > 0 ? table(COLUMNS, mappings, ({ name }) => name) : none),
         runs.length > 0 && card("Latest runs", null, runsTable(runs, { withMapping: true })),
       ),

@@ -9,8 +9,8 @@ import { hasEnded, modeName } from "../format.js";
 import { runLink } from "../links.js";
 import { toast } from "../notices.js";
 import { pollNow } from "../poll.js";
-import { button } from "../widgets.js";
 import { isAtLeast } from "../roles.js";
+import { button } from "../widgets.js";
 
 /** @type {Set<string>} */
 const resumed = new Set();
@@ -44,7 +44,8 @@ async function start(mapping, mode) {
 
 /** @type {(mapping: Api.Mapping, mode: string, primary?: boolean) => View} */
 export const startButton = (mapping, mode, primary = false) =>
- isAtLeast(mode.endsWith("replay") ? "steward" : "operator", mapping.name) && button(modeName({ mode }), () => start(mapping, mode), {
+  isAtLeast(mode.endsWith("replay") ? "steward" : "operator", mapping.name) &&
+  button(modeName({ mode }), () => start(mapping, mode), {
     class: primary ? "primary" : null,
     "aria-label": `${modeName({ mode })} ${mapping.name}`,
   });
@@ -85,8 +86,9 @@ const abort = (run) =>
  * What can be done to a run as it stands.
  * @param {Api.RunDetail} run
  */
-export const steerButtons = (run) => isAtLeast("operator", run.mapping) && [
-  run.status === "running" && button("Stop", () => stop(run)),
-  run.resumable && run.reviews.length === 0 && button("Resume", () => resume(run), { class: "primary" }),
-  (run.resumable || !hasEnded(run)) && button("Abort", () => abort(run), { class: "danger" }),
-];
+export const steerButtons = (run) =>
+  isAtLeast("operator", run.mapping) && [
+    run.status === "running" && button("Stop", () => stop(run)),
+    run.resumable && run.reviews.length === 0 && button("Resume", () => resume(run), { class: "primary" }),
+    (run.resumable || !hasEnded(run)) && button("Abort", () => abort(run), { class: "danger" }),
+  ];

@@ -69,15 +69,19 @@ export function runsChart(newestFirst) {
     return h("a", link(run), h("span", { class: kind, style: { height: `${(100 * secondsOf(run)) / secondsOf(longest)}%` } }));
   };
   const keys = Object.entries({ loaded: "Loaded", rejected: "Rejected or held", took: "Time", failed: "Failed" });
-  const legend = h("ul", { class: "legend" }, keys.map(([kind, name]) => h("li", { class: kind }, name)));
+  const legend = h(
+    "ul",
+    { class: "legend" },
+    keys.map(([kind, name]) => h("li", { class: kind }, name)),
+  );
   const ends = runs.filter((_, index) => index === 0 || index === runs.length - 1).map((run) => h("span", {}, time(run.started_at)));
   const chart = h(
     "div",
     { class: "chart padded" },
     h("div", { class: "scale" }, h("span", {}, number(most)), h("span", {}, "0")),
     h("div", { class: "bars" }, runs.map(bar)),
- h("div", { class: "scale" }, h("span", {}, duration(longest)), h("span", {}, "0")),
- h("div", { class: "times" }, runs.map(span)),
+    h("div", { class: "scale" }, h("span", {}, duration(longest)), h("span", {}, "0")),
+    h("div", { class: "times" }, runs.map(span)),
     h("div", { class: "period row spread" }, ends),
   );
   return card("Rows and time, by run", legend, chart);

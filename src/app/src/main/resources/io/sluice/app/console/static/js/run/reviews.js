@@ -9,8 +9,8 @@ import { stackOf } from "../errors/stack.js";
 import { count, time } from "../format.js";
 import { errorsLink, runLink } from "../links.js";
 import { pollNow } from "../poll.js";
-import { button, card, table } from "../widgets.js";
 import { isAtLeast } from "../roles.js";
+import { button, card, table } from "../widgets.js";
 
 /** @type {(review: Api.Review, decision: "replay" | "discard") => Promise<void>} */
 async function complete(review, decision) {
@@ -33,7 +33,8 @@ async function discard(review) {
 }
 
 /** @param {Api.Review} review */
-const decisions = (review) => isAtLeast("steward", review.mapping) &&
+const decisions = (review) =>
+  isAtLeast("steward", review.mapping) &&
   h(
     "div",
     { class: "row" },

@@ -6,8 +6,8 @@ import { ask } from "../dialog.js";
 import { h } from "../dom.js";
 import { count } from "../format.js";
 import { runLink } from "../links.js";
-import { button, message, notice } from "../widgets.js";
 import { isAtLeast } from "../roles.js";
+import { button, message, notice } from "../widgets.js";
 
 /** @type {(run: Api.Head, dry: boolean) => Promise<Api.Run>} */
 const undo = (run, dry) => post(`${runPath(run.run)}/undo`, { dry_run: dry });
