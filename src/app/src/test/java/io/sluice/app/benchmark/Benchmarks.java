@@ -12,6 +12,7 @@ public final class Benchmarks {
   public static void main(String[] arguments) {
     Map<String, Runnable> all = new LinkedHashMap<>();
     all.put("workloads", WorkloadBenchmark::run);
+    all.put("peers", PeersBenchmark::run);
     all.put("history", HistoryBenchmark::run);
     all.put("start-up", StartUpBenchmark::run);
     all.put("jobs", JobBenchmark::run);

@@ -14,6 +14,9 @@ enum Fate {
   TWIN("rejected"),
   UNREADABLE("rejected");
 
+  /** The key that two of every 400 arrivals have. */
+  static final int SHARED_KEY = 162;
+
   private final String count;
 
   Fate(String count) {
@@ -34,7 +37,7 @@ enum Fate {
       case 13, 213 -> NO_CUSTOMER;
       case 63, 263 -> NO_QUANTITY;
       case 113, 313 -> UNKNOWN_PRODUCT;
-      case 162, 163 -> TWIN;
+      case SHARED_KEY, SHARED_KEY + 1 -> TWIN;
       default -> NEW;
     };
   }
