@@ -30,6 +30,8 @@ public final class JobTypes {
   public static final String REVIEW = "sluice:review";
 
   public static final String STAGE = "sluice:stage";
+  public static final String PART = "sluice:part";
+  public static final String GATHER = "sluice:gather";
   public static final String RECYCLE = "sluice:recycle";
   public static final String CHECK = "sluice:check";
   public static final String ISOLATE = "sluice:isolate";

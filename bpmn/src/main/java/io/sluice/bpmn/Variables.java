@@ -30,6 +30,9 @@ public final class Variables {
   /** The name of the step that a job works on. */
   public static final String STEP = "step";
 
+  /** Which part of a split source a job stages, from 1. */
+  public static final String PART = "part";
+
   /** True for a step whose {@code when} gave neither true nor false. */
   public static final String UNDECIDED = "undecided";
 

@@ -57,7 +57,7 @@ final class Disclosure {
             switch (phase) {
               case "sql" -> "in its SQL or its condition";
               case RunStepJob.PHASE -> "in the mapping that it runs";
-              case "stage" -> "before it had read its source";
+              case "stage", "part", "gather" -> "before it had read its source";
               case "trace" -> "by its policy or its limits";
               case "apply" -> "while it wrote its target";
               default -> "while it checked its rows";

@@ -61,6 +61,10 @@ final class Handlers {
     Map.of(
             JobTypes.STAGE,
             Phase.STAGE,
+            JobTypes.PART,
+            Phase.PART,
+            JobTypes.GATHER,
+            Phase.GATHER,
             JobTypes.RECYCLE,
             Phase.RECYCLE,
             JobTypes.CHECK,
@@ -93,6 +97,7 @@ final class Handlers {
                   Variables.DOCUMENTS);
           case JobTypes.REVIEW -> List.of(Variables.DECISION, Variables.DECIDED_BY);
           case JobTypes.THROW -> List.of(Variables.STATUS, Variables.STEPS, Variables.RESULT);
+          case JobTypes.PART -> List.of(Variables.PART);
           case JobTypes.STAGE, JobTypes.SQL -> List.of(Variables.UNDECIDED);
           default -> List.of();
         };

@@ -37,7 +37,8 @@ final class JobVariables {
       boolean autoTrace,
       long badRows,
       boolean withinLimits,
-      Result result) {}
+      Result result,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> parts) {}
 
   /** A step's result, and the run's status so far. */
   record StepEnded(Result result, String status) {}

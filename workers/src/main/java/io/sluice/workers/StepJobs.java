@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** The jobs that work on a step, {@code pre} or {@code post}. */
 final class StepJobs {
@@ -103,7 +104,8 @@ final class StepJobs {
             runId(job),
             job.required(Variables.STEP),
             job.instanceKey(),
-            job.key());
+            job.key(),
+            job.count(Variables.PART));
     PhaseResult result;
     try {
       result =
@@ -120,9 +122,15 @@ final class StepJobs {
     if (phase == Phase.DROP) {
       return Answer.complete(standing(job, JobVariables.of(runId(job), result.step())));
     }
+    if (phase == Phase.PART) {
+      // However it went, the job that gathers the parts tells the model.
+      return Answer.complete(Map.of());
+    }
     if (result.outcome() == PhaseResult.Outcome.STAGING_LOST) {
       return Answer.error(
-          ErrorCodes.STAGING_LOST, "A crash of the database emptied the staging", Map.of());
+          ErrorCodes.STAGING_LOST,
+          "A crash emptied the staging, or ended the snapshot of its parts",
+          Map.of());
     }
     return Answer.complete(
         new JobVariables.PhaseDone(
@@ -131,7 +139,8 @@ final class StepJobs {
             result.autoTrace(),
             result.badRows(),
             result.withinLimits(),
-            JobVariables.of(runId(job), result.step())));
+            JobVariables.of(runId(job), result.step()),
+            IntStream.rangeClosed(1, result.parts()).boxed().toList()));
   }
 
   Answer status(Delivery job) {

@@ -6,6 +6,7 @@ import io.sluice.core.database.Connector;
 import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
 import io.sluice.core.database.FailureClassifier;
+import io.sluice.core.database.Snapshots;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TextCursor;
 import java.nio.file.Path;
@@ -73,6 +74,11 @@ public final class PostgresConnector implements Connector {
   @Override
   public TextCursor cursor(Connection connection, String query) throws SQLException {
     return new CopyCursor(connection, query);
+  }
+
+  @Override
+  public Optional<Snapshots> snapshots() {
+    return Optional.of(new PostgresSnapshots());
   }
 
   @Override

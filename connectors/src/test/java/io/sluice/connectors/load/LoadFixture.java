@@ -130,7 +130,7 @@ public final class LoadFixture implements AutoCloseable {
     for (LoadStep step : mapping.loadSteps()) {
       call =
           new LoadPhases.Call(
-              "dw", runId, step.name(), KEYS.incrementAndGet(), KEYS.incrementAndGet());
+              "dw", runId, step.name(), KEYS.incrementAndGet(), KEYS.incrementAndGet(), 0);
       model = new StrategyModel(step.strategy());
       proceed();
     }
@@ -227,7 +227,8 @@ public final class LoadFixture implements AutoCloseable {
       }
       result.ifPresentOrElse(model::complete, model::fail);
       call =
-          new LoadPhases.Call("dw", runId, call.step(), call.execution(), KEYS.incrementAndGet());
+          new LoadPhases.Call(
+              "dw", runId, call.step(), call.execution(), KEYS.incrementAndGet(), model.part());
     }
   }
 

@@ -31,6 +31,7 @@ final class StrategyModel {
 
   private final Element process;
   private Element task;
+  private int part;
 
   /** Stands at the first job. */
   StrategyModel(Strategy strategy) {
@@ -53,10 +54,20 @@ final class StrategyModel {
     return Phase.valueOf(type.substring("sluice:".length()).toUpperCase(Locale.ROOT));
   }
 
+  /** The part that the job stages, or 0. The last comes first, as it may on an engine. */
+  int part() {
+    return part;
+  }
+
   /** Answers the job as a worker does. */
   void complete(PhaseResult result) {
+    boolean isPart = part > 0;
+    part = isPart ? part - 1 : result.parts();
+    if (isPart && part > 0) {
+      return;
+    }
     task =
-        result.outcome() == PhaseResult.Outcome.STAGING_LOST
+        !isPart && result.outcome() == PhaseResult.Outcome.STAGING_LOST
             ? raise(task, "SLUICE_STAGING_LOST")
             : leave(
                 task,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.load.LoadFixture;
+import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.ledger.Status;
@@ -93,6 +94,24 @@ abstract class StoreContract {
         .containsExactly("in/a.csv:3");
     assertThat(sluice.run().status()).isEqualTo(Status.SKIPPED);
     assertIds("1", "2");
+  }
+
+  @Slow
+  @Test
+  void partsFindTheirFilesAgainWhichAreThenArchived() {
+    deliver("in/a.csv", "id\n1\n");
+    deliver("in/b.csv", "id\n2\n");
+    database.execute("create table t (id int)");
+    sluice.step(
+        "source: {%s file: 'in/*.csv', archive: done}, target: t, partitions: 2"
+            .formatted(place()));
+
+    assertThat(sluice.run().status()).isEqualTo(Status.SUCCESS);
+
+    assertThat(sluice.phases()).contains(Phase.GATHER);
+    assertIds("1", "2");
+    assertThat(files("in")).isEmpty();
+    assertThat(files("done")).hasSize(2);
   }
 
   @Test

@@ -46,8 +46,16 @@ class RefusalTest extends SharedEngine {
         arguments("x", "multiInstance", "<task id='x'><multiInstanceLoopCharacteristics/></task>"),
         arguments(
             "x",
-            "multiInstance",
-            "<subProcess id='x'><multiInstanceLoopCharacteristics/><startEvent id='i'/></subProcess>"),
+            "sequential",
+            "<subProcess id='x'><multiInstanceLoopCharacteristics isSequential='true'/><startEvent id='i'/></subProcess>"),
+        arguments(
+            "x",
+            "completionCondition",
+            "<task id='x'><multiInstanceLoopCharacteristics><completionCondition>=true</completionCondition></multiInstanceLoopCharacteristics></task>"),
+        arguments(
+            "x",
+            "only an activity",
+            "<endEvent id='x'><multiInstanceLoopCharacteristics/></endEvent>"),
         arguments(
             "x", "signalEventDefinition", "<endEvent id='x'><signalEventDefinition/></endEvent>"),
         arguments("x", "operaton:class", "<task id='x' operaton:class='a.B'/>"),

@@ -5,6 +5,7 @@ import io.camunda.client.impl.CamundaClientBuilderImpl;
 import io.camunda.client.impl.CamundaClientImpl;
 import io.camunda.client.spring.configuration.CamundaAutoConfiguration;
 import io.camunda.client.spring.properties.CamundaClientPropertiesPostProcessor;
+import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.stub.MetadataUtils;
@@ -69,16 +70,17 @@ public final class Camunda implements AutoCloseable {
     // gRPC's shared threads outlive their last channel, and hold a command's exit up for 0.3 s.
     EventLoopGroup network =
         new NioEventLoopGroup(1, new DefaultThreadFactory("sluice-client", true));
-    CamundaClient client =
-        new CamundaClientImpl(
-            settings,
-            NettyChannelBuilder.forAddress(grpcAddress.getHost(), grpcAddress.getPort())
-                .eventLoopGroup(network)
-                .channelType(NioSocketChannel.class)
-                .usePlaintext()
-                .maxInboundMessageSize(settings.getMaxMessageSize())
-                .maxInboundMetadataSize(settings.getMaxMetadataSize())
-                .build());
+    ManagedChannel channel =
+        NettyChannelBuilder.forAddress(grpcAddress.getHost(), grpcAddress.getPort())
+            .eventLoopGroup(network)
+            .channelType(NioSocketChannel.class)
+            .usePlaintext()
+            .maxInboundMessageSize(settings.getMaxMessageSize())
+            .maxInboundMetadataSize(settings.getMaxMetadataSize())
+            .build();
+    // The first connection takes a while, and can be made while the client is.
+    channel.getState(/* requestConnection= */ true);
+    CamundaClient client = new CamundaClientImpl(settings, channel);
     return new Camunda(
         client,
         () -> {

@@ -30,6 +30,7 @@ import java.util.function.Function;
  */
 record RunDiagram(String xml, Map<String, String> path) {
   private static final String DROP = "drop";
+  private static final String PART = "part";
 
   static RunDiagram ofRun(Mapping mapping, RunResult result, List<JobRecord> jobs) {
     Resource model =
@@ -153,7 +154,13 @@ record RunDiagram(String xml, Map<String, String> path) {
     Status status = result.step(step).status();
     for (JobRecord job : phases) {
       boolean failed = job.phase().equals(DROP) && status == Status.ERROR;
-      walk.visit(failed ? "drop_after_failure" : job.phase(), status(job, result));
+      // Parts run side by side, and the one that began last need not be the last to end.
+      boolean awaitsPart =
+          job.phase().equals(PART)
+              && phases.stream().anyMatch(other -> other.phase().equals(PART) && !other.hasEnded());
+      walk.visit(
+          failed ? "drop_after_failure" : job.phase(),
+          awaitsPart ? live(Status.RUNNING, result) : status(job, result));
       if (job.phase().equals(DROP) && job.hasEnded()) {
         if (failed) {
           walk.visit("report", Status.SUCCESS);

@@ -1,6 +1,9 @@
 package io.sluice.app.host;
 
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.core.mapping.ProjectSettings;
 import io.sluice.core.project.Project;
@@ -15,6 +18,8 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** What one process holds open for a project. Each part starts when a command first needs it. */
@@ -69,6 +74,22 @@ public final class Host implements AutoCloseable {
       runtime = connect(EngineOptions.defaults()).build();
     }
     return runtime;
+  }
+
+  /**
+   * The {@link #runtime}, which starts while the mapping's database is opened. Each takes a while.
+   */
+  public Sluice runtimeFor(Mapping mapping) {
+    Project opened = project();
+    FutureTask<Sluice> starting = new FutureTask<>(this::runtime);
+    new Thread(starting, "sluice-start").start();
+    try {
+      opened.databaseOf(mapping);
+      return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(starting));
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
   }
 
   /**

@@ -18,6 +18,8 @@ public final class QuietLogging extends ContextAwareBase implements Configurator
     // These quote rows: the drivers in each refusal, and the readers of files in their warnings.
     List.of("org.mariadb", "org.postgresql", "org.apache.poi", "org.apache.parquet")
         .forEach(library -> loggers.getLogger(library).setLevel(Level.OFF));
+    // The starter also looks at the console's settings, of which no client is made, and warns.
+    loggers.getLogger("io.camunda.client.spring.properties").setLevel(Level.ERROR);
     if (Boolean.getBoolean("sluice.log.sql")) {
       loggers.getLogger(Session.class).setLevel(Level.DEBUG);
     }

@@ -6,6 +6,7 @@ import io.sluice.app.host.Host;
 import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Counts;
 import io.sluice.core.ledger.StepResult;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.review.Decision;
 import io.sluice.core.review.OpenReview;
 import io.sluice.core.review.Reviews;
@@ -34,8 +35,8 @@ public final class Runner {
 
   public RunResult run(String mapping, RunOptions options) {
     // A wrong name or key is reported without waiting for an engine.
-    host.project().folder().mapping(mapping);
-    return follow(() -> Preflight.of(() -> host.runtime().start(mapping, options, user)));
+    Mapping found = host.project().folder().mapping(mapping);
+    return follow(() -> Preflight.of(() -> host.runtimeFor(found).start(mapping, options, user)));
   }
 
   RunResult resume(String mappingOrRun) {

@@ -18,6 +18,9 @@ public final class Benchmarks {
     all.put("jobs", JobBenchmark::run);
     all.put("bad-rows", BadRowsBenchmark::run);
     all.put("error-stack", ErrorStackBenchmark::run);
+    all.put("shapes", ShapesBenchmark::run);
+    all.put("past-runs", PastRunsBenchmark::run);
+    all.put("partitions", PartitionsBenchmark::run);
     all.put("large-rows", LargeRowsBenchmark::run);
     all.put("recovery", RecoveryBenchmark::run);
     all.put("undo", UndoBenchmark::run);

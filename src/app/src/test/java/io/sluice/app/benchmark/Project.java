@@ -1,11 +1,13 @@
 package io.sluice.app.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.console.Api;
 import io.sluice.core.Json;
 import io.sluice.engine.AccessToken;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -90,12 +92,17 @@ final class Project implements AutoCloseable {
 
   /** Runs a mapping through {@code serve}, which stays unless it holds the database's file. */
   Timed served(String mapping) {
-    serve();
-    Timed run = time("run", mapping);
+    Timed run = stillServed(mapping);
     if (warehouse.isEmbedded()) {
       stopServing();
     }
     return run;
+  }
+
+  /** The same, and it always stays. */
+  Timed stillServed(String mapping) {
+    serve();
+    return time("run", mapping);
   }
 
   /** The API of {@code serve}, which stays until a cold command. */
@@ -150,7 +157,12 @@ final class Project implements AutoCloseable {
   @Override
   public void close() {
     stopServing();
+    File log = file(".sluice/sluice.log").toFile();
+    List<String> lines = log.exists() ? linesOf(log) : List.of();
     FileSystemUtils.deleteRecursively(launcher.folder().toFile());
+    assertThat(lines)
+        .as("the log of healthy runs")
+        .noneMatch(line -> line.contains(" WARN ") || line.contains(" ERROR "));
   }
 
   private Timed time(String... arguments) {

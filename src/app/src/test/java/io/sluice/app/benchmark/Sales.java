@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
@@ -37,6 +38,15 @@ record Sales(long first, long rows, LongFunction<Fate> fates) {
 
   Path write(Path file) {
     return write(file, numbers());
+  }
+
+  /** Writes them in their order to so many files, given the path of each from 0. */
+  void writeApart(int files, IntFunction<Path> paths) {
+    for (int file = 0; file < files; file++) {
+      write(
+          paths.apply(file),
+          LongStream.range(first + rows * file / files, first + rows * (file + 1) / files));
+    }
   }
 
   Path writeValid(Path file) {

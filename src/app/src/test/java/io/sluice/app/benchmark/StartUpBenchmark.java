@@ -2,8 +2,14 @@ package io.sluice.app.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Commands that have next to nothing to do, with no {@code serve} to forward them to. */
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
+/** Commands that have next to nothing to do, from cold and through {@code serve}. */
 final class StartUpBenchmark {
+  private static final int SERVED_ROUNDS = 11;
+
   private StartUpBenchmark() {}
 
   static void run() {
@@ -23,6 +29,7 @@ final class StartUpBenchmark {
     project.cold("run", mapping).secondsToLoad(bad);
     for (int round = 0; round < Settings.SHORT_ROUNDS; round++) {
       warehouse.emptyTarget(Project.ONE_ROW);
+      figures.add("java -version", Figures.seconds(StartUpBenchmark::startJava));
       figures.add(
           "run, one row", project.cold("run", Project.ONE_ROW).secondsToLoad(Sales.clean(1, 1)));
       Project.Timed validate = project.cold("validate", mapping);
@@ -32,6 +39,27 @@ final class StartUpBenchmark {
       assertThat(list.json()).hasSize((int) bad.rows());
       figures.add("errors list", list.seconds());
     }
+    project.stillServed(Project.ONE_ROW);
+    for (int round = 0; round < SERVED_ROUNDS; round++) {
+      // While it is served, a DuckDB file admits nobody who could empty the table.
+      Sales row = Sales.clean(2 + round, 1);
+      row.write(project.file("one.csv"));
+      figures.add(
+          "run, one row, through serve", project.stillServed(Project.ONE_ROW).secondsToLoad(row));
+    }
     figures.print();
+  }
+
+  private static void startJava() {
+    try {
+      String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+      Process process =
+          new ProcessBuilder(java, "-version")
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      assertThat(process.onExit().join().exitValue()).isZero();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -89,6 +89,19 @@ class RunDiagramTest {
   }
 
   @Test
+  void thePartsAreDoneOnlyWhenAllAre() {
+    List<JobRecord> jobs = new ArrayList<>(done("stage", "part", "part", "gather", "recycle"));
+    assertThat(RunDiagram.ofStep(mapping, FAILED, jobs, "a").path())
+        .containsEntry("part", "success")
+        .containsKeys("anything_to_read_to_part", "gather_to_staged")
+        .doesNotContainKey("anything_to_read_to_staged");
+
+    jobs.set(1, job("a", "part", JobRecord.State.WORKING));
+    assertThat(RunDiagram.ofStep(mapping, FAILED, jobs.subList(0, 3), "a").path())
+        .containsEntry("part", "error");
+  }
+
+  @Test
   void onlyTheLastTryOfAStepIsShown() {
     List<JobRecord> jobs =
         new ArrayList<>(done("stage", "recycle", "check", "trace", "drop", "suspend"));

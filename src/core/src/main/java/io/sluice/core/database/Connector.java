@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.function.Function;
@@ -38,6 +39,13 @@ public interface Connector {
   /** Streams a query of texts and whole numbers, within the connection's transaction. */
   default TextCursor cursor(Connection connection, String query) throws SQLException {
     return JdbcCursor.of(connection, query);
+  }
+
+  /**
+   * Empty where two connections cannot read in one snapshot, so that {@code partitions} is refused.
+   */
+  default Optional<Snapshots> snapshots() {
+    return Optional.empty();
   }
 
   /**

@@ -21,7 +21,9 @@ import io.sluice.core.step.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a step's target, or lets it grow, before its rows are staged. The step holds its lease. */
 public final class TargetUpkeep {
@@ -95,10 +97,10 @@ public final class TargetUpkeep {
     }
   }
 
-  /** Stages the rows for a target that is ready for them. If that fails, a new table goes again. */
-  public <T> T before(Supplier<T> staging) {
+  /** Stages the rows for a target that is ready for them, given its name if it is new. */
+  public <T> T before(Function<Optional<TableName>, T> staging) {
     if ((!step.upkeep().creates() && !step.upkeep().evolves()) || !readsSource(execution.run())) {
-      return staging.get();
+      return staging.apply(Optional.empty());
     }
     if (isDry) {
       // An earlier attempt may have left half of one.
@@ -115,14 +117,22 @@ public final class TargetUpkeep {
       present
           .filter(table -> step.upkeep().evolves() && table.unwritable() == null)
           .ifPresent(this::evolve);
-      return staging.get();
+      return staging.apply(Optional.empty());
     }
     TableName created = create();
+    return dropOnFailure(execution, created, () -> staging.apply(Optional.of(created)));
+  }
+
+  /** If the staging fails, the table that was made for it, if any, goes again. */
+  public static <T> T dropOnFailure(
+      Execution execution, @Nullable TableName created, Supplier<T> staging) {
     try {
       return staging.get();
     } catch (SluiceException e) {
-      if (e.kind() == SluiceException.Kind.INVALID || e.kind() == SluiceException.Kind.FAILED) {
-        execution.attempt().commit(session -> dropIfEmpty(session, created));
+      if (created != null
+          && (e.kind() == SluiceException.Kind.INVALID
+              || e.kind() == SluiceException.Kind.FAILED)) {
+        execution.attempt().commit(session -> dropIfEmpty(session, execution, created));
       }
       throw e;
     }
@@ -195,7 +205,7 @@ public final class TargetUpkeep {
         Planner.targetOf(session, step).name());
   }
 
-  private boolean dropIfEmpty(Session session, TableName table) {
+  private static boolean dropIfEmpty(Session session, Execution execution, TableName table) {
     boolean empty = !session.exists(session.dialect().syntax().table(table));
     if (empty) {
       session.dialect().workspace().drop(session, table);

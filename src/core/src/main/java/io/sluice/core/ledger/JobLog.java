@@ -47,6 +47,10 @@ public record JobLog(Session session, String runId) {
         phase);
   }
 
+  public boolean anyUnderWay() {
+    return session.exists(table() + " where run_id = ? and under_way", runId);
+  }
+
   /** Gives a result to the jobs of a phase that have none. */
   public void settle(String phase, Object result) {
     session.execute(

@@ -19,6 +19,7 @@ import io.sluice.core.step.Execution;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Performs the phases of load steps, one job at a time. It keeps nothing between jobs. */
@@ -31,8 +32,10 @@ public final class LoadPhases {
    *
    * @param execution the key of the strategy's process instance
    * @param jobKey the engine's key of the job
+   * @param part from 1 in a job of {@link Phase#PART}, otherwise 0
    */
-  public record Call(String connection, String runId, String step, long execution, long jobKey) {}
+  public record Call(
+      String connection, String runId, String step, long execution, long jobKey, int part) {}
 
   public LoadPhases(Project project) {
     this(project, DocumentStore.NONE);
@@ -46,7 +49,10 @@ public final class LoadPhases {
   /** Performs a phase exactly once, with the exceptions of {@link PhaseRunner#run}. */
   public PhaseResult perform(Phase phase, Call call, Cancellation cancellation) {
     return perform(
-        phase, call, cancellation, (execution, retake) -> perform(phase, execution, retake));
+        phase,
+        call,
+        cancellation,
+        (execution, retake) -> perform(phase, execution, retake, call.part()));
   }
 
   /** In place of its first phase, fails the step before it has done anything. */
@@ -57,7 +63,7 @@ public final class LoadPhases {
         cancellation,
         (execution, retake) -> {
           if (retake != null) {
-            return perform(Phase.STAGE, execution, retake);
+            return perform(Phase.STAGE, execution, retake, 0);
           }
           throw SluiceException.failed(reason);
         });
@@ -105,7 +111,7 @@ public final class LoadPhases {
   }
 
   private static PhaseResult perform(
-      Phase phase, Execution execution, Retake.@Nullable Kind retake) {
+      Phase phase, Execution execution, Retake.@Nullable Kind retake, int part) {
     if (retake == Retake.Kind.NOTHING) {
       return execution
           .attempt()
@@ -113,23 +119,29 @@ public final class LoadPhases {
               session -> PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ));
     }
     boolean fromCheckpoint = retake == Retake.Kind.CHECKPOINT;
-    return new Interruptions(phase, execution)
-        .around(
-            () ->
-                switch (phase) {
-                  case STAGE ->
-                      fromCheckpoint
-                          ? Checkpoints.restore(execution)
-                          : StagePhase.perform(execution);
-                  case RECYCLE ->
-                      fromCheckpoint
-                          ? execution.finish(session -> PhaseResults.done(session, execution))
-                          : RecyclePhase.perform(execution);
-                  case CHECK -> CheckPhase.perform(execution);
-                  case ISOLATE -> IsolatePhase.perform(execution);
-                  case APPLY -> ApplyPhase.perform(execution);
-                  case TRACE -> TracePhase.perform(execution);
-                  case DROP -> DropPhase.perform(execution);
-                });
+    Supplier<PhaseResult> work =
+        () ->
+            new Interruptions(phase, execution)
+                .around(
+                    () ->
+                        switch (phase) {
+                          case STAGE ->
+                              fromCheckpoint
+                                  ? Checkpoints.restore(execution)
+                                  : StagePhase.perform(execution);
+                          case RECYCLE ->
+                              fromCheckpoint
+                                  ? execution.finish(
+                                      session -> PhaseResults.done(session, execution))
+                                  : RecyclePhase.perform(execution);
+                          case PART -> new Parts(execution).stage(part);
+                          case GATHER -> new Parts(execution).gather();
+                          case CHECK -> CheckPhase.perform(execution);
+                          case ISOLATE -> IsolatePhase.perform(execution);
+                          case APPLY -> ApplyPhase.perform(execution);
+                          case TRACE -> TracePhase.perform(execution);
+                          case DROP -> DropPhase.perform(execution);
+                        });
+    return phase == Phase.PART ? new Parts(execution).deferringFailure(part, work) : work.get();
   }
 }

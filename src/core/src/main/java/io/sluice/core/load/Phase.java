@@ -6,6 +6,10 @@ import java.util.Locale;
 public enum Phase {
   /** Takes the target's lease, plans the step, and copies the input rows. */
   STAGE,
+  /** Copies one part of the input rows, where {@code stage} has only split them. */
+  PART,
+  /** Makes one staging of the parts. */
+  GATHER,
   /** Adds the open rows that the run takes up, and applies stewards' fixes to new rows. */
   RECYCLE,
   /** Maps and judges every row. */

@@ -34,7 +34,8 @@ final class PhaseResults {
         errors.autoTrace(),
         step.status().hasEnded() ? stored : judgement.map(Judgement::badRows).orElse(0L),
         judgement.map(Judgement::termination).isEmpty(),
-        step);
+        step,
+        0);
   }
 
   static CommittedChunks progress(Session session, Execution execution) {

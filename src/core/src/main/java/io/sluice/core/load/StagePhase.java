@@ -32,6 +32,7 @@ import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.StepState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Takes the step's leases, plans it, and copies its input rows into staging. */
@@ -42,6 +43,8 @@ final class StagePhase {
   private StagePhase() {}
 
   static PhaseResult perform(Execution execution) {
+    Parts parts = new Parts(execution);
+    int splits = parts.triesSoFar();
     execution.attempt().commit(session -> begin(session, execution));
     Supply supply =
         Supply.of(execution.project(), execution.mapping(), execution.step(), execution.run());
@@ -66,13 +69,20 @@ final class StagePhase {
                 return PhaseResults.of(session, execution, PhaseResult.Outcome.NOTHING_TO_READ);
               });
     }
-    return upkeep.before(() -> stage(execution, supply));
+    return upkeep.before(
+        newTarget -> {
+          PlannedStep load =
+              execution.attempt().commit(session -> plan(session, execution, supply));
+          return parts
+              .split(supply, load, splits, newTarget.orElse(null))
+              .orElseGet(() -> stage(execution, supply, load));
+        });
   }
 
-  private static PhaseResult stage(Execution execution, Supply supply) {
-    PlannedStep load = execution.attempt().commit(session -> plan(session, execution, supply));
+  private static PhaseResult stage(Execution execution, Supply supply, PlannedStep load) {
     long staged = supply.stage(execution, load);
-    return execution.finish(session -> finish(session, execution, load, supply, staged));
+    return execution.finish(
+        session -> finish(session, execution, load, supply.filesReadOnce(), staged));
   }
 
   private static boolean begin(Session session, Execution execution) {
@@ -147,21 +157,19 @@ final class StagePhase {
     return load;
   }
 
-  private static PhaseResult finish(
-      Session session, Execution execution, PlannedStep load, Supply supply, long staged) {
+  static PhaseResult finish(
+      Session session,
+      Execution execution,
+      PlannedStep load,
+      Map<String, String> filesReadOnce,
+      long staged) {
     StagedRows.table(load).analyze(session);
     long read = staged - Arrivals.dropRepeats(session, execution, load);
     // The next free id tells this execution's rows from all that are in the stack already.
     long batch = load.errorStack(session).orElseThrow().nextId(session);
     Extract extract =
         new Extract(
-            read,
-            load.plan().order().isEmpty() ? staged : read,
-            batch,
-            supply.filesReadOnce(),
-            null,
-            0,
-            0);
+            read, load.plan().order().isEmpty() ? staged : read, batch, filesReadOnce, null, 0, 0);
     execution.state().put(session, Extract.PART, extract);
     execution.log().progress(session, extract.counts());
     return PhaseResults.done(session, execution);

@@ -1,9 +1,11 @@
 package io.sluice.core.load;
 
+import io.sluice.core.Plurals;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.definition.TargetUpkeep;
 import io.sluice.core.input.supply.ColumnDrift;
+import io.sluice.core.input.supply.Division;
 import io.sluice.core.input.supply.KeptSupply;
 import io.sluice.core.input.supply.Supply;
 import io.sluice.core.ledger.RunDefinition;
@@ -106,6 +108,7 @@ public final class Validation {
     try {
       return database.read(
           session -> {
+            supply.division().ifPresent(Division::check);
             Optional<String> pending = TargetUpkeep.pending(session, run, mapping, step, supply);
             if (pending.isPresent()) {
               return Explainer.unplanned(step, supply.description(), pending.get());
@@ -129,7 +132,8 @@ public final class Validation {
                       }
                     });
             return Explainer.explain(
-                load, supply.description() + Standing.of(session, mapping, load));
+                load,
+                supply.description() + partsOf(step, supply) + Standing.of(session, mapping, load));
           });
     } catch (SluiceException e) {
       if (e.kind() == SluiceException.Kind.FAILED) {
@@ -150,6 +154,12 @@ public final class Validation {
       }
       throw e;
     }
+  }
+
+  private static String partsOf(LoadStep step, Supply supply) {
+    return step.partitions() == null || supply.division().isEmpty()
+        ? ""
+        : ", in up to " + Plurals.count(step.partitions().count(), "part");
   }
 
   private static void validate(

@@ -49,6 +49,7 @@ public record LoadStep(
     Limit maxDelete,
     @Nullable Watermark watermark,
     boolean bulk,
+    @Nullable Partitions partitions,
     List<DeclaredCheck> checks,
     ErrorHandling errors,
     Keep keep,

@@ -44,6 +44,7 @@ final class StepReader {
           "max_delete",
           "watermark",
           "bulk",
+          "partitions",
           "checks",
           "errors",
           "keep",
@@ -152,6 +153,7 @@ final class StepReader {
         step.or("max_delete", Limit::read, DEFAULT_MAX_DELETE),
         step.optional("watermark", StepReader::watermark),
         step.flag("bulk"),
+        step.optional("partitions", Partitions::read),
         step.or("checks", StepReader::checks, List.of()),
         step.or(
             "errors",

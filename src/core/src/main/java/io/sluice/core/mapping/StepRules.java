@@ -3,6 +3,7 @@ package io.sluice.core.mapping;
 import io.sluice.core.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the options of a load step that contradict each other, or that would have no effect. */
 final class StepRules {
@@ -23,6 +24,7 @@ final class StepRules {
     }
     StepRules rules = new StepRules(step, flow);
     step.upkeep().check(step, rules::refuse);
+    rules.partitions();
     if (step.file() != null) {
       step.file().check(step, rules.readsOnce(), rules::refuse);
       rules.report();
@@ -72,6 +74,12 @@ final class StepRules {
           "source",
           "once");
     }
+  }
+
+  private void partitions() {
+    Optional.ofNullable(step.partitions())
+        .map(partitions -> partitions.faultWith(step.source()))
+        .ifPresent(fault -> refuse(true, fault, "partitions"));
   }
 
   private void order() {

@@ -30,11 +30,14 @@ public record Execution(
     long key,
     DocumentCopies documents) {
 
-  /** A crash or failover of the database has emptied the tables that it does not log. */
+  /**
+   * A crash or failover of the database has emptied the tables that it does not log, or the parts
+   * of a source have lost their snapshot.
+   */
   public static final class StagingLostException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    StagingLostException() {
+    public StagingLostException() {
       super("The staging is gone");
     }
   }

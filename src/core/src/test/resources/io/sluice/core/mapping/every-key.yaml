@@ -63,7 +63,7 @@ steps:
     errors: {policy: load_and_pass, max: 2.5%, recycle: true, semantic_key: auto}
     keep: {after: [extract, hold], until: 7d, detail: errors}
     recovery: {strategy: resume, commit_every: 1000}
-  - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true}
+  - {name: new, was: old, source: {table: src.t, connection: dw}, target: t, watermark: {column: at, lookback: 2h, per: [since], zone: UTC}, bulk: true, partitions: {count: 4, by: id}}
   - {name: full, source: {file: a.xlsx, sheet: 2024, hidden_rows: read, merged_cells: fill, total_rows: read}, target: t, strategy: incremental_update, delete_missing: {where: "id > 0", set: {gone: "true"}}, max_delete: 10, errors: {review: {assignee: steward}}}
   - {name: flowing, source: {flow: clean}, target: t, strategy: append, clear_target: {where: "id > 0"}, allow_empty: true, errors: {auto_trace: false}}
   - {name: export, source: {file: in/*.csv, marker: .done, archive: done}, target: {file: out.csv, types: {id: integer}, delimiter: ";"}}

@@ -2,6 +2,7 @@ package io.sluice.engine.command;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.grpc.Status;
+import io.sluice.engine.feel.Expression;
 import io.sluice.engine.runtime.Engine;
 import io.sluice.engine.runtime.Settings;
 import java.nio.file.Path;
@@ -75,6 +76,7 @@ public final class EngineThread {
     Status end = Status.UNAVAILABLE.withDescription("The embedded engine has stopped");
     try (Engine engine = new Engine(database, settings)) {
       booted = engine;
+      Expression.warmUp();
       while (running) {
         Call call = calls.poll(keepTime(engine), TimeUnit.MILLISECONDS);
         if (call != null) {

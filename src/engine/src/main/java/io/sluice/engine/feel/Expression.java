@@ -9,6 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An attribute of a Zeebe model: FEEL if it begins with {@code =}, and otherwise plain text. */
 public record Expression(String source) {
+  /** Loads the interpreter, which takes a moment, on a thread of its own. */
+  public static void warmUp() {
+    Thread loader =
+        new Thread(
+            () -> new Expression("={a: if b = \"c\" then [1] else d.e}").value(Map.of("b", "c")),
+            "sluice-feel");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   public boolean isFeel() {
     return source.startsWith("=");
   }
@@ -59,6 +69,14 @@ public record Expression(String source) {
       return names.stream().map(String.class::cast).toList();
     }
     throw unexpected("a list of texts", value);
+  }
+
+  public List<?> list(Map<String, Object> variables) {
+    Object value = value(variables);
+    if (value instanceof List<?> elements) {
+      return elements;
+    }
+    throw unexpected("a list", value);
   }
 
   /** A correlation key, which may be text or a number. */

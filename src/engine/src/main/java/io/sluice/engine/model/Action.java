@@ -39,6 +39,15 @@ public sealed interface Action {
   /** An embedded sub-process. */
   record SubProcess(List<Node> nodes) implements Action {}
 
+  /** The body of a parallel multi-instance activity. Its names and its output may be empty. */
+  record Each(
+      Node activity,
+      Expression inputCollection,
+      String inputElement,
+      String outputCollection,
+      Expression outputElement)
+      implements Action {}
+
   /** An exclusive gateway. */
   record Choose(String defaultFlow) implements Action {}
 

@@ -61,6 +61,10 @@ public final class ModelReader {
     return WITHOUT_EFFECT.contains(element.kind());
   }
 
+  static boolean isActivity(Xml element) {
+    return ACTIVITIES.contains(element.kind());
+  }
+
   private List<ProcessModel> readProcesses() {
     if (!definitions.is("definitions")) {
       throw new InvalidModelException("not a BPMN 2.0 file: its root is " + definitions.kind());
@@ -110,6 +114,9 @@ public final class ModelReader {
   private List<Node> readScope(Xml scope) {
     Map<String, Xml> elements = new LinkedHashMap<>();
     for (Xml child : scope.children()) {
+      if (child.is(NodeReader.MULTI_INSTANCE) && isActivity(scope)) {
+        continue;
+      }
       if (child.kind().endsWith("LoopCharacteristics")) {
         refuse(scope, child.kind() + " is not supported");
       } else if (!hasNoEffect(child) && !child.is("sequenceFlow")) {
@@ -166,7 +173,7 @@ public final class ModelReader {
       Node node, Xml scope, Map<String, Xml> elements, Set<Object> caught) {
     if (node.action() instanceof Action.Boundary boundary) {
       Xml host = elements.get(boundary.attachedTo());
-      if (host == null || !ACTIVITIES.contains(host.kind())) {
+      if (host == null || !isActivity(host)) {
         throw new InvalidModelException("it must be attached to a supported activity beside it");
       }
       checkDistinct(host.id(), boundary.trigger(), caught);

@@ -18,6 +18,9 @@ final class NodeReader {
   private static final Pattern TARGET =
       Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*+(\\.[\\p{L}_][\\p{L}\\p{N}_]*+){0,99}");
 
+  private static final Pattern NAME = Pattern.compile("([\\p{L}_][\\p{L}\\p{N}_]*+)?");
+  static final String MULTI_INSTANCE = "multiInstanceLoopCharacteristics";
+
   private final Xml definitions;
   private final boolean checkFeel;
   private final Function<Xml, List<Node>> scopeReader;
@@ -63,7 +66,9 @@ final class NodeReader {
     }
     boolean isEvent = element.kind().endsWith("Event");
     for (Xml child : element.is("subProcess") ? List.<Xml>of() : element.children()) {
-      if (!ModelReader.hasNoEffect(child) && !(isEvent && isEventDefinition(child))) {
+      if (!ModelReader.hasNoEffect(child)
+          && !child.is(MULTI_INSTANCE)
+          && !(isEvent && isEventDefinition(child))) {
         throw unsupported(child.kind());
       }
     }
@@ -71,8 +76,52 @@ final class NodeReader {
     if (!inputs.isEmpty() && (element.is("startEvent") || element.is("boundaryEvent"))) {
       throw unsupported("an input mapping on a " + element.kind());
     }
+    VariableMappings outputs = mappings(element, "output");
+    Optional<Xml> loop = element.child(MULTI_INSTANCE);
+    if (loop.isEmpty()) {
+      return new Node(element.id(), action, inputs, outputs, List.copyOf(outgoing));
+    }
+    if (!ModelReader.isActivity(element)) {
+      throw new InvalidModelException("only an activity can be multi-instance");
+    }
+    VariableMappings none = new VariableMappings(List.of());
     return new Node(
-        element.id(), action, inputs, mappings(element, "output"), List.copyOf(outgoing));
+        element.id(),
+        each(loop.get(), new Node(element.id(), action, inputs, outputs, List.of())),
+        none,
+        none,
+        List.copyOf(outgoing));
+  }
+
+  private Action each(Xml loop, Node activity) {
+    if (loop.flag("isSequential", false)) {
+      throw unsupported("a sequential multi-instance");
+    }
+    for (Xml child : loop.children()) {
+      if (!ModelReader.hasNoEffect(child)) {
+        throw unsupported(child.kind());
+      }
+    }
+    Xml settings = requiredExtension(loop, "loopCharacteristics");
+    String output = settings.attribute("outputElement");
+    if (output.isEmpty() != settings.attribute("outputCollection").isEmpty()) {
+      throw new InvalidModelException(
+          "it needs both outputCollection and outputElement, or neither");
+    }
+    return new Action.Each(
+        activity,
+        feel(required(settings, "inputCollection").source()),
+        name(settings, "inputElement"),
+        name(settings, "outputCollection"),
+        output.isEmpty() ? new Expression("") : feel(output));
+  }
+
+  private static String name(Xml element, String attribute) {
+    String name = element.attribute(attribute);
+    if (!NAME.matcher(name).matches()) {
+      throw new InvalidModelException("the %s '%s' is not a name".formatted(attribute, name));
+    }
+    return name;
   }
 
   private Action action(Xml element, List<Node.Flow> outgoing) {

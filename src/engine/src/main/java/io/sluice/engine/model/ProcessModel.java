@@ -12,6 +12,7 @@ public record ProcessModel(String id, String name, String versionTag, List<Node>
 
   private static Stream<Node> withNested(List<Node> nodes) {
     return nodes.stream()
+        .map(node -> node.action() instanceof Action.Each each ? each.activity() : node)
         .flatMap(
             node ->
                 node.action() instanceof Action.SubProcess inner

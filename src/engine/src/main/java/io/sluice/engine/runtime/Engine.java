@@ -29,6 +29,7 @@ public final class Engine implements AutoCloseable {
   private final SearchIndex index;
   final Documents documents;
   final Timers timers;
+  final MultiInstances multiInstances;
   private final Variables variables;
   private final Definitions definitions;
   private final Instances instances;
@@ -49,6 +50,7 @@ public final class Engine implements AutoCloseable {
     index = new SearchIndex(database, settings.searchLag());
     documents = new Documents(database);
     variables = new Variables(documents);
+    multiInstances = new MultiInstances(variables);
     definitions = new Definitions(this, database);
     instances = new Instances(this);
     forms = new Forms(this, database);
@@ -84,6 +86,7 @@ public final class Engine implements AutoCloseable {
       results.putAll(instances.takeResults());
       return result;
     } finally {
+      multiInstances.transactionEnded();
       if (!committed) {
         followUps.clear();
         instances.takeResults();

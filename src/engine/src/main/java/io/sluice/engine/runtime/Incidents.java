@@ -113,7 +113,7 @@ public final class Incidents {
         "Incident %d at element '%s' of process '%s' (instance %s): %s"
             .formatted(
                 key,
-                execution.getActivityId(),
+                Graphs.elementId(execution),
                 execution.getProcessDefinition().getKey(),
                 execution.getProcessInstanceId(),
                 cause.lines().findFirst().orElse("no retries are left"));

@@ -132,7 +132,7 @@ public final class Instances {
     entry.put("processDefinitionKey", definition.key());
     entry.put("processInstanceKey", Long.valueOf(execution.getProcessInstanceId()));
     if (!execution.isProcessInstanceExecution()) {
-      entry.put("elementId", execution.getActivityId());
+      entry.put("elementId", Graphs.elementId(execution));
       entry.put("elementInstanceKey", Operaton.key(execution));
     }
     return entry;

@@ -7,6 +7,7 @@ import io.sluice.engine.model.Trigger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.operaton.bpm.engine.delegate.VariableScope;
 import org.operaton.bpm.engine.impl.bpmn.behavior.FlowNodeActivityBehavior;
 import org.operaton.bpm.engine.impl.persistence.entity.ExecutionEntity;
@@ -29,10 +30,19 @@ final class NodeBehavior extends FlowNodeActivityBehavior
   private final Node node;
   private final List<Attached> boundaries;
 
+  /** The body around it, if it is multi-instance. */
+  private final Action.@Nullable Each body;
+
   // What an event or a called process brought, held until Operaton calls back in the same command.
   private Map<String, Object> arriving = Map.of();
 
-  NodeBehavior(Engine engine, Definition definition, Node node, List<Attached> boundaries) {
+  NodeBehavior(
+      Engine engine,
+      Definition definition,
+      Node node,
+      List<Attached> boundaries,
+      Action.@Nullable Each body) {
+    this.body = body;
     this.engine = engine;
     this.definition = definition;
     this.node = node;
@@ -76,6 +86,9 @@ final class NodeBehavior extends FlowNodeActivityBehavior
 
   @Override
   public void execute(ActivityExecution execution) {
+    if (body != null) {
+      engine.multiInstances.begin((ExecutionEntity) execution, body);
+    }
     enter((ExecutionEntity) execution);
   }
 
@@ -134,6 +147,10 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       Node start = inner.nodes().stream().filter(Node::isNoneStart).findFirst().orElseThrow();
       return () -> execution.executeActivity(execution.getActivity().findActivity(start.id()));
     }
+    if (action instanceof Action.Each each && engine.multiInstances.open(execution, each)) {
+      return () ->
+          execution.executeActivity(execution.getActivity().findActivity(Graphs.forkOf(node)));
+    }
     if (action instanceof Action.Choose choose && !node.outgoing().isEmpty()) {
       String flow = choose(choose, variables.visible(execution));
       return () ->
@@ -190,7 +207,8 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       variables.setLocal(execution, payload);
       try {
         variables.propagate(
-            Variables.flowScope(execution), node.outputs().asOutputs(variables.visible(execution)));
+            body == null ? Variables.flowScope(execution) : execution,
+            node.outputs().asOutputs(variables.visible(execution)));
       } catch (EvaluationException e) {
         engine
             .incidents()
@@ -199,6 +217,18 @@ final class NodeBehavior extends FlowNodeActivityBehavior
       }
     } else if (!catchesError()) {
       variables.propagate(execution, payload);
+    }
+    try {
+      if (body != null) {
+        engine.multiInstances.collect(execution, body);
+      } else if (node.action() instanceof Action.Each each) {
+        engine.multiInstances.close(execution, each);
+      }
+    } catch (EvaluationException e) {
+      engine
+          .incidents()
+          .raise(execution, Incidents.Stage.FINISHING, Incidents.Type.EXTRACT_VALUE_ERROR, e);
+      return;
     }
     leave(execution);
   }
@@ -215,7 +245,7 @@ final class NodeBehavior extends FlowNodeActivityBehavior
     scope.tryPruneLastConcurrentChild();
   }
 
-  /** The last token of this sub-process has ended. */
+  /** The last token of this sub-process or multi-instance body has ended. */
   @Override
   public void complete(ActivityExecution scope) {
     finish((ExecutionEntity) scope, Map.of());

@@ -11,14 +11,18 @@ import java.util.Properties;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.apache.ibatis.builder.xml.XMLMapperBuilder;
 import org.apache.ibatis.builder.xml.XMLStatementBuilder;
-import org.apache.ibatis.datasource.unpooled.UnpooledDataSource;
 import org.apache.ibatis.io.Resources;
 import org.apache.ibatis.mapping.Environment;
 import org.apache.ibatis.session.Configuration;
+import org.apache.ibatis.session.TransactionIsolationLevel;
 import org.apache.ibatis.session.defaults.DefaultSqlSessionFactory;
+import org.apache.ibatis.transaction.Transaction;
+import org.apache.ibatis.transaction.managed.ManagedTransaction;
 import org.apache.ibatis.transaction.managed.ManagedTransactionFactory;
+import org.h2.jdbcx.JdbcDataSource;
 import org.operaton.bpm.engine.ProcessEngines;
 import org.operaton.bpm.engine.impl.ProcessEngineImpl;
 import org.operaton.bpm.engine.impl.cfg.StandaloneProcessEngineConfiguration;
@@ -121,19 +125,17 @@ final class Operaton extends StandaloneProcessEngineConfiguration {
   }
 
   private static Configuration executionMapping(Connection connection) {
-    var transactions = new ManagedTransactionFactory();
-    var keepOpen = new Properties();
-    keepOpen.setProperty("closeConnection", "false");
-    transactions.setProperties(keepOpen);
-    var source =
-        new UnpooledDataSource() {
+    // MyBatis's own data sources would load every JDBC driver on the class path.
+    var transactions =
+        new ManagedTransactionFactory() {
           @Override
-          public Connection getConnection() {
-            return connection;
+          public Transaction newTransaction(
+              DataSource unused, TransactionIsolationLevel level, boolean autoCommit) {
+            return new ManagedTransaction(connection, /* closeConnection= */ false);
           }
         };
     var configuration =
-        new Configuration(new Environment("engine", transactions, source)) {
+        new Configuration(new Environment("engine", transactions, new JdbcDataSource())) {
           @Override
           public void addIncompleteStatement(XMLStatementBuilder statement) {
             // The search queries need other mappings, and are never run.

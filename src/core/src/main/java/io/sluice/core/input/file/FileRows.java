@@ -37,7 +37,7 @@ final class FileRows implements TextRows {
   private final @Nullable String[] arrived;
   private final @Nullable String[] converted;
 
-  private final FileNotes notes = new FileNotes();
+  private final FileNotes notes;
 
   private int nextFile;
 
@@ -58,7 +58,9 @@ final class FileRows implements TextRows {
       List<String> conditions,
       int columns,
       List<Reading> readings,
-      Map<MatchedFile, FileSpellings> settled) {
+      Map<MatchedFile, FileSpellings> settled,
+      FileNotes notes) {
+    this.notes = notes;
     this.files = files;
     this.options = options;
     this.conditions = conditions;

@@ -37,6 +37,7 @@ public final class FileSource implements TextSource {
   private List<MatchedFile> matched = List.of();
   private List<Column> columns = List.of();
   private List<String> conditions = List.of();
+  private FileNotes notes = new FileNotes();
 
   /**
    * Reads nothing yet.
@@ -52,6 +53,28 @@ public final class FileSource implements TextSource {
         expectedNames.stream()
             .flatMap(name -> Stream.of(InputNames.normal(name), InputNames.bare(name)))
             .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** The files of one share, which were found to fit the others when the source was divided. */
+  public static FileSource ofShare(
+      List<SourceFile> files, FileFormats formats, FileShares all, FileShares.Share share) {
+    FileSource source =
+        new FileSource(files, formats, all.expectedNames()).keepingApart(all.namesToKeepApart());
+    List<String> found = new ArrayList<>(all.columns().subList(0, share.earlierColumns()));
+    source.matched = files.stream().flatMap(file -> source.match(file, found).stream()).toList();
+    source.columns = asColumns(all.columns());
+    return source;
+  }
+
+  /** Splits the files into at most so many shares, of about as many bytes each. */
+  public FileShares divide(int most) {
+    List<String> names = columns().stream().map(Column::name).toList();
+    return new FileShares(expectedNames, namesToKeepApart, names, FileShares.of(matched, most));
+  }
+
+  /** What the last reading has found out. */
+  public FileNotes.Tallies notes() {
+    return notes.tallies();
   }
 
   /** Says which SQL will filter the rows. Where it names totals, they are left to it. */
@@ -95,6 +118,7 @@ public final class FileSource implements TextSource {
   public TextRows open(List<Reading> readings, boolean surveyFirst) {
     int width = columns().size();
     List<Reading> wanted = List.copyOf(readings);
+    notes = new FileNotes();
     FileRows rows =
         new FileRows(
             matched,
@@ -102,7 +126,8 @@ public final class FileSource implements TextSource {
             conditions,
             width,
             wanted,
-            settled.computeIfAbsent(wanted, k -> new HashMap<>()));
+            settled.computeIfAbsent(wanted, k -> new HashMap<>()),
+            notes);
     if (surveyFirst) {
       rows.settleRemainingFiles();
     }
@@ -125,16 +150,23 @@ public final class FileSource implements TextSource {
     List<MatchedFile> described = new ArrayList<>();
     List<SourceFile> telling = files.stream().filter(file -> !formats.isVoid(file)).toList();
     formats.describeAll(
-        telling.isEmpty() ? files : telling,
-        file ->
-            describe(file)
-                .forEach(
-                    (part, table) ->
-                        described.add(
-                            new MatchedFile(file, part, table, found, namesToKeepApart))));
+        telling.isEmpty() ? files : telling, file -> described.addAll(match(file, found)));
     refuseStrangers(described);
-    columns = found.stream().map(name -> new Column(name, TEXT)).toList();
+    columns = asColumns(found);
     matched = List.copyOf(described);
+  }
+
+  private List<MatchedFile> match(SourceFile file, List<String> found) {
+    List<MatchedFile> parts = new ArrayList<>();
+    describe(file)
+        .forEach(
+            (part, table) ->
+                parts.add(new MatchedFile(file, part, table, found, namesToKeepApart)));
+    return parts;
+  }
+
+  private static List<Column> asColumns(List<String> names) {
+    return names.stream().map(name -> new Column(name, TEXT)).toList();
   }
 
   Map<SourceFile, FileTable> describe(SourceFile file) {

@@ -14,6 +14,7 @@ final class MatchedFile {
   private final SourceFile whole;
   private final SourceFile file;
   private final FileTable table;
+  private final int earlierColumns;
   private final List<String> keys = new ArrayList<>();
   private final Map<Integer, Integer> fieldsByColumn = new HashMap<>();
 
@@ -27,6 +28,7 @@ final class MatchedFile {
     this.whole = whole;
     this.file = file;
     this.table = table;
+    this.earlierColumns = columns.size();
     InputNames.Pairs pairs =
         InputNames.pair(
             table.names().stream().filter(name -> !name.isBlank()).distinct().toList(), columns);
@@ -78,6 +80,11 @@ final class MatchedFile {
 
   FileTable table() {
     return table;
+  }
+
+  /** How many columns the source had before this file. */
+  int earlierColumns() {
+    return earlierColumns;
   }
 
   /** The field that holds a column of the source; -1 if this file lacks it. */

@@ -11,6 +11,7 @@ import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Failure;
 import io.sluice.core.database.Parameters;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.Snapshots;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.Syntax;
@@ -99,32 +100,70 @@ final class ConnectorAccess implements ForeignAccess {
   @Override
   public Query prepare(
       String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound) {
+    return prepare(query, parameters, bound, null);
+  }
+
+  /** The same for the rows that also meet a condition, in which they are {@code q}. */
+  Query prepare(
+      String query,
+      Map<String, ParameterValue> parameters,
+      @Nullable Bounds bound,
+      @Nullable String condition) {
     return read(
         session -> {
           Syntax syntax = session.dialect().syntax();
           Conversions conversions = session.dialect().conversions();
           String filled = new Parameters(parameters).nested(session, query);
           List<Column> described = session.dialect().catalog().describe(session, filled);
-          List<Column> columns =
-              described.stream()
-                  .map(each -> new Column(each.name(), portable(conversions, each.type())))
-                  .toList();
+          List<Column> columns = portable(conversions, described);
           String texts =
               described.stream()
                   .map(
                       each ->
                           portableText(conversions, "q." + syntax.quote(each.name()), each.type()))
                   .collect(Collectors.joining(", "));
-          String sql = "select %s from (%s) q".formatted(texts, filled);
-          if (bound != null) {
-            Column column = ForeignAccess.columnOf(bound, columns);
-            sql +=
-                ForeignAccess.within(
-                    syntax.quote(column.name()), bound, text -> literal(conversions, text, column));
-          }
-          String complete = sql;
-          return new Query(columns, connection -> connector.cursor(connection, complete));
+          String rows = rows(session, filled, columns, bound);
+          String sql =
+              condition == null
+                  ? "select %s from %s".formatted(texts, rows)
+                  : "select %s from (select * from %s) q where %s"
+                      .formatted(texts, rows, condition);
+          return new Query(columns, connection -> connector.cursor(connection, sql));
         });
+  }
+
+  /** What follows {@code from} for a query's rows within the bounds, as {@code q}. */
+  String rows(
+      Session session,
+      String query,
+      Map<String, ParameterValue> parameters,
+      @Nullable Bounds bound) {
+    String filled = new Parameters(parameters).nested(session, query);
+    return rows(
+        session,
+        filled,
+        portable(
+            session.dialect().conversions(), session.dialect().catalog().describe(session, filled)),
+        bound);
+  }
+
+  private static String rows(
+      Session session, String filled, List<Column> columns, @Nullable Bounds bound) {
+    String all = "(%s) q".formatted(filled);
+    if (bound == null) {
+      return all;
+    }
+    Dialect dialect = session.dialect();
+    Column column = ForeignAccess.columnOf(bound, columns);
+    return all
+        + ForeignAccess.within(
+            dialect.syntax().quote(column.name()),
+            bound,
+            text -> literal(dialect.conversions(), text, column));
+  }
+
+  Optional<Snapshots> snapshots() {
+    return connector.snapshots();
   }
 
   @Override
@@ -159,6 +198,12 @@ final class ConnectorAccess implements ForeignAccess {
 
       return database.read(work);
     }
+  }
+
+  private static List<Column> portable(Conversions conversions, List<Column> columns) {
+    return columns.stream()
+        .map(each -> new Column(each.name(), portable(conversions, each.type())))
+        .toList();
   }
 
   /** A type whose text follows a locale leaves its database in the form in which it arrives. */

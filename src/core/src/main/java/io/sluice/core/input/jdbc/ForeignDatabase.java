@@ -63,6 +63,12 @@ public final class ForeignDatabase {
     return new ForeignSource(access(), access().prepare(query, parameters, bound));
   }
 
+  /** The same rows, to be split. A database that cannot share a snapshot is refused. */
+  public KeyRanges ranges(
+      String query, Map<String, ParameterValue> parameters, @Nullable Bounds bound) {
+    return new KeyRanges(access(), query, parameters, bound);
+  }
+
   static boolean isAmong(ClassLoader plugins, Object service) {
     return service.getClass().getClassLoader() == plugins
         && plugins != ForeignDatabase.class.getClassLoader();

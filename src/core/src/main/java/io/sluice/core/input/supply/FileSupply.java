@@ -98,9 +98,15 @@ final class FileSupply implements Supply {
     long rows =
         whileUnchanged(new TextStaging(execution, load, source(load.plan().target()))::stage);
     if (!found.isEmpty() && !options.isDocument() && (step.clearTarget() || step.deleteMissing())) {
-      refuseLatecomers();
+      refuseLatecomers(found.stream().map(SourceFile::path).collect(Collectors.toSet()));
     }
     return rows;
+  }
+
+  @Override
+  public Optional<Division> division() {
+    return Optional.ofNullable(step.partitions())
+        .map(partitions -> new FileDivision(this, options, partitions));
   }
 
   @Override
@@ -128,8 +134,7 @@ final class FileSupply implements Supply {
   }
 
   /** Some of a full extract's files are not one: the target would lose the others' rows. */
-  private void refuseLatecomers() {
-    Set<String> known = found.stream().map(SourceFile::path).collect(Collectors.toSet());
+  void refuseLatecomers(Set<String> known) {
     for (SourceFile file : SourceFiles.of(project, options, parameters)) {
       if (!known.contains(file.path())) {
         throw file.fault(
@@ -162,7 +167,7 @@ final class FileSupply implements Supply {
     return SourceFiles.whileUnchanged(chosen == null ? List.of() : chosen.files(), reading);
   }
 
-  private FileSource source(TableShape target) {
+  FileSource source(TableShape target) {
     if (source == null) {
       source =
           new FileSource(files(), FileFormats.of(project.folder(), options), expectedNames(target))
@@ -180,7 +185,7 @@ final class FileSupply implements Supply {
     return expected;
   }
 
-  private List<SourceFile> files() {
+  List<SourceFile> files() {
     if (chosen == null && options.isDocument()) {
       throw SluiceException.failed(
           "The columns of the document '%s' are known only once a run has fetched it"

@@ -47,7 +47,13 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
     return new TextStaging(execution, load, source).stage();
   }
 
-  private Optional<Bounds> bounds(PlannedStep load, Optional<Window> window) {
+  @Override
+  public Optional<Division> division() {
+    return Optional.ofNullable(step.partitions())
+        .map(partitions -> new KeyDivision(this, partitions));
+  }
+
+  Optional<Bounds> bounds(PlannedStep load, Optional<Window> window) {
     return Backfill.of(load)
         .map(
             range ->
@@ -66,11 +72,13 @@ record ForeignSupply(ForeignDatabase database, LoadStep step, Parameters paramet
         + step.source().connection();
   }
 
+  String query() {
+    return step.source()
+        .querySql()
+        .orElseGet(() -> database.tableQuery(step.source().tableName().orElseThrow()));
+  }
+
   private TextSource source(@Nullable Bounds bound) {
-    String query =
-        step.source()
-            .querySql()
-            .orElseGet(() -> database.tableQuery(step.source().tableName().orElseThrow()));
-    return database.source(query, parameters.values(), bound);
+    return database.source(query(), parameters.values(), bound);
   }
 }

@@ -109,6 +109,17 @@ record LocalSupply(LoadStep step, RunDefinition run) implements Supply {
   }
 
   @Override
+  public Optional<Division> division() {
+    if (step.partitions() != null) {
+      throw step.origin()
+          .at("partitions")
+          .invalid(
+              "partitions: the source is in the target's database, where one statement stages it and no worker reads a row. Remove 'partitions'.");
+    }
+    return Optional.empty();
+  }
+
+  @Override
   public boolean copiesWithinDatabase() {
     return true;
   }

@@ -100,6 +100,11 @@ public interface Supply {
   /** Fills the table of {@link StagedRows}, and returns their number. */
   long stage(Execution execution, PlannedStep load);
 
+  /** How {@code partitions} splits it. Rows that a run has stored are staged whole. */
+  default Optional<Division> division() {
+    return Optional.empty();
+  }
+
   /** What is to be remembered of each file that is read only once, by path. */
   default Map<String, String> filesReadOnce() {
     return Map.of();

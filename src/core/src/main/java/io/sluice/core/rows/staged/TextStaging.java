@@ -29,6 +29,7 @@ public final class TextStaging {
   private final RowEncoder encoder;
   private final MessageDigest digest = Digests.sha256();
   private long rows;
+  private boolean leavesNotes = true;
 
   /** The rows that are committed, and a fingerprint of them. */
   record Checkpoint(long rows, String fingerprint) {}
@@ -40,6 +41,12 @@ public final class TextStaging {
     Input input = load.plan().input();
     int width = input.columns().size() - input.absences().lost().size();
     this.encoder = new RowEncoder(load, sourceReadings(), width);
+  }
+
+  /** For a part of the source, whose notes are yet to be joined with the others'. */
+  public TextStaging withoutNotes() {
+    leavesNotes = false;
+    return this;
   }
 
   /**
@@ -108,7 +115,7 @@ public final class TextStaging {
     if (load.resumes()) {
       execution.attempt().saveCheckpoint(session, checkpoint());
     }
-    if (copied < chunk) {
+    if (copied < chunk && leavesNotes) {
       reader.notes().forEach(note -> execution.log().note(session, note));
     }
     return copied == chunk;
