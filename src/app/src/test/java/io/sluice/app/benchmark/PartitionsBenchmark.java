@@ -25,6 +25,7 @@ final class PartitionsBenchmark {
             sales,
             "{connection: other, table: arrivals}",
             "{count: 2, by: id}");
+        project.requireQuietLog();
       }
     }
   }

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.sluice.app.console.Api;
 import io.sluice.core.Json;
 import io.sluice.engine.AccessToken;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -154,15 +153,17 @@ final class Project implements AutoCloseable {
     run.process().destroyForcibly().onExit().join();
   }
 
+  /** Healthy runs log no warning, not even as their process ends. */
+  void requireQuietLog() {
+    stopServing();
+    assertThat(linesOf(file(".sluice/sluice.log").toFile()))
+        .noneMatch(line -> line.contains(" WARN ") || line.contains(" ERROR "));
+  }
+
   @Override
   public void close() {
     stopServing();
-    File log = file(".sluice/sluice.log").toFile();
-    List<String> lines = log.exists() ? linesOf(log) : List.of();
     FileSystemUtils.deleteRecursively(launcher.folder().toFile());
-    assertThat(lines)
-        .as("the log of healthy runs")
-        .noneMatch(line -> line.contains(" WARN ") || line.contains(" ERROR "));
   }
 
   private Timed time(String... arguments) {

@@ -48,6 +48,7 @@ final class StartUpBenchmark {
           "run, one row, through serve", project.stillServed(Project.ONE_ROW).secondsToLoad(row));
     }
     figures.print();
+    project.requireQuietLog();
   }
 
   private static void startJava() {
