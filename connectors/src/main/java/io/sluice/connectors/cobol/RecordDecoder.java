@@ -1,6 +1,7 @@
 package io.sluice.connectors.cobol;
 
 import io.sluice.connectors.cobol.Part.Field;
+import io.sluice.core.input.values.BadNumber;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +146,7 @@ final class RecordDecoder {
   private void fail(Entry entry, Field field, int start, String problem) {
     String fault = field.name() + " at offset " + start + " " + problem;
     if (field.isNumber()) {
-      entry.values[field.column()] = fault;
+      entry.values[field.column()] = BadNumber.MARK + fault;
     }
     report(entry, fault);
   }

@@ -14,6 +14,8 @@ final class FixedWidthRecords implements FileRecords {
   private final boolean countsBytes;
   private final @Nullable String[] values;
   private @Nullable String fault;
+  private long fullLines;
+  private boolean anyShortLine;
 
   /**
    * Takes over the lines, and closes them.
@@ -40,6 +42,7 @@ final class FixedWidthRecords implements FileRecords {
             && line.getBytes(StandardCharsets.UTF_8).length == total;
     String problem = null;
     int end = 0;
+    boolean isShort = false;
     for (int field = 0; field < widths.length; field++) {
       int start = end;
       int left = widths[field];
@@ -48,6 +51,7 @@ final class FixedWidthRecords implements FileRecords {
         end += Character.charCount(character);
         left -= inBytes ? utf8Length(character) : 1;
       }
+      isShort |= left > 0;
       String value = line.substring(start, end).strip();
       values[field] = value.isEmpty() ? null : value;
       problem = left < 0 ? "a character lies across two fields" : problem;
@@ -58,7 +62,11 @@ final class FixedWidthRecords implements FileRecords {
       problem = "the line has a tab, whose width is unknown";
     } else if (!StorableText.isStorable(line)) {
       problem = StorableText.FAULT;
+    } else if (isShort && !anyShortLine && fullLines > 1 && lines.lacksLineEnd()) {
+      problem = "the line is shorter than all others";
     }
+    anyShortLine |= isShort;
+    fullLines += isShort ? 0 : 1;
     fault = problem == null ? null : problem + ": " + line;
     return true;
   }

@@ -10,8 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
-import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.contentstream.operator.Operator;
+import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.io.RandomAccessRead;
+import org.apache.pdfbox.io.RandomAccessReadBufferedFile;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageTree;
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class PdfLines implements LineSource {
   private static final int MOST_PAGES = 20_000;
   private static final int CHARACTERS_OF_A_PAGE = 200_000;
+  private static final int INSTRUCTIONS_OF_A_PAGE = 2_000_000;
   private static final int BYTES_AFTER_THE_END = 2_048;
 
   private final SourceFile file;
@@ -40,23 +45,31 @@ final class PdfLines implements LineSource {
     this.skip = skip;
     this.copy = LocalCopy.of(file);
     try {
-      this.document = copy.openedBy(PdfLines::load);
+      this.document = copy.openedBy(path -> load(file, path));
     } catch (InvalidPasswordException e) {
       throw file.fault("the PDF has a password. Save it without.");
+    } catch (SluiceException e) {
+      throw e;
     } catch (RuntimeException | StackOverflowError e) {
       throw damaged(e);
     }
   }
 
   /** The library would read what is left of a file that was cut off. */
-  private static PDDocument load(Path path) throws IOException {
+  private static PDDocument load(SourceFile file, Path path) throws IOException {
     try (InputStream bytes = Files.newInputStream(path)) {
       bytes.skipNBytes(Math.max(0, Files.size(path) - BYTES_AFTER_THE_END));
       if (!new String(bytes.readAllBytes(), StandardCharsets.ISO_8859_1).contains("%%EOF")) {
         throw new IOException("it lacks the mark that ends a PDF");
       }
     }
-    return Loader.loadPDF(path.toFile());
+    RandomAccessRead bytes = new RandomAccessReadBufferedFile(path);
+    try {
+      return new BoundedPdfParser(file, bytes).parse();
+    } catch (IOException | RuntimeException | StackOverflowError e) {
+      bytes.close();
+      throw e;
+    }
   }
 
   @Override
@@ -135,6 +148,7 @@ final class PdfLines implements LineSource {
   private final class PageText extends PDFTextStripper {
     private final PDPage only;
     private int characters;
+    private int instructions;
 
     PageText(PDPage only) {
       this.only = only;
@@ -147,6 +161,16 @@ final class PdfLines implements LineSource {
       if (only.hasContents()) {
         processPage(only);
       }
+    }
+
+    /** Drawings that show each other several times multiply, however small they are. */
+    @Override
+    protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
+      if (++instructions > INSTRUCTIONS_OF_A_PAGE) {
+        throw tooLarge(
+            "a page has more than the limit of %,d drawing instructions.", INSTRUCTIONS_OF_A_PAGE);
+      }
+      super.processOperator(operator, operands);
     }
 
     @Override

@@ -14,6 +14,12 @@ public final class SftpProvider implements FileStore.Provider {
 
   @Override
   public FileStore open(ServiceSettings settings, Path projectFolder) {
-    return new SftpStore(settings, SshLogin.open(settings, projectFolder));
+    Line line = new Line(settings.timeout());
+    try {
+      return new SftpStore(settings, line, SshLogin.open(settings, projectFolder, line));
+    } catch (RuntimeException e) {
+      line.close();
+      throw e;
+    }
   }
 }

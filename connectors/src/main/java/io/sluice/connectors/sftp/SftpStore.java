@@ -17,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,11 +27,13 @@ import java.util.function.Consumer;
 /** The files of an SFTP server, from the URL's folder or else from the user's own. */
 final class SftpStore extends FolderStore {
   private final ServiceSettings settings;
+  private final Line line;
   private final Session session;
   private final ChannelSftp channel;
   private final String root;
 
-  SftpStore(ServiceSettings settings, Session session) {
+  SftpStore(ServiceSettings settings, Line line, Session session) {
+    this.line = line;
     this.settings = settings;
     this.session = session;
     this.root = URI.create(settings.url()).getPath().replaceFirst("^/~(/|$)", "");
@@ -51,19 +54,22 @@ final class SftpStore extends FolderStore {
     }
     List<String> links = new ArrayList<>();
     try {
-      channel.ls(
-          escaped(folder),
-          child -> {
-            SftpATTRS found = child.getAttrs();
-            String path = FileStore.join(folder, child.getFilename());
-            if (found.isLink()) {
-              links.add(path);
-            } else if ((found.isDir() || found.isReg())
-                && !child.getFilename().matches("\\.\\.?")) {
-              each.accept(entry(path, found));
-            }
-            return ChannelSftp.LsEntrySelector.CONTINUE;
-          });
+      line.await(
+          () ->
+              channel.ls(
+                  escaped(folder),
+                  child -> {
+                    line.progress();
+                    SftpATTRS found = child.getAttrs();
+                    String path = FileStore.join(folder, child.getFilename());
+                    if (found.isLink()) {
+                      links.add(path);
+                    } else if ((found.isDir() || found.isReg())
+                        && !child.getFilename().matches("\\.\\.?")) {
+                      each.accept(entry(path, found));
+                    }
+                    return ChannelSftp.LsEntrySelector.CONTINUE;
+                  }));
     } catch (SftpException e) {
       throw fault("look into", folder, e);
     }
@@ -78,7 +84,7 @@ final class SftpStore extends FolderStore {
   @Override
   public boolean read(Entry file, OutputStream to) {
     try {
-      channel.get(escaped(file.path()), to);
+      line.await(() -> channel.get(escaped(file.path()), to, line));
     } catch (SftpException e) {
       if (e.id != ChannelSftp.SSH_FX_NO_SUCH_FILE) {
         throw fault("read", file.path(), e);
@@ -93,9 +99,9 @@ final class SftpStore extends FolderStore {
       makeFolder(FileStore.folderOf(to));
       // Only OpenSSH's extension renames over a file. Elsewhere there is none for a moment.
       if (channel.getExtension("posix-rename@openssh.com") == null && find(to).isPresent()) {
-        channel.rm(escaped(to));
+        line.await(() -> channel.rm(escaped(to)));
       }
-      channel.rename(escaped(file.path()), escaped(to));
+      line.await(() -> channel.rename(escaped(file.path()), escaped(to)));
     } catch (SftpException e) {
       throw fault("move " + file.path() + " to", to, e);
     }
@@ -105,7 +111,7 @@ final class SftpStore extends FolderStore {
   protected void write(Path content, String path) {
     try (InputStream bytes = Files.newInputStream(content)) {
       makeFolder(FileStore.folderOf(path));
-      channel.put(bytes, escaped(path));
+      line.await(() -> channel.put(bytes, escaped(path), line));
     } catch (SftpException e) {
       throw fault("write", path, e);
     } catch (IOException e) {
@@ -116,28 +122,36 @@ final class SftpStore extends FolderStore {
   @Override
   protected void delete(String path) {
     try {
-      channel.rm(escaped(path));
+      line.await(() -> channel.rm(escaped(path)));
     } catch (SftpException e) {
       throw fault("remove", path, e);
     }
   }
 
   @Override
+  public Duration longestPause() {
+    return settings.timeout();
+  }
+
+  @Override
   public void close() {
     session.disconnect();
+    line.close();
   }
 
   private void makeFolder(String folder) throws SftpException {
     String path = folder.replaceFirst("/+$", "");
     if (!path.isEmpty() && attributes(path).isEmpty()) {
       makeFolder(FileStore.folderOf(path));
-      channel.mkdir(onServer(path));
+      line.await(() -> channel.mkdir(onServer(path)));
     }
   }
 
   private Optional<SftpATTRS> attributes(String path) {
     try {
-      return Optional.of(channel.stat(escaped(path)));
+      List<SftpATTRS> found = new ArrayList<>();
+      line.await(() -> found.add(channel.stat(escaped(path))));
+      return Optional.of(found.get(0));
     } catch (SftpException e) {
       if (e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
         return Optional.empty();
@@ -166,14 +180,15 @@ final class SftpStore extends FolderStore {
     if (e.getCause() instanceof SluiceException own) {
       return own;
     }
-    boolean lost = e.getCause() instanceof IOException || !session.isConnected();
+    boolean lost =
+        line.hasTimedOut() || e.getCause() instanceof IOException || !session.isConnected();
     return settings.fault(
         lost ? Kind.TRANSIENT : Kind.FAILED,
         "cannot %s %s (%s). %s"
             .formatted(
                 action,
                 path,
-                e.getMessage(),
+                line.hasTimedOut() ? "no answer within 'timeout'" : e.getMessage(),
                 lost
                     ? "Check that the server is up."
                     : "Check the path, and what the user may do there."));

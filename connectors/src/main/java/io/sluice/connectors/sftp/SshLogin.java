@@ -26,7 +26,7 @@ final class SshLogin {
 
   private SshLogin() {}
 
-  static Session open(ServiceSettings settings, Path projectFolder) {
+  static Session open(ServiceSettings settings, Path projectFolder, Line line) {
     URI address = URI.create(settings.url());
     JSch client = new JSch();
     HostKeys keys = new HostKeys(settings, knownHosts(client, settings, projectFolder));
@@ -43,6 +43,7 @@ final class SshLogin {
       session.setConfig("StrictHostKeyChecking", "yes");
       session.setConfig("PreferredAuthentications", "publickey,password,keyboard-interactive");
       settings.find("password").ifPresent(password -> session.setPassword(bytes(password)));
+      session.setSocketFactory(line);
       session.setDaemonThread(true);
       session.setServerAliveInterval((int) settings.timeout().toMillis());
       session.connect((int) settings.timeout().toMillis());

@@ -218,7 +218,7 @@ class CopybookTest {
     String copybook = "01 R. 05 KIND PIC X. 05 NAME PIC XX. 05 SUM REDEFINES NAME PIC S999 COMP-3.";
     assertThat(ebcdic(copybook, "C8 C1C2  C4 012C  C4 0A2C", "").values())
         .map(row -> row.replaceAll(" is X'.*", ""))
-        .containsExactly("1|H|AB|SUM at offset 1", "2|D|~|12", "!NAME at offset 1");
+        .containsExactly("1|H|AB|(bad number) SUM at offset 1", "2|D|~|12", "!NAME at offset 1");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.sluice.connectors.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.input.file.FileFormats;
 import io.sluice.spi.source.SourceFile;
@@ -81,6 +82,29 @@ class DamageTest {
         assertThat(e.getMessage()).containsAnyOf("a.dat", "r.cpy");
       }
     }
+  }
+
+  @Test
+  void damagedPathsAndPatterns() {
+    for (int round = 0; round < ROUNDS; round++) {
+      for (String options :
+          List.of(
+              "rows: " + damaged("/batch/order/line"),
+              "rows: /batch/order/line, fields: {a: %s}"
+                  .formatted(damaged("../id[@scheme='GLN']/b[2]/@c")),
+              "pattern: " + damaged("(?<a>[^\\]x]{2,30}\\Q(\\E)+(?P<b>\\p{L}*|.{5})"))) {
+        try {
+          Read.of("a.xml", TreeTest.ORDERS, options).rows();
+        } catch (SluiceException e) {
+          assertThat(e.getMessage()).as(options).containsAnyOf("a.xml", "m.yaml");
+        }
+      }
+    }
+  }
+
+  /** As a string of YAML. */
+  private String damaged(String text) {
+    return Json.write(new String(damaged(text.getBytes(UTF_8)), UTF_8).replaceAll("[^ -~]", "x"));
   }
 
   private byte[] damaged(byte[] whole) {

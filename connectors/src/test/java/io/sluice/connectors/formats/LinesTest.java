@@ -1,9 +1,16 @@
 package io.sluice.connectors.formats;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -24,6 +31,47 @@ class LinesTest {
     assertThat(Read.of("a", "01Köln12\n02Bonn 34\n", WIDTHS).values())
         .containsExactly("01|Köln|12", "02|Bonn|34");
     assertThat(Read.of("a", "", "widths: {id: 0}").fault()).contains("'id' must be a whole number");
+  }
+
+  @Test
+  void aFileThatIsCutOffInItsLastFieldGivesNoShortenedValue() {
+    assertThat(Read.of("a", "01Bonn 12\n02Bonn 34\n03Bonn 5", WIDTHS).values())
+        .endsWith("!the line is shorter than all others: 03Bonn 5");
+    assertThat(Read.of("a", "01Bonn 12\n02Bonn 3\n03Bonn 5", WIDTHS).values())
+        .endsWith("03|Bonn|5");
+  }
+
+  @Test
+  void anyValuesComeBackHoweverTheyArePadded() {
+    Random random = new Random(1);
+    for (int round = 0; round < 100; round++) {
+      int[] widths = random.ints(1 + random.nextInt(5), 4, 9).toArray();
+      boolean inBytes = random.nextBoolean();
+      String lineEnd = random.nextBoolean() ? "\n" : "\r\n";
+      StringBuilder text = new StringBuilder();
+      List<String> expected = new ArrayList<>();
+      for (int row = 0; row < 3; row++) {
+        StringJoiner values = new StringJoiner("|");
+        for (int width : widths) {
+          String value = List.of("7", "ö", "😀", "a b", "\"x,", "€1").get(random.nextInt(6));
+          int spare =
+              width
+                  - (inBytes
+                      ? value.getBytes(UTF_8).length
+                      : value.codePointCount(0, value.length()));
+          int before = random.nextInt(spare + 1);
+          text.append(" ".repeat(before)).append(value).append(" ".repeat(spare - before));
+          values.add(value);
+        }
+        text.append(lineEnd);
+        expected.add(values.toString());
+      }
+      String option =
+          IntStream.range(0, widths.length)
+              .mapToObj(i -> "c" + i + ": " + widths[i])
+              .collect(Collectors.joining(", ", "widths: {", "}"));
+      assertThat(Read.of("a", text.toString(), option).values()).as("%s", text).isEqualTo(expected);
+    }
   }
 
   @Test

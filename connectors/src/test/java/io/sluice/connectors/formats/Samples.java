@@ -2,15 +2,21 @@ package io.sluice.connectors.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.Map;
+import java.util.zip.DeflaterInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
+import org.apache.pdfbox.pdmodel.PDResources;
+import org.apache.pdfbox.pdmodel.common.PDStream;
 import org.apache.pdfbox.pdmodel.font.PDType1Font;
 import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
 import org.apache.poi.hssf.usermodel.HSSFCellStyle;
@@ -52,6 +58,27 @@ public final class Samples {
           }
           content.endText();
         }
+      }
+      document.save(bytes);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Pages that each have this content, packed so many times over. */
+  static byte[] pdfOf(int pages, byte[] content, int packings) throws IOException {
+    byte[] packed = content;
+    for (int i = 0; i < packings; i++) {
+      packed = new DeflaterInputStream(new ByteArrayInputStream(packed)).readAllBytes();
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (PDDocument document = new PDDocument()) {
+      for (int i = 0; i < pages; i++) {
+        PDStream stream = new PDStream(document, new ByteArrayInputStream(packed));
+        stream.setFilters(Collections.nCopies(packings, COSName.FLATE_DECODE));
+        PDPage page = new PDPage();
+        page.setResources(new PDResources());
+        page.setContents(stream);
+        document.addPage(page);
       }
       document.save(bytes);
     }

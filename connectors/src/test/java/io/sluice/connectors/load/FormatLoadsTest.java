@@ -13,6 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How the file formats meet the error stack, dry runs, {@code once} and flows. */
 class FormatLoadsTest extends LoadCase {
@@ -62,15 +64,25 @@ class FormatLoadsTest extends LoadCase {
     assertRows("select * from t order by id", "1|-1.21", "3|1.03");
   }
 
-  @Test
-  void aFilterPicksTheRecordsThatAViewIsRightFor() {
-    sql("create table t (amount int)");
+  @ParameterizedTest
+  @ValueSource(strings = {"int", "text"})
+  void aFilterPicksTheRecordsThatAViewIsRightFor(String type) {
+    sql("create table t (amount " + type + ")");
     sluice.write(
         "r.cpy",
         "01 HEAD. 05 KIND PIC X. 05 NAME PIC XX. 01 SALE. 05 FILLER PIC X. 05 AMOUNT PIC 99.");
     sluice.write("a.dat", "Hab\nS12\nS1x\n");
     sluice.step("source: {file: a.dat, copybook: r.cpy}, filter: kind = 'S', target: t");
     assertStep(sluice.run(), "warning read=3 filtered=1 inserted=1 rejected=1");
+    assertStep(sluice.replay(), "warning recycled=1 rejected=1");
+    sluice.fix("kind=S", "amount=13");
+    sluice.replay();
+
+    sluice.define(
+        "flow: {all: {file: a.dat, copybook: r.cpy}, sales: {from: all, filter: kind = 'S'}}\n"
+            + "steps: {name: other, was: [], source: {flow: sales}, target: t}");
+    assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
+    assertRows("select * from t order by 1", "12", "12", "13");
   }
 
   @Test

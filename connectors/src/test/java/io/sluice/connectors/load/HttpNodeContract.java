@@ -120,6 +120,13 @@ abstract class HttpNodeContract extends WebCase {
     assertError(sluice.run(), "limit of 10 MB");
     assertErrors();
 
+    sluice.csv("code,n", "EUR,1", "x".repeat(16_000) + ",2");
+    api.on("/rates/EUR", json("{}"));
+    sluice.run();
+    assertThat(sluice.errors().toString()).contains("16,000");
+
+    node(RATES + ", concurrency: 33");
+    assertThatThrownBy(sluice::run).hasMessageContaining("32");
     node(RATES.replace("{code}", "{cod}"));
     assertThatThrownBy(sluice::run).hasMessageContainingAll("Node 'n'", "cod");
   }

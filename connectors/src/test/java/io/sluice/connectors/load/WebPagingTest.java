@@ -6,9 +6,12 @@ import static io.sluice.connectors.testing.WebServer.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.connectors.testing.Slow;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.ledger.StepResult;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -123,6 +126,65 @@ class WebPagingTest extends WebCase {
 
     assertStep(sluice.resume(), "success read=3 inserted=3");
     assertRows("select id from t order by id", "2", "3", "4");
+  }
+
+  @Test
+  void numberedPagesThatShiftDeleteNoRowThatIsStillThere() {
+    sql("alter table t add primary key (id); insert into t values (1), (2), (3), (4)");
+    // Between the pages, 1 goes and 5 comes, so the total stays and no page shows 3.
+    api.on(
+        "/l?p=1",
+        json("{'v': [{'id': 1}, {'id': 2}], 'n': 4}"),
+        json("{'v': [{'id': 2}, {'id': 3}], 'n': 4}"));
+    api.on("/l?p=2", json("{'v': [{'id': 4}, {'id': 5}], 'n': 4}"));
+
+    assertThatThrownBy(() -> whole("next: {page: p, first: 1, total: /n}"))
+        .hasMessageContaining("join up");
+    assertRows("select id from t order by id", "1", "2", "3", "4");
+    sluice.resume();
+    assertRows("select id from t order by id", "2", "3", "4", "5");
+
+    asked();
+    assertStep(
+        whole("next: {page: p, first: 1, total: /n, stable: true}"), "success read=4 unchanged=4");
+    assertThat(asked()).containsExactly("/l?p=1", "/l?p=2");
+  }
+
+  @Test
+  void offsetsOfPagesWithOneRowAreCheckedToo() {
+    api.on("/l?o=0", json("[{'id': 1}]"), json("[{'id': 2}]"));
+    api.otherwise(json("[]"));
+    assertThatThrownBy(() -> get("get: /l, next: {offset: o}")).hasMessageContaining("join up");
+  }
+
+  @Test
+  @Slow
+  void emptyPagesWithoutEndAreRefused() {
+    AtomicInteger pages = new AtomicInteger();
+    api.otherwise(
+        exchange ->
+            json("[]")
+                .with("Link", "</l?p=%s>; rel=next".formatted(pages.incrementAndGet()))
+                .send(exchange));
+    assertError(get("get: /l"), "1,000 empty ones");
+    assertThat(pages).hasValue(1_000);
+  }
+
+  @Test
+  void aFirstPageIsNotTakenForTheWholeList() {
+    for (String sign :
+        List.of("'total_pages': 2", "'meta': {'totalCount': 2}", "'@odata.count': 2")) {
+      api.on("/l", json("{'v': [{'id': 1}], " + sign + "}"));
+      assertError(get("get: /l, rows: /v"), "only the first page");
+    }
+    api.on("/l", status(200, "<r><i><id>1</id></i><paging><next>/m</next></paging></r>"));
+    assertError(get("get: /l, rows: /r/i"), "only the first page", "/paging/next");
+
+    api.on("/l", json("{'v': [{'id': 1, 'total': 9}], 'total': 1, 'pages': 1}"));
+    assertStep(get("get: /l, rows: /v"), "success read=1 inserted=1");
+    api.on("/l", status(200, "<feed><entry><id>2</id></entry><link rel='next' href='m'/></feed>"));
+    api.on("/m", status(200, "<feed><entry><id>3</id><total>9</total></entry></feed>"));
+    assertStep(get("get: /l, rows: /feed/entry"), "success read=2 inserted=2");
   }
 
   @Test

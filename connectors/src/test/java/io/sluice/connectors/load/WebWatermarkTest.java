@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.Slow;
 import io.sluice.core.ledger.JobDeclinedException;
+import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.load.Phase;
+import io.sluice.core.sql.ParameterValue;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WebWatermarkTest extends WebCase {
   private static final String SINCE = "get: /l, params: {since: ':watermark'}, watermark: ";
@@ -61,6 +66,61 @@ class WebWatermarkTest extends WebCase {
           assertStep(sluice.run(), "success");
           assertThat(asked()).containsExactly("/l", "/l?since=" + since);
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "steps: {name: s, source: {%s}, target: t}",
+        "flow: {n: {%s}, m: {from: n, expression: {n: 0}}}\nsteps: {name: s, source: {flow: m}, target: t}"
+      })
+  void aRejectedRowHidesNoLaterOne(String mapping) {
+    sql("alter table t add check (id > 0)");
+    sluice.define(mapping.formatted("connection: api, " + SINCE + "{column: n}"));
+    String first = "{'id': 1, 'n': 1}, {'id': -1, 'n': 999}";
+    api.otherwise(json("[" + first + "]"));
+    assertStep(sluice.run(), "warning read=2 inserted=1 rejected=1");
+    api.otherwise(json("[" + first + ", {'id': 2, 'n': 2}]"));
+    sluice.run();
+    api.otherwise(json("[" + first + ", {'id': 2, 'n': 2}, {'id': 3, 'n': 3}]"));
+    sluice.run();
+
+    assertThat(asked()).containsExactly("/l", "/l?since=1", "/l?since=2");
+    assertRows("select id from t order by id", "1", "2", "3");
+    assertThat(sluice.errors()).hasSize(1);
+  }
+
+  @Test
+  void aMarkBelongsToItsTargetAndToTheValuesOfSourceAndFilter() {
+    api.otherwise(json("[{'id': 1, 'r': 'a'}, {'id': 2, 'r': 'b'}, {'id': 3, 'r': 'a'}]"));
+    String mapping =
+        "params: {r: {type: text}}\nsteps: {name: s, source: {connection: api, get: '%s', watermark: {column: id%s}}, %s}";
+    String filtered = "filter: 'r = :r', target: t";
+    sluice.define(mapping.formatted("/l", "", filtered));
+    runWith("r", "a");
+    assertError(runWith("r", "b"), "r=a", "r=b", "per: [r]");
+    sluice.define(mapping.formatted("/l", ", per: [r]", filtered));
+    List.of("b", "a", "b").forEach(value -> runWith("r", value));
+    assertRows("select id from t order by id", "1", "2", "3");
+
+    sluice.define(mapping.formatted("/l", ", per: []", filtered));
+    assertError(runWith("r", "a"), "no longer keeps apart", "--full");
+    sluice.define(mapping.formatted("/l", ", per: [typo]", filtered));
+    assertThatThrownBy(() -> runWith("r", "a"))
+        .hasMessageContaining("'typo', which is not declared");
+
+    sql("create table u (id int)");
+    sluice.define(mapping.formatted("/l", ", per: [r]", "target: u"));
+    assertError(runWith("r", "a"), "the target, which was t,", "--full");
+
+    sluice.define(mapping.formatted("/l?day=:r", "", "target: u"));
+    sluice.run(
+        new RunRequest(
+            RunRequest.Mode.RUN, Map.of("r", new ParameterValue("text", "mon")), null, true, null));
+    assertError(runWith("r", "tue"), "per: []");
+    sluice.define(mapping.formatted("/l?day=:r", ", per: []", "target: u"));
+    assertStep(runWith("r", "tue"), "success");
+    assertRows("select id from u order by id", "1", "2", "3");
   }
 
   @Test

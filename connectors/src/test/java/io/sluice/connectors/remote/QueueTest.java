@@ -16,9 +16,11 @@ import io.sluice.core.undo.Undo;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -183,6 +185,40 @@ class QueueTest {
     assertThat(sluice.run().counts().of(Count.INSERTED)).isEqualTo(2);
     assertThat(sluice.run().message()).contains("ID:", "stays with the broker");
     assertThat(broker.count(queue)).isEqualTo(1);
+  }
+
+  @Test
+  void aMessagePastTheLimitStaysWithTheBroker() {
+    open(TestDatabase.postgresql(), broker.connection(), ", body: name");
+    broker.use(
+        context -> context.createProducer().send(context.createQueue(queue), new byte[4_000_001]));
+
+    assertThat(sluice.run().message()).contains("4,000,000", "stays with the broker");
+    assertThat(broker.count(queue)).isEqualTo(1);
+  }
+
+  @Test
+  void theExampleLoadsOneMessageAndRejectsTheOther() throws IOException {
+    Path example = Path.of("../examples/queue");
+    String connection =
+        Files.readString(example.resolve("sluice.yaml")).replaceFirst("(?s).*broker:", "");
+    open(
+        TestDatabase.duckdb(),
+        connection
+            .replace("${BROKER_URL}", broker.url())
+            .replace("${BROKER_USER}", JmsBroker.USER)
+            .replace("${BROKER_PASSWORD}", JmsBroker.PASSWORD),
+        "");
+    sluice.define(Files.readString(example.resolve("mappings/orders.yaml")));
+    database.execute(sluice.mapping().text().replaceFirst("(?s).*sql: \"([^\"]*).*", "$1"));
+    broker.send("orders", "{\"id\": 1, \"amount\": 9.50}", "{\"id\": 2, \"amount\": \"ask\"}");
+
+    assertThat(sluice.dryRun().counts().of(Count.READ)).isEqualTo(2);
+    assertThat(broker.count("orders")).isEqualTo(2);
+    assertThat(sluice.run().counts().byLabel())
+        .containsEntry("inserted", 1L)
+        .containsEntry("rejected", 1L);
+    assertThat(broker.count("orders")).isZero();
   }
 
   @Test

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.SftpServer;
 import io.sluice.connectors.testing.Slow;
+import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.load.Phase;
 import io.sluice.core.mapping.ProjectFolder;
+import io.sluice.core.store.FileStore;
 import io.sluice.core.store.FileStores;
 import io.sluice.spi.yaml.Origin;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Slow
@@ -82,6 +87,46 @@ class SftpTest extends StoreContract {
     deliver("growing.csv", "id\n25\n");
     sluice.run();
     assertIds("1", "25");
+  }
+
+  @Test
+  void anUploadThatStallsWithinALineWaitsForTheNextRun() throws Exception {
+    Path stalled = Files.writeString(root.resolve("stalled.csv"), "id\n2");
+    deliver("whole.csv", "id\n1");
+    load("file: '*.csv', once: true");
+    ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
+    sluice.before(
+        Phase.STAGE,
+        () -> {
+          var unused = sender.schedule(() -> append(stalled), 5, TimeUnit.SECONDS);
+        });
+    try {
+      assertThat(sluice.run().status()).isEqualTo(Status.SUCCESS);
+    } finally {
+      sender.shutdownNow();
+    }
+    assertIds("1");
+  }
+
+  @Test
+  @Timeout(60)
+  void aServerThatHangsInAnUploadIsGivenUp() throws Exception {
+    sluice.write(
+        "sluice.yaml",
+        "connections: {far: %s}".formatted(connection().replaceFirst("}$", ", timeout: 3s}")));
+    try (FileStore store = FileStores.open(ProjectFolder.open(folder), "far", new Origin("m", 1))) {
+      String ticket = store.reserve("a.csv");
+      // The server cannot open a pipe that nobody reads, while it still answers SSH's keep-alive.
+      Path pipe = root.resolve(ticket);
+      assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+
+      assertThatThrownBy(() -> store.upload(ticket, "a.csv", folder.resolve("sluice.yaml")))
+          .hasMessageContaining("no answer within 'timeout'")
+          .isInstanceOfSatisfying(
+              SluiceException.class,
+              e -> assertThat(e.kind()).isEqualTo(SluiceException.Kind.TRANSIENT));
+      new RandomAccessFile(pipe.toFile(), "rw").close();
+    }
   }
 
   @Test

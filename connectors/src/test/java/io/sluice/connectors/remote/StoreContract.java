@@ -75,6 +75,13 @@ abstract class StoreContract {
   }
 
   @Test
+  void aGlobThatReachesTooDeepIsRefused() {
+    deliver("d/".repeat(100) + "a.csv", "id\n1\n");
+    load("file: '**/*.csv'");
+    assertThat(sluice.run().message()).contains("100 folders");
+  }
+
+  @Test
   void filesAreLoadedAndThenArchivedAndADryRunConsumesNothing() {
     deliver("in/a.csv", "id\n1\nx\n");
     deliver("in/eu/b.csv", "id\n2\n");

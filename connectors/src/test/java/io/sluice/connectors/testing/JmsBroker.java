@@ -17,7 +17,7 @@ import org.apache.activemq.artemis.spi.core.security.jaas.InVMLoginModule;
 /** ActiveMQ Artemis in this JVM, reached over TCP on loopback, with one user. */
 public final class JmsBroker {
   public static final String PASSWORD = "password-of-the-broker";
-  private static final String USER = "etl";
+  public static final String USER = "etl";
 
   private final Path folder = Machine.temporaryFolder("jms");
   private final String url = "tcp://%s:%s".formatted(Machine.LOOPBACK, Machine.freePort());
@@ -46,6 +46,10 @@ public final class JmsBroker {
             new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), users),
             false);
     server.start();
+  }
+
+  public String url() {
+    return url;
   }
 
   /** The connection, as YAML. */

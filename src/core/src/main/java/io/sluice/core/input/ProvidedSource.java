@@ -42,6 +42,11 @@ public record ProvidedSource(Project project, Source.Provided source, Parameters
     Stream.concat(Stream.of(kind().key(), "connection"), kind().options().stream())
         .forEach(
             key -> source.written().find(key).ifPresent(value -> keys.put(key, value.content())));
+    if (keys.get("watermark") instanceof Map<?, ?> watermark) {
+      Map<?, ?> rest = new TreeMap<>(watermark);
+      rest.remove("per");
+      keys.put("watermark", rest);
+    }
     return Json.write(keys);
   }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the text of a mapping into a {@link Mapping}. */
@@ -56,7 +57,7 @@ public final class MappingReader {
     FileTarget.refuseShared(loads);
     Triggers triggers = mapping.or("triggers", MappingReader::triggers, Triggers.NONE);
     Map<String, Once> once = new OnceReader(mapping, loads, graph, triggers.file()).read();
-    loads.forEach(step -> requireDeclared(step, once.get(step.name()), params.keySet()));
+    loads.forEach(step -> requireDeclared(step, graph, once.get(step.name()), params.keySet()));
     Mapping read =
         new Mapping(
             name,
@@ -78,10 +79,17 @@ public final class MappingReader {
     return read;
   }
 
-  private static void requireDeclared(LoadStep step, @Nullable Once once, Set<String> params) {
+  private static void requireDeclared(
+      LoadStep step, FlowGraph graph, @Nullable Once once, Set<String> params) {
     Watermark watermark = step.watermark();
     List<String> per = watermark != null ? watermark.per() : once == null ? null : once.per();
-    for (String name : per == null ? List.<String>of() : per) {
+    Stream<List<String>> ofSources =
+        Stream.concat(Stream.of(step.source()), graph.sourcesBehind(step.source()))
+            .flatMap(
+                source ->
+                    Stream.ofNullable(source instanceof Source.Provided own ? own.per() : null));
+    for (String name :
+        Stream.concat(Stream.ofNullable(per), ofSources).flatMap(List::stream).toList()) {
       if (!params.contains(name)) {
         throw step.origin()
             .at(watermark == null ? "source" : "watermark")

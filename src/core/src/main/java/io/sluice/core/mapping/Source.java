@@ -3,6 +3,7 @@ package io.sluice.core.mapping;
 import io.sluice.spi.source.Conventions;
 import io.sluice.spi.yaml.Keyword;
 import io.sluice.spi.yaml.Section;
+import io.sluice.spi.yaml.Value;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.List;
@@ -175,6 +176,16 @@ public sealed interface Source {
   record Provided(Section written, @Nullable String connection, boolean isReadOnce, File values)
       implements Source {
     private static final Pattern PARAMETER = Pattern.compile(":([A-Za-z_]\\w*)");
+
+    /** What its {@code watermark} lists under {@code per}, if it has both. */
+    public @Nullable List<String> per() {
+      return written
+          .find("watermark")
+          .filter(Value::isMap)
+          .map(watermark -> watermark.entries().get("per"))
+          .map(per -> per.each(Value::text))
+          .orElse(null);
+    }
 
     /** All that its keys spell as {@code :name}. */
     @Override

@@ -1,12 +1,15 @@
 package io.sluice.core.plan;
 
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
+import io.sluice.core.input.values.BadNumber;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.DeclaredCheck;
 import io.sluice.core.mapping.FileTarget;
+import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the {@link Checks} on some rows, from their table's catalog and the mapping's own. */
@@ -80,6 +84,27 @@ final class CheckPlanner {
       new FileChecks(planning, target, draft).add(file);
     }
     return this;
+  }
+
+  /** Adds the rules that no text is a {@link BadNumber}, if the rows may have one. */
+  CheckPlanner reading(Stream<Source.File> files) {
+    if (files.anyMatch(BadNumber::mayBeIn)) {
+      rows.filled().stream()
+          .filter(column -> column.type().kind() == SqlType.Kind.TEXT)
+          .forEach(column -> noBadNumber(column.name()));
+    }
+    return this;
+  }
+
+  private void noBadNumber(String column) {
+    List<String> columns = List.of(column);
+    String isBad = draft.read(column) + " like " + syntax.text("%" + BadNumber.MARK + "%");
+    draft.addRule(
+        draft
+            .rule(Rule.Kind.CHECK, "readable", columns, "is made of no bad number", false)
+            .where(
+                Sql.and(isBad, draft.judged(columns)),
+                draft.say("the record has no number for ", columns)));
   }
 
   private void notNull(TableColumn filled) {

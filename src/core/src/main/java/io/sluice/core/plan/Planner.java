@@ -37,6 +37,7 @@ public final class Planner {
   private final TableShape target;
   private final @Nullable FlowPlan flow;
   private final List<Fault> faultsOfNodes;
+  private final List<Source.File> files;
 
   /** Checks all that does not depend on the source. A wrong mapping is INVALID. */
   public Planner(Session session, RunDefinition run, LoadStep step) {
@@ -71,9 +72,11 @@ public final class Planner {
       Mapping mapping = MappingReader.reread(run.mapping(), run.mappingText());
       this.flow = new FlowPlan(session, mapping);
       this.faultsOfNodes = Flows.faults(mapping, source, session.dialect().syntax().lexicon());
+      this.files = mapping.sourcesOf(step).flatMap(Source::files).toList();
     } else {
       this.flow = null;
       this.faultsOfNodes = List.of();
+      this.files = step.source().files().toList();
     }
     this.planning =
         new Planning(session, run, batches, step, table -> StandIns.rowsOf(session, run, table));
@@ -84,6 +87,7 @@ public final class Planner {
     this.step = provisional.step;
     this.flow = provisional.flow;
     this.faultsOfNodes = provisional.faultsOfNodes;
+    this.files = provisional.files;
     this.target = target;
   }
 
@@ -244,6 +248,7 @@ public final class Planner {
     Widths widths = new Widths(planning);
     Checks checks =
         new CheckPlanner(planning, target, new RowsToLoad(step, target, inputs, transform, key))
+            .reading(files.stream())
             .writing(step.file())
             .plan(declaredChecks(), widths.isWide(target.columns().size()));
     widths.requireRoomFor(inputs.complete(), transform, checks);

@@ -51,7 +51,7 @@ public record Basis(
   }
 
   /** As in {@code region=EU, day=2024-02-29}. */
-  String shownParameters() {
+  static String shown(Map<String, String> parameters) {
     return parameters.isEmpty()
         ? "no parameters"
         : new TreeMap<>(parameters)

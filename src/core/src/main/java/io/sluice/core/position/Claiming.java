@@ -152,7 +152,11 @@ record Claiming(
         name -> Objects.equals(earlier.parameters().get(name), basis.parameters().get(name)));
     return SluiceException.failed(
         "%1$s: the last run had %2$s, and this one has %3$s, so it could pass over rows that were never loaded. Add 'per: %4$s' under '%1$s' to keep track of each value apart, or 'per: []' if all values share their rows. --full starts anew"
-            .formatted(kind.key(), earlier.shownParameters(), basis.shownParameters(), differing));
+            .formatted(
+                kind.key(),
+                Basis.shown(earlier.parameters()),
+                Basis.shown(basis.parameters()),
+                differing));
   }
 
   private boolean isFull() {

@@ -1,5 +1,7 @@
 package io.sluice.core.position;
 
+import io.sluice.core.input.MarkedSource;
+
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.ProvidedSource;
@@ -16,6 +18,7 @@ import io.sluice.core.step.PlannedStep;
 import io.sluice.spi.source.SourceFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -39,16 +42,11 @@ public record SourcePositions(Execution execution) {
       return chosen(calls(source).fetch(Optional.empty()).rows().stream().toList());
     }
     List<SourceState> states = SourceState.all(session, execution);
-    SourceState stored =
-        SourceState.find(states, source)
-            .orElse(new SourceState(source.definition(), source.parameters(), null, 0, null, null));
+    SourceClaim claim = new SourceClaim(session, execution, source, states);
+    SourceState stored = claim.state();
     boolean full = execution.run().request().full();
-    if (!full
-        && !stored.hasMoved()
-        && states.stream().anyMatch(state -> state.hasMoved() && isObsolete(state))) {
-      throw SluiceException.failed(
-          "%s has changed since the last run, so its position says nothing about these rows. Undo that, or run once with --full, which reads all rows: first remove those that the target must not get twice"
-              .formatted(source.name()));
+    if (!full) {
+      requireNoObstacle(claim, source, stored, states);
     }
     if (!isDry() && stored.position() != null) {
       calls(source).afterCommit(stored.position());
@@ -69,11 +67,26 @@ public record SourcePositions(Execution execution) {
               start.position(),
               start.loadedRows(),
               fetched.position().orElse(null));
-      states.remove(stored);
+      states.removeIf(state -> state.equals(stored) || claim.isUnused(state));
       states.add(stored.at(stored.position(), stored.loadedRows(), stored.halfLoadedBy(), pending));
       SourceState.replaceAll(session, execution, states);
     }
     return chosen(files);
+  }
+
+  private void requireNoObstacle(
+      SourceClaim claim, ProvidedSource source, SourceState stored, List<SourceState> states) {
+    for (SourceState state : states.stream().filter(SourceState::hasMoved).toList()) {
+      if (!stored.hasMoved() && isObsolete(state)) {
+        throw SluiceException.failed(
+            "%s has changed since the last run, %s"
+                .formatted(source.name(), SourceClaim.START_ANEW));
+      }
+      Optional<String> obstacle = claim.obstacle(state);
+      if (obstacle.isPresent()) {
+        throw SluiceException.failed(obstacle.get());
+      }
+    }
   }
 
   /**
@@ -110,7 +123,11 @@ public record SourcePositions(Execution execution) {
           Optional<String> reached = Optional.ofNullable(pending.to());
           for (ProvidedSource source : sources()) {
             if (source.definition().equals(state.definition())) {
-              reached = calls(source).commit(session, reached);
+              reached =
+                  source.kind() instanceof MarkedSource marked
+                      ? reached.map(read -> new SettledMark(execution).of(session, marked, source.source().written(), read))
+                      : calls(source).commit(session, reached);
+              break;
             }
           }
           return state.at(reached.orElse(null), 0, null, null);
@@ -130,9 +147,15 @@ public record SourcePositions(Execution execution) {
   public void afterCommit() {
     try {
       for (ProvidedSource source : isDry() || replays() ? List.<ProvidedSource>of() : sources()) {
-        SourceState.find(
-                execution.database().read(session -> SourceState.all(session, execution)), source)
-            .map(SourceState::position)
+        SourceState state =
+            execution
+                .database()
+                .read(
+                    session ->
+                        new SourceClaim(
+                                session, execution, source, SourceState.all(session, execution))
+                            .state());
+        Optional.ofNullable(state.position())
             .ifPresent(position -> calls(source).afterCommit(position));
       }
     } catch (SluiceException e) {
@@ -170,11 +193,22 @@ public record SourcePositions(Execution execution) {
       return;
     }
     List<SourceState> states = SourceState.all(session, execution);
-    states.removeIf(state -> execution.run().request().full() && isObsolete(state));
+    String runId = execution.run().runId();
+    if (execution.run().request().full()) {
+      List<SourceClaim> claims =
+          sources().stream()
+              .map(source -> new SourceClaim(session, execution, source, states))
+              .toList();
+      states.removeIf(
+          state ->
+              !state.isPendingFor(runId)
+                  && (isObsolete(state)
+                      || claims.stream().anyMatch(claim -> claim.obstacle(state).isPresent())));
+    }
     states.replaceAll(
         state ->
-            state.pending() != null && state.pending().runId().equals(execution.run().runId())
-                ? mover.apply(state, state.pending())
+            state.isPendingFor(runId)
+                ? mover.apply(state, Objects.requireNonNull(state.pending()))
                 : state);
     SourceState.replaceAll(session, execution, states);
   }

@@ -2,23 +2,23 @@ package io.sluice.core.position;
 
 import io.sluice.core.Json;
 import io.sluice.core.database.Session;
-import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.step.Execution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a provided source stands, for one set of parameter values. It is stored as JSON.
  *
+ * @param target as written, for a watermark
  * @param loadedRows how many rows after the position are loaded already, in chunks
  * @param halfLoadedBy the run that committed some chunks, if it is unknown which rows they were
  */
 record SourceState(
     String definition,
     Map<String, String> parameters,
+    @Nullable String target,
     @Nullable String position,
     long loadedRows,
     @Nullable String halfLoadedBy,
@@ -57,13 +57,8 @@ record SourceState(
     }
   }
 
-  static Optional<SourceState> find(List<SourceState> states, ProvidedSource source) {
-    return states.stream()
-        .filter(
-            state ->
-                state.definition.equals(source.definition())
-                    && state.parameters.equals(source.parameters()))
-        .findFirst();
+  boolean isPendingFor(String runId) {
+    return pending != null && pending.runId().equals(runId);
   }
 
   boolean hasMoved() {
@@ -72,6 +67,6 @@ record SourceState(
 
   SourceState at(
       @Nullable String reached, long rows, @Nullable String run, @Nullable Pending read) {
-    return new SourceState(definition, parameters, reached, rows, run, read);
+    return new SourceState(definition, parameters, target, reached, rows, run, read);
   }
 }

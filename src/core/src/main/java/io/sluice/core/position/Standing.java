@@ -34,7 +34,7 @@ public final class Standing {
               mark.value()
                   + (basis == null || basis.parameters().isEmpty()
                       ? ""
-                      : " for " + basis.shownParameters()));
+                      : " for " + Basis.shown(basis.parameters())));
         }
       }
     }

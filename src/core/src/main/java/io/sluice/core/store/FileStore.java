@@ -4,6 +4,7 @@ import io.sluice.spi.source.ServiceKind;
 import io.sluice.spi.source.ServiceSettings;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -67,6 +68,11 @@ public interface FileStore extends AutoCloseable {
 
   /** Whether a file can be seen while someone else is still writing it. */
   boolean showsPartialFiles();
+
+  /** How long such a writer may pause. */
+  default Duration longestPause() {
+    return Duration.ZERO;
+  }
 
   @Override
   void close();

@@ -17,19 +17,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a page says besides its rows: in its headers, and in JSON around them. */
+/** What a page says besides its rows: in its headers, and around them. */
 final class Envelope {
   static final String HEADER = "header ";
 
   private static final String LINK_HEADER = HEADER + "Link";
+  private static final String TOTAL_HEADER = HEADER + "X-Total-Count";
   private static final List<String> ODATA_LINKS =
       List.of("/@odata.nextLink", "/@nextLink", "/odata.nextLink", "/d/__next");
   private static final Pattern SIGN_OF_MORE =
       Pattern.compile(
           "(?i).*/(_*next(_?(page|link|ur[il]|href|cursor|token|offset|records))*(/.*)?"
               + "|has_?(more|next(_?page)?)|continuation_?token)");
+  private static final Pattern COUNT_OF_ROWS =
+      Pattern.compile(
+          "(?i).*/(@?odata\\.|@|__)?(count|total(_?(count|size|items|rows|records|results|elements|entries))?)");
+  private static final Pattern COUNT_OF_PAGES =
+      Pattern.compile("(?i).*/((total_?|num_?)?pages|page_?count|last_?page)");
   private static final int DEEPEST = 10;
-  private static final int MOST_SIGNS = 10;
+  private static final int MOST_SIGNS = 50;
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -60,6 +66,9 @@ final class Envelope {
     if (!page.path().endsWith(".json")) {
       if (wanted.stream().anyMatch(place -> !place.startsWith(HEADER))) {
         throw page.fault("the paths under `next` need JSON. Ask the service for that.");
+      }
+      if (page.path().endsWith(".xml")) {
+        XmlEnvelope.read(page, ODATA_LINKS.get(0), this::note);
       }
       return;
     }
@@ -92,11 +101,18 @@ final class Envelope {
       isBare = false;
       json.skipChildren();
     } else {
-      boolean isWanted = wanted.contains(path);
-      isBare &= isWanted;
-      if (isWanted || (values.size() < MOST_SIGNS && SIGN_OF_MORE.matcher(path).matches())) {
-        values.put(path, token == JsonToken.VALUE_NULL ? "" : json.getText());
-      }
+      isBare &= wanted.contains(path);
+      note(path, token == JsonToken.VALUE_NULL ? "" : json.getText());
+    }
+  }
+
+  private void note(String path, String value) {
+    boolean mayBeSign =
+        values.size() < MOST_SIGNS
+            && Stream.of(SIGN_OF_MORE, COUNT_OF_ROWS, COUNT_OF_PAGES)
+                .anyMatch(name -> name.matcher(path).matches());
+    if (mayBeSign || wanted.contains(path)) {
+      values.put(path, value);
     }
   }
 
@@ -137,14 +153,18 @@ final class Envelope {
 
   /** A place whose name and value suggest that there are more rows than these. */
   Optional<String> signOfMore(long rows) {
-    String total = HEADER + "X-Total-Count";
-    boolean countsMore =
-        at(total).filter(count -> count.matches("\\d{1,18}")).map(Long::valueOf).orElse(0L) > rows;
-    return Stream.concat(values.keySet().stream().sorted(), Stream.of(LINK_HEADER))
-        .filter(place -> place.equals(LINK_HEADER) || wantsMore(place))
-        .filter(place -> at(place).filter(value -> !value.matches("false|0|-1")).isPresent())
-        .findFirst()
-        .or(() -> countsMore ? Optional.of(total) : Optional.empty());
+    return Stream.concat(values.keySet().stream().sorted(), Stream.of(LINK_HEADER, TOTAL_HEADER))
+        .filter(place -> at(place).filter(value -> saysMore(place, value, rows)).isPresent())
+        .findFirst();
+  }
+
+  private static boolean saysMore(String place, String value, long rows) {
+    if (place.equals(LINK_HEADER) || wantsMore(place)) {
+      return !value.matches("false|0|-1");
+    }
+    long count = value.matches("\\d{1,18}") ? Long.parseLong(value) : 0;
+    boolean countsRows = place.equals(TOTAL_HEADER) || COUNT_OF_ROWS.matcher(place).matches();
+    return countsRows ? count > rows : count > 1 && COUNT_OF_PAGES.matcher(place).matches();
   }
 
   private static boolean wantsMore(String path) {

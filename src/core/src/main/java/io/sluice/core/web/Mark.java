@@ -12,6 +12,7 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of a watermark's column.
@@ -70,6 +71,10 @@ record Mark(Spelling spelling, BigDecimal rank) {
 
   boolean isTime() {
     return spelling != Spelling.NUMBER;
+  }
+
+  boolean exceeds(@Nullable Mark other) {
+    return other == null || rank.compareTo(other.rank) > 0;
   }
 
   /** Whether rows may yet be written, after this moment, with a lower value. */

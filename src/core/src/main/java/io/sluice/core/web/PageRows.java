@@ -30,6 +30,7 @@ final class PageRows implements RowSink.Review {
   private long rows;
   private long lastHash;
   private long hash;
+  private long place;
 
   /**
    * Has seen no row yet.
@@ -53,6 +54,15 @@ final class PageRows implements RowSink.Review {
         .or(() -> InputNames.find(row.keySet(), Function.identity(), column).map(row::get));
   }
 
+  static long placeOf(String file, long line) {
+    return hashOf(file + ":" + line);
+  }
+
+  @Override
+  public void at(String file, long line) {
+    place = watermark == null ? 0 : placeOf(file, line);
+  }
+
   @Override
   public boolean keeps(Map<String, @Nullable String> row, @Nullable String malformed) {
     if (hasOldDates) {
@@ -68,7 +78,7 @@ final class PageRows implements RowSink.Review {
       overlaps = overlap == lastHash;
       return false;
     }
-    return watermark == null || watermark.isNew(row, lastHash);
+    return watermark == null || watermark.isNew(row, lastHash, place);
   }
 
   private static String standardDate(String text) {

@@ -34,6 +34,10 @@ final class PagedRead {
   private boolean hasFoundPlace;
   private @Nullable Long total;
   private @Nullable Long overlap;
+  private @Nullable Ending previous;
+
+  /** A page, and the hash of the row with which it ended. */
+  private record Ending(URI address, long lastHash) {}
 
   PagedRead(
       WebConnection connection,
@@ -52,8 +56,7 @@ final class PagedRead {
   }
 
   void run() throws IOException {
-    boolean counts = paging.kind() == Paging.Kind.OFFSET || paging.kind() == Paging.Kind.PAGE;
-    Optional<URI> address = Optional.of(counts ? numbered(0) : start);
+    Optional<URI> address = Optional.of(paging.counts() ? numbered(0) : start);
     while (address.isPresent()) {
       page++;
       if (page > MOST_PAGES || emptyPages == MOST_EMPTY_PAGES) {
@@ -80,10 +83,7 @@ final class PagedRead {
   /** Hands on a page's rows, and returns the address of the next. */
   private Optional<URI> read(URI address) throws IOException {
     try (Answer answer = client.send(WebClient.Request.get(address, shown()))) {
-      if (!answer.isSuccess() || answer.status() == 202) {
-        throw client.refusal(shown(), answer);
-      }
-      SourceFile file = answer.status() == 204 ? null : answer.file(path + "#page" + page);
+      SourceFile file = content(answer);
       Envelope envelope = new Envelope(answer, file, paging.places());
       PageRows found = new PageRows(envelope.isOldOData(), watermark, overlap);
       if (file != null && !envelope.isBare()) {
@@ -93,15 +93,45 @@ final class PagedRead {
         throw fault("has the same rows as an earlier page. Check the names under 'next'");
       }
       boolean keepsTotal = noteTotal(envelope);
-      if (!found.joinsUp() || !keepsTotal) {
+      if (!found.joinsUp() || !keepsTotal || hasShifted()) {
         throw connection.fault(
             SluiceException.Kind.TRANSIENT,
-            "%s does not join up with the page before, so rows would be missed or doubled. The list has changed meanwhile, has no fixed order, or does not know the names under 'next'."
+            "%s does not join up with the page before, so rows would be missed or doubled. The list has changed meanwhile, has no fixed order, or does not know the names under 'next'. If its rows only differ from one request to the next, add 'stable: true' there."
                 .formatted(shown()));
       }
+      previous = found.count() == 0 ? null : new Ending(address, found.lastHash());
       rows += found.count();
       emptyPages = found.count() == 0 ? emptyPages + 1 : 0;
       return next(answer, envelope, found);
+    }
+  }
+
+  private @Nullable SourceFile content(Answer answer) throws IOException {
+    if (!answer.isSuccess() || answer.status() == 202) {
+      throw client.refusal(shown(), answer);
+    }
+    return answer.status() == 204 ? null : answer.file(path + "#page" + page);
+  }
+
+  /** Where pages cannot share a row, the one before is asked for again, and must end as it did. */
+  private boolean hasShifted() throws IOException {
+    Ending before = previous;
+    if (before == null || !paging.counts() || paging.isStable() || overlap != null) {
+      return false;
+    }
+    try (Answer answer = client.send(WebClient.Request.get(before.address(), shown()))) {
+      SourceFile file = content(answer);
+      Envelope envelope = new Envelope(answer, file, paging.places());
+      PageRows again = new PageRows(envelope.isOldOData(), null, null);
+      if (file != null && !envelope.isBare()) {
+        sink.addAll(
+            file,
+            (row, malformed) -> {
+              again.keeps(row, malformed);
+              return false;
+            });
+      }
+      return again.count() == 0 || again.lastHash() != before.lastHash();
     }
   }
 
@@ -189,7 +219,8 @@ final class PagedRead {
 
   /** Pages share a row, which shows whether the list has shifted. One of one row cannot. */
   private URI offset(PageRows found) {
-    overlap = overlap != null || found.count() > 1 ? found.lastHash() : null;
+    overlap =
+        overlap != null || (found.count() > 1 && !paging.isStable()) ? found.lastHash() : null;
     return numbered(overlap == null ? rows : rows - 1);
   }
 

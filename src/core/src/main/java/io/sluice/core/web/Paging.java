@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param first the number of the first page or row
  * @param more the place that says whether pages follow
  * @param total the place that says how many rows there are in all
+ * @param isStable whether the list is known not to change while it is read
  */
 record Paging(
     Kind kind,
@@ -23,7 +24,8 @@ record Paging(
     String param,
     long first,
     @Nullable String more,
-    @Nullable String total) {
+    @Nullable String total,
+    boolean isStable) {
 
   enum Kind {
     /** The Link header, or OData's link. */
@@ -39,22 +41,25 @@ record Paging(
   static Paging read(Section source) {
     Value value = source.find("next").orElse(null);
     if (value == null) {
-      return new Paging(Kind.STANDARD, "", "", 0, null, null);
+      return new Paging(Kind.STANDARD, "", "", 0, null, null, false);
     }
     if (!value.isMap()) {
       if (!value.text().equals("none")) {
         throw value.mustBe("none, or a map such as {link: /next}");
       }
-      return new Paging(Kind.NONE, "", "", 0, null, null);
+      return new Paging(Kind.NONE, "", "", 0, null, null, false);
     }
     Section next =
         value.section(
-            "link", "cursor", "after", "offset", "page", "param", "first", "more", "total");
+            "link", "cursor", "after", "offset", "page", "param", "first", "more", "total",
+            "stable");
     String key = next.oneOf(List.of("link", "cursor", "after", "offset", "page"));
     Kind kind = Kind.valueOf(key.toUpperCase(Locale.ROOT));
     boolean counts = kind == Kind.OFFSET || kind == Kind.PAGE;
     next.refuse(
-        kind == Kind.LINK ? List.of("param", "first") : List.of(counts ? "param" : "first"),
+        counts
+            ? List.of("param")
+            : kind == Kind.LINK ? List.of("param", "first", "stable") : List.of("first", "stable"),
         "paging by '" + key + "'");
     if (kind == Kind.PAGE && !next.has("first")) {
       throw value.invalid(
@@ -67,7 +72,8 @@ record Paging(
         kind == Kind.LINK ? "" : (counts ? own : next.required("param")).text(),
         next.or("first", first -> first.whole(0, 1), 0L),
         next.optional("more", Paging::place),
-        next.optional("total", Paging::place));
+        next.optional("total", Paging::place),
+        next.or("stable", Value::flag, false));
   }
 
   private static String place(Value value) {
@@ -78,6 +84,11 @@ record Paging(
   /** Whether each page names the next, so that an empty one is not the end. */
   boolean isLed() {
     return kind == Kind.LINK || kind == Kind.CURSOR;
+  }
+
+  /** Whether pages are asked for by a number, so that they shift when the list changes. */
+  boolean counts() {
+    return kind == Kind.OFFSET || kind == Kind.PAGE;
   }
 
   /** Those that it looks at in each page. */

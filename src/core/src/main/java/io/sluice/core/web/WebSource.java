@@ -1,8 +1,9 @@
 package io.sluice.core.web;
 
+import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
+import io.sluice.core.input.MarkedSource;
 import io.sluice.spi.source.RowSink;
-import io.sluice.spi.source.RowSource;
 import io.sluice.spi.source.ServiceKind;
 import io.sluice.spi.source.SourceRequest;
 import io.sluice.spi.yaml.Section;
@@ -15,9 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The rows of a REST or OData service, from all its pages. */
-public final class WebSource implements RowSource {
+public final class WebSource implements MarkedSource {
   @Override
   public String key() {
     return "get";
@@ -83,7 +85,16 @@ public final class WebSource implements RowSource {
     new PagedRead(
             connection, Paging.read(options), address.shown(), start, rows, watermark.orElse(null))
         .run();
-    return watermark.map(WebWatermark::reached);
+    return watermark.map(WebWatermark::reached).map(Json::write);
+  }
+
+  @Override
+  public String settle(Section options, String read, Stream<Place> rejected) {
+    return Json.write(
+        Json.read(read, MarkAdvance.class)
+            .settle(
+                WebWatermark.Options.read(options.required("watermark")),
+                rejected.map(place -> PageRows.placeOf(place.file(), place.line()))));
   }
 
   private Address address(Section options) {

@@ -2,6 +2,7 @@ package io.sluice.core.web;
 
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
+import io.sluice.core.web.MarkAdvance.Riser;
 import io.sluice.spi.yaml.Section;
 import io.sluice.spi.yaml.Value;
 import java.math.BigDecimal;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +31,17 @@ final class WebWatermark {
   private final Options options;
   private final Instant began;
   private final @Nullable Mark start;
-  private final @Nullable Mark from;
+  private final @Nullable Mark earlier;
   private final Map<Long, Integer> expected = new HashMap<>();
   private final List<Met> unmarked = new ArrayList<>();
-  private final PriorityQueue<Met> marked = new PriorityQueue<>(Comparator.comparing(Met::order));
+  private final PriorityQueue<Ranked> marked =
+      new PriorityQueue<>(Comparator.comparing(Ranked::rank));
+  private final Set<Long> rejected;
   private @Nullable Mark mark;
+
+  /** Where the mark goes if all new rows load. */
+  private @Nullable Mark highest;
+
   private @Nullable BigDecimal highestForgotten;
   private boolean anyMarked;
 
@@ -47,13 +55,27 @@ final class WebWatermark {
       String column, @Nullable String start, @Nullable BigDecimal lookback, boolean remembers) {
 
     static Options read(Value value) {
-      Section watermark = value.section("column", "start", "lookback");
+      Section watermark = value.section("column", "start", "lookback", "per");
       boolean remembers = !watermark.or("lookback", Value::text, "").equals("none");
       return new Options(
           watermark.required("column").text(),
           watermark.optional("start", Value::text),
           remembers ? watermark.optional("lookback", Options::amount) : BigDecimal.ZERO,
           remembers);
+    }
+
+    /** From where the service is asked. */
+    Mark floorOf(Mark reached) {
+      if (!remembers) {
+        return reached;
+      }
+      BigDecimal usual = reached.isTime() ? HOUR : BigDecimal.ZERO;
+      return reached.less(lookback == null ? usual : lookback);
+    }
+
+    /** Whether a row with this rank lies where all rows count as read. */
+    boolean passes(@Nullable Mark reached, BigDecimal rank) {
+      return reached != null && rank.compareTo(floorOf(reached).rank()) < (remembers ? 0 : 1);
     }
 
     private static BigDecimal amount(Value value) {
@@ -64,44 +86,47 @@ final class WebWatermark {
   }
 
   /** A row that has been read, with the rank of its value if it has one. */
-  record Met(@Nullable BigDecimal rank, long hash) {
-    BigDecimal order() {
-      return rank == null ? BigDecimal.ZERO : rank;
-    }
-  }
+  record Met(@Nullable BigDecimal rank, long hash) {}
 
-  /** What is stored. */
-  record Position(@Nullable Mark mark, List<Met> met) {}
+  /** What is stored. {@code rejected} has the hashes of those rows that never move the mark. */
+  record Position(@Nullable Mark mark, List<Met> met, List<Long> rejected) {}
+
+  private record Ranked(BigDecimal rank, long hash, @Nullable Riser riser) {}
 
   WebWatermark(Options options, Optional<String> stored, Instant began) {
     Position position =
-        stored.map(json -> Json.read(json, Position.class)).orElse(new Position(null, List.of()));
+        stored
+            .map(json -> Json.read(json, Position.class))
+            .orElse(new Position(null, List.of(), List.of()));
     this.options = options;
     this.began = began;
     this.start = Optional.ofNullable(options.start()).flatMap(Mark::of).orElse(null);
-    this.mark = position.mark();
-    this.from = mark == null ? null : floorOf(mark);
+    this.earlier = position.mark();
+    this.mark = earlier;
+    this.highest = earlier;
+    this.rejected = Set.copyOf(position.rejected());
     for (Met met : position.met()) {
       expected.merge(met.hash(), 1, Integer::sum);
       if (met.rank() != null) {
-        marked.add(met);
+        marked.add(new Ranked(met.rank(), met.hash(), null));
       }
     }
   }
 
   /** What the service is asked for; empty at first, unless the mapping gives a start. */
   Optional<String> asked() {
+    Mark from = earlier == null ? null : options.floorOf(earlier);
     return Optional.ofNullable(from == null || isBeforeStart(from) ? options.start() : from.text());
   }
 
-  boolean isNew(Map<String, @Nullable String> row, long hash) {
+  boolean isNew(Map<String, @Nullable String> row, long hash, long place) {
     Mark value =
         PageRows.valueOf(row, options.column())
             .flatMap(Mark::of)
-            .filter(found -> mark == null || found.isTime() == mark.isTime())
+            .filter(found -> highest == null || found.isTime() == highest.isTime())
             .orElse(null);
     anyMarked |= value != null;
-    if (value != null && (isBeforeStart(value) || (from != null && isPassed(value.rank(), from)))) {
+    if (value != null && (isBeforeStart(value) || options.passes(earlier, value.rank()))) {
       return false;
     }
     boolean isKnown = expected.containsKey(hash);
@@ -111,24 +136,26 @@ final class WebWatermark {
       if (unmarked.size() > MOST_REMEMBERED) {
         throw unreadable();
       }
-    } else {
-      if (!value.isAfter(began) && (mark == null || value.rank().compareTo(mark.rank()) > 0)) {
-        mark = value;
-      }
-      if (!isKnown) {
-        remember(new Met(value.rank(), hash));
-      }
+      return !isKnown;
+    }
+    boolean rises = !value.isAfter(began) && !rejected.contains(hash);
+    if (rises && value.exceeds(highest)) {
+      highest = value;
+    }
+    if (!isKnown) {
+      remember(new Ranked(value.rank(), hash, rises ? new Riser(value, hash, place) : null));
+    } else if (rises && value.exceeds(mark)) {
+      mark = value;
     }
     return !isKnown;
   }
 
-  /** The position after all rows. */
-  String reached() {
-    if (mark == null && !anyMarked && !unmarked.isEmpty()) {
+  /** What there is to know after all rows. */
+  MarkAdvance reached() {
+    if (highest == null && !anyMarked && !unmarked.isEmpty()) {
       throw unreadable();
     }
-    Mark floor = mark == null ? null : floorOf(mark);
-    if (highestForgotten != null && (floor == null || !isPassed(highestForgotten, floor))) {
+    if (highestForgotten != null && !options.passes(highest, highestForgotten)) {
       throw SluiceException.failed(
           String.format(
               Locale.ROOT,
@@ -137,8 +164,17 @@ final class WebWatermark {
               options.column()));
     }
     List<Met> met = new ArrayList<>(unmarked);
-    marked.stream().filter(row -> floor == null || !isPassed(row.order(), floor)).forEach(met::add);
-    return Json.write(new Position(mark, met));
+    List<Riser> risers = new ArrayList<>();
+    while (!marked.isEmpty()) {
+      Ranked row = marked.remove();
+      if (row.riser() == null) {
+        met.add(new Met(row.rank(), row.hash()));
+      } else {
+        risers.add(row.riser());
+      }
+    }
+    return new MarkAdvance(
+        new Position(mark, met, List.copyOf(rejected)), risers, highestForgotten);
   }
 
   private boolean isBeforeStart(Mark value) {
@@ -147,25 +183,12 @@ final class WebWatermark {
         && value.rank().compareTo(start.rank()) < 0;
   }
 
-  private void remember(Met row) {
+  private void remember(Ranked row) {
     marked.add(row);
     if (marked.size() > MOST_REMEMBERED) {
-      BigDecimal lowest = marked.remove().order();
+      BigDecimal lowest = marked.remove().rank();
       highestForgotten = highestForgotten == null ? lowest : highestForgotten.max(lowest);
     }
-  }
-
-  /** Whether a row with this rank lies where all rows count as read. */
-  private boolean isPassed(BigDecimal rank, Mark floor) {
-    return rank.compareTo(floor.rank()) < (options.remembers() ? 0 : 1);
-  }
-
-  private Mark floorOf(Mark reached) {
-    if (!options.remembers()) {
-      return reached;
-    }
-    BigDecimal usual = reached.isTime() ? HOUR : BigDecimal.ZERO;
-    return reached.less(options.lookback() == null ? usual : options.lookback());
   }
 
   private SluiceException unreadable() {

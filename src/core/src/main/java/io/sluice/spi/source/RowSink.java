@@ -43,5 +43,8 @@ public interface RowSink {
      * @param malformed why it is no good row, if it is not
      */
     boolean keeps(Map<String, @Nullable String> row, @Nullable String malformed);
+
+    /** Hears where the next row stands, as the error stack would show it. */
+    default void at(String file, long line) {}
   }
 }

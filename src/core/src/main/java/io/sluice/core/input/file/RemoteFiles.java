@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,9 +29,6 @@ final class RemoteFiles {
    * A file that is younger may still be on its way, give or take the error of the server's clock.
    */
   private static final Duration YOUNG = Duration.ofMinutes(10);
-
-  /** Longer than a second, so that any write in it changes a time that has no fractions. */
-  private static final Duration WATCH = Duration.ofSeconds(3);
 
   private RemoteFiles() {}
 
@@ -59,11 +55,9 @@ final class RemoteFiles {
                         && entry.modified().isAfter(lately)
                         && downloads.watch(connection, entry))
             .toList();
-    Set<Entry> changed = new HashSet<>(young);
-    if (!young.isEmpty()) {
-      watch();
-      pattern.in(store).forEach(changed::remove);
-    }
+    Set<Entry> changed =
+        new UploadWatch(store, entry -> downloads.copy(connection, entry))
+            .changing(young, () -> pattern.in(store));
     return found.stream()
         .map(
             entry ->
@@ -71,15 +65,6 @@ final class RemoteFiles {
                     ? Unfinished.of(file(connection, entry))
                     : file(connection, entry))
         .toList();
-  }
-
-  private static void watch() {
-    try {
-      Thread.sleep(WATCH.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new SluiceException(SluiceException.Kind.TRANSIENT, "The worker was stopped", e);
-    }
   }
 
   private static SourceFile file(String connection, Entry entry) {

@@ -147,6 +147,7 @@ final class Spool implements RowSink, Closeable {
         for (int i = 0; i < own.length; i++) {
           row.put(table.names().get(i), records.value(i));
         }
+        review.at(part.path(), records.line());
         if (!review.keeps(row, records.malformed())) {
           continue;
         }
