@@ -75,7 +75,8 @@ class WebWatermarkTest extends WebCase {
         "flow: {n: {%s}, m: {from: n, expression: {n: 0}}}\nsteps: {name: s, source: {flow: m}, target: t}"
       })
   void aRejectedRowHidesNoLaterOne(String mapping) {
-    sql("alter table t add check (id > 0)");
+    sql("drop table t");
+    sql("create table t (id int check (id > 0))");
     sluice.define(mapping.formatted("connection: api, " + SINCE + "{column: n}"));
     String first = "{'id': 1, 'n': 1}, {'id': -1, 'n': 999}";
     api.otherwise(json("[" + first + "]"));

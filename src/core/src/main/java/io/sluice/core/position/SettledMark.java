@@ -40,5 +40,4 @@ record SettledMark(Execution execution) {
                                 String.valueOf(row.get(0)), Long.parseLong(row.get(1)))))));
     return position.get(0);
   }
-
 }

@@ -1,8 +1,8 @@
 package io.sluice.core.position;
 
 import io.sluice.core.database.Session;
-import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.input.MarkedSource;
+import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.step.Execution;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package io.sluice.core.position;
 
-import io.sluice.core.input.MarkedSource;
-
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Session;
+import io.sluice.core.input.MarkedSource;
 import io.sluice.core.input.ProvidedSource;
 import io.sluice.core.input.file.ChosenFiles;
 import io.sluice.core.input.provided.SourceCalls;
@@ -125,7 +124,10 @@ public record SourcePositions(Execution execution) {
             if (source.definition().equals(state.definition())) {
               reached =
                   source.kind() instanceof MarkedSource marked
-                      ? reached.map(read -> new SettledMark(execution).of(session, marked, source.source().written(), read))
+                      ? reached.map(
+                          read ->
+                              new SettledMark(execution)
+                                  .of(session, marked, source.source().written(), read))
                       : calls(source).commit(session, reached);
               break;
             }
