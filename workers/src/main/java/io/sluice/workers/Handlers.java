@@ -107,28 +107,32 @@ final class Handlers {
   /** Never throws. An answer that raises an incident has suspended the run. */
   Answer answer(Delivery job) {
     Answer answer;
+    boolean passing = false;
     try {
       answer = attempt(job);
     } catch (Cancellation.CancelledException e) {
       answer = Answer.handBack("The worker was interrupted", AFTER_CANCELLATION);
     } catch (SluiceException e) {
       answer = failures.failed(job, e);
+      passing = e.kind() == SluiceException.Kind.TRANSIENT;
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       answer = failures.crashed(job, e);
     }
-    if (answer.kind() == Answer.Kind.INCIDENT) {
-      suspend(job, answer.reason());
+    if (answer.kind() == Answer.Kind.INCIDENT && !suspend(job, answer.reason()) && passing) {
+      // Nobody can resume a run that has ended, so the incident would stay for good.
+      return Answer.handBack("The run has ended", context.settings().retryBackoff());
     }
     return answer;
   }
 
-  private void suspend(Delivery job, String reason) {
+  /** Returns false if the job's run has ended. */
+  private boolean suspend(Delivery job, String reason) {
     String runId = job.runId();
-    if (runId != null && job.variables().get(Variables.CONNECTION) instanceof String connection) {
-      context
-          .suspensions()
-          .record(new Suspensions.Suspension(connection, runId, job.key(), reason));
-    }
+    return runId == null
+        || !(job.variables().get(Variables.CONNECTION) instanceof String connection)
+        || context
+            .suspensions()
+            .record(new Suspensions.Suspension(connection, runId, job.key(), reason));
   }
 
   private Answer attempt(Delivery job) {

@@ -77,13 +77,15 @@ public final class Suspensions {
     }
   }
 
-  void record(Suspension suspension) {
+  /** Returns false if the run turns out to have ended. */
+  boolean record(Suspension suspension) {
     try {
-      write(suspension);
+      return write(suspension);
     } catch (SluiceException e) {
       if (e.kind() == SluiceException.Kind.TRANSIENT) {
         keep(suspension);
       }
+      return true;
     }
   }
 

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads MariaDB's error numbers first, because many errors share the SQLSTATE HY000. */
 final class MariaDbFailures implements FailureClassifier {
   private static final Pattern CONNECTION_ID = Pattern.compile("^(\\(conn=-?\\d+\\) )+");
+  private static final Pattern NO_ROOM =
+      Pattern.compile("(?i)(errno|errcode|error):? (28|122|135)\\b");
 
   @Override
   public Failure classify(SQLException exception) {
@@ -19,7 +21,7 @@ final class MariaDbFailures implements FailureClassifier {
       // A lock timeout, a deadlock, an interrupted statement, and a server that is read-only.
       case 1020, 1205, 1213, 1317, 1836, 1969, 3024, 3058 -> Failure.PASSING;
       // No room on disk or in memory.
-      case 3, 1021, 1030, 1037, 1038, 1041, 1114, 1206 -> Failure.PASSING;
+      case 3, 1021, 1030, 1037, 1038, 1041, 1114, 1206, 1878, 3675 -> Failure.PASSING;
       case 1045, 1927, 4031 -> Failure.CONNECTION;
       case 1179, 1192, 1568 -> Failure.NEEDS_OWN_TRANSACTION;
       // Too wide a row, a subquery's second row, a cut value, no partition, a trigger's SIGNAL.
@@ -30,6 +32,9 @@ final class MariaDbFailures implements FailureClassifier {
       case 3037, 3105, 3140, 3141, 3616, 3617, 3643, 3751, 3752, 3819, 3854, 3903 -> Failure.ROW;
       // An ambiguous column has the SQLSTATE of a violated constraint.
       case 1052 -> Failure.STATEMENT;
+      // A file that cannot be made or written, for whatever reason the system gives.
+      case 14, 1004, 1005, 1025, 1026, 1180 ->
+          NO_ROOM.matcher(message(exception)).find() ? Failure.PASSING : Failure.STATEMENT;
       default -> byState(exception.getSQLState());
     };
   }

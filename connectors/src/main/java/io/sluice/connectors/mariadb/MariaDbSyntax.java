@@ -66,6 +66,13 @@ final class MariaDbSyntax extends StandardSyntax {
         : "cast(row_number() over () as signed)";
   }
 
+  /** MySQL's own is unsigned. */
+  @Override
+  public String rowNumber(String order) {
+    String number = "row_number() over (order by " + order + ")";
+    return product == Product.MARIADB ? number : "cast(" + number + " as signed)";
+  }
+
   /** Most collations take 'a' and 'A ' as equal. */
   @Override
   public Optional<String> exactSortKey(String text) {

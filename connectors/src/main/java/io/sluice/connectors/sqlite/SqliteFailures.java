@@ -10,6 +10,7 @@ import org.sqlite.SQLiteException;
 
 final class SqliteFailures implements FailureClassifier {
   private static final Pattern FRAME = Pattern.compile("^\\[SQLITE_\\w+] [^(]*\\((.*)\\)$");
+  private static final Pattern CLOSED = Pattern.compile("(?i)connection (is )?closed$");
 
   /** Errors that a row's values cause, but that have the code of any other. */
   private static final Pattern OF_A_ROW =
@@ -18,7 +19,10 @@ final class SqliteFailures implements FailureClassifier {
   @Override
   public Failure classify(SQLException exception) {
     if (!(exception instanceof SQLiteException sqlite)) {
-      return exception.getSQLState() == null ? Failure.STATEMENT : Failure.CONNECTION;
+      // Neither the driver nor the pool gives a state for a connection that is closed.
+      return exception.getSQLState() == null && !CLOSED.matcher(message(exception)).find()
+          ? Failure.STATEMENT
+          : Failure.CONNECTION;
     }
     return switch (sqlite.getResultCode()) {
       case SQLITE_CONSTRAINT_PRIMARYKEY,

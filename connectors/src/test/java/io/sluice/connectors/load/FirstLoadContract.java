@@ -134,12 +134,14 @@ abstract class FirstLoadContract extends LoadCase {
     assertThatThrownBy(sluice::run).hasMessage("died");
     assertThat(table("t")).isPresent();
     assertStep(sluice.resume(), "success read=1 inserted=1");
+    assertThat(notes()).contains("Created");
 
     sluice.csv("id,a,b", "2,3,x");
     dieAt("add column " + sluice.project().database("dw").dialect().syntax().quote("b"));
     assertThatThrownBy(sluice::run).hasMessage("died");
     assertStep(sluice.resume(), "success read=1 inserted=1");
     assertRows("select * from t order by id", "1|~|~", "2|3|x");
+    assertThat(notes()).contains("Added the column a", "Added the column b");
   }
 
   @Test

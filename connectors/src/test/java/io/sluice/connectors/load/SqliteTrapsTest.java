@@ -1,8 +1,12 @@
 package io.sluice.connectors.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.database.DatabaseException;
+import io.sluice.core.database.Failure;
 import io.sluice.core.errorstack.Reason;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import org.junit.jupiter.api.Test;
@@ -31,6 +35,22 @@ class SqliteTrapsTest extends LoadCase {
     assertStep(sluice.run(), "warning read=6 inserted=1 rejected=5");
     assertRows("select * from t", "1|7|a7|9007199254740993.00|[1]|2024-02-29");
     assertThat(sluice.errors()).flatMap(ErrorRow::reasons).map(Reason::kind).containsOnly("type");
+  }
+
+  @Test
+  void aClosedConnectionIsAnOutageAndFailsNoStep() {
+    assertThatThrownBy(
+            () ->
+                sluice
+                    .project()
+                    .database("dw")
+                    .write(
+                        session -> {
+                          assertThatCode(session.connection()::close).doesNotThrowAnyException();
+                          session.execute("select 1");
+                        }))
+        .isInstanceOfSatisfying(
+            DatabaseException.class, e -> assertThat(e.failure()).isEqualTo(Failure.CONNECTION));
   }
 
   @Test

@@ -33,6 +33,17 @@ class MariaDbTrapsTest extends Contract {
     super(TestDatabase::mariadb);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "3675, 'Create table/tablespace t failed, as disk is full', PASSING",
+    "1005, 'Cannot create table t (errno: 28 \"No space left on device\")', PASSING",
+    "1005, 'Cannot create table t (errno: 150)', STATEMENT"
+  })
+  void aFullDiskPasses(int number, String message, Failure failure) {
+    assertThat(new MariaDbFailures().classify(new SQLException(message, "HY000", number)))
+        .isEqualTo(failure);
+  }
+
   @Test
   void readsItsOwnTypes() {
     given(

@@ -92,6 +92,29 @@ class OutageTest {
     assertThat(project.sluice().audit().get(run.id()).status()).isEqualTo(Status.SUCCESS);
   }
 
+  @Test
+  @Execution(ExecutionMode.CONCURRENT)
+  void retriesThatRunOutJustAfterARunsEndLeaveNoInstanceBehind() {
+    project.mapping("full", "steps: [{name: a, sql: insert into log values ('a')}]");
+    project.project().prepared("dw");
+    database.execute(
+        """
+        create sequence tries;
+        create table instances (instance_key bigint);
+        create function refuse() returns trigger language plpgsql as $$ begin
+          if nextval('tries') <= 3 then raise disk_full; end if;
+          insert into instances values (old.instance_key);
+          return old;
+        end $$;
+        create trigger refuse before delete on sluice.open_runs for each row execute function refuse()""");
+
+    project.sluice().start("full", RunOptions.DEFAULT);
+
+    eventually(() -> assertThat(project.rows("select * from instances")).isNotEmpty());
+    long instanceKey = Long.parseLong(project.rows("select * from instances").get(0));
+    eventually(() -> assertThat(new Gateway(project.client()).isGone(instanceKey)).isTrue());
+  }
+
   /** The statement at the gate is ended first, so that it cannot pass when the gate's is. */
   private void duringAnOutage(Gate gate, Runnable checks) {
     String name = project.rows("select current_database()").get(0);

@@ -82,6 +82,11 @@ public interface Syntax {
     return "row_number() over ()";
   }
 
+  /** Numbers rows from 1 in this order, as a bigint whose column also takes negative numbers. */
+  default String rowNumber(String order) {
+    return "row_number() over (order by " + order + ")";
+  }
+
   /** A sort key that tells all texts apart, where a column's usual collation does not. */
   default Optional<String> exactSortKey(String text) {
     return Optional.empty();

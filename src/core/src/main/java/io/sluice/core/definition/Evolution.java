@@ -60,8 +60,9 @@ record Evolution(
     for (Proposal column : added) {
       change(
           session -> {
-            session.execute(subject.definitions(session).add(table.name(), column.column()));
+            // First, so that where DDL commits by itself it commits the note too.
             note(session, "Added the column %s %s".formatted(column.name(), column.type().sql()));
+            session.execute(subject.definitions(session).add(table.name(), column.column()));
           });
     }
     if (!remarks.isEmpty()) {

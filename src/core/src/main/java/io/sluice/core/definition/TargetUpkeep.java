@@ -158,10 +158,6 @@ public final class TargetUpkeep {
               columns.findings().requireEvidence(proposals);
               TableDesign design = new TableDesign(session, subject, proposals);
               NewTable table = isDry ? design.draft(draft(session)) : design.table();
-              Planner.at(
-                  step.origin().at("target"),
-                  "The table cannot be made",
-                  () -> session.execute(subject.definitions(session).create(table)));
               List<String> said = new ArrayList<>(columns.findings().remarks(proposals));
               List<String> keys = columns.findings().likelyKeys(proposals);
               if (table.primaryKey().isEmpty() && !keys.isEmpty()) {
@@ -172,6 +168,11 @@ public final class TargetUpkeep {
                   .note(session, new Note(Note.Kind.COUNT, "created", summary(design.table())));
               said.forEach(text -> execution.log().note(session, Note.guess(text)));
               design.leftOut().forEach(text -> execution.log().note(session, Note.warning(text)));
+              // After the notes, so that where DDL commits by itself it commits them too.
+              Planner.at(
+                  step.origin().at("target"),
+                  "The table cannot be made",
+                  () -> session.execute(subject.definitions(session).create(table)));
               return table.name();
             });
   }

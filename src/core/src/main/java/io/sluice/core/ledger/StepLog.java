@@ -19,12 +19,32 @@ public record StepLog(String runId, String mapping, String step) {
 
   /** Records the step as running, with no counts. */
   public void start(Session session) {
+    forgetNotes(session);
+    startKeepingNotes(session);
+  }
+
+  /**
+   * The same, but a step that was interrupted keeps its notes. Some tell of what is committed and
+   * not done again, such as a table that was made.
+   */
+  public void startAgain(Session session) {
+    if (read(session).filter(last -> last.status() == Status.RUNNING).isEmpty()) {
+      forgetNotes(session);
+    }
+    startKeepingNotes(session);
+  }
+
+  /** Those about a resume stay. */
+  public void forgetNotes(Session session) {
+    new StepNotes(session, runId).clear(step);
+  }
+
+  private void startKeepingNotes(Session session) {
     session.execute(
         "delete from %s where run_id = ? and step_name = ?"
             .formatted(session.database().work("error_counts")),
         runId,
         step);
-    new StepNotes(session, runId).clear(step);
     record(session, Status.RUNNING, null, session.database().now());
     progress(session, Counts.NONE);
   }

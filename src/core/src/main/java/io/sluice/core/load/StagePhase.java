@@ -113,7 +113,7 @@ final class StagePhase {
             .isPresent()) {
       Flows.forget(session, mapping, runId, step);
     }
-    execution.log().start(session);
+    execution.log().startAgain(session);
     return true;
   }
 

@@ -21,6 +21,12 @@ public record Edits(Session session, String runId) {
     Mapping mapping = edit.mapping();
     if (!edit.taken().isEmpty()) {
       new RunLog(session, runId).replaceMapping(mapping.text());
+      // What a suspended step has noted was about the mapping as it was.
+      new RunRecords(session, runId)
+          .result().steps().stream()
+              .filter(step -> step.status() == Status.RUNNING)
+              .forEach(
+                  step -> new StepLog(runId, mapping.name(), step.name()).forgetNotes(session));
       say("Resumed with the edit to %s.".formatted(String.join(" and ", edit.taken())));
     }
     if (!edit.left().isEmpty()) {

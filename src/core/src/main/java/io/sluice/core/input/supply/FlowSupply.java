@@ -127,7 +127,7 @@ final class FlowSupply implements Supply {
     ErrorStack stack = execution.database().read(load::errorStack).orElseThrow();
     Map<SystemColumn, String> origin =
         Map.of(
-            SystemColumn.ROW, "row_number() over (order by f.sl_row, f.sl_part)",
+            SystemColumn.ROW, load.syntax().rowNumber("f.sl_row, f.sl_part"),
             SystemColumn.FILE, "f.sl_file",
             SystemColumn.LINE, "f.sl_line",
             SystemColumn.MALFORMED, fault(computed, load),
