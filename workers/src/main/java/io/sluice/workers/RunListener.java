@@ -9,6 +9,9 @@ import java.time.Duration;
 public interface RunListener {
   RunListener NONE = new RunListener() {};
 
+  /** A worker begins a job, on the thread that will do it and answer it. */
+  default void jobTaken(String jobType, long jobKey) {}
+
   /**
    * A worker has finished with a job.
    *

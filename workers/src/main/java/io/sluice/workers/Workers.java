@@ -153,6 +153,7 @@ public final class Workers implements AutoCloseable {
     long start = System.nanoTime();
     Answer answer = Answer.NONE;
     try {
+      context.listener().jobTaken(job.type(), job.key());
       answer = work.apply(job);
       send(job, answer);
       context

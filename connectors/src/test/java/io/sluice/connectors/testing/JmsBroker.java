@@ -1,5 +1,6 @@
 package io.sluice.connectors.testing;
 
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import java.nio.file.Path;
 import java.util.Set;
@@ -10,6 +11,7 @@ import org.apache.activemq.artemis.core.config.impl.SecurityConfiguration;
 import org.apache.activemq.artemis.core.security.Role;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.ActiveMQServers;
+import org.apache.activemq.artemis.core.server.Queue;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.spi.core.security.ActiveMQJAASSecurityManager;
 import org.apache.activemq.artemis.spi.core.security.jaas.InVMLoginModule;
@@ -74,7 +76,18 @@ public final class JmsBroker {
 
   /** How many messages are not acknowledged. */
   public long count(String queue) {
-    return server.locateQueue(queue).getMessageCount();
+    // The broker deletes a queue that is empty and unused.
+    return Stream.ofNullable(server.locateQueue(queue)).mapToLong(Queue::getMessageCount).sum();
+  }
+
+  public void empty(String queue) {
+    use(
+        context -> {
+          JMSConsumer consumer = context.createConsumer(context.createQueue(queue));
+          while (count(queue) > 0) {
+            consumer.receive(100);
+          }
+        });
   }
 
   public void stop() throws Exception {

@@ -75,6 +75,8 @@ public final class MariaDbServer {
                 folder,
                 "--bind-address=" + Machine.LOOPBACK,
                 "--port=" + port,
+                // A server that starts deletes the temporary tables here, whoever has made them.
+                "--tmpdir=" + folder,
                 "--socket=" + folder.resolve("socket")));
     schemas.await(process, folder);
   }
@@ -95,7 +97,7 @@ public final class MariaDbServer {
     return command;
   }
 
-  private static Path program(String name) {
+  static Path program(String name) {
     return Machine.program(name, List.of(Path.of("/usr/sbin"), Path.of("/usr/libexec")))
         .orElseThrow(() -> Machine.missing("MariaDB", "mariadb-server"));
   }

@@ -48,15 +48,18 @@ public final class PostgresServer implements AutoCloseable {
     server.binaries = binaries;
     server.folder = folder;
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-    if (Machine.isRoot()) {
-      Machine.run(server.folder, List.of("chown", NOBODY, "."));
-    }
-    DataTemplates.install(
-        folder,
-        binaries.resolve("postgres"),
-        server.command("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync"));
+    server.install();
     server.restart();
     return server;
+  }
+
+  /** A server with PostgreSQL's own defaults, whose data lie in this folder. */
+  public static KillableServer killable(Path folder) {
+    PostgresServer server = new PostgresServer();
+    server.binaries = binaries();
+    server.folder = folder;
+    server.install();
+    return new KillableServer(folder, server.serverCommand(), server.administration());
   }
 
   static synchronized PostgresServer shared() {
@@ -94,12 +97,7 @@ public final class PostgresServer implements AutoCloseable {
   /** Starts the server on the same port, crashing it first if it runs, and waits for it. */
   public synchronized void restart() {
     crash();
-    String options =
-        "-D data -h %s -p %s -c unix_socket_directories= -c fsync=off -c max_connections=300"
-            .formatted(Machine.LOOPBACK, port);
-    List<String> command = command("postgres", options);
-    settings.forEach(setting -> command.addAll(List.of("-c", setting)));
-    process = Machine.start(folder, command);
+    process = Machine.start(folder, serverCommand());
     Machine.await(process, folder, administration());
   }
 
@@ -107,6 +105,25 @@ public final class PostgresServer implements AutoCloseable {
   public synchronized void close() {
     crash();
     Machine.delete(folder);
+  }
+
+  private void install() {
+    if (Machine.isRoot()) {
+      Machine.run(folder, List.of("chown", NOBODY, "."));
+    }
+    DataTemplates.install(
+        folder,
+        binaries.resolve("postgres"),
+        command("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync"));
+  }
+
+  private List<String> serverCommand() {
+    String options =
+        "-D data -h %s -p %s -c unix_socket_directories= -c fsync=off -c max_connections=300"
+            .formatted(Machine.LOOPBACK, port);
+    List<String> command = command("postgres", options);
+    settings.forEach(setting -> command.addAll(List.of("-c", setting)));
+    return command;
   }
 
   private TestDatabase administration() {

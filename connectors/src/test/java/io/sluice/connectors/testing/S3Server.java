@@ -66,16 +66,7 @@ public final class S3Server implements AutoCloseable {
             "s3.port.grpc")
         .forEach(option -> command.add("-%s=%s".formatted(option, Machine.freePort())));
     process = Machine.start(folder, command);
-    try (S3Client client =
-        S3Client.builder()
-            .endpointOverride(URI.create(endpoint))
-            .forcePathStyle(true)
-            .region(Region.US_EAST_1)
-            .defaultsMode(DefaultsMode.STANDARD)
-            .credentialsProvider(
-                StaticCredentialsProvider.create(
-                    AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY)))
-            .build()) {
+    try (S3Client client = client()) {
       Machine.await(process, folder, () -> Machine.knock(port));
       Machine.await(process, folder, () -> client.createBucket(request -> request.bucket(BUCKET)));
       Machine.await(
@@ -94,6 +85,29 @@ public final class S3Server implements AutoCloseable {
   public String connection(String prefix) {
     return "{url: 's3://%s/%s', endpoint: '%s', access_key: %s, secret_key: %s}"
         .formatted(BUCKET, prefix, endpoint, ACCESS_KEY, SECRET_KEY);
+  }
+
+  public void put(String key, String text) {
+    try (S3Client client = client()) {
+      client.putObject(request -> request.bucket(BUCKET).key(key), RequestBody.fromString(text));
+    }
+  }
+
+  public void delete(String key) {
+    try (S3Client client = client()) {
+      client.deleteObject(request -> request.bucket(BUCKET).key(key));
+    }
+  }
+
+  private S3Client client() {
+    return S3Client.builder()
+        .endpointOverride(URI.create(endpoint))
+        .forcePathStyle(true)
+        .region(Region.US_EAST_1)
+        .defaultsMode(DefaultsMode.STANDARD)
+        .credentialsProvider(
+            StaticCredentialsProvider.create(AwsBasicCredentials.create(ACCESS_KEY, SECRET_KEY)))
+        .build();
   }
 
   @Override

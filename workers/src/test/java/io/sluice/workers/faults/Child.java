@@ -5,18 +5,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A Java program in a process of its own, which can be killed, frozen and started again. */
+/** A Java program in a process of its own, which can be killed and started again. */
 final class Child implements AutoCloseable {
   private final ProcessBuilder builder;
-  private Process process;
+  private volatile Process process;
 
   /** Starts it with this process's class path. Its standard error goes to the log. */
-  Child(Path log, Class<?> main, String... arguments) throws IOException {
+  Child(Path log, List<String> options, Class<?> main, String... arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-Xmx256m", "-Xms128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-XX:MetaspaceSize=128m", "-XX:-UsePerfData"));
     command.add("-Dorg.slf4j.simpleLogger.log.io.sluice=info");
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.add("-Dorg.slf4j.simpleLogger.showDateTime=true");
+    command.add("-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(options);
+    command.add(main.getName());
     command.addAll(List.of(arguments));
     builder =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
@@ -24,38 +29,27 @@ final class Child implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
-  /** Sends a line, and waits for one in return. */
-  void ask() throws IOException {
-    process.outputWriter().newLine();
+  void tell(String line) throws IOException {
+    process.outputWriter().write(line + "\n");
     process.outputWriter().flush();
-    if (process.inputReader().readLine() == null) {
+  }
+
+  String hear() throws IOException {
+    String line = process.inputReader().readLine();
+    if (line == null) {
       throw new IOException("The process has ended. See " + builder.redirectError().file());
     }
+    return line;
   }
 
   /** SIGKILL, and a new process in its place. */
-  synchronized void killAndRestart() throws IOException {
+  void killAndRestart() throws IOException {
     close();
     process = builder.start();
   }
 
-  void freeze() throws IOException {
-    signal("STOP");
-  }
-
-  void wake() throws IOException {
-    signal("CONT");
-  }
-
   @Override
-  public synchronized void close() {
+  public void close() {
     process.destroyForcibly().onExit().join();
-  }
-
-  private void signal(String name) throws IOException {
-    String command = "kill -%s %d".formatted(name, process.pid());
-    if (new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() != 0) {
-      throw new IOException(command + " failed");
-    }
   }
 }

@@ -1,93 +1,86 @@
 package io.sluice.workers.faults;
 
-import io.sluice.workers.faults.Tripwire.Catch;
-import io.sluice.workers.faults.WatchedRun.LedgerRow;
-import io.sluice.workers.gateway.Pause;
-import java.io.IOException;
+import io.sluice.workers.gateway.Gateway;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Does one fault to a run, while the tripwire holds one of its jobs still. */
-record Disturbance(Rig rig, WatchedRun run, SplittableRandom random) {
-  private static final Duration SECOND_DELIVERY = Duration.ofSeconds(2);
+/** Does the faults to a run, each on the thread of the job that it strikes. */
+final class Disturbance {
+  private static final Logger log = LoggerFactory.getLogger(Disturbance.class);
+  private static final Duration SECOND_DELIVERY = Duration.ofSeconds(3);
+  private static final Duration LONGEST_STALL = Duration.ofSeconds(8);
+  private static final Duration FULL_FOR = Duration.ofSeconds(2);
 
-  /** Returns whether the fault hit. It has released the job either way. */
-  boolean strike(Fault fault, Catch held) throws IOException {
-    try {
-      return switch (fault) {
-        case KILL_WORKER -> killWorker(held);
-        case KILL_ENGINE -> killEngine(held);
-        case CRASH_DATABASE -> {
-          rig.server().restart();
-          yield true;
-        }
-        case CUT_BEFORE_COMMIT, CUT_AFTER_COMMIT -> {
-          held.cut().run();
-          yield true;
-        }
-        case DELIVER_TWICE -> deliverTwice(held);
-        case FREEZE_WORKER -> freeze(held);
-      };
-    } finally {
-      held.release();
-    }
+  private final Tripwire tripwire;
+  private final Line line;
+  private final Gateway gateway;
+  private volatile @Nullable Instant fullSince;
+  private volatile long refusalsBefore;
+
+  Disturbance(Tripwire tripwire, Line line, Gateway gateway) {
+    this.tripwire = tripwire;
+    this.line = line;
+    this.gateway = gateway;
   }
 
-  private boolean killWorker(Catch held) throws IOException {
-    rig.workerBehind(held.proxy()).killAndRestart();
-    held.release();
-    // Only to save waiting for the timeout.
-    run.expireJob();
-    return true;
-  }
-
-  /**
-   * The run goes on for a moment first, so that the engine too may be in the middle of something.
-   */
-  private boolean killEngine(Catch held) throws IOException {
-    held.release();
-    Pause.of(Duration.ofMillis(random.nextInt(30)));
-    rig.engine().killAndRestart();
-    return !run.status().hasEnded();
-  }
-
-  private boolean deliverTwice(Catch held) {
-    Proxy other = rig.otherThan(held.proxy());
-    long before = other.claims();
-    if (run.expireJob().isEmpty()) {
-      return false;
-    }
-    // The first worker has not answered, so the run has no other job that the second could have.
-    Instant deadline = Instant.now().plus(SECOND_DELIVERY);
-    Wait.until(
-        "the second delivery", () -> other.claims() > before || Instant.now().isAfter(deadline));
-    return other.claims() > before;
-  }
-
-  private boolean freeze(Catch held) throws IOException {
-    Child worker = rig.workerBehind(held.proxy());
-    boolean untilTheRunEnds = random.nextInt(4) == 0;
-    worker.freeze();
-    try {
-      held.release();
-      Optional<LedgerRow> job = run.expireJob();
-      if (job.isPresent() && untilTheRunEnds) {
-        run.awaitEnd();
-      } else if (job.isPresent()) {
-        Wait.until("the successor has finished", () -> isFinishedByAnother(job.get()));
+  void strike(Fault fault, WatchedJob job, @Nullable TappedConnection connection) {
+    log.info("{} strikes job {}", fault, job.key());
+    switch (fault) {
+      case CUT_STATEMENT, CUT_BEFORE_COMMIT, CUT_AFTER_COMMIT -> {
+        Objects.requireNonNull(connection).cut();
+        line.struck(fault);
       }
-      return job.isPresent();
-    } finally {
-      worker.wake();
+      case STOP_DEAD, LOSE_ANSWER -> {
+        job.die();
+        line.struck(fault);
+        // Only to save waiting for the timeout.
+        expire(job.key());
+      }
+      case DELIVER_TWICE, STALL -> handOn(job, fault == Fault.STALL).ifPresent(line::struck);
+      case KILL_WORKER, KILL_ENGINE, KILL_DATABASE -> line.ask(fault, tripwire.rest());
+      case FILL_DISK -> {
+        refusalsBefore = TappedConnection.refusalsForRoom();
+        line.ask(fault, tripwire.rest());
+        fullSince = Instant.now();
+      }
     }
   }
 
-  private boolean isFinishedByAnother(LedgerRow job) {
-    LedgerRow latest = run.jobs().get(0);
-    return latest.key() != job.key()
-        || (latest.done() && latest.attempt() > job.attempt())
-        || run.hasLeftTheEngine();
+  /** A full disk counts as a fault only if the database has refused a job for want of room. */
+  void freeDisk(boolean atOnce) {
+    Instant since = fullSince;
+    if (since != null && (atOnce || since.plus(FULL_FOR).isBefore(Instant.now()))) {
+      fullSince = null;
+      line.ask(null, tripwire.rest());
+      if (TappedConnection.refusalsForRoom() > refusalsBefore) {
+        line.struck(Fault.FILL_DISK);
+      }
+    }
+  }
+
+  /** Lets a job's timeout end now, and returns whether a worker had the job. */
+  boolean expire(long key) {
+    return Wait.get(
+            "the engine answers", () -> Optional.of(gateway.setTimeout(key, Duration.ofMillis(1))))
+        == Gateway.Verdict.ACCEPTED;
+  }
+
+  /** Returns the fault that came of it. */
+  private Optional<Fault> handOn(WatchedJob job, boolean stalls) {
+    int before = tripwire.successorsOf(job).size();
+    if (tripwire.readsQueue(job)
+        || !expire(job.key())
+        || !Wait.atMost(SECOND_DELIVERY, () -> tripwire.successorsOf(job).size() > before)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        stalls && Wait.atMost(LONGEST_STALL, () -> tripwire.isFinished(job.key()))
+            ? Fault.STALL
+            : Fault.DELIVER_TWICE);
   }
 }

@@ -1,49 +1,65 @@
 package io.sluice.workers.faults;
 
-import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** What is done to a run. */
 enum Fault {
-  KILL_WORKER(3),
-  KILL_ENGINE(2),
-  CRASH_DATABASE(3),
-  CUT_BEFORE_COMMIT(4),
-  CUT_AFTER_COMMIT(4),
-  /** The job goes to a second worker while the first goes on with it. */
-  DELIVER_TWICE(5),
-  /** The worker's process is stopped until another has finished its job. */
-  FREEZE_WORKER(4);
+  CUT_STATEMENT(12),
+  CUT_BEFORE_COMMIT(16),
+  CUT_AFTER_COMMIT(18),
+  /** The job loses its connections, and does and says nothing more. */
+  STOP_DEAD(22),
+  /** The job's outcome never reaches the engine. */
+  LOSE_ANSWER(8),
+  /** The job is delivered again while its worker goes on with it. */
+  DELIVER_TWICE(20),
+  /** The job stands still, with its locks, until a second delivery has finished it. */
+  STALL(4),
+  KILL_WORKER(8),
+  KILL_ENGINE(6),
+  KILL_DATABASE(35),
+  FILL_DISK(45);
 
-  /** Each fault in turn, until it has had its share. Those that restart a process cost most. */
-  private static final List<Fault> ROTA =
-      IntStream.range(0, 5)
-          .boxed()
-          .flatMap(round -> Stream.of(values()).filter(fault -> fault.share > round))
-          .toList();
+  private static final int WHOLE = 100;
 
+  /** Of the simulated faults; for a real one, of the runs. In percent. */
   private final int share;
 
   Fault(int share) {
     this.share = share;
   }
 
-  static Fault of(long seed) {
-    return ROTA.get(Math.floorMod(seed, ROTA.size()));
+  /** Whether it is done to a process or a disk, and not simulated within the worker. */
+  boolean isReal() {
+    return compareTo(KILL_WORKER) >= 0;
   }
 
-  /** Whether it hands the job to another worker, for which the job's key must be known. */
-  boolean needsTheJob() {
-    return this == DELIVER_TWICE || this == FREEZE_WORKER;
+  static Fault simulated(SplittableRandom random) {
+    int left = random.nextInt(WHOLE);
+    for (Fault fault : values()) {
+      left -= fault.share;
+      if (left < 0) {
+        return fault;
+      }
+    }
+    throw new AssertionError("The shares do not add up");
   }
 
-  Moment moment(SplittableRandom random) {
+  boolean isDrawn(SplittableRandom random) {
+    return random.nextInt(WHOLE) < share;
+  }
+
+  Set<Moment> moments(Target target) {
     return switch (this) {
-      case CUT_BEFORE_COMMIT -> Moment.BEFORE_COMMIT;
-      case CUT_AFTER_COMMIT -> Moment.AFTER_COMMIT;
-      default -> List.of(Moment.values()).get(random.nextInt(Moment.values().length));
+      case CUT_STATEMENT -> Set.of(Moment.STATEMENT);
+      case CUT_BEFORE_COMMIT -> Set.of(Moment.BEFORE_COMMIT);
+      case CUT_AFTER_COMMIT -> Set.of(Moment.AFTER_COMMIT);
+      case LOSE_ANSWER -> Set.of(Moment.ANSWER);
+      // Within a transaction, no second delivery gets past the only writer of a file.
+      case STALL ->
+          target.isServer() ? Set.of(Moment.values()) : Set.of(Moment.BEGIN, Moment.ANSWER);
+      default -> Set.of(Moment.values());
     };
   }
 }

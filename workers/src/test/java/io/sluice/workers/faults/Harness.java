@@ -1,118 +1,137 @@
 package io.sluice.workers.faults;
 
-import io.sluice.core.ledger.RunRequest;
-import io.sluice.workers.faults.Tripwire.Catch;
+import io.sluice.core.Json;
+import io.sluice.workers.testing.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SplittableRandom;
-import org.jspecify.annotations.Nullable;
 
-/** Runs a scenario with a fault, and compares what it leaves with what an undisturbed run left. */
-final class Harness implements AutoCloseable {
-  private final Rig rig;
-  private final Warehouse warehouse;
-  private final Map<Scenario, Reference> references = new EnumMap<>(Scenario.class);
+/** Disturbs the runs on one target, and compares what each leaves with what a calm run left. */
+final class Harness {
+  private static final List<Integer> DAYS = List.of(1, 2);
 
-  /** What an undisturbed run left, and how many moments of each kind its span had. */
-  private record Reference(List<String> state, Map<Moment, Integer> moments) {}
+  /** More of the same would tell nothing new. */
+  private static final int MOST_FAILURES = 10;
+
+  private final Target target;
+  private final Campaign campaign;
+  private final Sources sources;
+  private final Path folder;
+  private final Map<Scenario, List<Rig.Played>> calmRuns = new EnumMap<>(Scenario.class);
+  private final List<Trial> trials = new ArrayList<>();
+
+  Harness(Target target, Campaign campaign, Sources sources, Path folder) {
+    this.target = target;
+    this.campaign = campaign;
+    this.sources = sources;
+    this.folder = folder;
+  }
+
+  /** Plays one seed after another, and prints each trial. */
+  List<Trial> run() throws IOException {
+    long seed = campaign.firstSeed();
+    while (goesOn()) {
+      // After a run that hung, nothing is sure of the processes or the database, so all start anew.
+      try (Rig rig =
+          new Rig(
+              target,
+              campaign.fillsDisks(),
+              sources,
+              folder.resolve(target.label() + "-" + seed))) {
+        boolean sound = true;
+        while (sound && goesOn()) {
+          sound = play(rig, seed++);
+        }
+      } catch (IOException | RuntimeException e) {
+        // At once, since the other targets may go on for long.
+        System.out.printf("%s ends at seed %d: %s%n", target, seed, e);
+        throw e;
+      }
+    }
+    return trials;
+  }
+
+  private boolean goesOn() {
+    return trials.stream().mapToInt(trial -> trial.struck().size()).sum() < campaign.faults()
+        && trials.stream().filter(trial -> !trial.differences().isEmpty()).count() < MOST_FAILURES;
+  }
 
   /**
-   * One disturbed run.
-   *
-   * @param hit the phase of the latest job in the ledger when the fault hit, or null if the fault
-   *     missed
-   * @param resumes how often the fault suspended the run
+   * The seed decides the scenario, the transport, the faults and their points. Returns whether the
+   * rig can go on.
    */
-  record Trial(
-      long seed,
-      Fault fault,
-      Scenario scenario,
-      Moment moment,
-      @Nullable String hit,
-      int resumes,
-      List<String> differences) {}
-
-  Harness(Path folder) throws IOException {
-    rig = new Rig(folder);
-    warehouse = new Warehouse(rig.project());
-  }
-
-  /** The seed decides the fault, the scenario and the moment. */
-  Trial trial(long seed, List<Scenario> scenarios) throws IOException {
-    SplittableRandom random = new SplittableRandom(seed);
-    Fault fault = Fault.of(seed);
-    Scenario scenario = scenarios.get(Math.floorMod(seed, scenarios.size()));
-    Moment moment = fault.moment(random);
-    Reference reference = reference(scenario);
-    List<String> foreignKeys = warehouse.foreignKeys();
-
-    warehouse.restore(scenario.mapping());
-    rig.tripwire()
-        .arm(moment, 1 + (int) (random.nextDouble() * reference.moments().getOrDefault(moment, 0)));
-    WatchedRun run = new WatchedRun(rig, warehouse, scenario.mapping(), scenario.mode());
-    Optional<Catch> held = awaitCatch(run);
-    // A job that the ledger does not have yet cannot be handed on, so those faults wait for it.
-    while (held.isPresent() && fault.needsTheJob() && !run.hasKnownJob()) {
-      rig.tripwire().arm(moment, 1);
-      held.get().release();
-      held = awaitCatch(run);
+  private boolean play(Rig rig, long seed) throws IOException {
+    SplittableRandom random = new SplittableRandom(seed * Target.values().length + target.place());
+    Scenario scenario = campaign.scenario(seed, target);
+    Transport transport = campaign.transport(seed, target);
+    List<Rig.Played> calm = calm(rig, seed, scenario, transport);
+    if (calm.isEmpty()) {
+      return false;
     }
-    String phase = run.phase();
-    boolean hit = held.isPresent() && new Disturbance(rig, run, random).strike(fault, held.get());
-    // Straight after the fault, since bulk must never leave them off.
-    List<String> differences = differences(foreignKeys, warehouse.foreignKeys());
-    finish(run);
-    differences.addAll(differences(reference.state(), warehouse.describe()));
-    return new Trial(seed, fault, scenario, moment, hit ? phase : null, run.resumes(), differences);
+    for (int day : DAYS) {
+      Rig.Played expected = calm.get(day - 1);
+      List<Fault> real = campaign.realFaults(seed, day, target, random);
+      List<Strike> strikes = Strike.draw(random, expected.ending().points(), target, real);
+      Rig.Played played = rig.play(new Order(scenario, day, transport, strikes, List.of()));
+      List<String> differences = new ArrayList<>(played.ending().complaints());
+      if (!played.ending().wasGivenUp()) {
+        differences.addAll(differences(expected.state(), played.state()));
+      }
+      Trial trial =
+          new Trial(
+              target,
+              seed,
+              day,
+              transport,
+              scenario,
+              played.struck(),
+              played.ending().resumes(),
+              differences);
+      note(trial);
+      if (!differences.isEmpty()) {
+        return !played.ending().wasGivenUp();
+      }
+    }
+    return true;
   }
 
-  @Override
-  public void close() throws IOException {
-    rig.close();
+  private void note(Trial trial) {
+    trials.add(trial);
+    System.out.println(Json.write(trial));
   }
 
-  private Optional<Catch> awaitCatch(WatchedRun run) {
-    return Wait.get(
-        "a job reaches the moment",
-        () -> {
-          Optional<Catch> held = rig.tripwire().caught();
-          return Optional.of(held).filter(found -> found.isPresent() || run.hasLeftTheEngine());
-        });
-  }
-
-  private Reference reference(Scenario scenario) throws IOException {
-    Reference reference = references.get(scenario);
-    if (reference == null) {
-      rig.awaitCalm();
-      warehouse.firstDay(scenario);
-      finish(new WatchedRun(rig, warehouse, scenario.mapping(), RunRequest.Mode.RUN));
-      warehouse.deliver(2);
-      warehouse.save(scenario.mapping());
-      WatchedRun run;
-      Map<Moment, Integer> moments;
+  /** The undisturbed run of each day; none if one has gone wrong. */
+  private List<Rig.Played> calm(Rig rig, long seed, Scenario scenario, Transport transport)
+      throws IOException {
+    while (!calmRuns.containsKey(scenario)) {
+      List<Rig.Played> days = new ArrayList<>();
+      for (int day : DAYS) {
+        Rig.Played played = rig.play(new Order(scenario, day, transport, List.of(), List.of()));
+        if (!played.ending().complaints().isEmpty()) {
+          note(
+              new Trial(
+                  target,
+                  seed,
+                  day,
+                  transport,
+                  scenario,
+                  List.of(),
+                  0,
+                  played.ending().complaints()));
+          return List.of();
+        }
+        days.add(played);
+      }
       // On a busy machine a job may time out, and that run was not undisturbed.
-      do {
-        warehouse.restore(scenario.mapping());
-        run = new WatchedRun(rig, warehouse, scenario.mapping(), scenario.mode());
-        moments = finish(run);
-      } while (run.jobs().stream().anyMatch(job -> job.attempt() > 1));
-      reference = new Reference(warehouse.describe(), moments);
-      scenario.requireWork(run.result());
-      references.put(scenario, reference);
+      if (days.stream().noneMatch(day -> day.ending().points().isEmpty())) {
+        calmRuns.put(scenario, days);
+      }
     }
-    return reference;
-  }
-
-  /** Waits until even a worker that has lost its job has given up. */
-  private Map<Moment, Integer> finish(WatchedRun run) throws IOException {
-    run.awaitEnd();
-    rig.awaitCalm();
-    return rig.tripwire().reset();
+    return calmRuns.get(scenario);
   }
 
   private static List<String> differences(List<String> expected, List<String> actual) {

@@ -1,11 +1,14 @@
 package io.sluice.workers.faults;
 
-/** A kind of point in a job's conversation with the database. */
+/** A kind of point in a job's work. */
 enum Moment {
-  /** A statement of a job's transaction is on its way to the server. */
+  /** It is about to begin a transaction. */
+  BEGIN,
+  /** It is about to send a statement. */
   STATEMENT,
-  /** Its COMMIT is on its way to the server. */
   BEFORE_COMMIT,
-  /** The server has committed, and its answer is on its way back. */
-  AFTER_COMMIT
+  /** The database has committed, and the job does not know yet. */
+  AFTER_COMMIT,
+  /** It is about to tell the engine its outcome. */
+  ANSWER
 }

@@ -1,147 +1,156 @@
 package io.sluice.workers.faults;
 
-import io.camunda.client.CamundaClient;
-import io.sluice.connectors.testing.PostgresServer;
-import io.sluice.connectors.testing.TestDatabase;
-import io.sluice.core.project.Project;
+import io.sluice.connectors.testing.KillableServer;
+import io.sluice.connectors.testing.QuickFolders;
+import io.sluice.core.Json;
+import io.sluice.core.database.Connector;
 import io.sluice.engine.AccessToken;
 import io.sluice.engine.EngineMain;
-import io.sluice.workers.WorkerSettings;
-import io.sluice.workers.gateway.Gateway;
-import io.sluice.workers.runtime.Sluice;
-import io.sluice.workers.testing.TestCluster;
-import io.sluice.workers.testing.Transport;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
 
-/**
- * A PostgreSQL server, an engine and two workers, each a process of its own. The workers reach the
- * database through proxies. This process starts runs and watches them, and takes no jobs.
- */
+/** One target's processes: its server if it has one, an engine, and the workers. */
 final class Rig implements AutoCloseable {
-  private final PostgresServer server = PostgresServer.start();
-  private final Tripwire tripwire = new Tripwire();
-  private final Map<Proxy, Child> workers = new LinkedHashMap<>();
+  private final Target target;
+  private final Sources sources;
+  private final Path project;
+  private final Disk disk;
+  private final Path engineState = QuickFolders.create("faults-engine");
+  private final @Nullable KillableServer server;
   private final Child engine;
-  private final Project project;
-  private final CamundaClient client;
-  private final Sluice sluice;
+  private final Child workers;
 
-  Rig(Path folder) throws IOException {
+  /** What came of a run, and the faults that struck it. */
+  record Played(Report.Ending ending, List<String> state, List<Fault> struck) {}
+
+  Rig(Target target, boolean fillsDisk, Sources sources, Path folder) throws IOException {
+    this.target = target;
+    this.sources = sources;
+    project = folder.resolve("project");
+    Files.createDirectories(project.resolve("data"));
+    Files.createDirectories(project.resolve("mappings"));
     String port = Integer.toString(freePort());
-    String address = "http://127.0.0.1:" + port;
     String restPort = Integer.toString(freePort());
-    String restAddress = "http://127.0.0.1:" + restPort;
-    String token = AccessToken.of(folder.resolve("engine"));
+    String token = AccessToken.of(engineState);
     engine =
         new Child(
             folder.resolve("engine.log"),
+            List.of(),
             EngineMain.class,
-            folder.resolve("engine").toString(),
+            engineState.toString(),
             port,
             restPort);
-    TestDatabase database = server.newDatabase();
-    Path home = project(folder.resolve("project"), database.url(), database.user());
-    Files.createDirectories(home.resolve("mappings"));
-    Files.createDirectories(home.resolve("data"));
-    for (String name : List.of("first", "second")) {
-      Proxy proxy = new Proxy(server.port(), tripwire);
-      Path own = project(folder.resolve(name), proxy.redirect(database.url()), database.user());
-      Files.createSymbolicLink(own.resolve("data"), home.resolve("data"));
-      workers.put(
-          proxy,
-          new Child(
-              folder.resolve(name + ".log"),
-              WorkerProgram.class,
-              own.toString(),
-              address,
-              restAddress,
-              token,
-              Transport.chosen().name()));
-    }
-    project = Project.open(home);
-    project.prepared("dw");
-    client =
-        new TestCluster(URI.create(address), URI.create(restAddress), token)
-            .client(Transport.chosen())
-            .build();
-    sluice =
-        Sluice.builder(project, client)
-            .workers(new WorkerSettings(0, Duration.ofSeconds(1), Duration.ZERO))
-            .build();
+    disk = new Disk(fillsDisk);
+    server = target.startServer(disk.folder()).orElse(null);
+    writeSettings();
+    workers =
+        new Child(
+            folder.resolve("workers.log"),
+            tapping(folder.resolve("tap")),
+            WorkerProgram.class,
+            target.name(),
+            project.toString(),
+            "http://127.0.0.1:" + port,
+            "http://127.0.0.1:" + restPort,
+            token);
   }
 
-  PostgresServer server() {
-    return server;
-  }
-
-  Tripwire tripwire() {
-    return tripwire;
-  }
-
-  Child engine() {
-    return engine;
-  }
-
-  Project project() {
-    return project;
-  }
-
-  Sluice sluice() {
-    return sluice;
-  }
-
-  Gateway gateway() {
-    return new Gateway(client);
-  }
-
-  Child workerBehind(Proxy proxy) {
-    return Objects.requireNonNull(workers.get(proxy));
-  }
-
-  Proxy otherThan(Proxy proxy) {
-    return workers.keySet().stream()
-        .filter(other -> !other.equals(proxy))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  /** Waits until every process is up, and no worker has a job. */
-  void awaitCalm() throws IOException {
-    Wait.forEngine(client);
-    for (Child worker : workers.values()) {
-      worker.ask();
+  /** Has a run made, and does the real faults to it as its jobs reach their points. */
+  Played play(Order order) throws IOException {
+    writeMapping(order.scenario());
+    sources.deliver(order.scenario(), order.day(), target, project);
+    List<Fault> struck = new ArrayList<>();
+    workers.tell(Json.write(order));
+    while (true) {
+      Report report = Json.read(workers.hear(), Report.class);
+      if (report.ending() != null) {
+        List<String> state = new ArrayList<>(report.ending().state());
+        state.addAll(sources.describe(order.scenario(), target, project));
+        return new Played(report.ending(), state, struck);
+      }
+      if (report.struck() != null) {
+        struck.add(report.struck());
+      } else {
+        perform(report.request()).ifPresent(struck::add);
+      }
     }
   }
 
   @Override
   public void close() throws IOException {
-    try (server;
+    try (disk;
+        server;
         engine;
-        project;
-        client;
-        sluice) {
-      for (Map.Entry<Proxy, Child> worker : workers.entrySet()) {
-        worker.getValue().close();
-        worker.getKey().close();
-      }
+        workers) {
+      disk.free();
     }
+    FileSystemUtils.deleteRecursively(engineState);
   }
 
-  private static Path project(Path folder, String url, String user) throws IOException {
+  /** Returns the fault, if it is sure to have struck. */
+  private Optional<Fault> perform(Report.Request request) throws IOException {
+    Fault fault = request.fault();
+    disk.free();
+    if (fault == Fault.KILL_WORKER) {
+      workers.killAndRestart();
+      workers.tell(Json.write(request.rest()));
+    } else {
+      if (fault == Fault.KILL_ENGINE) {
+        engine.killAndRestart();
+      } else if (fault == Fault.KILL_DATABASE) {
+        server.kill();
+      } else if (fault == Fault.FILL_DISK) {
+        disk.fill();
+      }
+      workers.tell("done");
+    }
+    if (fault == Fault.FILL_DISK) {
+      return Optional.empty();
+    }
+    // A full disk may have been the end of it, too.
+    if (server != null) {
+      server.revive();
+    }
+    return Optional.ofNullable(fault);
+  }
+
+  private void writeSettings() throws IOException {
+    String warehouse =
+        server == null
+            ? "{url: '%s%s'}".formatted(target.urlPrefix(), disk.folder().resolve("warehouse.db"))
+            : server.newDatabase("dw");
     Files.writeString(
-        Files.createDirectories(folder).resolve("sluice.yaml"),
-        "connections: {dw: {url: '%s', user: %s}}\n".formatted(url, user));
-    return folder;
+        project.resolve("sluice.yaml"),
+        "connections:\n  dw: %s\n%s".formatted(warehouse, sources.connections(target, project)));
+  }
+
+  private void writeMapping(Scenario scenario) throws IOException {
+    Files.move(
+        Files.writeString(project.resolve("draft"), scenario.yaml(target)),
+        project.resolve("mappings/" + Scenario.MAPPING + ".yaml"),
+        StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** The options that put {@link TappedConnector} ahead of the real ones. */
+  private List<String> tapping(Path folder) throws IOException {
+    Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+    Files.writeString(services.resolve(Connector.class.getName()), TappedConnector.class.getName());
+    return List.of(
+        "-D%s=%s".formatted(TappedConnector.PREFIX_PROPERTY, target.urlPrefix()),
+        // A killed process leaves its copies of native libraries and remote files behind.
+        "-Djava.io.tmpdir=" + folder,
+        "-cp",
+        folder + File.pathSeparator + System.getProperty("java.class.path"));
   }
 
   /** The engine must come back on the same port. */

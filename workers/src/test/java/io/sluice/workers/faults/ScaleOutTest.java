@@ -61,7 +61,8 @@ class ScaleOutTest {
       workers.add(
           new Child(
               project.folder().resolve(worker + ".log"),
-              WorkerProgram.class,
+              List.of(),
+              PlainWorker.class,
               project.folder().toString(),
               cluster.grpc().toString(),
               cluster.rest().toString(),
@@ -69,7 +70,8 @@ class ScaleOutTest {
               Transport.chosen().name()));
     }
     for (Child worker : workers) {
-      worker.ask();
+      worker.tell("");
+      worker.hear();
     }
   }
 
@@ -157,7 +159,8 @@ class ScaleOutTest {
     assertThat(project.rows(ROWS + "killed")).isEqualTo(source.rows(ROWS + "src"));
     assertThat(partsOf(run)).containsExactly("6");
     for (Child worker : workers) {
-      worker.ask();
+      worker.tell("");
+      worker.hear();
     }
   }
 

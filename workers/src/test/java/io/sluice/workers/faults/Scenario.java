@@ -4,14 +4,13 @@ import io.sluice.core.ledger.RunRequest.Mode;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.RunResult;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A mapping whose second run is disturbed. Its first run leaves target rows, open errors, a
- * watermark or a sequence's value; then a parent appears, and the second extract overlaps the
- * first.
+ * A mapping that is run on two days. The first run leaves target rows, open errors, a watermark or
+ * a sequence's value; then a parent appears, and the second extract overlaps the first.
  */
 enum Scenario {
   APPEND(
@@ -63,21 +62,45 @@ enum Scenario {
         known: {from: day, lookup: {table: store, match: {id: store}, return: [id], required: true}}
         twice: {union: [known, known], stage: true}"""),
   REFUSED_BY_A_TRIGGER("- {name: s, source: {file: data/day.csv}, target: guarded, RESUME}"),
+  CREATING("- {name: s, source: {file: data/day.csv}, target: made, create: true}"),
+  HISTORY(
+      """
+      - {name: s, source: {file: data/day.csv}, target: versions, strategy: history, key: [id],
+         history: {at: seq, from: valid_from, to: valid_to}, errors: {recycle: true}}"""),
+  HISTORY_RESUMING(
+      """
+      - {name: s, source: {table: src}, order_by: [seq], target: versions, strategy: history, key: [id],
+         history: {at: seq, from: valid_from, to: valid_to}, errors: {recycle: true},
+         watermark: {column: seq}, RESUME}"""),
+  QUEUE("- {name: s, source: {connection: broker, queue: QUEUE}, target: journal}"),
+  QUEUE_RESUMING(
+      """
+      - {name: s, source: {connection: broker, queue: QUEUE}, target: sale,
+         strategy: incremental_update, duplicates: last, errors: {recycle: true}, RESUME}"""),
+  SFTP_ARCHIVING(
+      """
+      - {name: s, source: {connection: partner, file: "in/*.csv", archive: loaded},
+         filter: "fault is null", target: journal, strategy: append}"""),
+  S3_ONCE_RESUMING(
+      """
+      - {name: s, source: {connection: lake, file: "in/*.csv", once: true}, target: journal, RESUME}"""),
+  PARTITIONED_FILES(
+      """
+      - {name: s, source: {file: "data/part-*.csv"}, target: sale, strategy: incremental_update,
+         duplicates: last, errors: {recycle: true}, partitions: 3}"""),
   /** The keys of the first extract make the second pass the limit. */
   TERMINATED("- {name: s, source: {file: data/day.csv}, target: sale, errors: {max: 20}}");
 
-  static final String TABLES =
-      """
-      create table store (id int primary key);
-      create table src (seq int, id text, qty text, store text, fault text);
-      create table sale (id int primary key, qty int not null check (qty < 10), store int references store);
-      create table journal (id int, qty int not null check (qty < 10), store int references store);
-      create table totals (journal_rows int);
-      create table guarded (like journal including all);
-      create function refuse() returns trigger language plpgsql as
-        $$ begin if new.id = 33 then raise 'unlucky'; end if; return new; end $$;
-      create trigger refuse before insert on guarded for each row execute function refuse()""";
+  /** Where the rows come from. */
+  enum Source {
+    FILE,
+    TABLE,
+    QUEUE,
+    SFTP,
+    S3
+  }
 
+  static final String MAPPING = "daily";
   static final String HEADER = "seq,id,qty,store,fault";
 
   private final String steps;
@@ -86,22 +109,47 @@ enum Scenario {
     this.steps = steps;
   }
 
-  String mapping() {
-    return name().toLowerCase(Locale.ROOT);
+  /** The targets share a broker, so each has a queue of its own name. */
+  String yaml(Target target) {
+    return "connection: dw\nsteps:\n"
+        + steps
+            .replace("RESUME", "recovery: {strategy: resume, commit_every: 12}")
+            .replace("QUEUE", target.label());
   }
 
-  String yaml() {
-    return "steps:\n" + steps.replace("RESUME", "recovery: {strategy: resume, commit_every: 12}");
+  boolean runsOn(Target target) {
+    return switch (this) {
+      case BULK_REPLACING -> target == Target.POSTGRESQL;
+      case REFUSED_BY_A_TRIGGER -> !target.trigger().isEmpty();
+      default -> true;
+    };
   }
 
-  Mode mode() {
-    return this == SEMANTIC_KEY_REPLAY_RESUMING ? Mode.REPLAY : Mode.RUN;
+  Source source() {
+    return switch (this) {
+      case WATERMARK, WATERMARK_RESUMING, HISTORY_RESUMING -> Source.TABLE;
+      case QUEUE, QUEUE_RESUMING -> Source.QUEUE;
+      case SFTP_ARCHIVING -> Source.SFTP;
+      case S3_ONCE_RESUMING -> Source.S3;
+      default -> Source.FILE;
+    };
+  }
+
+  String strategy() {
+    return Stream.of("append", "incremental_update", "history")
+        .filter(strategy -> steps.contains("strategy: " + strategy))
+        .findFirst()
+        .orElse("control_append");
+  }
+
+  Mode mode(int day) {
+    return day == 2 && this == SEMANTIC_KEY_REPLAY_RESUMING ? Mode.REPLAY : Mode.RUN;
   }
 
   /** An undisturbed run that failed, or wrote nothing, would be no measure for the others. */
-  void requireWork(RunResult undisturbed) {
+  void requireWork(int day, RunResult undisturbed) {
     boolean worked =
-        this == TERMINATED
+        (this == TERMINATED && day == 2)
             ? Objects.toString(undisturbed.step("s").message()).contains("errors.max")
             : undisturbed.status() != Status.ERROR && undisturbed.committedRows() > 0;
     if (!worked) {

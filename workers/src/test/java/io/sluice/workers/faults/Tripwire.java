@@ -1,56 +1,105 @@
 package io.sluice.workers.faults;
 
-import java.util.EnumMap;
-import java.util.Map;
+import io.sluice.bpmn.JobTypes;
+import io.sluice.workers.gateway.Gateway;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the moments that jobs pass, and holds a job still at a chosen one. */
+/** Follows the jobs of one run, and sets each fault off when a job reaches its point. */
 final class Tripwire {
-  private final Map<Moment, Integer> passed = new EnumMap<>(Moment.class);
-  private final BlockingQueue<Catch> catches = new LinkedBlockingQueue<>();
-  private @Nullable Moment armed;
-  private int toGo;
+  private static final Duration LONGEST_DELIVERY = Duration.ofMinutes(1);
 
-  /** A job's connection, which stands still until it is released. */
-  record Catch(Proxy proxy, Runnable cut, CompletableFuture<Boolean> released) {
-    void release() {
-      released.complete(true);
+  private final Order order;
+  private final Disturbance disturbance;
+  private final List<Strike> waiting;
+  private final List<Long> jobs;
+  private final List<WatchedJob> deliveries = new ArrayList<>();
+  private final List<Point> points = new ArrayList<>();
+  private final Set<Long> queueReaders = ConcurrentHashMap.newKeySet();
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+
+  Tripwire(Order order, Line line, Gateway gateway) {
+    this.order = order;
+    this.disturbance = new Disturbance(this, line, gateway);
+    this.waiting = new ArrayList<>(order.strikes());
+    this.jobs = new ArrayList<>(order.jobs());
+  }
+
+  Disturbance disturbance() {
+    return disturbance;
+  }
+
+  /** Jobs wait for this, so that no fault makes the start itself fail. */
+  void letJobsBegin() {
+    started.complete(true);
+  }
+
+  void taken(String type, long key) {
+    started.join();
+    if (order.scenario().source() == Scenario.Source.QUEUE && type.equals(JobTypes.STAGE)) {
+      queueReaders.add(key);
+      Wait.atMost(LONGEST_DELIVERY, () -> !isAtWork(key));
     }
-  }
-
-  /** Catches the job that reaches the nth such moment from now, counted from 1. */
-  synchronized void arm(Moment moment, int nth) {
-    armed = moment;
-    toGo = nth;
-  }
-
-  /** Disarms, and returns how many moments have passed since the last call. */
-  synchronized Map<Moment, Integer> reset() {
-    Map<Moment, Integer> counts = Map.copyOf(passed);
-    passed.clear();
-    armed = null;
-    catches.forEach(Catch::release);
-    catches.clear();
-    return counts;
-  }
-
-  Optional<Catch> caught() {
-    return Optional.ofNullable(catches.poll());
-  }
-
-  void pass(Moment moment, Proxy proxy, Runnable cut) {
-    Catch held = new Catch(proxy, cut, new CompletableFuture<>());
     synchronized (this) {
-      passed.merge(moment, 1, Integer::sum);
-      if (moment != armed || --toGo != 0) {
-        return;
+      if (!jobs.contains(key)) {
+        jobs.add(key);
       }
-      catches.add(held);
+      deliveries.add(new WatchedJob(this, key, jobs.indexOf(key)));
     }
-    held.released().join();
+  }
+
+  void reach(Point point, WatchedJob job, @Nullable TappedConnection connection) {
+    due(point, job).ifPresent(strike -> disturbance.strike(strike.fault(), job, connection));
+  }
+
+  /**
+   * A broker keeps the messages that one delivery has taken from any other, which would leave them
+   * for the next run. So deliveries of such a job take turns.
+   */
+  boolean readsQueue(WatchedJob job) {
+    return queueReaders.contains(job.key());
+  }
+
+  private synchronized boolean isAtWork(long key) {
+    return deliveries.stream().anyMatch(job -> job.key() == key && job.isAtWork());
+  }
+
+  /** The deliveries of the same job that came after this one. */
+  synchronized List<WatchedJob> successorsOf(WatchedJob job) {
+    return deliveries.stream()
+        .skip(deliveries.indexOf(job) + 1L)
+        .filter(other -> other.key() == job.key())
+        .toList();
+  }
+
+  synchronized boolean isFinished(long key) {
+    return deliveries.stream().anyMatch(job -> job.key() == key && job.hasFinished());
+  }
+
+  /** The points that were passed, or none if a job was delivered more than once. */
+  synchronized List<Point> points() {
+    return deliveries.size() == jobs.size() ? List.copyOf(points) : List.of();
+  }
+
+  synchronized Order rest() {
+    return new Order(
+        order.scenario(), order.day(), order.transport(), List.copyOf(waiting), List.copyOf(jobs));
+  }
+
+  /** A straggler is spared once the engine has the job's outcome, since the run may be over. */
+  private synchronized Optional<Strike> due(Point point, WatchedJob job) {
+    points.add(point);
+    Optional<Strike> due =
+        waiting.stream()
+            .filter(strike -> strike.isDue(point) && !isFinished(job.key()))
+            .findFirst();
+    due.ifPresent(waiting::remove);
+    return due;
   }
 }

@@ -12,13 +12,22 @@ import java.util.function.Supplier;
 
 /** Waiting for something, through the outages that the faults cause, but not for ever. */
 final class Wait {
-  private static final Duration LIMIT = Duration.ofSeconds(60);
-  private static final Duration PAUSE = Duration.ofMillis(10);
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+  private static final Duration PAUSE = Duration.ofMillis(150);
 
   private Wait() {}
 
   static void until(String what, BooleanSupplier condition) {
     get(what, () -> Optional.of(true).filter(yes -> condition.getAsBoolean()));
+  }
+
+  /** For what is quick to ask, and may never come. Returns whether it has. */
+  static boolean atMost(Duration limit, BooleanSupplier condition) {
+    Instant deadline = Instant.now().plus(limit);
+    while (!condition.getAsBoolean() && Instant.now().isBefore(deadline)) {
+      Pause.of(Duration.ofMillis(8));
+    }
+    return condition.getAsBoolean();
   }
 
   static <T> T get(String what, Supplier<Optional<T>> source) {

@@ -1,118 +1,105 @@
 package io.sluice.workers.faults;
 
-import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.SluiceException;
 import io.sluice.core.ledger.Status;
+import io.sluice.core.run.OpenRun;
 import io.sluice.core.run.RunOptions;
 import io.sluice.core.run.RunRecords;
-import io.sluice.core.run.RunResult;
 import io.sluice.core.run.RunSummary;
-import io.sluice.workers.gateway.Gateway;
-import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A run that the harness has started, as the ledger and the engine show it. */
+/** One run, which is seen to its end as an operator would. */
 final class WatchedRun {
-  private final Rig rig;
+  private static final Logger log = LoggerFactory.getLogger(WatchedRun.class);
+  private static final Pattern OUTAGE =
+      Pattern.compile("Lost the connection|Cannot connect|its connection broke|a full disk");
+
+  private final Order order;
+  private final Crew crew;
   private final Warehouse warehouse;
-  private final RunSummary run;
-  private final long instanceKey;
+  private final Tripwire tripwire;
+  private final Set<String> complaints = new LinkedHashSet<>();
   private int resumes;
 
-  /** A job's row in the ledger. */
-  record LedgerRow(long key, String phase, int attempt, boolean done) {}
-
-  WatchedRun(Rig rig, Warehouse warehouse, String mapping, RunRequest.Mode mode) {
-    this.rig = rig;
+  WatchedRun(Order order, Crew crew, Warehouse warehouse, Line line) {
+    this.order = order;
+    this.crew = crew;
     this.warehouse = warehouse;
-    this.run = rig.sluice().start(mapping, RunOptions.DEFAULT.withMode(mode));
-    this.instanceKey =
-        warehouse.read(
-            session ->
-                session.number(
-                    "select instance_key from sluice.open_runs where run_id = ?", run.id()));
+    this.tripwire = new Tripwire(order, line, crew.gateway());
   }
 
-  Status status() {
-    return warehouse
-        .read(session -> new RunRecords(session, run.id()).summary().orElseThrow())
-        .status();
+  Report.Ending play() {
+    log.info("{}", order);
+    if (order.jobs().isEmpty()) {
+      start();
+    } else {
+      // Only to save waiting for the timeouts of the jobs that the killed process had.
+      order.jobs().forEach(tripwire.disturbance()::expire);
+      crew.follow(tripwire);
+    }
+    String id = warehouse.latestRun();
+    Optional<Long> instance =
+        warehouse.read(session -> OpenRun.find(session, id)).map(OpenRun::instanceKey);
+    tripwire.letJobsBegin();
+    Wait.until("the run ends", () -> hasEnded(id));
+    tripwire.disturbance().freeDisk(/* atOnce= */ true);
+    Wait.until(
+        "its process ends",
+        () -> instance.map(crew.gateway()::isGone).orElse(true) && crew.isIdle());
+    tripwire.disturbance().freeDisk(/* atOnce= */ true);
+    if (order.strikes().isEmpty() && order.jobs().isEmpty()) {
+      order
+          .scenario()
+          .requireWork(
+              order.day(), warehouse.read(session -> new RunRecords(session, id).result()));
+    }
+    return new Report.Ending(
+        warehouse.describe(), tripwire.points(), resumes, List.copyOf(complaints));
   }
 
-  /** The jobs so far, the latest first. */
-  List<LedgerRow> jobs() {
-    return warehouse.read(
-        session ->
-            session.list(
-                """
-                select job_key, phase, attempt, ended_at is not null from sluice.job_log
-                where run_id = ? order by started_at desc""",
-                row ->
-                    new LedgerRow(
-                        row.getLong(1), row.getString(2), row.getInt(3), row.getBoolean(4)),
-                run.id()));
+  private void start() {
+    if (order.day() == 1) {
+      warehouse.empty();
+    }
+    warehouse.deliver(order.day());
+    crew.follow(tripwire);
+    Wait.forEngine(crew.gateway().client());
+    crew.sluice()
+        .start(Scenario.MAPPING, RunOptions.DEFAULT.withMode(order.scenario().mode(order.day())));
   }
 
-  /** The phase of the latest job in the ledger. */
-  String phase() {
-    return jobs().stream().map(LedgerRow::phase).findFirst().orElse("begin");
+  /** Outages may use a job's retries up, and then the run is resumed. */
+  private boolean hasEnded(String id) {
+    tripwire.disturbance().freeDisk(/* atOnce= */ false);
+    if (order.scenario() == Scenario.BULK_REPLACING && !warehouse.hasForeignKeyOn("sale")) {
+      complaints.add("The foreign key was seen to be off");
+    }
+    RunSummary run =
+        warehouse.database().read(session -> new RunRecords(session, id).summary().orElseThrow());
+    if (run.status() == Status.SUSPENDED) {
+      String why = String.valueOf(run.message());
+      if (!OUTAGE.matcher(why).find() && !TappedConnection.isForRoom(why)) {
+        throw new AssertionError("Suspended, and by no outage: " + why);
+      }
+      tripwire.disturbance().freeDisk(/* atOnce= */ true);
+      resume(id);
+    }
+    return run.status().hasEnded();
   }
 
-  /** Whether the job that the engine waits for is in the ledger. */
-  boolean hasKnownJob() {
-    return latestJobWithTimeout(WorkerProgram.JOB_TIMEOUT).isPresent();
-  }
-
-  boolean hasLeftTheEngine() {
-    return status().hasEnded() && rig.gateway().isGone(instanceKey);
-  }
-
-  RunResult result() {
-    return warehouse.read(session -> new RunRecords(session, run.id()).result());
-  }
-
-  /** Lets the timeout of the latest job end now, and returns the job if the engine still had it. */
-  Optional<LedgerRow> expireJob() {
-    return latestJobWithTimeout(Duration.ofMillis(1));
-  }
-
-  /**
-   * Waits for the end of the run and of its process. An outage may have used a job's retries up.
-   */
-  void awaitEnd() {
+  private void resume(String id) {
     try {
-      Wait.until(
-          "the run ends",
-          () -> {
-            if (status() == Status.SUSPENDED) {
-              resume();
-            }
-            return hasLeftTheEngine();
-          });
-    } catch (AssertionError e) {
-      throw new AssertionError("The run is %s, with the jobs %s".formatted(status(), jobs()), e);
+      crew.sluice().resume(id);
+      resumes++;
+    } catch (SluiceException e) {
+      // Another delivery may have finished the run meanwhile. If not, the next look tries again.
+      log.info("Not resumed: {}", e.getMessage());
     }
-  }
-
-  /** How often the run was suspended, and resumed as an operator would. */
-  int resumes() {
-    return resumes;
-  }
-
-  private Optional<LedgerRow> latestJobWithTimeout(Duration timeout) {
-    return jobs().stream()
-        .limit(1)
-        .filter(job -> rig.gateway().setTimeout(job.key(), timeout) == Gateway.Verdict.ACCEPTED)
-        .findFirst();
-  }
-
-  private void resume() {
-    String why = Objects.toString(result().run().message());
-    if (!why.startsWith("Lost the connection") && !why.startsWith("Cannot connect")) {
-      throw new AssertionError("The run was suspended, and by no outage: " + why);
-    }
-    rig.sluice().resume(run.id());
-    resumes++;
   }
 }

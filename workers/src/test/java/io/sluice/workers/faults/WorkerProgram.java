@@ -1,45 +1,44 @@
 package io.sluice.workers.faults;
 
-import io.camunda.client.CamundaClient;
-import io.sluice.core.project.Project;
-import io.sluice.workers.WorkerSettings;
-import io.sluice.workers.runtime.Sluice;
 import io.sluice.workers.testing.TestCluster;
-import io.sluice.workers.testing.Transport;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
 
-/** A worker. It answers each line of its input once it has reached the engine and has no job. */
+/**
+ * The workers' process. It also starts the runs and reads what they leave, since only one process
+ * can open a DuckDB file.
+ */
 public final class WorkerProgram {
-  static final Duration JOB_TIMEOUT = Duration.ofSeconds(2);
-
-  /** One job at a time, so that a second delivery goes to the other worker. */
-  private static final WorkerSettings SETTINGS =
-      new WorkerSettings(1, JOB_TIMEOUT, Duration.ofMillis(50));
-
   private WorkerProgram() {}
 
-  /** Takes the project's folder, the engine's two addresses and token, and the transport. */
-  public static void main(String[] arguments) throws IOException {
-    BufferedReader in =
-        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    try (Project project = Project.open(Path.of(arguments[0]));
-        CamundaClient client =
-            new TestCluster(URI.create(arguments[1]), URI.create(arguments[2]), arguments[3])
-                .client(Transport.valueOf(arguments[4]))
-                .build();
-        Sluice sluice = Sluice.builder(project, client).serving().workers(SETTINGS).build()) {
-      project.database("dw");
-      while (in.readLine() != null) {
-        Wait.forEngine(client);
-        Wait.until("the worker is idle", () -> sluice.activeJobs() == 0);
-        System.out.println("idle");
+  /** Takes the target, the project's folder, and the engine's two addresses and token. */
+  public static void main(String[] arguments) {
+    Target target = Target.valueOf(arguments[0]);
+    TestCluster cluster =
+        new TestCluster(URI.create(arguments[2]), URI.create(arguments[3]), arguments[4]);
+    Line line = new Line();
+    Crew crew = null;
+    try {
+      for (Optional<Order> next = line.nextOrder(); next.isPresent(); next = line.nextOrder()) {
+        Order order = next.get();
+        if (crew != null && crew.transport() != order.transport()) {
+          crew.close();
+          crew = null;
+        }
+        if (crew == null) {
+          crew = new Crew(Path.of(arguments[1]), cluster, order.transport());
+        }
+        line.ended(new WatchedRun(order, crew, new Warehouse(crew.project(), target), line).play());
       }
+    } catch (RuntimeException | AssertionError e) {
+      LoggerFactory.getLogger(WorkerProgram.class).error("The run was given up", e);
+      Thread.getAllStackTraces()
+          .forEach((thread, stack) -> System.err.println(thread + " " + List.of(stack)));
+      line.ended(new Report.Ending(List.of(), List.of(), 0, List.of(e.toString())));
     }
+    Runtime.getRuntime().halt(0);
   }
 }
