@@ -74,21 +74,33 @@ class AttentionController {
     Instant now = project.clock().instant();
     List<Late> late = new ArrayList<>();
     List<Backlog> open = new ArrayList<>();
+    Outages outages = new Outages(project);
     for (String name : caller.mappings()) {
       try {
-        Mapping mapping = project.folder().mapping(name);
-        Stream.concat(missedFiring(mapping, now).stream(), missedSuccess(name, now).stream())
-            .min(Comparator.comparing(Late::due))
-            .ifPresent(late::add);
-        for (StepSummary step : reader.summary(mapping, null)) {
-          step.reasons().forEach(reason -> open.add(backlog(name, step.step(), reason, now)));
-        }
+        Attention own = outages.read(name, mapping -> of(mapping, now));
+        late.addAll(own.late());
+        open.addAll(own.open());
       } catch (SluiceException shownAmongTheMappings) {
         // One mapping that is wrong, or whose database is down, must not hide the others.
       }
     }
     open.sort(Comparator.comparing(Backlog::oldest).thenComparing(backlog -> -backlog.rows()));
     return new Attention(late, open);
+  }
+
+  private Attention of(Mapping mapping, Instant now) {
+    return new Attention(
+        Stream.concat(
+                missedFiring(mapping, now).stream(), missedSuccess(mapping.name(), now).stream())
+            .sorted(Comparator.comparing(Late::due))
+            .limit(1)
+            .toList(),
+        reader.summary(mapping, null).stream()
+            .flatMap(
+                step ->
+                    step.reasons().stream()
+                        .map(reason -> backlog(mapping.name(), step.step(), reason, now)))
+            .toList());
   }
 
   private Optional<Late> missedFiring(Mapping mapping, Instant now) {

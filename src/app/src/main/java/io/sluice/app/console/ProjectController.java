@@ -72,13 +72,18 @@ class ProjectController {
   @Requires(value = Role.VIEWER, filters = true)
   @GetMapping("/mappings")
   List<ListedMapping> mappings(@RequestAttribute Caller caller) {
-    return caller.mappings().stream().map(name -> mappingOrFault(name, caller)).toList();
+    Outages outages = new Outages(project);
+    return caller.mappings().stream().map(name -> mappingOrFault(name, caller, outages)).toList();
   }
 
   @Requires(Role.VIEWER)
   @GetMapping("/mappings/{mapping}")
   MappingState mapping(@PathVariable("mapping") String name, @RequestAttribute Caller caller) {
-    Mapping mapping = project.folder().mapping(name);
+    return state(project.folder().mapping(name), caller);
+  }
+
+  private MappingState state(Mapping mapping, Caller caller) {
+    String name = mapping.name();
     return new MappingState(
         MappingJson.of(mapping),
         lastRun(name, caller),
@@ -91,9 +96,9 @@ class ProjectController {
   }
 
   /** One mapping that is wrong, or whose database is down, must not hide the others. */
-  private ListedMapping mappingOrFault(String name, Caller caller) {
+  private ListedMapping mappingOrFault(String name, Caller caller, Outages outages) {
     try {
-      return mapping(name, caller);
+      return outages.read(name, mapping -> state(mapping, caller));
     } catch (SluiceException fault) {
       return new MappingFault(
           name,

@@ -9,6 +9,7 @@ import io.sluice.app.testing.SeededStacks;
 import io.sluice.app.testing.Shell;
 import io.sluice.app.web.WebServer;
 import io.sluice.core.SluiceException;
+import io.sluice.core.mapping.Mapping;
 import io.sluice.core.project.Project;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +18,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -136,6 +139,21 @@ class ConsoleApiTest {
         .isEqualTo(1);
     assertThat(first.post(path, "application/octet-stream", sheet).refusal())
         .startsWith("409 mine.csv is stale");
+  }
+
+  @Test
+  void aListWaitsOnlyOnceForADatabaseThatIsDown() {
+    Outages outages = new Outages(stacks.project());
+    AtomicInteger tries = new AtomicInteger();
+    Function<Mapping, Object> read =
+        mapping -> {
+          tries.incrementAndGet();
+          throw new SluiceException(SluiceException.Kind.TRANSIENT, "down", null);
+        };
+
+    assertThatThrownBy(() -> outages.read("m", read)).hasMessage("down");
+    assertThatThrownBy(() -> outages.read("m", read)).hasMessage("down");
+    assertThat(tries).hasValue(1);
   }
 
   @Test

@@ -141,9 +141,14 @@ class GridBrowserTest extends BrowserFixture {
     browser.sees("#refusals", "dw");
     browser.sees("#refusals", "Row 1, qty: you typed 1");
     browser.photograph("outage");
+    visit("");
+    browser.sees("#attention", "'dw'");
+    browser.photograph("first-page-outage");
     shop.line.comeBack();
     // The pool takes a connection that was used in the last half second for sound.
     Thread.sleep(600);
+    visit("mappings/late/errors");
+    browser.seesExactly(3, ROWS);
     browser.press("Save again");
     allIsSaved();
     assertThat(stored("late")).startsWith("1|1|DE");

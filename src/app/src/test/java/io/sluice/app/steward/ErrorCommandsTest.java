@@ -10,6 +10,7 @@ import io.sluice.core.ledger.Leases;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.step.StepState;
 import io.sluice.core.target.CommittedChunks;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ErrorCommandsTest extends StewardFixture {
@@ -84,6 +85,19 @@ class ErrorCommandsTest extends StewardFixture {
             stacks.texts(
                 "select step_name from %s where has_fixes".formatted(stacks.work("error_stacks"))))
         .containsExactly("s");
+  }
+
+  @OnEveryDatabase
+  void findsRowsWhoseIdsLieFarApart(String product) {
+    open(product);
+    for (long id :
+        List.of(1L, 900L, 9_000L, 90_000L, 90_001L, 90_002L, 90_003L, 9_000_000L, 9_000_001L)) {
+      stacks.reject("s", id, row("qty", id < 10_000 || id == 90_001 ? "one" : "two"), "qty");
+    }
+
+    assertThat(ids("--where qty=two"))
+        .containsExactly("90000", "90002", "90003", "9000000", "9000001");
+    assertThat(ids("--where qty=two --limit 2")).containsExactly("90000", "90002");
   }
 
   @OnEveryDatabase

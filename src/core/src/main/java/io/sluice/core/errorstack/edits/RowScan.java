@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class RowScan {
 
   private static final int GROWTH = 8;
-  private static final long WIDEST_RANGE = 500_000;
+  private static final long WIDEST_WALK = 100_000;
+  private static final long WIDEST_RANGE = 2_000_000;
 
   private final Session session;
   private final Selection selection;
@@ -85,7 +86,8 @@ final class RowScan {
   /**
    * The rows of one stack in some states. It asks for one range of ids at a time, a wider one when
    * the last had too few rows. Without that bound, planners read the whole table for the first
-   * fifty.
+   * fifty. Where rows prove rare, it has the widest range searched in no order, which a database
+   * can share among its cores.
    */
   private final class Cursor {
     private final ErrorStack stack;
@@ -97,6 +99,7 @@ final class RowScan {
     private long batch;
     private long range;
     private boolean exhausted;
+    private boolean rare;
     private String lastReasonsJson = "[]";
     private List<Reason> lastReasons = List.of();
 
@@ -126,6 +129,7 @@ final class RowScan {
     private void fetchNextRange() {
       long last = after + Math.max(range, 2 * batch);
       if (fetch(last)) {
+        rare = false;
         return;
       }
       long next =
@@ -140,18 +144,24 @@ final class RowScan {
               .orElse(0);
       exhausted = next == 0;
       after = next - 1;
-      range = Math.min(range * GROWTH, WIDEST_RANGE);
+      rare = range * GROWTH > WIDEST_WALK;
+      range = rare ? WIDEST_RANGE : range * GROWTH;
     }
 
     /**
      * Finds the next ids, in groups that fit in memory, and says if more may follow up to the last.
      */
     private boolean fetch(long last) {
-      List<String> conditions = List.of("id > " + after, "id <= " + last, condition);
+      String table = stack.sql(session);
+      String among =
+          "%s where id > %s and id <= %s and %s".formatted(table, after, last, condition);
       List<Sized> found =
           session.list(
-              "select id, char_length(row_values) from %s where %s order by id limit %d"
-                  .formatted(stack.sql(session), String.join(" and ", conditions), batch),
+              "select id, char_length(row_values) from "
+                  + (rare
+                      ? "(select id as found from %s order by id + 0 limit %s) firsts join %s on id = found order by id"
+                          .formatted(among, batch, table)
+                      : among + " order by id limit " + batch),
               row -> new Sized(row.getLong(1), row.getLong(2)));
       Batch<Long> groups = new Batch<>(unread::add);
       for (Sized row : found) {

@@ -90,8 +90,15 @@ record RowSearch(List<String> possible, List<String> certain) {
     String key = (columns.indexOf(column) == 0 ? "{" : ",") + Json.write(column) + ":";
     List<String> spellings = spellings(session, value);
     String hasValue = anyOf(syntax, key, spellings);
-    possible.add(anyOf(syntax, ":", spellings));
-    possible.add(Sql.or(hasValue, Sql.not(syntax.contains("row_values", key))));
+    String hasItSomewhere = anyOf(syntax, ":", spellings);
+    String lacksKey = Sql.not(syntax.contains("row_values", key));
+    // One search rules most rows out, unless it is for a null, which many have somewhere.
+    if (value == null || value.isEmpty()) {
+      possible.add(Sql.or(hasValue, Sql.and(lacksKey, hasItSomewhere)));
+    } else {
+      possible.add(hasItSomewhere);
+      possible.add(Sql.or(hasValue, lacksKey));
+    }
     certain.add(hasValue);
   }
 
