@@ -45,6 +45,7 @@ final class AppenderLoad implements BulkLoader.Load {
     try {
       appender =
           session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", TEXTS);
+      appender.unsafeBreakThreadConfinement();
     } catch (SQLException e) {
       throw session.failure(e);
     }

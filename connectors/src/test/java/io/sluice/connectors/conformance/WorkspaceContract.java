@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.Json;
-import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
@@ -16,6 +15,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.ledger.WorkSchema;
+import io.sluice.core.rows.RowLoader;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -106,13 +106,14 @@ public abstract class WorkspaceContract extends Contract {
                 subject
                     .database()
                     .write(
-                        session -> {
-                          try (BulkLoader.Load load =
-                              session.dialect().bulkLoader().open(session, table, columns)) {
-                            load.add(new String[] {"1"});
-                            throw new IllegalStateException("The source broke");
-                          }
-                        }))
+                        session ->
+                            new RowLoader(session, table, columns)
+                                .load(
+                                    sink -> {
+                                      Collections.nCopies(30_000, new String[] {"1"})
+                                          .forEach(sink::add);
+                                      throw new IllegalStateException("The source broke");
+                                    })))
         .hasMessage("The source broke")
         .hasNoSuppressedExceptions();
 
@@ -248,9 +249,6 @@ public abstract class WorkspaceContract extends Contract {
 
   private static void fill(
       Session session, TableName table, List<Column> columns, List<String[]> rows) {
-    try (BulkLoader.Load load = session.dialect().bulkLoader().open(session, table, columns)) {
-      rows.forEach(load::add);
-      load.finish();
-    }
+    new RowLoader(session, table, columns).load(sink -> rows.forEach(sink::add));
   }
 }

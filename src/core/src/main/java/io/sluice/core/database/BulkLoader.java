@@ -21,7 +21,7 @@ public interface BulkLoader {
     return Optional.empty();
   }
 
-  /** A load under way. Its memory does not grow with the number of rows. */
+  /** A load under way, which threads call in turn. Its memory does not grow with its rows. */
   interface Load extends AutoCloseable {
 
     /**

@@ -21,7 +21,8 @@ public record RowLoader(Session session, TableName table, List<Column> columns) 
   /** Adds the rows that {@code rows} gives to the sink, and returns their number. */
   public long load(Consumer<Sink> rows) {
     long[] count = {0};
-    try (BulkLoader.Load bulk = session.dialect().bulkLoader().open(session, table, columns)) {
+    try (BulkLoader.Load bulk =
+        new BackgroundLoad(session.dialect().bulkLoader().open(session, table, columns))) {
       rows.accept(
           row -> {
             session.throwIfCancelled();
