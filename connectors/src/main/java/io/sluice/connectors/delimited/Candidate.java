@@ -36,7 +36,8 @@ record Candidate(
     List<Sample.Row> split = sample.split(separator);
     List<Header.Row> rows = split.stream().map(Sample.Row::cells).toList();
     if (!options.header() || rows.isEmpty()) {
-      return new Candidate(separator, null, options.names(), rows, 0);
+      return new Candidate(
+          separator, null, Header.namesWithout(options.names(), usualWidth(rows, 0)), rows, 0);
     }
     int position = Header.find(rows, expected);
     Header.Row header = rows.get(position);
@@ -51,17 +52,7 @@ record Candidate(
 
   /** The fields of a sound row. */
   int width() {
-    Map<Integer, Long> counts =
-        rows.stream()
-            .collect(
-                Collectors.groupingBy(
-                    row -> row.cells().size(), TreeMap::new, Collectors.counting()));
-    int usual = names.size();
-    for (Map.Entry<Integer, Long> count : counts.entrySet()) {
-      if (count.getValue() > counts.getOrDefault(usual, 0L)) {
-        usual = count.getKey();
-      }
-    }
+    int usual = usualWidth(rows, names.size());
     boolean headerEndsInDelimiter =
         header != null && usual < names.size() && usual >= header.cells().span();
     boolean rowsEndInDelimiter =
@@ -71,6 +62,22 @@ record Candidate(
     return headerEndsInDelimiter || rowsEndInDelimiter ? usual : names.size();
   }
 
+  /** The number of fields that most rows have; on a tie, the preferred one. */
+  private static int usualWidth(List<Header.Row> rows, int preferred) {
+    Map<Integer, Long> counts =
+        rows.stream()
+            .collect(
+                Collectors.groupingBy(
+                    row -> row.cells().size(), TreeMap::new, Collectors.counting()));
+    int usual = preferred;
+    for (Map.Entry<Integer, Long> count : counts.entrySet()) {
+      if (count.getValue() > counts.getOrDefault(usual, 0L)) {
+        usual = count.getKey();
+      }
+    }
+    return usual;
+  }
+
   private long percentFitting() {
     int width = width();
     long fitting = rows.stream().filter(row -> row.cells().size() == width).count();
@@ -78,7 +85,11 @@ record Candidate(
   }
 
   /** Whether another delimiter explains the sample just as well, but gives other values. */
-  boolean isTiedWith(Candidate other) {
+  boolean isTiedWith(Candidate other, FileOptions options) {
+    if (!options.header() && options.names().isEmpty()) {
+      // Nothing says how many fields are right, and 1,5;2,5 has more of them the wrong way.
+      return other.names.size() > 1 && other.percentFitting() == percentFitting();
+    }
     return PLAUSIBILITY.compare(this, other) == 0
         && names.size() > 1
         && (header != null || percentFitting() > 0);

@@ -74,7 +74,7 @@ public final class DelimitedFormat implements FileFormat {
     }
     candidates.sort(Candidate.PLAUSIBILITY.reversed());
     Candidate best = candidates.get(0);
-    if (candidates.size() > 1 && best.isTiedWith(candidates.get(1))) {
+    if (candidates.size() > 1 && best.isTiedWith(candidates.get(1), options)) {
       throw sample
           .file()
           .fault(

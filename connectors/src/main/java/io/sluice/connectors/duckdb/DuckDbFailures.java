@@ -11,7 +11,11 @@ import java.util.regex.Pattern;
 final class DuckDbFailures implements FailureClassifier {
   private static final Pattern WRAPPER =
       Pattern.compile("^.*unsuccessful or closed pending query result\\s+Error: ");
-  private static final Pattern STATEMENT_TEXT = Pattern.compile("(?s)\\s+LINE \\d+:.*");
+
+  /** The statement, and the dozens of ways in which an operator can be used. */
+  private static final Pattern NOISE =
+      Pattern.compile("(?s)\\s+(LINE \\d+:|Candidate functions:\\s+[-+*/%]).*");
+
   private static final Pattern MEMORY_ADVICE = Pattern.compile("(?s)\\s+Possible solutions:.*");
   private static final String OWN_ADVICE =
       ". These rows need more than DuckDB may use. If the machine has it, end the connection's url in sluice.yaml with ;memory_limit=8GB";
@@ -52,8 +56,6 @@ final class DuckDbFailures implements FailureClassifier {
     String message = WRAPPER.matcher(String.valueOf(exception.getMessage())).replaceFirst("");
     // DuckDB's own advice is settings that a user of Sluice cannot make.
     return Messages.tidy(
-        MEMORY_ADVICE
-            .matcher(STATEMENT_TEXT.matcher(message).replaceFirst(""))
-            .replaceFirst(OWN_ADVICE));
+        MEMORY_ADVICE.matcher(NOISE.matcher(message).replaceFirst("")).replaceFirst(OWN_ADVICE));
   }
 }

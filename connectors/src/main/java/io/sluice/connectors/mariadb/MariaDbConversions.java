@@ -62,6 +62,12 @@ final class MariaDbConversions extends StandardConversions {
     this.lastTimestamp = lastTimestamp;
   }
 
+  /** It does so in floats, which lose digits of money, and knows nothing of a file's spelling. */
+  @Override
+  public boolean computesWithText() {
+    return true;
+  }
+
   @Override
   public SqlType text() {
     return text;

@@ -41,6 +41,11 @@ final class PostgresDefinitions extends StandardDefinitions {
         "pg_get_keywords() where catcode in ('R', 'T') and word = lower(?)", word);
   }
 
+  @Override
+  public boolean isSystemColumn(String name) {
+    return List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid").contains(name);
+  }
+
   /** PostgreSQL would cut a longer name short in silence. */
   @Override
   public Optional<String> limitPassedBy(String name) {

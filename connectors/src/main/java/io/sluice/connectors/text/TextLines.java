@@ -176,7 +176,7 @@ public final class TextLines implements Closeable {
     } catch (CharacterCodingException e) {
       throw file.fault(
           number + 1,
-          "here or a little further on, the bytes are not %s text. Set `encoding` on the source (Excel in the West saves windows-1252), or save the file as UTF-8. A gzipped file's name must end in .gz."
+          "here or a little further on, the bytes are not %s text. Set `encoding` on the source (Excel in the West saves windows-1252), or save the file as UTF-8. A gzipped file's name must end in .gz, and a mainframe file needs `copybook`."
               .formatted(charset.name()));
     }
   }

@@ -50,11 +50,13 @@ final class Survey implements TreeWalk.Observer {
    * What the pass has shown.
    *
    * @param own the rows' children and attributes that hold values
+   * @param leftOut those that hold none
    * @param unmatched the declared fields that no row has
    * @param onOneLine whether lines cannot tell the rows apart
    */
   record Findings(
       List<Field> own,
+      List<Field> leftOut,
       List<Field> unmatched,
       Set<Integer> lateLevels,
       long rows,
@@ -152,7 +154,8 @@ final class Survey implements TreeWalk.Observer {
             .filter(field -> rows > 0 && !field.getValue().everMatched())
             .map(Map.Entry::getKey)
             .toList();
-    return new Findings(own, unmatched, lateLevels, rows, onOneLine && rows > 1);
+    List<Field> leftOut = found.keySet().stream().filter(field -> !own.contains(field)).toList();
+    return new Findings(own, leftOut, unmatched, lateLevels, rows, onOneLine && rows > 1);
   }
 
   private String missingRows() {

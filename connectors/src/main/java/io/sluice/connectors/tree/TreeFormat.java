@@ -93,10 +93,16 @@ public final class TreeFormat implements FileFormat {
     if (columns.isEmpty() && findings.rows() > 0) {
       throw file.fault("its rows have no values of their own. Give their paths under `fields`.");
     }
-    List<Guess> guesses =
-        findings.unmatched().stream()
-            .map(field -> new Guess("fields", "no row has " + field.path()))
-            .toList();
+    List<Guess> guesses = new ArrayList<>();
+    findings
+        .unmatched()
+        .forEach(field -> guesses.add(new Guess("fields", "no row has " + field.path())));
+    if (document.syntax() == Syntax.XML
+        && query.fields().isEmpty()
+        && !findings.leftOut().isEmpty()) {
+      String names = findings.leftOut().stream().map(Field::path).collect(Collectors.joining(", "));
+      guesses.add(new Guess("fields", "what is empty or nested is not read: " + names));
+    }
     return new FileTable(
         columns.stream().map(TreeColumn::name).toList(),
         FileTable.Habit.DECIMAL_POINT,

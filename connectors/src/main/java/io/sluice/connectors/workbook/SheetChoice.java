@@ -1,6 +1,7 @@
 package io.sluice.connectors.workbook;
 
 import io.sluice.connectors.workbook.Book.Sheet;
+import io.sluice.core.input.file.Header;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.spi.source.FileOptions;
 import io.sluice.spi.source.Guess;
@@ -111,7 +112,7 @@ final class SheetChoice {
       return false;
     }
     if (!options.header()) {
-      return other.width() == options.names().size();
+      return other.width() == Header.namesWithout(options.names(), first.width()).size();
     }
     if (first.isEmpty() || other.belowHeader().isEmpty()) {
       return false;

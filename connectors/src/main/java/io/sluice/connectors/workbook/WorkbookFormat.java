@@ -90,7 +90,7 @@ public final class WorkbookFormat implements FileFormat {
       OpenBook open, SourceFile file, SheetTop top, FileOptions options, List<Guess> ofSheets)
       throws IOException {
     List<Guess> guesses = new ArrayList<>(ofSheets);
-    List<String> names = options.names();
+    List<String> names = Header.namesWithout(options.names(), top.width());
     long rowsAbove = options.skip();
     if (options.header()) {
       Header.Row header = top.header();

@@ -55,6 +55,19 @@ class ContainersTest {
   }
 
   @Test
+  void withoutHeaderOrNamesTheColumnsAreNumbered() throws IOException {
+    Read text = Read.of("a.dat", "1,5;x\n2;y\n3;z\n", "header: false");
+    assertThat(text.columns()).containsExactly("column_1", "column_2");
+    assertThat(text.values()).containsExactly("1,5|x", "2|y", "3|z");
+    assertThat(Read.of("a.dat", "1,5;2,5\n", "header: false").fault()).contains("`delimiter`");
+
+    String row = "<t:table-row><t:table-cell o:value-type=\"float\" o:value=\"4\"/></t:table-row>";
+    Read sheet = Read.of("a.ods", Samples.ods(row), "header: false");
+    assertThat(sheet.columns()).containsExactly("column_1");
+    assertThat(sheet.values()).containsExactly("4");
+  }
+
+  @Test
   void anXlsThatIsTextIsReadAndOneThatIsAPageIsNamed() {
     assertThat(Read.of("a.xls", "a\tb\n1\t2\n", "").values()).containsExactly("1|2");
     assertThat(Read.of("a.xls", "\ufeff\n<html><table>", "").fault()).contains("web page");

@@ -118,6 +118,15 @@ class TreeTest {
   }
 
   @Test
+  void theCommonestRowsAreSuggestedAndWhatTheyLeaveOutIsNamed() {
+    String xml =
+        "<a><pay/><pay/>" + "<line><n>1</n><item><m>2</m></item></line>".repeat(3) + "</a>";
+    assertThat(Read.of("a.xml", xml, "").fault()).contains("`rows: /a/line`");
+    assertThat(Read.of("a.xml", xml, "rows: /a/line").guesses())
+        .containsExactly("what is empty or nested is not read: item");
+  }
+
+  @Test
   void aPathThatMatchesNothingIsAFaultButAnEmptyArrayIsNot() {
     assertThat(Read.of("a.xml", ORDERS, "rows: /batch/Order").fault())
         .isEqualTo(

@@ -164,6 +164,32 @@ abstract class FirstLoadContract extends LoadCase {
   }
 
   @Test
+  void aColumnMayBeNamedLikeOneThatTheDatabaseHides() {
+    sluice.step(CREATE + ", evolve: true");
+    sluice.csv("xmin,rowid", "1,7");
+    sluice.run();
+    sluice.csv("xmin,rowid,xmax", "2,7,3");
+    assertStep(sluice.run(), "success read=1 inserted=1");
+    assertRows("select * from t order by 1", "1|7|~", "2|7|3");
+  }
+
+  @Test
+  void aLaterCodeIsNotMadeANumberUnlessTypesSaysSo() {
+    sluice.step(CREATE + ", evolve: true");
+    sluice.csv("id,zip", "1,80331");
+    sluice.run();
+    sluice.csv("id,zip", "2,01067", "3,+49", "4,0");
+    assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
+    assertStep(sluice.replay(), "warning recycled=2 rejected=2");
+    assertThat(sluice.errors()).allMatch(row -> row.why().contains("would lose its start"));
+
+    sluice.step(
+        "source: {file: a.csv, types: {zip: bigint}}, target: t, create: true, evolve: true");
+    sluice.replay();
+    assertRows("select zip from t order by id", "80331", "1067", "49", "0");
+  }
+
+  @Test
   void makesAHistoryAndTheTargetOfAFlowThatLaterStepsRead() {
     sluice.csv("id,city,changed,qty", "1,Bonn,2024-01-01,2", "1,Lyon,2024-02-01,3");
     sluice.write("b.csv", "id,zip\n1,007\n");
@@ -268,16 +294,11 @@ abstract class FirstLoadContract extends LoadCase {
     sql("create table t (id int, n int)");
     sluice.csv("id,qty", "1,12abc");
     sluice.step(FILE_TO_T + ", columns: {n: qty + 1}");
-    if (database.hasMySqlProtocol()) {
-      // These compute with text, and refuse what is no number.
-      assertStep(sluice.run(), "warning read=1 rejected=1");
-      return;
-    }
     assertThatThrownBy(sluice::run)
         .hasMessageContaining("Give 'qty' a type under the source's 'types'");
     sluice.define(
         """
-        flow: {a: {file: a.csv}, b: {from: a, expression: {n: qty * 2}}}
+        flow: {a: {file: a.csv}, b: {from: a, expression: {n: "coalesce(qty, '0') * 2"}}}
         steps: [{name: s, source: {flow: b}, target: t}]
         """);
     assertThatThrownBy(sluice::run)

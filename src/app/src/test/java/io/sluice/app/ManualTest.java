@@ -3,8 +3,10 @@ package io.sluice.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.sluice.app.testing.Shell;
 import io.sluice.bpmn.MappingCompiler;
+import io.sluice.connectors.testing.WebServer;
 import io.sluice.core.mapping.MappingReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,30 +32,34 @@ class ManualTest {
 
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
   private static final Pattern MAPPING = Pattern.compile("(?m)^steps:");
-  private static final Pattern PLAIN_RUN_ID = Pattern.compile("(Run|Replay) \\S+ of");
-  private static final Pattern DURATION = Pattern.compile("after [\\d.]+ s");
+
+  /** A run's id, its duration, and the console's port. */
+  private static final Pattern VARYING =
+      Pattern.compile("\\d{8}-\\d{6}-\\p{XDigit}{8}|after [\\d.]+ s|127\\.0\\.0\\.1:\\d+");
 
   @TempDir Path folder;
 
+  /**
+   * A block of text is the alert that was last sent. The one for a shell serves, and never ends.
+   */
   @Test
   void theTutorialsCommandsGiveWhatItShows() throws IOException {
     Shell shell = new Shell(folder);
     int compared = 0;
-    for (MatchResult block : blocks(ROOT.resolve("docs/tutorial.md"))) {
-      if (block.group(1) != null) {
-        shell.write(block.group(1), block.group(3));
-        continue;
-      }
-      assertThat(block.group(2)).isEqualTo("console");
-      for (String exchange : block.group(3).split("(?m)^\\$ sluice ", -1)) {
-        if (!exchange.isEmpty()) {
-          String[] commandAndOutput = exchange.split("\n", 2);
-          Shell.Result result = shell.sluice(words(commandAndOutput[0]));
-          assertThat(result.status()).as("%s: %s", commandAndOutput[0], result).isZero();
-          if (!commandAndOutput[1].isEmpty()) {
-            assertThat(steady(result.out())).isEqualTo(steady(commandAndOutput[1]));
-            compared++;
-          }
+    try (WebServer hooks = new WebServer()) {
+      hooks.on("/team", WebServer.status(200, ""));
+      for (MatchResult block : blocks(ROOT.resolve("docs/tutorial.md"))) {
+        String text = block.group(3).replace("https://hooks.example.com", hooks.url());
+        if (block.group(1) != null) {
+          shell.write(block.group(1), text);
+        } else if (block.group(2).equals("text")) {
+          List<WebServer.Request> sent = hooks.takeRequests();
+          String alert =
+              new ObjectMapper().readTree(sent.get(sent.size() - 1).body()).get("text").asText();
+          assertThat(steady(alert)).isEqualTo(steady(text.strip()));
+        } else if (!text.equals("sluice serve\n")) {
+          assertThat(block.group(2)).isEqualTo("console");
+          compared += type(shell, text);
         }
       }
     }
@@ -76,13 +82,38 @@ class ManualTest {
             examples.add(
                 dynamicTest(
                     page.getFileName() + " at character " + block.start(),
-                    () -> MappingCompiler.compile(MappingReader.read("example", block.group(3)))));
+                    () ->
+                        MappingCompiler.compile(
+                            MappingReader.read("example", withTablesListed(block.group(3))))));
           }
         }
       }
     }
     assertThat(examples).hasSizeGreaterThan(3);
     return examples;
+  }
+
+  /** A list stands in for the tables that a database would give. */
+  private static String withTablesListed(String mapping) {
+    String listed = mapping.replaceAll("each: \\{tables:.*", "each: [orders]");
+    return listed.equals(mapping) ? mapping : listed.replace("{each.table}", "{each}");
+  }
+
+  /** Returns how many of the commands have their output shown. */
+  private static int type(Shell shell, String transcript) {
+    int compared = 0;
+    for (String exchange : transcript.split("(?m)^\\$ sluice ", -1)) {
+      if (!exchange.isEmpty()) {
+        String[] commandAndOutput = exchange.split("\n", 2);
+        Shell.Result result = shell.sluice(words(commandAndOutput[0]));
+        assertThat(result.status()).as("%s: %s", commandAndOutput[0], result).isZero();
+        if (!commandAndOutput[1].isEmpty()) {
+          assertThat(steady(result.out())).isEqualTo(steady(commandAndOutput[1]));
+          compared++;
+        }
+      }
+    }
+    return compared;
   }
 
   private static List<MatchResult> blocks(Path page) throws IOException {
@@ -98,6 +129,6 @@ class ManualTest {
 
   /** Without what differs from run to run. */
   private static String steady(String output) {
-    return DURATION.matcher(PLAIN_RUN_ID.matcher(output).replaceAll("$1 of")).replaceAll("after");
+    return VARYING.matcher(output).replaceAll("…");
   }
 }

@@ -45,6 +45,8 @@ record Alert(
         switch (event.status()) {
           case ERROR ->
               bad > 0 ? Stream.of(Occasion.FAILED, Occasion.REJECTED) : Stream.of(Occasion.FAILED);
+          // A run that is resumed starts with the counts that it had.
+          case RUNNING -> Stream.empty();
           case SUSPENDED -> Stream.of(Occasion.FAILED);
           case ABORTED -> Stream.of(Occasion.ABORTED);
           default -> bad > 0 ? Stream.of(Occasion.REJECTED) : Stream.empty();

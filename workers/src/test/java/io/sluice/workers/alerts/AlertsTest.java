@@ -202,6 +202,23 @@ class AlertsTest {
   }
 
   @Test
+  void theStartOfAResumedRunIsNoAlert() {
+    settings("alerts: {chat: {webhook: '%s'}}".formatted(receiver.url("/chat")));
+    project.write("a.csv", "id,amount\n1,-1\n");
+    project.mapping(
+        "m",
+        "steps: [{name: sales, source: {file: a.csv}, target: sale}, {name: b, sql: delete from mended}]");
+    project.run("m");
+    project.database().execute("create table mended (n int)");
+    project.resume("m");
+    project.stopWorkers();
+
+    assertThat(receiver.at("/chat"))
+        .map(post -> post.json().get("event").asText())
+        .containsExactly("failed", "rejected");
+  }
+
+  @Test
   void aWrongAddressIsRefusedAndNotQuoted() {
     settings("alerts: {chat: {webhook: 'https://me:hush@chat.example.com/a b'}}");
     assertThatThrownBy(project::project)

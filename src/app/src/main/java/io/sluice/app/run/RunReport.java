@@ -89,6 +89,12 @@ public final class RunReport {
     }
   }
 
+  /** For a run that cannot be taken further, since its mapping goes. */
+  public void showWithoutAdvice(Output output) {
+    output.document(result);
+    outcome(output);
+  }
+
   /** The text, without advice. */
   public void outcome(Output output) {
     if (output.json()) {

@@ -16,10 +16,14 @@ public abstract class WaitingCommand implements SluiceCommand {
   }
 
   public static ExitStatus report(Context context, Function<Runner, RunResult> wait) {
-    RunResult result = wait.apply(new Runner(context.host(), context.output(), context.user()));
-    RunReport report = new RunReport(context.project(), result);
+    RunReport report = await(context, wait);
     report.show(context.output());
     return report.exitStatus();
+  }
+
+  public static RunReport await(Context context, Function<Runner, RunResult> wait) {
+    RunResult result = wait.apply(new Runner(context.host(), context.output(), context.user()));
+    return new RunReport(context.project(), result);
   }
 
   @Override

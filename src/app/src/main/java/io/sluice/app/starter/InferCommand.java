@@ -3,11 +3,9 @@ package io.sluice.app.starter;
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
 import io.sluice.app.command.Output;
-import io.sluice.app.command.Preflight;
 import io.sluice.app.command.SluiceCommand;
 import io.sluice.core.Plurals;
 import io.sluice.core.definition.Inference;
-import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.ProjectFolder;
 import io.sluice.core.project.Project;
 import io.sluice.core.sql.SnakeCase;
@@ -98,12 +96,11 @@ public final class InferCommand implements SluiceCommand {
             table, SnakeCase.of(own).matches("[\\p{L}\\w]+") ? SnakeCase.of(own) : "new_table");
     String text = options.mapping(project, lines, target, true);
     Inference inference =
-        Preflight.of(
-            () ->
-                Inference.of(
-                    project,
-                    MappingReader.read(
-                        MappingOptions.nameOf(target), text, project.folder().plugins())));
+        MappingOptions.check(
+            project,
+            MappingOptions.nameOf(target),
+            text,
+            mapping -> Inference.of(project, mapping));
     // The database that stands in for a project's has a name that no other has.
     String ddl = alone ? inference.ddl().replace("\"memory\".\"main\".", "") : inference.ddl();
     Output output = context.output();

@@ -2,8 +2,9 @@ package io.sluice.app.starter;
 
 import io.sluice.app.command.Context;
 import io.sluice.app.command.ExitStatus;
-import io.sluice.app.command.Preflight;
 import io.sluice.app.command.SluiceCommand;
+import io.sluice.app.run.RunReport;
+import io.sluice.app.run.Runner;
 import io.sluice.app.run.WaitingCommand;
 import io.sluice.core.SluiceException;
 import io.sluice.core.definition.Inference;
@@ -11,11 +12,11 @@ import io.sluice.core.input.file.SourceFiles;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.mapping.LoadStep;
 import io.sluice.core.mapping.Mapping;
-import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.mapping.Source;
 import io.sluice.core.mapping.Triggers;
 import io.sluice.core.project.Project;
 import io.sluice.core.run.RunOptions;
+import io.sluice.core.run.RunResult;
 import io.sluice.spi.source.SourceFile;
 import io.sluice.workers.runtime.Mappings;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,36 +61,37 @@ public final class LoadCommand implements SluiceCommand {
     Project project = context.project();
     String path = MappingOptions.pathOf(context, file);
     String name = MappingOptions.nameOf(table);
+    Function<Runner, RunResult> run = runner -> runner.run(name, RunOptions.DEFAULT);
     if (project.folder().mappingNames().contains(name)) {
       reuse(context, project.folder().mapping(name), path);
-      return runMapping(context, name);
+      return WaitingCommand.report(context, run);
     }
-    boolean isNew = !hasTable(project);
     String text =
-        options.mapping(project, List.of("file: " + MappingOptions.scalar(path)), table, isNew);
-    Mapping mapping = MappingReader.read(name, text, project.folder().plugins());
-    Preflight.of(
-        () -> {
+        options.mapping(
+            project, List.of("file: " + MappingOptions.scalar(path)), table, !hasTable(project));
+    MappingOptions.check(
+        project,
+        name,
+        text,
+        mapping -> {
           Inference.checkNames(project, mapping);
           return Mappings.validate(project, mapping, Map.of());
         });
     Path written = mappingFile(project.folder().path());
     Starter.write(written, text);
-    ExitStatus status = runMapping(context, name);
-    if (status == ExitStatus.ERROR && !hasTable(project)) {
+    RunReport report = WaitingCommand.await(context, run);
+    if (report.exitStatus() == ExitStatus.ERROR && !hasTable(project)) {
+      report.showWithoutAdvice(context.output());
       Files.delete(written);
-      context
-          .output()
-          .note(
-              "No table and no mapping were made. Mend the cause, and load the file again; --option KEY=VALUE sets an option of the source.");
+      context.output().note("No table and no mapping were made. " + MappingOptions.HINT);
     } else {
+      report.show(context.output());
       context
           .output()
           .note(
-              "Wrote %s. `sluice run %s` loads the file again."
-                  .formatted(mapping.origin().file(), name));
+              "Wrote mappings/%1$s.yaml. `sluice run %1$s` loads the file again.".formatted(name));
     }
-    return status;
+    return report.exitStatus();
   }
 
   /** A project that gets no mapping is taken away again. */
@@ -146,10 +149,6 @@ public final class LoadCommand implements SluiceCommand {
     return project
         .database(options.connectionIn(project))
         .read(session -> session.dialect().catalog().find(session, table).isPresent());
-  }
-
-  private static ExitStatus runMapping(Context context, String name) {
-    return WaitingCommand.report(context, runner -> runner.run(name, RunOptions.DEFAULT));
   }
 
   /** The mapping must do what the command says. Only the name of its one file may change. */

@@ -1,9 +1,12 @@
 package io.sluice.app.starter;
 
 import io.sluice.app.command.Context;
+import io.sluice.app.command.Preflight;
 import io.sluice.core.Json;
 import io.sluice.core.SluiceException;
 import io.sluice.core.input.file.SourceFiles;
+import io.sluice.core.mapping.Mapping;
+import io.sluice.core.mapping.MappingReader;
 import io.sluice.core.project.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +23,12 @@ import picocli.CommandLine.Option;
 
 /** The options from which {@code load} and {@code infer} write a mapping. */
 final class MappingOptions {
+  static final String HINT =
+      "An option of the source goes on the command line, as --option KEY=VALUE.";
+
+  /** How messages name the options of a file. */
+  private static final Pattern NAMES_OPTION = Pattern.compile("`\\w+(: [^`]+)?`|'types'");
+
   @Option(
       names = "--key",
       split = ",",
@@ -51,6 +62,18 @@ final class MappingOptions {
       throw SluiceException.invalid("There is no file %s.".formatted(file));
     }
     return (file.startsWith(folder) ? folder.relativize(file) : file).toString();
+  }
+
+  /** Checks a mapping that is in no file, so that no fault may point to one. */
+  static <T> T check(Project project, String name, String text, Function<Mapping, T> check) {
+    try {
+      return Preflight.of(
+          () -> check.apply(MappingReader.read(name, text, project.folder().plugins())));
+    } catch (SluiceException e) {
+      String fault = e.getMessage().replaceAll("mappings/%s\\.yaml(:\\d+)?: ".formatted(name), "");
+      throw new SluiceException(
+          e.kind(), NAMES_OPTION.matcher(fault).find() ? fault + "\n" + HINT : fault, e);
+    }
   }
 
   static String scalar(String text) {

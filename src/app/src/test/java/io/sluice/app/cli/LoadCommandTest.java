@@ -30,7 +30,9 @@ class LoadCommandTest {
             "file: a.csv",
             "create: true");
     assertThat(shell.sluice("load", "empty.csv", "t").status()).isEqualTo(2);
-    assertThat(shell.sluice("load", "a.csv", "order").status()).isEqualTo(2);
+    Shell.Result reserved = shell.sluice("load", "a.csv", "order");
+    assertThat(reserved.status()).isEqualTo(2);
+    assertThat(reserved.err()).startsWith("'order' is a reserved word");
 
     try (Stream<Path> files = Files.list(folder)) {
       assertThat(files)
@@ -62,6 +64,16 @@ class LoadCommandTest {
         .isEqualTo(1);
     assertThat(shell.sluice("load", "a.csv", "orders", "--key", "qty").status()).isEqualTo(2);
     assertThat(folder.resolve("mappings/orders.yaml")).content().contains("file: \"b c.csv\"");
+  }
+
+  @Test
+  @Slow
+  void aLoadThatFailsLeavesNothingToResume() {
+    Shell.Result result = new Shell(folder).write("a.csv", "id\n").sluice("load", "a.csv", "t");
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.out() + result.err()).contains("--option").doesNotContain("resume");
+    assertThat(folder.toFile().list()).containsExactly("a.csv");
   }
 
   @Test

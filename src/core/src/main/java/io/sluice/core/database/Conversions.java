@@ -29,7 +29,7 @@ public interface Conversions {
     return type;
   }
 
-  /** Whether arithmetic makes a number of any text, without a fault: 13 of {@code '12abc' + 1}. */
+  /** Whether arithmetic takes text for a number by rules of its own: 13 of {@code '12abc' + 1}. */
   default boolean computesWithText() {
     return false;
   }

@@ -19,6 +19,11 @@ public interface Definitions {
   /** Whether SQL can name a table or column by this word only in quotes. */
   boolean isReserved(Session session, String word);
 
+  /** Whether every table has a hidden column of this name, so that none can be given it. */
+  default boolean isSystemColumn(String name) {
+    return false;
+  }
+
   /** The limit that a name passes, such as {@code 63 bytes}, if it does. */
   Optional<String> limitPassedBy(String name);
 

@@ -83,7 +83,8 @@ public final class Session {
    * Streams a query of texts and whole numbers whose rows may be of any width. The session serves
    * nothing else meanwhile, and work that leaves rows unread may cost it its connection.
    */
-  public void stream(String sql, Consumer<Stream<List<@Nullable String>>> work) {
+  public void stream(String query, Consumer<Stream<List<@Nullable String>>> work) {
+    String sql = dialect().syntax().respelled(query);
     long start = System.nanoTime();
     try (TextCursor cursor = database.connector().cursor(connection, sql)) {
       cancellably(
@@ -218,7 +219,9 @@ public final class Session {
     return !retired;
   }
 
-  private <T> T run(String sql, int fetchSize, @Nullable Object[] arguments, Outcome<T> outcome) {
+  private <T> T run(
+      String written, int fetchSize, @Nullable Object[] arguments, Outcome<T> outcome) {
+    String sql = dialect().syntax().respelled(written);
     long start = System.nanoTime();
     try (Statement statement =
         arguments.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {

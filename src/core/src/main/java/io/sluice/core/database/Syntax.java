@@ -108,6 +108,15 @@ public interface Syntax {
     return sql;
   }
 
+  /**
+   * The last word on every statement of a session. The core writes {@code limit N} at the end of a
+   * query, {@code true} and {@code false}, {@code is [not] true}, conditions as values and the
+   * reverse, and standard savepoints. A database that lacks one of these rewrites it here.
+   */
+  default String respelled(String statement) {
+    return statement;
+  }
+
   /** The lexical rules of this database's SQL, for reading what users wrote. */
   Lexicon lexicon();
 }

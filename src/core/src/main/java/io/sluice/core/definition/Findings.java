@@ -71,7 +71,7 @@ record Findings(
       }
       if (profile.isNamedLikeItsValues()) {
         throw SluiceException.failed(
-            "The %s seems to have no header: the name '%s' is like the values below it. Set 'header: false' and 'names' on the source or, if it is a name, give that column a type under 'types'"
+            "The %s seems to have no header: the name '%s' is like the values below it. Set 'header: false' on the source or, if it is a name, give that column a type under 'types'"
                 .formatted(from, input.name()));
       }
     }

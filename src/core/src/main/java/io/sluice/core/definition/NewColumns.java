@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out the names and types of the columns that a step's target lacks. */
 final class NewColumns {
+  private static final String OF_FIXED_WIDTH =
+      "If it is a row of data, set `widths` or `copybook` on the source, or else `header: false`.";
+
   private final Session session;
   private final Subject subject;
   private final LoadStep step;
@@ -80,7 +83,7 @@ final class NewColumns {
                       input.name().equals(each.input())
                           || each.name().equals(replaced.get(input.name())))
               .toList();
-      (instead.isEmpty() ? List.of(proposal(SnakeCase.of(input.name()), input)) : instead)
+      (instead.isEmpty() ? List.of(proposal(nameFor(input.name()), input)) : instead)
           .stream().filter(each -> !columns.contains(each)).forEach(columns::add);
     }
     written.stream().filter(each -> !columns.contains(each)).forEach(columns::add);
@@ -110,7 +113,7 @@ final class NewColumns {
             .partners();
     source.columns().stream()
         .filter(input -> !uses.isUsed(input.name()) && !namesakes.containsKey(input.name()))
-        .forEach(input -> columns.add(proposal(SnakeCase.of(input.name()), input)));
+        .forEach(input -> columns.add(proposal(nameFor(input.name()), input)));
     return checked(present, columns);
   }
 
@@ -178,12 +181,18 @@ final class NewColumns {
         .map(
             name ->
                 renamed.containsKey(name)
-                    ? proposal(SnakeCase.of(name), renamed.get(name))
+                    ? proposal(nameFor(name), renamed.get(name))
                     : new Proposal(
-                        SnakeCase.of(name),
+                        nameFor(name),
                         stored(computed.getOrDefault(name, conversions.text())),
                         null))
         .toList();
+  }
+
+  /** Names match on letters and digits, so {@code xmin_} still takes the source's {@code xmin}. */
+  private String nameFor(String written) {
+    String name = SnakeCase.of(written);
+    return definitions.isSystemColumn(name) ? name + "_" : name;
   }
 
   private Optional<Column> onlyInput(String sql) {
@@ -243,9 +252,10 @@ final class NewColumns {
       }
       Optional<String> limit = definitions.limitPassedBy(column.name());
       if (limit.isPresent()) {
+        boolean isOneLongLine = source.kind() == SourceShape.Kind.FILE && columns.size() == 1;
         throw origin.invalid(
             "The name '%s' is too long for a column: the limit is %s. %s"
-                .formatted(original, limit.get(), remedy));
+                .formatted(original, limit.get(), isOneLongLine ? OF_FIXED_WIDTH : remedy));
       }
     }
     return columns;

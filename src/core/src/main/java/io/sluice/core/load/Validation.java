@@ -144,7 +144,8 @@ public final class Validation {
         return Explainer.unplanned(
             step,
             supply.description(),
-            e.getMessage() + " Earlier SQL of the mapping may mend that.");
+            e.getMessage().replaceFirst("(?<![.?!])$", ".")
+                + " Earlier SQL of the mapping may mend that.");
       }
       if (e.kind() == SluiceException.Kind.INVALID
           && EarlierDefinitions.readsAuditViews(mapping, step, database)

@@ -50,12 +50,6 @@ final class FileSourceReader {
     }
     boolean header = source.or("header", Value::flag, true);
     List<String> names = source.or("names", NameReader::someColumns, List.of());
-    if (!header && names.isEmpty()) {
-      throw source
-          .origin()
-          .at("header")
-          .invalid("'header: false' needs 'names'. List the file's columns there, in order.");
-    }
     if (header && !names.isEmpty()) {
       throw source
           .required("names")

@@ -23,6 +23,11 @@ public record Upkeep(boolean creates, boolean copiesKeys, boolean evolves) {
         step.flag("evolve"));
   }
 
+  /** Whether the table's types were taken from rows, and so must not change those that follow. */
+  public boolean followsRows() {
+    return creates && evolves;
+  }
+
   void check(LoadStep step, Strategy.Faults faults) {
     faults.refuse(
         step.file() != null && (creates || evolves),

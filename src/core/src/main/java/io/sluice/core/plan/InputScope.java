@@ -141,6 +141,13 @@ final class InputScope {
         : fromText(column, type);
   }
 
+  /** The same, for a column of the target that takes it as it is. */
+  Value stored(int column, SqlType type) {
+    return !declared.containsKey(column) && TypeRules.refusesCodes(planning, type)
+        ? read(reading(column, type).refusingCodes(), type)
+        : as(column, type);
+  }
+
   Value convert(Value from, SqlType to) {
     if (from.type().equals(to)) {
       return new Value(from.sql(), to, Sql.FALSE, from.convertsInSql());
@@ -186,10 +193,16 @@ final class InputScope {
   }
 
   private Value fromText(int column, SqlType type) {
+    return read(reading(column, type), type);
+  }
+
+  private Reading reading(int column, SqlType type) {
+    return Reading.meantFor(
+        column, type, planning.conversions(), source.kind() == SourceShape.Kind.OTHER_DATABASE);
+  }
+
+  private Value read(Reading reading, SqlType type) {
     Conversions conversions = planning.conversions();
-    Reading reading =
-        Reading.meantFor(
-            column, type, conversions, source.kind() == SourceShape.Kind.OTHER_DATABASE);
     Value arrived = staged(reading);
     if (arrived.type().equals(type)) {
       return arrived;

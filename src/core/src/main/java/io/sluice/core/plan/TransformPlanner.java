@@ -252,7 +252,7 @@ final class TransformPlanner {
       feeders.add(input);
       spoilers = spoilers(feeders, Set.of());
       ownTypes.put(column.name(), inputs.typeOf(input));
-      value = inputs.as(input, column.type());
+      value = inputs.stored(input, column.type());
       text = inputs.arrived(input);
     } else {
       Expression expression =

@@ -33,6 +33,15 @@ final class TypeRules {
                   texts.literal(" is out of range for " + type.sql()),
                   complaint);
     }
+    if (refusesCodes(planning, type)) {
+      complaint =
+          "case when %s then %s else %s end"
+              .formatted(
+                  isCode(text),
+                  texts.literal(
+                      " would lose its start as a number. Make the column text, or give it a type under 'types'"),
+                  complaint);
+    }
     return new Rule(
         planning.nextRule(),
         Rule.Kind.TYPE,
@@ -43,6 +52,17 @@ final class TypeRules {
         unfit,
         texts.concat(texts.shown(text), complaint),
         false);
+  }
+
+  /** A column that got its type from earlier rows would have been text, had they held a 007. */
+  static boolean refusesCodes(Planning planning, SqlType type) {
+    return planning.step().upkeep().followsRows()
+        && (type.kind() == SqlType.Kind.INTEGER || type.kind() == SqlType.Kind.DECIMAL);
+  }
+
+  private static String isCode(String text) {
+    return "substr(trim(%1$s), 1, 1) = '+' or substr(trim(%1$s), 1, 2) between '00' and '09'"
+        .formatted(text);
   }
 
   // Databases share no regular expressions, and this is asked of bad rows only.

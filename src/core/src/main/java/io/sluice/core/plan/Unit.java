@@ -42,7 +42,7 @@ public record Unit(List<String> columns, String key, boolean leads) {
           transform.filled().stream()
               .filter(filled -> filled.direct() && filled.inputs().contains(column))
               .findFirst()
-              .map(filled -> inputs.as(column, filled.column().type()))
+              .map(filled -> inputs.stored(column, filled.column().type()))
               .orElseGet(() -> inputs.value(column));
       parts.add(
           "nullif(coalesce(%s, %s), '')"

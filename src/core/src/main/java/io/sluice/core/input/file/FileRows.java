@@ -240,7 +240,7 @@ final class FileRows implements TextRows {
       for (int i = 0; i < wanted.length; i++) {
         Reading reading = wanted[i];
         String text = arrived[reading.column()];
-        if (text == null) {
+        if (text == null || reading.refuses(text)) {
           converted[i] = null;
           continue;
         }

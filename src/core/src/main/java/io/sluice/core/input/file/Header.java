@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Tells the header from the title rows above it, in files that are a grid of cells. */
 public final class Header {
@@ -132,6 +133,11 @@ public final class Header {
       names.add(unnamed ? standIn(field) : name);
     }
     return names;
+  }
+
+  /** The names of a file without a header: those that are given, or else one for each field. */
+  public static List<String> namesWithout(List<String> given, int fields) {
+    return given.isEmpty() ? IntStream.range(0, fields).mapToObj(Header::standIn).toList() : given;
   }
 
   /** What a field without a name is called. */

@@ -50,7 +50,7 @@ final class RepeatedHeader {
       throw file.fault(
           row.line(),
           "the header comes again with its columns in another order. Keep the parts in files of"
-              + " their own, and read them with a glob.");
+              + " their own, and read them with a glob. If the file has no header, set `header: false`.");
     }
     return others.isEmpty();
   }

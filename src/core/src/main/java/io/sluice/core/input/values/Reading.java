@@ -13,15 +13,30 @@ import org.jspecify.annotations.Nullable;
  * @param extremes the pattern of {@link Conversions#extremes}, where another database may send them
  * @param json whether the text is meant as JSON, so that what a file marks as a string gets quotes
  * @param element where the text is meant as an array, how its elements are read
+ * @param refusesCodes whether text such as 007 and +49 is no number
  */
 public record Reading(
-    int column, SqlType type, @Nullable String extremes, boolean json, @Nullable Reading element) {
+    int column,
+    SqlType type,
+    @Nullable String extremes,
+    boolean json,
+    @Nullable Reading element,
+    boolean refusesCodes) {
 
   /** The pattern that no text matches. */
   private static final String NOTHING = "(?!)";
 
   public Reading(int column, SqlType type) {
     this(column, type, null, false, null);
+  }
+
+  private Reading(
+      int column,
+      SqlType type,
+      @Nullable String extremes,
+      boolean json,
+      @Nullable Reading element) {
+    this(column, type, extremes, json, element, false);
   }
 
   /**
@@ -53,6 +68,20 @@ public record Reading(
         : new Reading(column, type, extremes + "|-0", json, element);
   }
 
+  public Reading refusingCodes() {
+    return new Reading(column, type, extremes, json, element, true);
+  }
+
+  /** Whether the text is a code that must not become a number. */
+  public boolean refuses(String text) {
+    if (!refusesCodes) {
+      return false;
+    }
+    String code = Values.trim(text);
+    return code.length() > 1
+        && (code.charAt(0) == '+' || (code.charAt(0) == '0' && Character.isDigit(code.charAt(1))));
+  }
+
   /** Whether its value is always the text that arrived. */
   public boolean isVerbatim() {
     return type.holdsAnyText() && !isNested();
@@ -80,7 +109,7 @@ public record Reading(
           (value, quoted) ->
               ofElement.convert(value, false, quoted ? spelled : StoredValues::convert));
     }
-    String converted = spelled.apply(text, type);
+    String converted = refuses(text) ? null : spelled.apply(text, type);
     if (extremes == null
         || (converted != null && !(type.kind() == SqlType.Kind.FLOAT && text.equals("-0")))) {
       return converted;
