@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.flow.JavaNode;
 import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.Status;
 import io.sluice.core.load.Phase;
 import io.sluice.core.sql.ParameterValue;
 import java.io.IOException;
@@ -46,8 +47,9 @@ abstract class FlowErrorsContract extends LoadCase {
     define(
         """
           sold: {from: raw, filter: qty > 0}
-          n: {from: sold, expression: {qty: qty * cast(factor as integer)}}
-        """,
+          n: {from: sold, expression: {qty: qty * cast(factor as %s)}}
+        """
+            .formatted(integer()),
         "target: t");
     sluice.csv("id,qty,factor", "1,4,2", "2,two,1", "3,4,x", "4,1,1,1", "5,50,2", "6,0,1", "7,?,1");
     assertStep(sluice.run(), "warning read=6 inserted=1 rejected=5");
@@ -249,9 +251,10 @@ abstract class FlowErrorsContract extends LoadCase {
   void aRowThatIsRejectedBeforeAMaskShowsNoneOfItsValuesAndGetsTheSameMask() {
     define(
         """
-          low: {from: raw, expression: {mail: lower(email), born: cast(born as integer)}}
+          low: {from: raw, expression: {mail: lower(email), born: cast(born as %s)}}
           n: {from: low, mask: {mail: key, born: random}}
-        """,
+        """
+            .formatted(integer()),
         "target: people" + UPDATES);
     sql("create table people (id int primary key, qty int, mail varchar(32), born varchar(32))");
     sluice.csv(
@@ -295,7 +298,12 @@ abstract class FlowErrorsContract extends LoadCase {
 
   private void runWithFactor(String factor) {
     Map<String, ParameterValue> values = Map.of("factor", new ParameterValue("integer", factor));
-    sluice.run(new RunRequest(RunRequest.Mode.RUN, values, null, false, null));
+    assertThat(sluice.run(new RunRequest(RunRequest.Mode.RUN, values, null, false, null)))
+        .noneMatch(step -> step.status() == Status.ERROR);
+  }
+
+  private String integer() {
+    return database.hasMySqlProtocol() ? "signed" : "integer";
   }
 
   private List<String> places() {
