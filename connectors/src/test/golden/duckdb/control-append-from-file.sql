@@ -21,17 +21,9 @@ create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
       sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
       sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
 
-insert into warehouse.i$_input by name
-select cast(t.c0 as BIGINT) as sl_row, cast(t.c1 as BIGINT) as sl_error_id,
-    cast(t.c2 as BIGINT) as sl_fix_id, cast(t.c3 as BIGINT) as sl_batch,
-    cast(t.c4 as BIGINT) as sl_line, cast(t.c5 as VARCHAR) as sl_file,
-    cast(t.c6 as VARCHAR) as sl_spellings, cast(t.c7 as VARCHAR) as sl_malformed,
-    cast(t.c8 as VARCHAR) as sl_fingerprint, cast(t.c9 as BIGINT) as sl_doubt,
-    cast(t.c10 as INTEGER) as sl_v0, cast(t.c11 as VARCHAR) as sl_raw0,
-    cast(t.c12 as INTEGER) as sl_v1, cast(t.c13 as VARCHAR) as sl_raw1,
-    cast(t.c14 as DECIMAL(9,2)) as sl_v2, cast(t.c15 as VARCHAR) as sl_raw2,
-    cast(t.c16 as VARCHAR) as sl_v3
-from temp.main.sluice_bulk_load t;
+describe
+(select *
+  from warehouse.i$_input);
 
 -- Phase CHECK
 
@@ -51,10 +43,8 @@ from
 create table warehouse.i$_twins9 as
 select sl_u9_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused7 is null) then not ((amount > 0)) end
-      as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults is
-                not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies9
+(select sales.*, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies9
   from
   (select r.*, cast(null as VARCHAR) as sl_refused7, cast(null as VARCHAR) as sl_refused10
     from
@@ -87,11 +77,8 @@ from
                 from
                 (select s.*, sl_row as sl_rank
                   from warehouse.i$_input s
-                  where true) input ) input ) input ) input ) transformed)#2 m ) r ) sales
-  left join
-  (select id as sl_parent8_0
-    from warehouse.customers) sl_parents8
-  on sl_parent8_0 = customer)#3 r
+                  where true) input ) input ) input ) input ) transformed)#2 m ) r )#3 sales
+      ) r
 where sl_applies9
 group by sl_u9_0
 having count(*) > 1;
@@ -135,7 +122,17 @@ select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
 from
 (select sales.*, false as sl_twinned9, case when (sl_owners9_0 is not null and sl_applies9) then '' end as
       sl_owner9
-  from <#3> sales
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused7 is null) then not ((amount > 0))
+        end as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults
+                  is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
+        sl_applies9
+    from <#3> sales
+    left join
+    (select id as sl_parent8_0
+      from warehouse.customers) sl_parents8
+    on sl_parent8_0 = customer) sales
   left join
   (select id as sl_owners9_0, id as sl_owners9_key0, 1 as sl_rows
     from warehouse.sales sales
@@ -148,8 +145,8 @@ from warehouse.i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from warehouse.i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;

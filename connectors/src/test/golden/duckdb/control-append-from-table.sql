@@ -42,10 +42,8 @@ from
 create table warehouse.i$_twins9 as
 select sl_u9_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused7 is null) then not ((amount > 0)) end
-      as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults is
-                not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies9
+(select sales.*, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies9
   from
   (select r.*, cast(null as VARCHAR) as sl_refused7, cast(null as VARCHAR) as sl_refused10
     from
@@ -89,12 +87,8 @@ from
                         cast(null as VARCHAR) as sl_raw1, sl_v2,
                         cast(null as VARCHAR) as sl_raw2, sl_v3
                     from warehouse.i$_input)#2 s
-                  where true) input ) input ) input ) input ) transformed)#3 m ) r )
-      sales
-  left join
-  (select id as sl_parent8_0
-    from warehouse.customers) sl_parents8
-  on sl_parent8_0 = customer)#4 r
+                  where true) input ) input ) input ) input ) transformed)#3 m ) r )#4
+      sales ) r
 where sl_applies9
 group by sl_u9_0
 having count(*) > 1;
@@ -138,7 +132,17 @@ select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
 from
 (select sales.*, false as sl_twinned9, case when (sl_owners9_0 is not null and sl_applies9) then '' end as
       sl_owner9
-  from <#4> sales
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused7 is null) then not ((amount > 0))
+        end as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults
+                  is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
+        sl_applies9
+    from <#4> sales
+    left join
+    (select id as sl_parent8_0
+      from warehouse.customers) sl_parents8
+    on sl_parent8_0 = customer) sales
   left join
   (select id as sl_owners9_0, id as sl_owners9_key0, 1 as sl_rows
     from warehouse.sales sales
@@ -151,8 +155,8 @@ from warehouse.i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from warehouse.i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;

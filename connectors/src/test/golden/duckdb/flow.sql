@@ -7,12 +7,9 @@ create table warehouse.i$_loaded (c1 VARCHAR, c2 VARCHAR, c3 VARCHAR,
       c4 VARCHAR, sl_file VARCHAR, sl_line BIGINT, sl_fault VARCHAR,
       sl_row BIGINT);
 
-insert into warehouse.i$_loaded by name
-select cast(t.c0 as VARCHAR) as c1, cast(t.c1 as VARCHAR) as c2,
-    cast(t.c2 as VARCHAR) as c3, cast(t.c3 as VARCHAR) as c4,
-    cast(t.c4 as VARCHAR) as sl_file, cast(t.c5 as BIGINT) as sl_line,
-    cast(t.c6 as VARCHAR) as sl_fault, cast(t.c7 as BIGINT) as sl_row
-from temp.main.sluice_bulk_load t;
+describe
+(select *
+  from warehouse.i$_loaded);
 
 create table warehouse.i$_refused as
 select sl_row, min(sl_reason) as sl_reason
@@ -173,32 +170,15 @@ from
 create table warehouse.i$_twins14 as
 select sl_u14_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused12 is null) then not ((amount > 0)) end
-      as sl_fails11, sl_parent13_0, id as sl_u14_0, ((id) is not null and (sl_aside is null and (((sl_faults is
-                not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
-      sl_applies14
+(select sales.*, id as sl_u14_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies14
   from
   (select r.*, cast(null as VARCHAR) as sl_refused12, cast(null as VARCHAR) as sl_refused15
     from
     (select m.*, case when m.sl_filtered then cast('F' as VARCHAR) end as sl_aside,
-          case when sl_delete then case when sl_old_0 is not null then cast('D' as VARCHAR) else cast('N' as
-            VARCHAR) end when not (sl_old_0 is not null) then cast('I' as VARCHAR) when (((sl_t1) is distinct
-              from (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or (encode(cast(sl_t3 as VARCHAR)) is
-              distinct from encode(cast(sl_old3 as VARCHAR)))) then cast('U' as VARCHAR) else cast('N' as
-            VARCHAR) end as sl_action, sl_t0 as id, sl_t1 as customer,
-          sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
-      from warehouse.i$_mapped m
-      left join
-      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
-            amount as sl_old2, note as sl_old3, 1 as sl_rows
-        from warehouse.sales sales
-        where true) sl_old
-      on sl_old_0 = sl_t0) r ) sales
-  left join
-  (select id as sl_parent13_0
-    from warehouse.customers) sl_parents13
-  on sl_parent13_0 = customer)#3 r
+          cast('I' as VARCHAR) as sl_action, sl_t0 as id, sl_t1 as customer,
+          sl_t2 as amount, sl_t3 as note
+      from warehouse.i$_mapped m ) r ) sales ) r
 where sl_applies14
 group by sl_u14_0
 having count(*) > 1;
@@ -214,42 +194,68 @@ select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused12 is not null or sl_fails11 or (sl_parent13_0 is
           null and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or sl_twinned14 or sl_refused15 is
-        not null))#5 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#3 or sl_twinned14 or sl_refused15 is
+        not null))#4 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then ',9,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
                   (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',10,' end,
         case when sl_refused12 is not null then ',12,' end, case when sl_fails11 then ',11,' end,
-        case when <#4> then ',13,' end, case when sl_twinned14 then ',14,' end,
+        case when <#3> then ',13,' end, case when sl_twinned14 then ',14,' end,
         case when sl_refused15 is not null then ',15,' end)) end as sl_faults,
     sl_u14_0, sl_applies14, sl_twinned14, sl_owner14, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned14 or sl_owner14 is not null or <#5>
-      or sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when ((((sl_faults is not
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned14 or sl_owner14 is not null or <#4>
+      or sl_aside is not null or sl_error_id is not null or sl_delete)#5 then case when ((((sl_faults is not
             null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) or sl_faults like
       '%,0,%') then case when sl_t0 is not null then substr(case when char_length(cast(sl_t0 as VARCHAR)) <= 60
       then concat('=', cast(sl_t0 as VARCHAR)) else concat('#',
         md5(cast(sl_t0 as VARCHAR))) end, 1, 64) end end end as sl_key,
-    case when <#5> then concat(sl_reasons, concat(case when (sl_t0 is null and (sl_aside is null and
+    case when <#4> then concat(sl_reasons, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then concat<not_null id> end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not
                   null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then
         concat<not_null customer> end, case when sl_refused12 is not null then concat<database
         sales_amount_check> end, case when sl_fails11 then concat<check sales_amount_check> end,
-        case when <#4> then concat<foreign_key sales_customer_id_fkey> end,
+        case when <#3> then concat<foreign_key sales_customer_id_fkey> end,
         case when sl_twinned14 then concat<unique sales_id_pkey> end,
         case when sl_refused15 is not null then concat<database sales> end)) end as sl_reasons
 from
 (select sales.*, false as sl_twinned14, cast(null as VARCHAR) as sl_owner14
-  from <#3> sales ) r
-where (sl_action <> 'N' or <#6>);
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused12 is null) then not ((amount > 0))
+        end as sl_fails11, sl_parent13_0, id as sl_u14_0, ((id) is not null and (sl_aside is null and
+            (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
+        sl_applies14
+    from
+    (select r.*, cast(null as VARCHAR) as sl_refused12, cast(null as VARCHAR) as sl_refused15
+      from
+      (select m.*, case when m.sl_filtered then cast('F' as VARCHAR) end as sl_aside,
+            case when sl_delete then case when sl_old_0 is not null then cast('D' as VARCHAR) else cast('N' as
+              VARCHAR) end when not (sl_old_0 is not null) then cast('I' as VARCHAR) when (((sl_t1) is distinct
+                from (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or (encode(cast(sl_t3 as VARCHAR)) is
+                distinct from encode(cast(sl_old3 as VARCHAR)))) then cast('U' as VARCHAR) else cast('N' as
+              VARCHAR) end as sl_action, sl_t0 as id, sl_t1 as customer,
+            sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
+        from warehouse.i$_mapped m
+        left join
+        (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+              amount as sl_old2, note as sl_old3, 1 as sl_rows
+          from warehouse.sales sales
+          where true) sl_old
+        on sl_old_0 = sl_t0) r ) sales
+    left join
+    (select id as sl_parent13_0
+      from warehouse.customers) sl_parents13
+    on sl_parent13_0 = customer) sales ) r
+where (sl_action <> 'N' or <#5>);
 
 select count(*)
 from warehouse.i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from warehouse.i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -262,19 +268,24 @@ where position('termination' in sl_malformed) > 0 order by sl_row limit 1;
 -- Phase APPLY
 
 update warehouse.sales t
-set customer = s.customer, amount = s.amount, note = s.note
+set amount = s.amount, note = s.note
 from
 (select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
   from warehouse.i$_delta
   where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('U') and
-        sl_level = 0 and sl_seq is not null)) s
-where t.id = s.id;
+        sl_level = 0 and sl_seq is not null))#6 s
+where t.id = s.id and not (((t.customer) is distinct from (s.customer)));
+
+select 1
+from warehouse.sales t
+join <#6> s
+on t.id = s.id and (((t.customer) is distinct from (s.customer))) limit 1;
 
 insert into warehouse.sales (id, customer, amount, note)
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from warehouse.i$_delta d
 where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
-      sl_level = 0 and sl_seq is not null) order by sl_t0;
+      sl_level = 0 and sl_seq is not null);
 
 select sl_faults, count(*)
 from warehouse.i$_delta

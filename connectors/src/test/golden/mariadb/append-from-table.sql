@@ -339,8 +339,8 @@ where ((sl_faults is not null or (sl_refused8 is not null or sl_refused11 is not
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -352,10 +352,8 @@ set statement sql_mode =
     for insert into sales (id, customer, amount, note)
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from <#5> m
-left join
+where m.sl_row not in
 (select sl_row as sl_other
   from i$_delta
   where ((coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I')) is
-        not true)) d
-on sl_other = m.sl_row
-where sl_other is null and true order by sl_t0;
+        not true)) and true order by sl_t0;

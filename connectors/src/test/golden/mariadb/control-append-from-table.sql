@@ -66,10 +66,8 @@ set statement innodb_strict_mode = 0 for create table i$_twins10 (sl_u10_0 int n
 insert into i$_twins10
 select sl_u10_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not (amount > 0) end as
-      sl_fails7, sl_parent9_0, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not
-                null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
   from
   (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8, cast(repeat(nullif('x',
@@ -256,11 +254,7 @@ from
                       set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
                     from i$_input)#2 s
                   where true) input ) input ) input ) input ) transformed)#3 m ) r
-        ) sales
-  left join
-  (select id as sl_parent9_0
-    from customers) sl_parents9
-  on sl_parent9_0 = customer)#4 r
+        )#4 sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;
@@ -398,7 +392,17 @@ from
   from
   (select sales.*, false as sl_twinned10, case when (sl_owners10_0 is not null and sl_applies10) then '' end as
         sl_owner10
-    from <#4> sales
+    from
+    (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                      sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not (amount > 0)
+          end as sl_fails7, sl_parent9_0, id as sl_u10_0, ((id) is not null and (sl_aside is null and
+              (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
+          as sl_applies10
+      from <#4> sales
+      left join
+      (select id as sl_parent9_0
+        from customers) sl_parents9
+      on sl_parent9_0 = customer) sales
     left join
     (select id as sl_owners10_0, id as sl_owners10_key0, 1 as sl_rows
       from sales sales
@@ -432,8 +436,8 @@ where <#8>;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -445,13 +449,11 @@ set statement sql_mode =
     for insert into sales (id, customer, amount, note)
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from <#3> m
-left join
+where m.sl_row not in
 (select sl_row as sl_other
   from i$_delta
   where ((coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I')) is
-        not true)) d
-on sl_other = m.sl_row
-where sl_other is null and true order by sl_t0;
+        not true)) and true order by sl_t0;
 
 select sl_faults, count(*)
 from i$_delta

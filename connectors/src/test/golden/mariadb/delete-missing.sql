@@ -281,10 +281,8 @@ set statement innodb_strict_mode = 0 for create table i$_twins10 (sl_u10_0 int n
 insert into i$_twins10
 select sl_u10_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not (amount > 0) end as
-      sl_fails7, sl_parent9_0, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not
-                null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
   from
   (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8, cast(repeat(nullif('x',
@@ -292,24 +290,9 @@ from
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
     from
     (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-        set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside, case when sl_delete then case when sl_old_0 is not
-          null then 'D' else 'N' end when not (sl_old_0 is not null) then 'I' when ((not ((sl_t1) <=>
-                (sl_old1))) or (not ((sl_t2) <=> (sl_old2))) or (not ((cast(sl_t3 as char character
-                set utf8mb4 collate utf8mb4_nopad_bin)) <=> (cast(sl_old3 as char character
-                set utf8mb4 collate utf8mb4_nopad_bin))))) then 'U' else 'N' end as sl_action,
-          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note,
-          sl_old.sl_rows as sl_target_rows
-      from <#4> m
-      left join
-      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
-            amount as sl_old2, note as sl_old3, 1 as sl_rows
-        from sales sales
-        where true) sl_old
-      on sl_old_0 = sl_t0) r ) sales
-  left join
-  (select id as sl_parent9_0
-    from customers) sl_parents9
-  on sl_parent9_0 = customer)#6 r
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside, 'I' as sl_action,
+          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
+      from <#4> m ) r ) sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;
@@ -327,7 +310,7 @@ from
                     null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) or sl_refused8
           is not null or sl_fails7 or (sl_parent9_0 is null and customer is not null and (sl_aside is null and
               (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not
-                true)))#7 or sl_twinned10 or sl_refused11 is not null))#8 then
+                true)))#6 or sl_twinned10 or sl_refused11 is not null))#7 then
       cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin, sl_faults,
           cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
@@ -335,14 +318,14 @@ from
               case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',6,' end,
               case when sl_refused8 is not null then ',8,' end,
-              case when sl_fails7 then ',7,' end, case when <#7> then ',9,' end,
+              case when sl_fails7 then ',7,' end, case when <#6> then ',9,' end,
               case when sl_twinned10 then ',10,' end, case when sl_refused11 is not null then ',11,' end)
             as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#9 end as sl_faults,
+    set utf8mb4 collate utf8mb4_nopad_bin)#8 end as sl_faults,
       sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0,
       sl_t1, sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null
-        or <#8> or sl_aside is not null or sl_error_id is not null or sl_delete)#10 then case when
+        or <#7> or sl_aside is not null or sl_error_id is not null or sl_delete)#9 then case when
       (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case
       when sl_t0 is not null then substr(case when char_length(cast((sl_t0) + 0 as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) <= 60 then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
@@ -353,8 +336,8 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin) as char character
               set utf8mb4 collate utf8mb4_nopad_bin)) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#11 end end end as sl_key,
-      case when <#8> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#10 end end end as sl_key,
+      case when <#7> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
           sl_reasons, cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,1,%'))) is not true))) then cast(concat_ws(_utf8mb4''
@@ -396,7 +379,7 @@ from
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
-            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#7> then cast(concat_ws(_utf8mb4''
+            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#6> then cast(concat_ws(_utf8mb4''
                   collate utf8mb4_nopad_bin,
                   ',{kind:foreign_key,check:sales_ibfk_1,columns:[customer],inputs:[customer],message:',
                   cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
@@ -426,10 +409,10 @@ from
                                       set utf8mb4 collate utf8mb4_nopad_bin),
                                         1, 200), '''') as char character
                                 set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-                            set utf8mb4 collate utf8mb4_nopad_bin)#12) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)#11) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) else cast(concat_ws(_utf8mb4'' collate
                               utf8mb4_nopad_bin, 'another row of this load also has ',
-                              cast<#12>) as char character
+                              cast<#11>) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) end as char character
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
@@ -443,13 +426,44 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
             set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#13 end as sl_reasons
+    set utf8mb4 collate utf8mb4_nopad_bin)#12 end as sl_reasons
   from
   (select sales.*, false as sl_twinned10, cast(repeat(nullif('x',
               'x'), 16777216) as char character
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_owner10
-    from <#6> sales )#14 r
-  where (sl_action <> 'N' or <#10>)#15) q
+    from
+    (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                      sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not (amount > 0)
+          end as sl_fails7, sl_parent9_0, id as sl_u10_0, ((id) is not null and (sl_aside is null and
+              (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
+          as sl_applies10
+      from
+      (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8,
+            cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
+        from
+        (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+            set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside,
+              case when sl_delete then case when sl_old_0 is not null then 'D' else 'N' end when not (sl_old_0
+                is not null) then 'I' when ((not ((sl_t1) <=> (sl_old1))) or (not ((sl_t2) <=> (sl_old2))) or
+                (not ((cast(sl_t3 as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin)) <=> (cast(sl_old3 as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin))))) then 'U' else 'N' end as sl_action,
+              sl_t0 as id, sl_t1 as customer, sl_t2 as amount,
+              sl_t3 as note, sl_old.sl_rows as sl_target_rows
+          from <#4> m
+          left join
+          (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+                amount as sl_old2, note as sl_old3, 1 as sl_rows
+            from sales sales
+            where true) sl_old
+          on sl_old_0 = sl_t0) r ) sales
+      left join
+      (select id as sl_parent9_0
+        from customers) sl_parents9
+      on sl_parent9_0 = customer) sales )#13 r
+  where (sl_action <> 'N' or <#9>)#14) q
 where false;
 
 set statement innodb_strict_mode = 0 for create table i$_delta (sl_row bigint primary key,
@@ -467,18 +481,18 @@ insert into i$_delta
 select sl_row, sl_row as sl_seq, cast('0' as signed) as sl_level,
     sl_error_id, sl_action, sl_aside, cast(repeat(nullif('x',
           'x'), 16777216) as char character
-  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#8> then cast<#9> end as sl_faults,
+  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#7> then cast<#8> end as sl_faults,
     sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#10> then case when (((sl_faults is not null and
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#9> then case when (((sl_faults is not null and
           (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is not null
-    then substr<#11> end end end as sl_key, case when <#8> then cast<#13> end as sl_reasons
-from <#14> r
-where <#15>;
+    then substr<#10> end end end as sl_key, case when <#7> then cast<#12> end as sl_reasons
+from <#13> r
+where <#14>;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -520,7 +534,7 @@ set statement sql_mode =
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from i$_delta d
 where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
-      sl_level = 0 and sl_seq is not null) order by sl_t0;
+      sl_level = 0 and sl_seq is not null);
 
 delete sales
 from sales
@@ -588,7 +602,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
                   set utf8mb4 collate utf8mb4_nopad_bin))) as char character
             set utf8mb4 collate utf8mb4_nopad_bin) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin)#16), 1, 32),
+      set utf8mb4 collate utf8mb4_nopad_bin)#15), 1, 32),
     sl_spellings, sl_malformed, sl_why, sl_checks, sl_key, case when coalesce(sl_raw0,
       cast((sl_v0) + 0 as char character
     set utf8mb4 collate utf8mb4_nopad_bin)) <> '' then substr(case when char_length(coalesce(sl_raw0,
@@ -602,7 +616,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
             set utf8mb4 collate utf8mb4_nopad_bin)) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
     set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64) else cast(concat_ws(_utf8mb4'' collate
-        utf8mb4_nopad_bin, '*', cast<#16>) as char character
+        utf8mb4_nopad_bin, '*', cast<#15>) as char character
   set utf8mb4 collate utf8mb4_nopad_bin) end, sl_line_key
 from
 (select sl_row as sl_bad, 4 + row_number() over (order by sl_row) as sl_arrival,
@@ -657,7 +671,7 @@ from
           preceding) as sl_newer_than
     from
     (select sl_row, case when (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%')))
-            is not true) then case when sl_t0 is not null then substr<#11> end end as sl_key
+            is not true) then case when sl_t0 is not null then substr<#10> end end as sl_key
       from <#4> m
       where sl_error_id is null and m.sl_row is not null) m
     left join

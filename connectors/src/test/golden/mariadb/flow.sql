@@ -446,11 +446,8 @@ set statement innodb_strict_mode = 0 for create table i$_twins15 (sl_u15_0 bigin
 insert into i$_twins15
 select sl_u15_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused13 is null) then not (amount > 0) end
-      as sl_fails12, sl_parent14_0, id as sl_u15_0, ((id) is not null and (sl_aside is null and (((sl_faults is
-                not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
-      sl_applies15
+(select sales.*, id as sl_u15_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies15
   from
   (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused13,
@@ -458,24 +455,9 @@ from
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused16
     from
     (select m.*, case when m.sl_filtered then 'F' end as sl_aside,
-          case when sl_delete then case when sl_old_0 is not null then 'D' else 'N' end when not (sl_old_0 is
-            not null) then 'I' when ((not ((sl_t1) <=> (sl_old1))) or (not ((sl_t2) <=> (sl_old2))) or (not
-              ((cast(sl_t3 as char character
-                set utf8mb4 collate utf8mb4_nopad_bin)) <=> (cast(sl_old3 as char character
-                set utf8mb4 collate utf8mb4_nopad_bin))))) then 'U' else 'N' end as sl_action,
-          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note,
-          sl_old.sl_rows as sl_target_rows
-      from i$_mapped m
-      left join
-      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
-            amount as sl_old2, note as sl_old3, 1 as sl_rows
-        from sales sales
-        where true) sl_old
-      on sl_old_0 = sl_t0) r ) sales
-  left join
-  (select id as sl_parent14_0
-    from customers) sl_parents14
-  on sl_parent14_0 = customer)#13 r
+          'I' as sl_action, sl_t0 as id, sl_t1 as customer, sl_t2 as amount,
+          sl_t3 as note
+      from i$_mapped m ) r ) sales ) r
 where sl_applies15
 group by sl_u15_0
 having count(*) > 1;
@@ -493,7 +475,7 @@ from
                     null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) or
           sl_refused13 is not null or sl_fails12 or (sl_parent14_0 is null and customer is not null and
             (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
-                      '%,2,%'))) is not true)))#14 or sl_twinned15 or sl_refused16 is not null))#15
+                      '%,2,%'))) is not true)))#13 or sl_twinned15 or sl_refused16 is not null))#14
       then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
           sl_faults, cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
@@ -501,14 +483,14 @@ from
               case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',11,' end,
               case when sl_refused13 is not null then ',13,' end,
-              case when sl_fails12 then ',12,' end, case when <#14> then ',14,' end,
+              case when sl_fails12 then ',12,' end, case when <#13> then ',14,' end,
               case when sl_twinned15 then ',15,' end, case when sl_refused16 is not null then ',16,' end)
             as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#16 end as sl_faults,
+    set utf8mb4 collate utf8mb4_nopad_bin)#15 end as sl_faults,
       sl_u15_0, sl_applies15, sl_twinned15, sl_owner15, sl_t0,
       sl_t1, sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned15 or sl_owner15 is not null
-        or <#15> or sl_aside is not null or sl_error_id is not null or sl_delete)#17 then case when
+        or <#14> or sl_aside is not null or sl_error_id is not null or sl_delete)#16 then case when
       ((((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) or
         sl_faults like '%,0,%') then case when sl_t0 is not null then substr(case when char_length(cast((sl_t0)
             + 0 as char character
@@ -520,8 +502,8 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin) as char character
               set utf8mb4 collate utf8mb4_nopad_bin)) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#18 end end end as sl_key,
-      case when <#15> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#17 end end end as sl_key,
+      case when <#14> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
           sl_reasons, cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,1,%'))) is not true))) then cast(concat_ws(_utf8mb4''
@@ -563,7 +545,7 @@ from
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
-            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#14> then cast(concat_ws(_utf8mb4''
+            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#13> then cast(concat_ws(_utf8mb4''
                   collate utf8mb4_nopad_bin,
                   ',{kind:foreign_key,check:sales_ibfk_1,columns:[customer],inputs:[customer],message:',
                   cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
@@ -593,10 +575,10 @@ from
                                       set utf8mb4 collate utf8mb4_nopad_bin),
                                         1, 200), '''') as char character
                                 set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-                            set utf8mb4 collate utf8mb4_nopad_bin)#19) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)#18) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) else cast(concat_ws(_utf8mb4'' collate
                               utf8mb4_nopad_bin, 'another row of this load also has ',
-                              cast<#19>) as char character
+                              cast<#18>) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) end as char character
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
@@ -610,13 +592,43 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
             set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#20 end as sl_reasons
+    set utf8mb4 collate utf8mb4_nopad_bin)#19 end as sl_reasons
   from
   (select sales.*, false as sl_twinned15, cast(repeat(nullif('x',
               'x'), 16777216) as char character
       set utf8mb4 collate utf8mb4_nopad_bin) as sl_owner15
-    from <#13> sales )#21 r
-  where (sl_action <> 'N' or <#17>)#22) q
+    from
+    (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                      sl_faults like '%,3,%'))) is not true)) and sl_refused13 is null) then not (amount > 0)
+          end as sl_fails12, sl_parent14_0, id as sl_u15_0, ((id) is not null and (sl_aside is null and
+              (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
+          as sl_applies15
+      from
+      (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused13,
+            cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused16
+        from
+        (select m.*, case when m.sl_filtered then 'F' end as sl_aside,
+              case when sl_delete then case when sl_old_0 is not null then 'D' else 'N' end when not (sl_old_0
+                is not null) then 'I' when ((not ((sl_t1) <=> (sl_old1))) or (not ((sl_t2) <=> (sl_old2))) or
+                (not ((cast(sl_t3 as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin)) <=> (cast(sl_old3 as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin))))) then 'U' else 'N' end as sl_action,
+              sl_t0 as id, sl_t1 as customer, sl_t2 as amount,
+              sl_t3 as note, sl_old.sl_rows as sl_target_rows
+          from i$_mapped m
+          left join
+          (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+                amount as sl_old2, note as sl_old3, 1 as sl_rows
+            from sales sales
+            where true) sl_old
+          on sl_old_0 = sl_t0) r ) sales
+      left join
+      (select id as sl_parent14_0
+        from customers) sl_parents14
+      on sl_parent14_0 = customer) sales )#20 r
+  where (sl_action <> 'N' or <#16>)#21) q
 where false;
 
 set statement innodb_strict_mode = 0 for create table i$_delta (sl_row bigint primary key,
@@ -634,19 +646,19 @@ insert into i$_delta
 select sl_row, sl_row as sl_seq, cast('0' as signed) as sl_level,
     sl_error_id, sl_action, sl_aside, cast(repeat(nullif('x',
           'x'), 16777216) as char character
-  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#15> then cast<#16> end as sl_faults,
+  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#14> then cast<#15> end as sl_faults,
     sl_u15_0, sl_applies15, sl_twinned15, sl_owner15, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#17> then case when ((((sl_faults is not null
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#16> then case when ((((sl_faults is not null
             and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) or sl_faults like '%,0,%')
-    then case when sl_t0 is not null then substr<#18> end end end as sl_key,
-    case when <#15> then cast<#20> end as sl_reasons
-from <#21> r
-where <#22>;
+    then case when sl_t0 is not null then substr<#17> end end end as sl_key,
+    case when <#14> then cast<#19> end as sl_reasons
+from <#20> r
+where <#21>;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -675,7 +687,7 @@ set statement sql_mode =
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from i$_delta d
 where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
-      sl_level = 0 and sl_seq is not null) order by sl_t0;
+      sl_level = 0 and sl_seq is not null);
 
 select sl_faults, count(*)
 from i$_delta
@@ -722,7 +734,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
                 set utf8mb4 collate utf8mb4_nopad_bin)) as char character
             set utf8mb4 collate utf8mb4_nopad_bin) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin)#23), 1, 32),
+      set utf8mb4 collate utf8mb4_nopad_bin)#22), 1, 32),
     case when position('spellings' in sl_malformed) > 0 then
     substring_index(substring_index(substring_index(substring_index(sl_malformed,
             'spellings', 2), 'spellings', -1), '', 1), '',
@@ -740,10 +752,10 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
               set utf8mb4 collate utf8mb4_nopad_bin) as char character
             set utf8mb4 collate utf8mb4_nopad_bin)) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#24 else cast(concat_ws(_utf8mb4'' collate
-        utf8mb4_nopad_bin, '*', cast<#23>) as char character
+    set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#23 else cast(concat_ws(_utf8mb4'' collate
+        utf8mb4_nopad_bin, '*', cast<#22>) as char character
   set utf8mb4 collate utf8mb4_nopad_bin) end else case when cast(sl_v0 as char character
-  set utf8mb4 collate utf8mb4_nopad_bin) <> '' then substr<#24> else cast(concat_ws(_utf8mb4'' collate
+  set utf8mb4 collate utf8mb4_nopad_bin) <> '' then substr<#23> else cast(concat_ws(_utf8mb4'' collate
         utf8mb4_nopad_bin, '*', sl_fingerprint) as char character
   set utf8mb4 collate utf8mb4_nopad_bin) end end, sl_line_key,
     case when position('node' in sl_malformed) > 0 then
@@ -803,7 +815,7 @@ from
     from
     (select sl_row, case when ((((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,1,%'))) is not true) or sl_faults like '%,0,%') then case when sl_t0 is not null then
-          substr<#18> end end as sl_key
+          substr<#17> end end as sl_key
       from i$_mapped m
       where sl_error_id is null and m.sl_row is not null) m
     left join

@@ -110,8 +110,8 @@ set local default_statistics_target = 10; analyze i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;

@@ -50,11 +50,8 @@ from
 create unlogged table i$_twins10 with (autovacuum_enabled = false) as
 select sl_u10_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not ((amount >
-          (0)::numeric)) end as sl_fails7, sl_parent9_0, id as sl_u10_0,
-      ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
   from
   (select r.*, cast(null as text) as sl_refused8, cast(null as text) as sl_refused11
     from
@@ -101,12 +98,8 @@ from
                         cast(null as text) as sl_raw2, sl_v3,
                         cast(null as text) as sl_raw3
                     from i$_input)#2 s
-                  where true) input ) input ) input ) input ) transformed)#3 m ) r )
-      sales
-  left join
-  (select id as sl_parent9_0
-    from customers) sl_parents9
-  on sl_parent9_0 = customer)#4 r
+                  where true) input ) input ) input ) input ) transformed)#3 m ) r )#4
+      sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;
@@ -149,7 +142,17 @@ select sl_row, sl_row as sl_seq, cast('0' as bigint) as sl_level,
 from
 (select sales.*, false as sl_twinned10, case when (sl_owners10_0 is not null and sl_applies10) then '' end as
       sl_owner10
-  from <#4> sales
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not ((amount >
+            (0)::numeric)) end as sl_fails7, sl_parent9_0, id as sl_u10_0,
+        ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,1,%'))) is not true))) as sl_applies10
+    from <#4> sales
+    left join
+    (select id as sl_parent9_0
+      from customers) sl_parents9
+    on sl_parent9_0 = customer) sales
   left join
   (select id as sl_owners10_0, id as sl_owners10_key0, 1 as sl_rows
     from sales sales
@@ -161,8 +164,8 @@ set local default_statistics_target = 10; analyze i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;

@@ -113,31 +113,14 @@ set local default_statistics_target = 10; analyze i$_incomplete;
 create unlogged table i$_twins10 with (autovacuum_enabled = false) as
 select sl_u10_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not ((amount >
-          (0)::numeric)) end as sl_fails7, sl_parent9_0, id as sl_u10_0,
-      ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
   from
   (select r.*, cast(null as text) as sl_refused8, cast(null as text) as sl_refused11
     from
-    (select m.*, cast(null as text) as sl_aside, case when sl_delete then case when sl_old_0 is not null then
-          cast('D' as text) else cast('N' as text) end when not (sl_old_0 is not null) then cast('I' as text)
-          when (((sl_t1) is distinct from (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or ((sl_t3)
-              collate "C" is distinct from (sl_old3) collate "C")) then cast('U' as text) else cast('N' as
-            text) end as sl_action, sl_t0 as id, sl_t1 as customer,
-          sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
-      from <#3> m
-      left join
-      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
-            amount as sl_old2, note as sl_old3, 1 as sl_rows
-        from sales sales
-        where true) sl_old
-      on sl_old_0 = sl_t0) r ) sales
-  left join
-  (select id as sl_parent9_0
-    from customers) sl_parents9
-  on sl_parent9_0 = customer)#4 r
+    (select m.*, cast(null as text) as sl_aside, cast('I' as text) as sl_action,
+          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
+      from <#3> m ) r ) sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;
@@ -152,41 +135,66 @@ select sl_row, sl_row as sl_seq, cast('0' as bigint) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused8 is not null or sl_fails7 or (sl_parent9_0 is null
           and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#5 or sl_twinned10 or sl_refused11 is
-        not null))#6 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or sl_twinned10 or sl_refused11 is
+        not null))#5 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then ',5,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
                   (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',6,' end,
         case when sl_refused8 is not null then ',8,' end, case when sl_fails7 then ',7,' end,
-        case when <#5> then ',9,' end, case when sl_twinned10 then ',10,' end,
+        case when <#4> then ',9,' end, case when sl_twinned10 then ',10,' end,
         case when sl_refused11 is not null then ',11,' end)) end as sl_faults,
     sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null or <#6>
-      or sl_aside is not null or sl_error_id is not null or sl_delete)#7 then case when (((sl_faults is not
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null or <#5>
+      or sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when (((sl_faults is not
           null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is
     not null then substr(case when char_length(cast(sl_t0 as text)) <= 60 then concat('=',
         cast(sl_t0 as text)) else concat('#', md5(convert_to(cast(sl_t0 as text),
-            'UTF8'))) end, 1, 64)#8 end end end as sl_key, case when <#6> then concat(sl_reasons,
+            'UTF8'))) end, 1, 64)#7 end end end as sl_key, case when <#5> then concat(sl_reasons,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
         case when sl_refused8 is not null then concat<database sales_amount_check> end,
         case when sl_fails7 then concat<check sales_amount_check> end,
-        case when <#5> then concat<foreign_key sales_customer_fkey> end,
+        case when <#4> then concat<foreign_key sales_customer_fkey> end,
         case when sl_twinned10 then concat<unique sales_pkey> end,
         case when sl_refused11 is not null then concat<database sales> end)) end as sl_reasons
 from
 (select sales.*, false as sl_twinned10, cast(null as text) as sl_owner10
-  from <#4> sales ) r
-where (sl_action <> 'N' or <#7>);
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused8 is null) then not ((amount >
+            (0)::numeric)) end as sl_fails7, sl_parent9_0, id as sl_u10_0,
+        ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,1,%'))) is not true))) as sl_applies10
+    from
+    (select r.*, cast(null as text) as sl_refused8, cast(null as text) as sl_refused11
+      from
+      (select m.*, cast(null as text) as sl_aside, case when sl_delete then case when sl_old_0 is not null then
+            cast('D' as text) else cast('N' as text) end when not (sl_old_0 is not null) then cast('I' as text)
+            when (((sl_t1) is distinct from (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or ((sl_t3)
+                collate "C" is distinct from (sl_old3) collate "C")) then cast('U' as text) else cast('N' as
+              text) end as sl_action, sl_t0 as id, sl_t1 as customer,
+            sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
+        from <#3> m
+        left join
+        (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+              amount as sl_old2, note as sl_old3, 1 as sl_rows
+          from sales sales
+          where true) sl_old
+        on sl_old_0 = sl_t0) r ) sales
+    left join
+    (select id as sl_parent9_0
+      from customers) sl_parents9
+    on sl_parent9_0 = customer) sales ) r
+where (sl_action <> 'N' or <#6>);
 
 set local default_statistics_target = 10; analyze i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -225,7 +233,7 @@ insert into sales (id, customer, amount, note) overriding system value
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from i$_delta d
 where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
-      sl_level = 0 and sl_seq is not null) order by sl_t0;
+      sl_level = 0 and sl_seq is not null);
 
 delete from sales t
 using
@@ -267,13 +275,13 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
               coalesce(sl_raw1, cast(sl_v1 as text)), case when (sl_v0 is not null or sl_raw0 is not null) then
               'id' end, coalesce(sl_raw0, cast(sl_v0 as text)),
               case when (sl_v3 is not null or sl_raw3 is not null) then 'note' end,
-              coalesce(sl_raw3, cast(sl_v3 as text))), 'UTF8'))#9),
+              coalesce(sl_raw3, cast(sl_v3 as text))), 'UTF8'))#8),
       1, 32), sl_spellings, sl_malformed, sl_why, sl_checks,
     sl_key, case when coalesce(sl_raw0, cast(sl_v0 as text)) <> '' then substr(case when
       char_length(coalesce(sl_raw0, cast(sl_v0 as text))) <= 60 then concat('=',
         coalesce(sl_raw0, cast(sl_v0 as text))) else concat('#',
         md5(convert_to(coalesce(sl_raw0, cast(sl_v0 as text)),
-            'UTF8'))) end, 1, 64) else concat('*', md5<#9>) end,
+            'UTF8'))) end, 1, 64) else concat('*', md5<#8>) end,
     sl_line_key
 from
 (select sl_row as sl_bad, 4 + row_number() over (order by sl_row) as sl_arrival,
@@ -321,7 +329,7 @@ from
           preceding) as sl_newer_than
     from
     (select sl_row, case when (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%')))
-            is not true) then case when sl_t0 is not null then substr<#8> end end as sl_key
+            is not true) then case when sl_t0 is not null then substr<#7> end end as sl_key
       from <#3> m
       where sl_error_id is null and m.sl_row is not null) m
     left join

@@ -190,32 +190,15 @@ from
 create unlogged table i$_twins15 with (autovacuum_enabled = false) as
 select sl_u15_0
 from
-(select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,3,%'))) is not true)) and sl_refused13 is null) then not ((amount >
-          (0)::numeric)) end as sl_fails12, sl_parent14_0, id as sl_u15_0,
-      ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
-                  sl_faults like '%,1,%'))) is not true))) as sl_applies15
+(select sales.*, id as sl_u15_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies15
   from
   (select r.*, cast(null as text) as sl_refused13, cast(null as text) as sl_refused16
     from
     (select m.*, case when m.sl_filtered then cast('F' as text) end as sl_aside,
-          case when sl_delete then case when sl_old_0 is not null then cast('D' as text) else cast('N' as text)
-          end when not (sl_old_0 is not null) then cast('I' as text) when (((sl_t1) is distinct from (sl_old1))
-            or ((sl_t2) is distinct from (sl_old2)) or ((sl_t3) collate "C" is distinct from (sl_old3) collate
-              "C")) then cast('U' as text) else cast('N' as text) end as sl_action,
-          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note,
-          sl_old.sl_rows as sl_target_rows
-      from i$_mapped m
-      left join
-      (select id as sl_old_0, id as sl_old0, customer as sl_old1,
-            amount as sl_old2, note as sl_old3, 1 as sl_rows
-        from sales sales
-        where true) sl_old
-      on sl_old_0 = sl_t0) r ) sales
-  left join
-  (select id as sl_parent14_0
-    from customers) sl_parents14
-  on sl_parent14_0 = customer)#8 r
+          cast('I' as text) as sl_action, sl_t0 as id, sl_t1 as customer,
+          sl_t2 as amount, sl_t3 as note
+      from i$_mapped m ) r ) sales ) r
 where sl_applies15
 group by sl_u15_0
 having count(*) > 1;
@@ -230,41 +213,67 @@ select sl_row, sl_row as sl_seq, cast('0' as bigint) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused13 is not null or sl_fails12 or (sl_parent14_0 is
           null and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#9 or sl_twinned15 or sl_refused16 is
-        not null))#10 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#8 or sl_twinned15 or sl_refused16 is
+        not null))#9 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then ',10,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
                   (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',11,' end,
         case when sl_refused13 is not null then ',13,' end, case when sl_fails12 then ',12,' end,
-        case when <#9> then ',14,' end, case when sl_twinned15 then ',15,' end,
+        case when <#8> then ',14,' end, case when sl_twinned15 then ',15,' end,
         case when sl_refused16 is not null then ',16,' end)) end as sl_faults,
     sl_u15_0, sl_applies15, sl_twinned15, sl_owner15, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned15 or sl_owner15 is not null or <#10>
-      or sl_aside is not null or sl_error_id is not null or sl_delete)#11 then case when ((((sl_faults is not
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned15 or sl_owner15 is not null or <#9>
+      or sl_aside is not null or sl_error_id is not null or sl_delete)#10 then case when ((((sl_faults is not
             null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) or sl_faults like
       '%,0,%') then case when sl_t0 is not null then substr(case when char_length(cast(sl_t0 as text)) <= 60
       then concat('=', cast(sl_t0 as text)) else concat('#', md5(convert_to(cast(sl_t0 as text),
-            'UTF8'))) end, 1, 64)#12 end end end as sl_key, case when <#10> then concat(sl_reasons,
+            'UTF8'))) end, 1, 64)#11 end end end as sl_key, case when <#9> then concat(sl_reasons,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
         case when sl_refused13 is not null then concat<database sales_amount_check> end,
         case when sl_fails12 then concat<check sales_amount_check> end,
-        case when <#9> then concat<foreign_key sales_customer_fkey> end,
+        case when <#8> then concat<foreign_key sales_customer_fkey> end,
         case when sl_twinned15 then concat<unique sales_pkey> end,
         case when sl_refused16 is not null then concat<database sales> end)) end as sl_reasons
 from
 (select sales.*, false as sl_twinned15, cast(null as text) as sl_owner15
-  from <#8> sales ) r
-where (sl_action <> 'N' or <#11>);
+  from
+  (select sales.*, case when ((sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,3,%'))) is not true)) and sl_refused13 is null) then not ((amount >
+            (0)::numeric)) end as sl_fails12, sl_parent14_0, id as sl_u15_0,
+        ((id) is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or
+                    sl_faults like '%,1,%'))) is not true))) as sl_applies15
+    from
+    (select r.*, cast(null as text) as sl_refused13, cast(null as text) as sl_refused16
+      from
+      (select m.*, case when m.sl_filtered then cast('F' as text) end as sl_aside,
+            case when sl_delete then case when sl_old_0 is not null then cast('D' as text) else cast('N' as
+              text) end when not (sl_old_0 is not null) then cast('I' as text) when (((sl_t1) is distinct from
+                (sl_old1)) or ((sl_t2) is distinct from (sl_old2)) or ((sl_t3) collate "C" is distinct from
+                (sl_old3) collate "C")) then cast('U' as text) else cast('N' as text) end as sl_action,
+            sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note,
+            sl_old.sl_rows as sl_target_rows
+        from i$_mapped m
+        left join
+        (select id as sl_old_0, id as sl_old0, customer as sl_old1,
+              amount as sl_old2, note as sl_old3, 1 as sl_rows
+          from sales sales
+          where true) sl_old
+        on sl_old_0 = sl_t0) r ) sales
+    left join
+    (select id as sl_parent14_0
+      from customers) sl_parents14
+    on sl_parent14_0 = customer) sales ) r
+where (sl_action <> 'N' or <#10>);
 
 set local default_statistics_target = 10; analyze i$_delta;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
-  select coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) as
-      sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+  select substr(coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end),
+        1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
   from i$_delta
   where sl_seq is not null) verdicts
 group by sl_verdict, sl_level, sl_recycled;
@@ -289,7 +298,7 @@ insert into sales (id, customer, amount, note) overriding system value
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
 from i$_delta d
 where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('I') and
-      sl_level = 0 and sl_seq is not null) order by sl_t0;
+      sl_level = 0 and sl_seq is not null);
 
 select sl_faults, count(*)
 from i$_delta
@@ -314,7 +323,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
               cast(sl_v2 as text), case when sl_v1 is not null then 'customer' end,
               cast(sl_v1 as text), case when sl_v0 is not null then 'id' end,
               cast(sl_v0 as text), case when sl_v3 is not null then 'note' end,
-              cast(sl_v3 as text)), 'UTF8'))#13),
+              cast(sl_v3 as text)), 'UTF8'))#12),
       1, 32), case when position('spellings' in sl_malformed) > 0 then
     split_part(split_part(sl_malformed, 'spellings', 2), '',
       1) end, case when position('malformed line' in sl_malformed) > 0 then
@@ -322,8 +331,8 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
       '', 1) end, sl_why, sl_checks, sl_key, case when sl_malformed is null then case when cast(sl_v0 as text)
     <> '' then substr(case when char_length(cast(sl_v0 as text)) <= 60 then concat('=',
         cast(sl_v0 as text)) else concat('#', md5(convert_to(cast(sl_v0 as text),
-            'UTF8'))) end, 1, 64)#14 else concat('*', md5<#13>) end else case when cast(sl_v0 as text) <>
-    '' then substr<#14> else concat('*', sl_fingerprint) end end,
+            'UTF8'))) end, 1, 64)#13 else concat('*', md5<#12>) end else case when cast(sl_v0 as text) <>
+    '' then substr<#13> else concat('*', sl_fingerprint) end end,
     sl_line_key, case when position('node' in sl_malformed) > 0 then split_part(split_part(sl_malformed,
         'node', 2), '', 1) end
 from
@@ -373,7 +382,7 @@ from
     from
     (select sl_row, case when ((((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,1,%'))) is not true) or sl_faults like '%,0,%') then case when sl_t0 is not null then
-          substr<#12> end end as sl_key
+          substr<#11> end end as sl_key
       from i$_mapped m
       where sl_error_id is null and m.sl_row is not null) m
     left join

@@ -3,9 +3,9 @@ package io.sluice.connectors.duckdb;
 import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBAppender;
@@ -13,20 +13,53 @@ import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bulk load through the appender. That takes Java's own types, which cannot hold every value, so
- * the texts go to a temporary table, and DuckDB casts them from there a column at a time.
+ * A bulk load through the appender. That takes Java's own types, which cannot hold every value. So
+ * with any unusual type the texts go to a temporary table, and DuckDB casts them from there.
  */
 final class AppenderLoad implements BulkLoader.Load {
   private static final String TEXTS = "sluice_bulk_load";
 
   private final Session session;
   private final DuckDBAppender appender;
-  private final String move;
+  private final List<AppendedValues.Writer> writers;
+  private final List<String> afterwards;
 
-  AppenderLoad(
-      Session session, DuckDbConversions conversions, TableName table, List<Column> columns) {
+  private AppenderLoad(
+      Session session,
+      String catalog,
+      TableName table,
+      List<AppendedValues.Writer> writers,
+      List<String> afterwards) {
     this.session = session;
-    Syntax syntax = session.dialect().syntax();
+    this.writers = writers;
+    this.afterwards = afterwards;
+    try {
+      appender =
+          session
+              .connection()
+              .unwrap(DuckDBConnection.class)
+              .createAppender(catalog, table.schema(), table.name());
+      // A load passes from thread to thread, but has only one at a time.
+      appender.unsafeBreakThreadConfinement();
+    } catch (SQLException e) {
+      throw session.failure(e);
+    }
+  }
+
+  static AppenderLoad open(
+      Session session,
+      DuckDbSyntax syntax,
+      DuckDbConversions conversions,
+      TableName table,
+      List<Column> columns) {
+    // This also starts the transaction, which the appender would otherwise stay outside of.
+    List<Column> stored =
+        session.dialect().catalog().describe(session, "select * from " + syntax.table(table));
+    List<AppendedValues.Writer> writers =
+        stored.stream().flatMap(column -> AppendedValues.writer(column.type()).stream()).toList();
+    if (stored.equals(columns) && writers.size() == columns.size()) {
+      return new AppenderLoad(session, syntax.catalog(), table, writers, List.of());
+    }
     StringJoiner definitions = new StringJoiner(", ");
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
@@ -37,18 +70,16 @@ final class AppenderLoad implements BulkLoader.Load {
               + " as "
               + syntax.quote(column.name()));
     }
-    move =
-        "insert into %s by name select %s from temp.main.%s t"
-            .formatted(syntax.table(table), values, TEXTS);
-    // This also starts the transaction, which the appender would otherwise stay outside of.
     session.execute("create or replace temporary table %s (%s)".formatted(TEXTS, definitions));
-    try {
-      appender =
-          session.connection().unwrap(DuckDBConnection.class).createAppender("temp", "main", TEXTS);
-      appender.unsafeBreakThreadConfinement();
-    } catch (SQLException e) {
-      throw session.failure(e);
-    }
+    return new AppenderLoad(
+        session,
+        "temp",
+        new TableName("main", TEXTS),
+        Collections.nCopies(columns.size(), AppendedValues.TEXT),
+        List.of(
+            "insert into %s by name select %s from temp.main.%s t"
+                .formatted(syntax.table(table), values, TEXTS),
+            "drop table temp.main." + TEXTS));
   }
 
   @Override
@@ -56,11 +87,12 @@ final class AppenderLoad implements BulkLoader.Load {
     session.throwIfCancelled();
     try {
       appender.beginRow();
-      for (String value : values) {
+      for (int i = 0; i < values.length; i++) {
+        String value = values[i];
         if (value == null) {
           appender.appendNull();
         } else {
-          appender.append(value);
+          writers.get(i).append(appender, value);
         }
       }
       appender.endRow();
@@ -78,8 +110,7 @@ final class AppenderLoad implements BulkLoader.Load {
       throw session.failure(e);
     }
     close();
-    session.execute(move);
-    session.execute("drop table temp.main." + TEXTS);
+    afterwards.forEach(session::execute);
   }
 
   @Override

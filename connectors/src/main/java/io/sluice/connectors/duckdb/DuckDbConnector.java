@@ -89,7 +89,8 @@ public final class DuckDbConnector implements Connector {
           new DuckDbCatalog(syntax),
           conversions,
           new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file)),
-          (session, table, columns) -> new AppenderLoad(session, conversions, table, columns),
+          (session, table, columns) ->
+              AppenderLoad.open(session, syntax, conversions, table, columns),
           new DuckDbTargetWriter(syntax),
           new SingleWriter(file),
           Optional.of(new DuckDbDefinitions(syntax, conversions)));

@@ -36,11 +36,15 @@ final class DuckDbTargetWriter extends StandardTargetWriter {
     this.catalog = syntax.catalog();
   }
 
-  /** Setting an indexed or nested column deletes and inserts the row, which its children forbid. */
+  /**
+   * Setting an indexed or nested column deletes and inserts the row, which takes twenty times as
+   * long, and which its children forbid.
+   */
   @Override
-  protected Set<String> touchyColumns(Session session, TableShape target) {
+  protected Set<String> touchyColumns(Session session, TableShape target, String rows) {
     Set<String> touchy = new HashSet<>();
-    if (target.referencedBy().isEmpty()) {
+    // Rows that are read from the target would differ after the first of two statements.
+    if (target.referencedBy().isEmpty() && rows.contains(syntax.table(target.name()))) {
       return touchy;
     }
     target.columns().stream()

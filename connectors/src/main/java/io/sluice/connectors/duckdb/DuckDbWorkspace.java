@@ -76,6 +76,11 @@ final class DuckDbWorkspace extends StandardWorkspace {
   public void index(Session session, TableName table, String column) {}
 
   @Override
+  public boolean isNearlySorted(Session session, TableName table, String column) {
+    return startsSorted(session, table, column);
+  }
+
+  @Override
   protected String tablesQuery() {
     return "select table_name from duckdb_tables() where database_name = %s and lower(schema_name) = lower(?)"
         .formatted(syntax.text(catalog));

@@ -73,6 +73,26 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     return session.execute("insert into " + syntax.table(table) + " " + query);
   }
 
+  /**
+   * The server gives a statement one core, so a second connection takes half. It is not fenced, and
+   * therefore writes under a name that no later attempt uses.
+   */
+  @Override
+  public long createByHalves(
+      Session session, TableName table, String query, long middle, Durability durability) {
+    TableName own =
+        new TableName(schema, table.name() + "_" + session.number("select connection_id()"));
+    drop(session, own);
+    // This also commits, so that the second connection sees all that the query reads.
+    create(session, own, session.dialect().catalog().describe(session, query), durability);
+    String insert =
+        "insert into %s select * from (%s) sl_half where %s"
+            .formatted(syntax.table(own), query, ROW_NUMBER);
+    long rows = SideBySide.execute(session, insert + " <= " + middle, insert + " > " + middle);
+    session.execute("rename table %s to %s".formatted(syntax.table(own), syntax.table(table)));
+    return rows;
+  }
+
   /** ANALYZE would commit, and InnoDB counts a table's rows as they are inserted. */
   @Override
   public void analyze(Session session, TableName table) {}
@@ -85,13 +105,9 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     }
   }
 
-  /** Judged by the first rows, each against one a little later. */
   @Override
   public boolean isNearlySorted(Session session, TableName table, String column) {
-    return session.number(
-            "select 100 * avg(a.%2$s <= b.%2$s) from %1$s a join %1$s b on b.%3$s = a.%3$s + 100 where a.%3$s <= 10000"
-                .formatted(syntax.table(table), syntax.quote(column), ROW_NUMBER))
-        >= 98;
+    return startsSorted(session, table, column);
   }
 
   @Override

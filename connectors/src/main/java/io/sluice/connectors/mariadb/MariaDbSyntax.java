@@ -73,6 +73,20 @@ final class MariaDbSyntax extends StandardSyntax {
     return product == Product.MARIADB ? number : "cast(" + number + " as signed)";
   }
 
+  /** The numbers go into a hash table once, where a join would search an index for each row. */
+  @Override
+  public String otherRows(String relation, String numbers) {
+    return "%s m\nwhere m.sl_row not in (%s)".formatted(relation, numbers);
+  }
+
+  /** MariaDB does better with its hash table: after a sort it would fetch each wide row again. */
+  @Override
+  public String groupedBySort(String query) {
+    return product == Product.MYSQL
+        ? query.replaceFirst("^select ", "select sql_big_result ")
+        : query;
+  }
+
   /** Most collations take 'a' and 'A ' as equal. */
   @Override
   public Optional<String> exactSortKey(String text) {

@@ -9,12 +9,16 @@ import io.sluice.core.database.TableName;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A bulk load as batches of one prepared statement, for drivers that send those quickly. */
+/**
+ * A bulk load as batches of a prepared statement, for drivers that send those quickly. Half of the
+ * staged columns are null in nearly all loads, so the statement names one only once it has a value.
+ */
 public final class BatchLoad implements BulkLoader.Load {
   /** The characters of one batch, with {@link #VALUE_OVERHEAD} for each value. */
   private static final int SEND_AT = 2_000_000;
@@ -23,7 +27,9 @@ public final class BatchLoad implements BulkLoader.Load {
 
   private final Session session;
   private final List<Column> columns;
-  private final PreparedStatement insert;
+  private final TableName table;
+  private final BitSet named = new BitSet();
+  private PreparedStatement insert;
   private long pending;
 
   private final Binder binder;
@@ -38,32 +44,54 @@ public final class BatchLoad implements BulkLoader.Load {
     this.binder = binder;
     this.session = session;
     this.columns = List.copyOf(columns);
+    this.table = table;
+    named.set(0);
+    insert = prepare();
+  }
+
+  private PreparedStatement prepare() {
     Syntax syntax = session.dialect().syntax();
     String sql =
         "insert into %s (%s) values (%s)"
             .formatted(
                 syntax.table(table),
-                columns.stream()
-                    .map(Column::name)
-                    .map(syntax::quote)
+                named.stream()
+                    .mapToObj(i -> syntax.quote(columns.get(i).name()))
                     .collect(Collectors.joining(", ")),
-                String.join(", ", Collections.nCopies(columns.size(), "?")));
+                String.join(", ", Collections.nCopies(named.cardinality(), "?")));
     try {
-      insert = session.connection().prepareStatement(sql);
+      return session.connection().prepareStatement(sql);
     } catch (SQLException e) {
       throw session.failure(e);
     }
   }
 
+  private void nameColumnsOf(@Nullable String[] values) {
+    boolean grows = false;
+    for (int i = named.nextClearBit(0); i < values.length; i = named.nextClearBit(i + 1)) {
+      if (values[i] != null) {
+        named.set(i);
+        grows = true;
+      }
+    }
+    if (grows) {
+      finish();
+      close();
+      insert = prepare();
+    }
+  }
+
   @Override
   public void add(@Nullable String[] values) {
+    nameColumnsOf(values);
     try {
-      for (int i = 0; i < values.length; i++) {
+      int position = 1;
+      for (int i = 0; i >= 0; i = named.nextSetBit(i + 1), position++) {
         String value = values[i];
         if (value == null) {
-          insert.setNull(i + 1, Types.VARCHAR);
+          insert.setNull(position, Types.VARCHAR);
         } else {
-          binder.bind(insert, i + 1, value, columns.get(i).type());
+          binder.bind(insert, position, value, columns.get(i).type());
         }
         pending += VALUE_OVERHEAD + (value == null ? 0 : value.length());
       }

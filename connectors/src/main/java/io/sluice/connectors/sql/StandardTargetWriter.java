@@ -21,8 +21,8 @@ public abstract class StandardTargetWriter implements TargetWriter {
     this.syntax = syntax;
   }
 
-  /** The columns that the database may refuse to set, even to the values that they have. */
-  protected Set<String> touchyColumns(Session session, TableShape target) {
+  /** The columns that the database sets slowly or not at all, even to the values that they have. */
+  protected Set<String> touchyColumns(Session session, TableShape target, String rows) {
     return Set.of();
   }
 
@@ -41,7 +41,7 @@ public abstract class StandardTargetWriter implements TargetWriter {
   public long update(
       Session session, TableShape target, List<String> key, List<String> columns, String rows) {
     List<String> touchy =
-        columns.stream().filter(touchyColumns(session, target)::contains).toList();
+        columns.stream().filter(touchyColumns(session, target, rows)::contains).toList();
     List<String> others = columns.stream().filter(column -> !touchy.contains(column)).toList();
     if (touchy.isEmpty()) {
       return set(session, target, columns, rows, sameKey(key));

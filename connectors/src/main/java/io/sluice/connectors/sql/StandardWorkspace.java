@@ -35,6 +35,16 @@ public abstract class StandardWorkspace implements Workspace {
   /** A query for the names of the tables in the schema {@code ?}. */
   protected abstract String tablesQuery();
 
+  /** Whether nearly each of the first rows sorts before one a little later. */
+  protected final boolean startsSorted(Session session, TableName table, String column) {
+    return session.number(
+            """
+            select 100 * avg(case when a.%2$s <= b.%2$s then 1 when a.%2$s > b.%2$s then 0 end)
+            from %1$s a join %1$s b on b.%3$s = a.%3$s + 100 where a.%3$s <= 10000 and b.%3$s <= 10100"""
+                .formatted(syntax.table(table), syntax.quote(column), ROW_NUMBER))
+        >= 98;
+  }
+
   protected final String definitions(List<Column> columns) {
     return columns.stream()
         .map(column -> syntax.quote(column.name()) + " " + column.type().sql())

@@ -4,13 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.conformance.Contract;
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.database.Column;
+import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TableShape.ForeignKey;
+import io.sluice.core.rows.RowLoader;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +38,43 @@ class DuckDbTrapsTest extends Contract {
     assertThat(readBack("own", "t", "2024-02-29 08:30:00.123456789", "2500-01-01"))
         .containsExactly("2024-02-29 08:30:00.123456789", "~");
     assertThat(readBack("own", "v", "lengths are ignored")).containsExactly("lengths are ignored");
+  }
+
+  @Test
+  void theAppenderGivesTheValuesThatACastWould() {
+    List<String> moments =
+        List.of("0001-01-01 00:00:00", "1582-10-10 01:02:03.4", "1969-12-31 23:59:59.999999999");
+    Map.of(
+            "boolean", List.of("true", "false"),
+            "smallint", List.of("-32768", "32767"),
+            "bigint", List.of("-9223372036854775808", "9223372036854775807"),
+            "double",
+                List.of("4.9e-324", "-0", "0.1", "1.7976931348623157e308", "NaN", "-Infinity"),
+            "decimal(2,2)", List.of("0.00", "-0.05", "0.99"),
+            "decimal(9,0)", List.of("0", "-999999999"),
+            "decimal(18,3)", List.of("999999999999999.999", "-1.500"),
+            "date", List.of("0001-01-01", "1582-10-10", "1969-12-31", "9999-12-31"),
+            "timestamp", moments,
+            "timestamptz", moments.stream().map(moment -> moment + "+00").toList())
+        .forEach(
+            (type, texts) -> subject.database().write(session -> compare(session, type, texts)));
+  }
+
+  private void compare(Session session, String typeName, List<String> texts) {
+    SqlType type = subject.type(typeName);
+    assertThat(AppendedValues.writer(type)).as(typeName).isPresent();
+    session.execute("create or replace table appended (v %s, t text)".formatted(typeName));
+    new RowLoader(
+            session,
+            new TableName("main", "appended"),
+            List.of(new Column("v", type), new Column("t", DuckDbTypes.TEXT)))
+        .load(sink -> texts.forEach(text -> sink.add(new String[] {text, text})));
+    assertThat(
+            session.list(
+                "select t from appended where v::text = t::%s::text".formatted(typeName),
+                row -> row.getString(1)))
+        .as(typeName)
+        .isEqualTo(texts);
   }
 
   @Test

@@ -43,6 +43,14 @@ class MariaDbLoadTest {
   }
 
   @Nested
+  class HalvesCases extends HalvesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
   class OwnCases extends LoadCase {
     @Override
     TestDatabase newDatabase() {

@@ -12,6 +12,14 @@ class MySqlLoadTest extends LoadSuite {
   }
 
   @Nested
+  class HalvesCases extends HalvesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
   class FlowErrorCases extends FlowErrorsContract {
     @Override
     TestDatabase newDatabase() {

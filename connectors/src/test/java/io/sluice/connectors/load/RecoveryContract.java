@@ -10,7 +10,10 @@ import io.sluice.core.load.Phase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Loads that are interrupted, and loads that go on where the last one ended. */
@@ -85,6 +88,22 @@ abstract class RecoveryContract extends LoadCase {
 
     assertStep(sluice.resume(), "warning read=5 inserted=4 rejected=1");
     assertErrors("9,~,77 check");
+  }
+
+  @Test
+  void rowsDeepInAChainWaitForTheirLatestAncestor() {
+    sql("create table t (id int primary key, boss int, foreign key (boss) references t (id))");
+    List<String> lines = new ArrayList<>(List.of("id,boss", "1,"));
+    IntStream.rangeClosed(2, 60)
+        .filter(id -> id != 40)
+        .forEach(id -> lines.add(id + "," + (id - 1)));
+    lines.addAll(List.of("100,39", "40,39"));
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.step(FILE_TO_T + ", recovery: {strategy: resume, commit_every: 40}");
+    stopInFirstChunk();
+    assertRows("select count(*), max(id) from t", "40|100");
+
+    assertStep(sluice.resume(), "success read=61 inserted=61");
   }
 
   @Test

@@ -18,31 +18,46 @@ public final class MySqlServer {
       Pattern.compile(
           "(?i)([(,]\\s*)(\\w+|\"[^\"]+\")( (?:[^,()]|\\([\\d, ]+\\))+?) (references \\w+ ?\\(\\w+\\)(?: on delete (?:cascade|set null))?)");
 
+  private static final List<String> QUICK =
+      List.of(
+          "--innodb-flush-method=nosync",
+          "--innodb-flush-log-at-trx-commit=0",
+          "--innodb-doublewrite=0",
+          "--innodb-log-writer-threads=off",
+          "--innodb-file-per-table=0");
+
   private static @Nullable SchemasOfTests shared;
 
   private MySqlServer() {}
 
   static synchronized TestDatabase newDatabase() {
     if (shared == null) {
-      shared = start();
+      shared = start(QuickFolders.create("mysql"), QUICK);
     }
     return shared.newDatabase();
   }
 
-  private static SchemasOfTests start() {
+  /** A database on a server of the caller's own, which syncs to disk and has these options. */
+  public static TestDatabase newDurableDatabase(String... options) {
+    return start(Machine.temporaryFolder("mysql"), List.of(options)).newDatabase();
+  }
+
+  private static SchemasOfTests start(Path folder, List<String> settings) {
     Path server = Path.of(System.getProperty(BINARIES_PROPERTY), "mysqld");
-    Path folder = QuickFolders.create("mysql");
     int port = Machine.freePort();
-    DataTemplates.install(folder, server, command(server, folder, "--initialize-insecure"));
+    DataTemplates.install(
+        folder, server, command(server, folder, settings, "--initialize-insecure"));
     Process process =
         Machine.start(
             folder,
             command(
                 server,
                 folder,
+                settings,
                 "--bind-address=" + Machine.LOOPBACK,
                 "--port=" + port,
                 "--socket=" + folder.resolve("socket"),
+                "--tmpdir=" + folder,
                 "--mysqlx=off",
                 "--default-time-zone=+09:00"));
     SchemasOfTests schemas =
@@ -59,7 +74,8 @@ public final class MySqlServer {
     return COLUMN_REFERENCE.matcher(script).replaceAll("$1foreign key ($2) $4, $2$3");
   }
 
-  private static List<String> command(Path server, Path folder, String... options) {
+  private static List<String> command(
+      Path server, Path folder, List<String> settings, String... options) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -67,12 +83,8 @@ public final class MySqlServer {
                 "--no-defaults",
                 "--datadir=" + folder.resolve("data"),
                 "--skip-log-bin",
-                "--innodb-flush-method=nosync",
-                "--innodb-flush-log-at-trx-commit=0",
-                "--innodb-doublewrite=0",
-                "--innodb-log-writer-threads=off",
-                "--innodb-file-per-table=0",
                 "--performance-schema=off"));
+    command.addAll(settings);
     if (Machine.isRoot()) {
       command.add("--user=root");
     }

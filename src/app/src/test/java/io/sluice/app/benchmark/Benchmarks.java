@@ -14,6 +14,7 @@ public final class Benchmarks {
     all.put("workloads", WorkloadBenchmark::run);
     all.put("peers", PeersBenchmark::run);
     all.put("history", HistoryBenchmark::run);
+    all.put("chain", ChainBenchmark::run);
     all.put("start-up", StartUpBenchmark::run);
     all.put("jobs", JobBenchmark::run);
     all.put("bad-rows", BadRowsBenchmark::run);

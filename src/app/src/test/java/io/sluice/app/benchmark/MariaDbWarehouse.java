@@ -1,15 +1,29 @@
 package io.sluice.app.benchmark;
 
 import io.sluice.connectors.testing.MariaDbServer;
+import io.sluice.connectors.testing.MySqlServer;
+import io.sluice.connectors.testing.TestDatabase;
 import java.nio.file.Path;
 
-/** A durable MariaDB. Its SQL by hand is one bare statement over rows known to be valid. */
+/**
+ * A durable MariaDB or MySQL. Its SQL by hand is one bare statement over rows known to be valid.
+ */
 final class MariaDbWarehouse extends Warehouse {
-  MariaDbWarehouse() {
-    super(
-        MariaDbServer.start("--innodb-buffer-pool-size=1G", "--innodb-log-file-size=1G")
-            .newDatabase(),
-        "varchar(100)");
+  private static final String BUFFER_POOL = "--innodb-buffer-pool-size=1G";
+
+  private MariaDbWarehouse(TestDatabase database) {
+    super(database, "varchar(100)");
+  }
+
+  static MariaDbWarehouse mariaDb() {
+    return new MariaDbWarehouse(
+        MariaDbServer.start(BUFFER_POOL, "--innodb-log-file-size=1G").newDatabase());
+  }
+
+  static MariaDbWarehouse mySql() {
+    return new MariaDbWarehouse(
+        MySqlServer.newDurableDatabase(
+            BUFFER_POOL, "--innodb-redo-log-capacity=1G", "--local-infile=1"));
   }
 
   /** An empty field would be read as 0 or the empty string. */

@@ -49,10 +49,11 @@ abstract class Warehouse implements AutoCloseable {
     return switch (product) {
       case "postgresql" -> PostgresWarehouse.start();
       case "duckdb" -> new DuckDbWarehouse();
-      case "mariadb" -> new MariaDbWarehouse();
+      case "mariadb" -> MariaDbWarehouse.mariaDb();
+      case "mysql" -> MariaDbWarehouse.mySql();
       default ->
           throw new IllegalArgumentException(
-              "The databases are postgresql, duckdb and mariadb, not " + product);
+              "The databases are postgresql, duckdb, mariadb and mysql, not " + product);
     };
   }
 

@@ -2,7 +2,7 @@ package io.sluice.core.check;
 
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.TableColumn;
-import io.sluice.core.plan.Checks;
+import io.sluice.core.plan.Layers;
 import io.sluice.core.plan.LoadPlan;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.rows.SystemColumn;
@@ -20,11 +20,17 @@ record EffectiveRows(PlannedStep load, Match match, Asides asides) {
 
   /** The rows with all that the plan's checks add. */
   String checked(String mapped, Refusals refusals) {
-    Checks checks = load.checks();
-    List<Integer> refusable = new RuleQuery(load.dialect(), checks, true).refusable();
-    return "("
-        + checks.layers().over(refusals.attach(effective(mapped), refusable), load.syntax())
-        + ")";
+    return with(load.checks().layers(), mapped, refusals);
+  }
+
+  /** The rows with only some of those columns. Not every database drops what nothing reads. */
+  String withOnly(List<String> columns, String mapped, Refusals refusals) {
+    return with(load.checks().layers().only(columns), mapped, refusals);
+  }
+
+  private String with(Layers layers, String mapped, Refusals refusals) {
+    List<Integer> refusable = new RuleQuery(load.dialect(), load.checks(), true).refusable();
+    return "(" + layers.over(refusals.attach(effective(mapped), refusable), load.syntax()) + ")";
   }
 
   private String effective(String mapped) {

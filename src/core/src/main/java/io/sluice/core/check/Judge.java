@@ -103,7 +103,7 @@ public final class Judge {
     Missing missing = match.findMissing(session, extract, asides);
 
     RowCheckQuery screen = new RowCheckQuery(delta, match, refusals, asides, thorough);
-    List<Checks.Unique> twinned = screen.run(session, afterCommits);
+    List<Checks.Unique> twinned = screen.run(session, extract.rows(), afterCommits);
     match.settle(session, delta, extract, earlier);
     Optional<String> leftOpen =
         load.takesUpOpenRows() ? Optional.empty() : Optional.of(earlier.leftOpen(session, asides));

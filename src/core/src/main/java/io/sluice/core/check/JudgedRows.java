@@ -65,12 +65,13 @@ public record JudgedRows(PlannedStep load, boolean whole) {
 
   /** Counts the rows within the range, those that it leaves out included. */
   public List<Group> groups(Session session, Extract extract, Range range, Verdict usual) {
+    // The substr cuts nothing. It gives the letter a type that MariaDB can group in memory.
     List<Group> groups =
         new ArrayList<>(
             session.list(
                 """
                 select sl_verdict, sl_level, sl_recycled, count(*) from (
-                  select %s as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
+                  select substr(%s, 1, 1) as sl_verdict, sl_level, case when sl_error_id is null then 0 else 1 end as sl_recycled
                   from %s where %s) verdicts
                 group by sl_verdict, sl_level, sl_recycled"""
                     .formatted(Verdict.OF_ROW, table(), within(range)),

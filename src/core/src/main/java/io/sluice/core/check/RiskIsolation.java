@@ -45,7 +45,8 @@ public record RiskIsolation(Execution execution, PlannedStep load, Match match, 
           isolate(
               risk,
               (refusals, range) ->
-                  effective.checked("(" + mapped.query(refusals, range) + ")", refusals));
+                  effective.withOnly(
+                      List.of(risk.column()), "(" + mapped.query(refusals, range) + ")", refusals));
     }
     return found;
   }

@@ -1,12 +1,14 @@
 package io.sluice.core.check;
 
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.plan.Checks.SelfReference;
 import io.sluice.core.plan.Checks.Unique;
 import io.sluice.core.plan.Rule;
 import io.sluice.core.plan.Texts;
 import io.sluice.core.rows.SystemColumn;
+import io.sluice.core.sql.Range;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.PlannedStep;
 import io.sluice.core.step.WorkTable;
@@ -18,12 +20,15 @@ import java.util.List;
  * JudgedRows}. What depends on the verdicts on other rows is left to {@link Conflicts}.
  */
 public final class RowCheckQuery {
+  private static final int SHORT_TEXT = 255;
+
   private final JudgedRows delta;
   private final PlannedStep load;
   private final Match match;
   private final RuleQuery checks;
   private final String rows;
-  private final String keyedRows;
+  private final Refusals refusals;
+  private final Asides asides;
 
   /**
    * Prepares the pass.
@@ -38,9 +43,8 @@ public final class RowCheckQuery {
     this.checks = new RuleQuery(load.dialect(), load.checks(), thorough);
     this.rows =
         new EffectiveRows(load, match, asides).checked(new MappedRows(load).relation(), refusals);
-    this.keyedRows =
-        new EffectiveRows(load, match.forKeysAlone(), asides)
-            .checked(new MappedRows(load).relation(), refusals);
+    this.refusals = refusals;
+    this.asides = asides;
   }
 
   /** The unique keys that are checked. */
@@ -49,7 +53,7 @@ public final class RowCheckQuery {
   }
 
   /** Fills the delta, and returns the unique keys on which any rows are twins. */
-  List<Unique> run(Session session, boolean afterCommits) {
+  List<Unique> run(Session session, Range staged, boolean afterCommits) {
     Workspace workspace = load.dialect().workspace();
     List<Unique> twinned = new ArrayList<>();
     for (Unique unique : uniques()) {
@@ -60,13 +64,35 @@ public final class RowCheckQuery {
         twinned.add(unique);
       }
     }
-    delta.table().fill(session, query(twinned, afterCommits));
+    delta.table().fillFor(session, staged, query(twinned, afterCommits));
     return twinned;
   }
 
   /** The values of a unique key that several rows have. */
   public String twinsQuery(Unique unique) {
-    return checks.twins(unique, unique.updateKey() ? keyedRows : rows);
+    List<String> columns = new ArrayList<>(unique.values());
+    columns.add(unique.applies());
+    String query =
+        checks.twins(
+            unique,
+            new EffectiveRows(load, unique.updateKey() ? match.forKeysAlone() : match, asides)
+                .withOnly(columns, new MappedRows(load).relation(), refusals));
+    return isShort(unique) ? load.syntax().groupedBySort(query) : query;
+  }
+
+  /** Whether a sort that looks only at the start of a long value still brings twins together. */
+  private boolean isShort(Unique unique) {
+    List<String> columns = unique.rule().columns();
+    return load.quoted(columns).containsAll(unique.parts())
+        && columns.stream()
+            .map(column -> load.plan().target().column(column).type())
+            .allMatch(
+                type ->
+                    type.kind().isNumber()
+                        || type.kind().hasDate()
+                        || (type.kind() == SqlType.Kind.TEXT
+                            && type.size() > 0
+                            && type.size() <= SHORT_TEXT));
   }
 
   /** The rows of the delta. */

@@ -77,6 +77,23 @@ public interface Syntax {
     return query;
   }
 
+  /**
+   * What follows {@code from} for the rows of a relation, known as {@code m}, whose {@code sl_row}
+   * is not among those that a query gives as {@code sl_other}. It ends in a {@code where}.
+   */
+  default String otherRows(String relation, String numbers) {
+    return "%s m left join (%s) d on sl_other = m.sl_row\nwhere sl_other is null"
+        .formatted(relation, numbers);
+  }
+
+  /**
+   * The same query, which starts with {@code select} and groups short values of which nearly all
+   * differ. See also {@link Workspace#groupingBySort}.
+   */
+  default String groupedBySort(String query) {
+    return query;
+  }
+
   /** A bigint that numbers a sorted subquery's rows from 1, in the order in which they come. */
   default String arrivalNumber() {
     return "row_number() over ()";

@@ -75,6 +75,17 @@ public interface Workspace {
   /** Makes a table from a query, which may start with {@code with}, and returns its row count. */
   long createAs(Session session, TableName table, String query, Durability durability);
 
+  /**
+   * As {@link #createAs}, for a query that judges each of many rows by itself, and so may be run in
+   * parts. Its first column is {@link #ROW_NUMBER}.
+   *
+   * @param middle the number of the row that ends the first half
+   */
+  default long createByHalves(
+      Session session, TableName table, String query, long middle, Durability durability) {
+    return createAs(session, table, query, durability);
+  }
+
   /** Runs statements that group rows of which nearly all differ, where a hash table is wasted. */
   default long groupingBySort(Session session, LongSupplier statements) {
     return statements.getAsLong();

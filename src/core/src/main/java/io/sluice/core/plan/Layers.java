@@ -24,6 +24,16 @@ public record Layers(String alias, List<Layer> layers, List<Risk> risks) {
    */
   public record Risk(int rule, String column) {}
 
+  /** One layer with only these of the columns, which read neither a join nor another of them. */
+  public Layers only(List<String> names) {
+    List<String> columns =
+        layers.stream()
+            .flatMap(layer -> layer.columns().stream())
+            .filter(column -> names.stream().anyMatch(name -> column.endsWith(" as " + name)))
+            .toList();
+    return new Layers(alias, List.of(new Layer(columns, List.of(), false)), risks);
+  }
+
   /** The query that adds the layers to a table or a query in brackets. */
   public String over(String relation, Syntax syntax) {
     String query = "select * from " + relation + " " + alias;

@@ -5,6 +5,7 @@ import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
+import io.sluice.core.sql.Range;
 import java.util.List;
 
 /**
@@ -12,6 +13,8 @@ import java.util.List;
  * its name in SQL.
  */
 public record WorkTable(TableName name, Dialect dialect, Workspace.Durability durability) {
+  /** Fewer rows are judged sooner than a second connection can be put to work. */
+  private static final long MANY_ROWS = 20_000;
 
   public void create(Session session, List<Column> columns) {
     drop(session);
@@ -23,6 +26,19 @@ public record WorkTable(TableName name, Dialect dialect, Workspace.Durability du
     long rows = fillUnanalyzed(session, query);
     analyze(session);
     return rows;
+  }
+
+  /** As {@link #fill}, from a query that judges each of these rows by itself. */
+  public void fillFor(Session session, Range rows, String query) {
+    if (rows.last() - rows.first() < MANY_ROWS) {
+      fill(session, query);
+      return;
+    }
+    drop(session);
+    dialect
+        .workspace()
+        .createByHalves(session, name, query, (rows.first() + rows.last()) / 2, durability);
+    analyze(session);
   }
 
   public long fillUnanalyzed(Session session, String query) {

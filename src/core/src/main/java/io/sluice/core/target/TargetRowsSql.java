@@ -42,7 +42,7 @@ public record TargetRowsSql(
     long written = 0;
     for (TargetRowsSql sql : statements(session, pass)) {
       List<String> columns = List.copyOf(sql.valuesByColumn(pass.verdict()).keySet());
-      String rows = sql.query(pass, inOrder);
+      String rows = sql.query(pass, inOrder || pass.rows() == 1);
       written +=
           switch (pass.verdict()) {
             case DELETE -> tables.delete(target, key, rows);

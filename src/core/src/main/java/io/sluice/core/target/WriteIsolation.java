@@ -116,8 +116,8 @@ public final class WriteIsolation {
             session ->
                 write.passes(
                     session, new Chunk(load.resumes() ? remaining : Range.ALL, first, true)));
-    List<Pass> done = new ArrayList<>();
-    for (Pass pass : passes) {
+    List<Pass> done = passes.size() > 1 ? accepted(passes) : new ArrayList<>();
+    for (Pass pass : passes.subList(done.size(), passes.size())) {
       bisect(
           pass,
           range ->
@@ -135,6 +135,26 @@ public final class WriteIsolation {
       }
       done.add(pass);
     }
+  }
+
+  /** The passes before the first that is refused, found in one trial: a tree may have thousands. */
+  private List<Pass> accepted(List<Pass> passes) {
+    List<Pass> accepted = new ArrayList<>();
+    refusal(
+        () ->
+            execution.trial(
+                session -> {
+                  accepted.clear();
+                  if (first) {
+                    write.removeBefore(session);
+                  }
+                  for (Pass pass : passes) {
+                    write.write(session, pass);
+                    accepted.add(pass);
+                  }
+                  return true;
+                }));
+    return accepted;
   }
 
   private void bisect(Pass pass, Consumer<Range> trial) {

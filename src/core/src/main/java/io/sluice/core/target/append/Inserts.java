@@ -74,15 +74,19 @@ record Inserts(PlannedStep load, JudgedRows delta) implements Statements {
 
   /** Most rows are in no delta, and come straight from the mapped ones. */
   String source(Pass pass) {
-    return delta.whole()
-        ? "%s d where %s".formatted(delta.table(), pass.holds(delta))
-        : "%s m left join (select sl_row as sl_other from %s where %s) d on sl_other = m.sl_row\nwhere sl_other is null and %s"
+    if (delta.whole()) {
+      return "%s d where %s".formatted(delta.table(), pass.holds(delta));
+    }
+    String unwanted =
+        "select sl_row as sl_other from %s where %s"
             .formatted(
-                new MappedRows(load).relation(),
                 delta.table(),
                 Sql.and(
                     Sql.not(Verdict.isAny(Verdict.INSERT)),
-                    pass.range().holds(SystemColumn.SEQ.sql())),
-                pass.range().holds(SystemColumn.ROW.sql()));
+                    pass.range().holds(SystemColumn.SEQ.sql())));
+    return "%s and %s"
+        .formatted(
+            load.syntax().otherRows(new MappedRows(load).relation(), unwanted),
+            pass.range().holds(SystemColumn.ROW.sql()));
   }
 }

@@ -35,6 +35,22 @@ record KeyMatch(PlannedStep load) implements Match {
     return Verdict.UNCHANGED;
   }
 
+  /** A row always has its key, so the target has no say in it. */
+  @Override
+  public Match forKeysAlone() {
+    return new Match() {
+      @Override
+      public Verdict usual() {
+        return Verdict.INSERT;
+      }
+
+      @Override
+      public String action() {
+        return Verdict.INSERT.letter(load.conversions());
+      }
+    };
+  }
+
   @Override
   public String join(String mapped) {
     Keys keys = load.keys();
