@@ -123,7 +123,7 @@ abstract class HttpNodeContract extends WebCase {
     sluice.csv("code,n", "EUR,1", "x".repeat(16_000) + ",2");
     api.on("/rates/EUR", json("{}"));
     sluice.run();
-    assertThat(sluice.errors().toString()).contains("16,000");
+    assertThat(sluice.errors().toString()).contains("limit of 16000 characters");
 
     node(RATES + ", concurrency: 33");
     assertThatThrownBy(sluice::run).hasMessageContaining("32");
