@@ -77,6 +77,8 @@ abstract class FirstLoadContract extends LoadCase {
     assertThat(sluice.run().message()).contains("no sound rows");
     sluice.csv("1,Ada", "2,Bo");
     assertThat(sluice.run().message()).contains("seems to have no header");
+    sluice.csv("Details,,Values,", "id,city,net,tax", "1,Bonn,2,3");
+    assertThat(sluice.run().message()).contains("names only 2 of its 4 columns", "'skip'");
 
     sluice.csv("id,qty", "1,2");
     sluice.step("source: {file: a.csv}, target: select, create: true");

@@ -5,13 +5,16 @@ import io.sluice.core.database.Column;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.definition.NewColumns.Proposal;
+import io.sluice.core.input.file.Header;
 import io.sluice.core.input.values.ColumnProfile;
+import io.sluice.core.mapping.Source;
 import io.sluice.core.plan.SourceShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * What the rows show about new columns, besides their types.
@@ -56,6 +59,7 @@ record Findings(
 
   /** Refuses to take types from no rows, and names from a row of data. */
   void requireEvidence(List<Proposal> columns) {
+    refuseHeadingsOfGroups(columns);
     for (Column input : source.columns()) {
       ColumnProfile profile = profiles.get(input.name());
       if (profile == null
@@ -74,6 +78,27 @@ record Findings(
             "The %s seems to have no header: the name '%s' is like the values below it. Set 'header: false' on the source or, if it is a name, give that column a type under 'types'"
                 .formatted(from, input.name()));
       }
+    }
+  }
+
+  /** A row with a few names among gaps stands above the header, which would be loaded as data. */
+  private void refuseHeadingsOfGroups(List<Proposal> columns) {
+    List<Column> all = source.columns();
+    long unnamed =
+        IntStream.range(0, all.size())
+            .filter(field -> all.get(field).name().equals(Header.standIn(field)))
+            .mapToObj(all::get)
+            .filter(input -> !isDeclared.test(input))
+            .filter(input -> columns.stream().anyMatch(each -> input.name().equals(each.input())))
+            .count();
+    if (subject.step().source() instanceof Source.File file
+        && file.header()
+        && unnamed > 1
+        && unnamed * 2 >= all.size()
+        && unnamed < all.size()) {
+      throw SluiceException.failed(
+          "The header of the %s names only %d of its %d columns. If the real one stands below it, pass over the lines above with 'skip'. Otherwise set 'header: false', 'skip' and 'names'"
+              .formatted(subject.supply().description(), all.size() - unnamed, all.size()));
     }
   }
 

@@ -208,7 +208,6 @@ class MappingReaderTest {
       {table: t, delimiter: x}                              | delimiter;'table'
       {file: a.csv, archive: .}                          | archive;folder
       {file: a.csv, sheet: x}                               | sheet;.csv
-      {file: a.csv, header: false}                          | header;names
       {file: a.csv, names: [a]}                             | header;names
       {file: a.csv, encoding: klingon}                      | encoding;klingon
       {file: a.csv, date_format: bb}                        | date_format

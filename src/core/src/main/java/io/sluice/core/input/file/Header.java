@@ -141,7 +141,7 @@ public final class Header {
   }
 
   /** What a field without a name is called. */
-  static String standIn(int field) {
+  public static String standIn(int field) {
     return "column_" + (field + 1);
   }
 }
