@@ -92,6 +92,17 @@ class WebWatermarkTest extends WebCase {
   }
 
   @Test
+  void aFilterThatMayLaterWantADroppedRowIsRefused() {
+    api.otherwise(json("[{'id': 1}]"));
+    sql("create table wanted (id int)");
+    sluice.define(
+        "steps: {name: s, source: {connection: api, get: /l, watermark: {column: id}}, filter: 'exists (select 1 from wanted)', target: t}");
+
+    assertError(sluice.run(), "never asks again", "filter them in a step that reads it");
+    assertThat(asked()).isEmpty();
+  }
+
+  @Test
   void aMarkBelongsToItsTargetAndToTheValuesOfSourceAndFilter() {
     api.otherwise(json("[{'id': 1, 'r': 'a'}, {'id': 2, 'r': 'b'}, {'id': 3, 'r': 'a'}]"));
     String mapping =

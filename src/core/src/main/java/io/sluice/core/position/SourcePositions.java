@@ -40,6 +40,7 @@ public record SourcePositions(Execution execution) {
     if (!source.hasPosition()) {
       return chosen(calls(source).fetch(Optional.empty()).rows().stream().toList());
     }
+    requireSteadyFilter(source);
     List<SourceState> states = SourceState.all(session, execution);
     SourceClaim claim = new SourceClaim(session, execution, source, states);
     SourceState stored = claim.state();
@@ -71,6 +72,17 @@ public record SourcePositions(Execution execution) {
       SourceState.replaceAll(session, execution, states);
     }
     return chosen(files);
+  }
+
+  /** A service's mark passes filtered rows for good. {@link SourceClaim} guards the parameters. */
+  private void requireSteadyFilter(ProvidedSource source) {
+    List<String> parameters = List.copyOf(execution.mapping().params().keySet());
+    if (source.kind() instanceof MarkedSource
+        && new Mentions(execution.mapping(), execution.step()).filterMayRelent(parameters)) {
+      throw SluiceException.failed(
+          "The filter goes by the clock or another table, but the watermark of %s never asks again for a row that it drops. Load all rows into a table, and filter them in a step that reads it"
+              .formatted(source.name()));
+    }
   }
 
   private void requireNoObstacle(
