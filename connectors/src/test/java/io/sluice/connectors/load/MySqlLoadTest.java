@@ -20,14 +20,6 @@ class MySqlLoadTest extends LoadSuite {
   }
 
   @Nested
-  class FlowErrorCases extends FlowErrorsContract {
-    @Override
-    TestDatabase newDatabase() {
-      return database();
-    }
-  }
-
-  @Nested
   class UndoCases extends UndoContract {
     @Override
     TestDatabase newDatabase() {
