@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.database.Database;
 import io.sluice.core.ledger.JobDeclinedException;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.load.Phase;
@@ -71,6 +72,29 @@ class PluginSourcesTest extends LoadCase {
     journal("n=5", "down");
     assertThatThrownBy(sluice::run).hasMessageContaining("refused ***");
     assertRows("select n from t order by n", "1", "2", "3", "4");
+  }
+
+  @Test
+  void aSourceIsToldOfItsLoadAfterAnOutageOfTheTarget() {
+    sluice.step(JOURNAL.formatted(""));
+    journal("n=1");
+    Database target = sluice.project().database("dw");
+    sluice.before(
+        Phase.DROP,
+        () ->
+            target.observe(
+                sql -> {
+                  if (sql.contains(target.work("positions"))) {
+                    target.observe(later -> {});
+                    target.write(
+                        session ->
+                            session.execute("select pg_terminate_backend(pg_backend_pid())"));
+                  }
+                }));
+
+    assertThatThrownBy(sluice::run).hasMessageContaining("Lost the connection");
+    assertStep(sluice.resume(), "success read=1 inserted=1");
+    assertThat(folder.resolve("j.read")).hasContent("1");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.sluice.core.position;
 
 import io.sluice.core.SluiceException;
+import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
 import io.sluice.core.input.MarkedSource;
 import io.sluice.core.input.ProvidedSource;
@@ -173,6 +174,10 @@ public record SourcePositions(Execution execution) {
             .ifPresent(position -> calls(source).afterCommit(position));
       }
     } catch (SluiceException e) {
+      if (e instanceof DatabaseException && e.kind() == SluiceException.Kind.TRANSIENT) {
+        // The outage is the target's and not the source's, so the job is tried again.
+        throw e;
+      }
       Note note =
           Note.count(
               "unacknowledged",
