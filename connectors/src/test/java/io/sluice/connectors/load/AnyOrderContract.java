@@ -3,6 +3,7 @@ package io.sluice.connectors.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.connectors.load.VersionsModel.Change;
+import io.sluice.core.database.Dialect;
 import io.sluice.core.ledger.RunRequest;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.RunResult;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Changes in any order and batches, with bad rows fixed at any time, give the versions of {@link
  * VersionsModel}. A history is one key's changes. Many share a table and its runs, in each of which
- * one step loads a feed and one a full extract.
+ * one step loads a feed and one a full extract. Every fifth key begins as an inferred member.
  *
  * <p>{@code -Dversions.histories=2000} tries more, {@code -Dversions.seed=N} others, and {@code
  * -Dversions.keys=N} puts that many in a table.
@@ -34,6 +35,7 @@ abstract class AnyOrderContract extends LoadCase {
   private static final String UNREADABLE = "x";
 
   private final Map<Integer, List<Change>> changes = new TreeMap<>();
+  private final Map<Integer, Integer> memberFirstDays = new TreeMap<>();
   private Random random = new Random(0);
 
   /** What defines the column {@code sk} in a table of this name. */
@@ -60,12 +62,22 @@ abstract class AnyOrderContract extends LoadCase {
     boolean undoes = seed % 11 < 5;
     String openEnd = (seed & 2) == 0 ? "~" : "9999-12-31";
     define(table, hasSurrogate, openEnd, (seed & 4) == 0, (seed & 8) != 0, undoes);
+    memberFirstDays.clear();
+    for (int id = 4; id < KEYS; id += 5) {
+      memberFirstDays.put(id, 1 + random.nextInt(15));
+      changes.put(id, new ArrayList<>());
+    }
+    write(
+        "facts.csv",
+        "id,sold_on",
+        memberFirstDays.keySet().stream().map(id -> id + ",2000-01-01").toList());
     List<List<String>> feeds = feeds();
     List<Integer> days = new ArrayList<>(List.of(3, 6, 9, 12));
     Collections.shuffle(days, random);
     int incomplete = seed % 3 == 0 ? days.get(random.nextInt(RUNS)) : 0;
     String identities =
-        "select %s from %s".formatted(hasSurrogate ? "sk, id, city" : "distinct id", table);
+        "select %s from %s where id %% 5 <> 4"
+            .formatted(hasSurrogate ? "sk, id, city" : "distinct id", table);
     for (int run = 0; run < RUNS; run++) {
       int day = days.get(run);
       write("feed.csv", "op,id,city,email,changed_on", feeds.get(run));
@@ -96,7 +108,16 @@ abstract class AnyOrderContract extends LoadCase {
         (id, ofKey) ->
             assertThat(versions.stream().filter(version -> version.startsWith(id + "|")))
                 .as("seed %d, extracts of the days %s, %s", seed, days, ofKey)
-                .containsExactlyElementsOf(VersionsModel.versions(ofKey, openEnd)));
+                .containsExactlyElementsOf(
+                    VersionsModel.versions(
+                        memberFirstDays.containsKey(id)
+                            ? VersionsModel.withMember(id, ofKey)
+                            : ofKey,
+                        openEnd)));
+    assertRows(
+        "select count(*) from f%1$s f join %1$s d on d.%2$s = f.found where d.valid_from = '1900-01-01'"
+            .formatted(table, hasSurrogate ? "sk" : "id"),
+        String.valueOf(memberFirstDays.size()));
   }
 
   private void loadAndUndo(String table, int day) {
@@ -109,7 +130,12 @@ abstract class AnyOrderContract extends LoadCase {
   }
 
   private List<String> state(String table) {
-    return Stream.of(table, work("history_marks"), work("history_extracts"), work("history_tables"))
+    return Stream.of(
+            table,
+            work("inferred_members"),
+            work("history_marks"),
+            work("history_extracts"),
+            work("history_tables"))
         .flatMap(name -> database.rows("select * from " + name).stream().sorted())
         .toList();
   }
@@ -127,6 +153,15 @@ abstract class AnyOrderContract extends LoadCase {
           valid_from date not null, valid_to date, is_current int not null, unique (id, valid_from), check (valid_to > valid_from))"""
             .formatted(table, hasSurrogate ? "sk " + surrogateKey(table) + "," : ""));
     allowOneCurrent(table);
+    sql(
+        "create table f%s (id int primary key, found int not null%s)"
+            .formatted(
+                table,
+                // DuckDB would refuse to close a version that has children, under the table's
+                // CHECK.
+                hasSurrogate && can(Dialect.Capability.DELETE_WITH_CHILDREN)
+                    ? ", foreign key (found) references %s (sk)".formatted(table)
+                    : ""));
     String shared =
         "target: %s, strategy: history, key: [id], errors: {recycle: %s}, recovery: {strategy: %s}, history: {from: valid_from, to: valid_to, current: is_current, overwrite: [email], %s"
             .formatted(
@@ -139,10 +174,12 @@ abstract class AnyOrderContract extends LoadCase {
         %2$s
         params: {day: {type: date}}
         steps:
+          - {name: facts, source: {file: facts.csv}, target: f%3$s, strategy: incremental_update, columns: {found: d.%4$s},
+             lookups: {d: {table: %3$s, match: {id: id}, as_of: {at: sold_on, from: valid_from, to: valid_to}, insert_missing: {email: "'e'"}}}}
           - {name: feed, source: {file: feed.csv}, delete_when: op = 'D', %1$s at: changed_on}}
           - {name: whole, source: {file: full.csv}, delete_missing: true, max_delete: 100%%, %1$s at: ":day"}}
         """
-            .formatted(shared, undoes ? "undo: 7d" : ""));
+            .formatted(shared, undoes ? "undo: 7d" : "", table, hasSurrogate ? "sk" : "id"));
   }
 
   /** Each key's changes, on days without an extract, dealt to the runs. Some come twice. */
@@ -155,7 +192,11 @@ abstract class AnyOrderContract extends LoadCase {
       int density = random.nextInt(8);
       for (int day = 1; day <= 14; day++) {
         if (day % 3 != 0 && random.nextInt(10) < density) {
-          Change change = change(id, day, random.nextInt(5) == 0);
+          boolean deletes = random.nextInt(5) == 0;
+          if (!deletes && day < memberFirstDays.getOrDefault(id, 0)) {
+            continue;
+          }
+          Change change = change(id, day, deletes);
           String line =
               "%s,%s,%s".formatted(change.deletes() ? "D" : "U", line(change), change.day());
           do {
@@ -174,6 +215,11 @@ abstract class AnyOrderContract extends LoadCase {
     for (int id = 0; id < KEYS; id++) {
       if (incomplete && id == 0) {
         lines.add(line(change(id, day, false)).replaceFirst("0", UNREADABLE));
+      } else if (memberFirstDays.containsKey(id)) {
+        // Whether an extract that lacks a member closes it depends on whether it is filled by then.
+        if (day >= memberFirstDays.get(id)) {
+          lines.add(line(change(id, day, false)));
+        }
       } else if (random.nextInt(4) > 0) {
         lines.add(line(change(id, day, false)));
       } else if (!incomplete) {

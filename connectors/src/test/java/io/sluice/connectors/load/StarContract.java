@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.errorstack.edits.Selection;
+import io.sluice.core.ledger.RunRequest;
+import io.sluice.core.ledger.StepResult;
+import io.sluice.core.undo.Undo;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -149,6 +153,82 @@ abstract class StarContract extends RemovalsContract {
           "Lyon|1900-01-01|2024-03-01|N|2",
           "Rome|2024-03-01|9999-12-31|Y|0");
     }
+
+    // The earliest row fills it, whenever that comes.
+    sluice.csv("n,customer,sold_at");
+    for (String late : List.of("2,Graz,2024-01-10", "2,Oslo,2024-01-20", "2,Kiel,2024-01-05")) {
+      sluice.write("d.csv", "id,city,since\n" + late + "\n");
+      sluice.run();
+    }
+    assertRows(
+        "select city, valid_from, (select count(*) from t where t.sk = d.sk) from d where id = 2 order by valid_from",
+        "Kiel|1900-01-01|2",
+        "Graz|2024-01-10|0",
+        "Oslo|2024-01-20|0",
+        "Lyon|2024-02-01|0",
+        "Rome|2024-03-01|0");
+  }
+
+  @Test
+  void aMemberOfAnotherMappingIsFilledAndCorrected() {
+    sql(
+        "create table d (sk %s, id int, city varchar(9), valid_from date not null, valid_to date, latest char(1))"
+            .formatted(surrogateKey("d")),
+        "create table t (n int primary key, sk int)");
+    sluice.csv("n,customer,sold_at", "1,1,2024-01-01");
+    sluice.step(
+        UPSERT
+            + ", lookups: {c: {table: d, %s, insert_missing: {}}}, columns: {sk: c.sk}"
+                .formatted(AS_OF));
+    sluice.run();
+    sluice.define(
+        "steps: [{name: d, was: [], source: {file: a.csv}, target: d, strategy: history, key: [id], duplicates: last, history: {at: since, from: valid_from, to: valid_to, current: latest}}]");
+    for (String city : List.of("Bonn", "Lyon")) {
+      sluice.csv("id,city,since", "1,%s,2024-02-01".formatted(city));
+      assertStep(sluice.run(), "success read=1 updated=1");
+      assertRows("select * from d", "1|1|%s|1900-01-01|~|Y".formatted(city));
+    }
+  }
+
+  @Test
+  void anUndoTakesNoKeyFromLaterFactsThatLackAForeignKey() {
+    sql(
+        "create table d (sk %s, id int unique)".formatted(surrogateKey("d")),
+        "create table t (n int primary key, customer_sk int)");
+    sluice.define(
+        "undo: 7d\nsteps: [{name: d, source: {file: d.csv}, target: d, key: [id], strategy: incremental_update}, {name: s, %s, lookups: {c: {table: d, match: {id: id}}}, columns: {Customer_SK: 'coalesce(c.sk, -1)'}}]"
+            .formatted(UPSERT));
+    sluice.csv("n,id");
+    List<String> runs = new ArrayList<>();
+    for (String id : List.of("7", "8")) {
+      sluice.write("d.csv", "id\n" + id + "\n");
+      sluice.run();
+      runs.add(sluice.runId());
+    }
+    sluice.write("d.csv", "id\n");
+    sluice.csv("n,id", "1,7");
+    sluice.run();
+    Undo undo = new Undo(sluice.project());
+
+    assertThat(undo.perform(runs.get(0), false, "steward").step("d").message())
+        .contains("given children", sluice.runId());
+    assertStep(undo.perform(runs.get(1), false, "steward").step("d"), "success read=1 deleted=1");
+    assertRows("select id from d join t on customer_sk = sk", "7");
+  }
+
+  @Test
+  void aDryRunInfersMembersOfATableThatItWouldMake() {
+    sql("create table t (n int, code varchar(9))");
+    sluice.write("d.csv", "code,name\nA,Ada\n");
+    sluice.csv("n,code", "1,A", "2,B");
+    sluice.define(
+        "steps: [{name: d, source: {file: d.csv}, target: d, create: true, key: [code]}, {name: s, %s, lookups: {d: {table: d, match: {code: code}, insert_missing: {}}}}, {name: c, check_table: d}]"
+            .formatted(FILE_TO_T));
+
+    List<StepResult> dry = sluice.run(LoadFixture.request(RunRequest.Mode.DRY_RUN));
+    assertStep(dry.get(1), "success read=2 inserted=2");
+    assertStep(dry.get(2), "skipped");
+    assertStep(sluice.run(), "success read=2 unchanged=2");
   }
 
   @Test

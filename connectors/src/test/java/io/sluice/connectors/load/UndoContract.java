@@ -115,6 +115,29 @@ abstract class UndoContract extends LoadCase {
   }
 
   @Test
+  void anUndoThatDiesAtItsLastStatementLeavesNothing() {
+    sql(SMALL, "insert into t values (1, 1)");
+    sluice.csv("id,n", "1,2", "2,2", "3,77");
+    steps("{name: s, source: {file: a.csv, once: true}, target: t, strategy: incremental_update}");
+    String run = load();
+    Database dw = sluice.project().database("dw");
+    dw.observe(
+        sql -> {
+          if (sql.startsWith("update " + work("undo_entries") + " set kept_until")) {
+            throw new IllegalStateException("killed");
+          }
+        });
+    assertThatThrownBy(() -> undo(run, false)).hasMessage("killed");
+    assertRows(ALL, "1|2", "2|2");
+    assertErrors("3,77 check");
+
+    dw.observe(sql -> {});
+    undo(run, false);
+    assertRows(ALL, "1|1");
+    assertStep(sluice.run(), "warning read=3 inserted=1 updated=1 rejected=1");
+  }
+
+  @Test
   void takesBackTheChunksOfAnAbortedRunAndPurgesJournalsInTime() {
     sql(SMALL);
     steps("{name: s, " + FILE_TO_T + ", recovery: {strategy: resume, commit_every: 2}}");

@@ -34,9 +34,9 @@ abstract class UndoHistoriesContract extends LoadCase {
   abstract long firstSeed();
 
   /**
-   * The statements that make {@code t} with a generated primary key, {@code sk}, and these columns.
+   * The statements that make a table with a generated primary key, {@code sk}, and these columns.
    */
-  abstract String withGeneratedKey(String columns);
+  abstract String withGeneratedKey(String table, String columns);
 
   @Test
   void anUndoLeavesNoTraceOfItsRun() {
@@ -54,13 +54,14 @@ abstract class UndoHistoriesContract extends LoadCase {
 
   private final class History {
     private static final String COLUMNS =
-        "id int, bill int, n int check (n < 10), since int, till int";
+        "id int, bill int, n int check (n < 10), since int, till int, gone int, bill_sk int";
 
     private final Random random;
     private final String name;
     private final StringBuilder story = new StringBuilder();
     private final String source;
     private final boolean versioned;
+    private final String dimension;
     private int deliveries;
 
     History(long seed) {
@@ -68,6 +69,12 @@ abstract class UndoHistoriesContract extends LoadCase {
       name = "s" + seed;
       source = oneOf("file", "file", "once", "watermark");
       versioned = random.nextInt(4) == 0;
+      dimension =
+          oneOf(
+              "",
+              "",
+              "incremental_update",
+              "history, history: {at: at_time, from: since, to: till}");
     }
 
     void play() {
@@ -97,28 +104,39 @@ abstract class UndoHistoriesContract extends LoadCase {
 
     private void define() {
       String key = versioned ? "id, since" : "id";
+      String columns =
+          COLUMNS
+              + (dimension.isEmpty() ? "" : oneOf("", ", foreign key (bill_sk) references d (sk)"));
       String table = oneOf("keyed", "generated", "bare");
       String create =
           switch (table) {
-            case "keyed" -> "create table t (" + COLUMNS + ", primary key (%s))".formatted(key);
+            case "keyed" -> "create table t (" + columns + ", primary key (%s))".formatted(key);
             case "generated" ->
-                withGeneratedKey(COLUMNS + oneOf("", ", unique (%s)".formatted(key)));
-            default -> "create table t (" + COLUMNS + ")";
+                withGeneratedKey("t", columns + oneOf("", ", unique (%s)".formatted(key)));
+            default -> "create table t (" + columns + ")";
           };
       if (WorkSchema.exists(sluice.project().database("dw"))) {
         // They belong to the table's name, which the next history takes over.
-        Stream.of("history_marks", "history_extracts", "history_tables")
+        Stream.of("history_marks", "history_extracts", "history_tables", "inferred_members")
             .forEach(kept -> sql("delete from " + work(kept)));
       }
       sql(
           "drop table if exists t",
           "drop table if exists src",
+          "drop table if exists d",
+          withGeneratedKey("d", "bill int, city int, since int, till int"),
           create,
           "create table src (id int, bill int, n int, at_time int, version int)",
           "insert into t (id, bill, n, since) values (1, 1, 1, 0), (2, null, 2, 0)");
       List<String> steps = new ArrayList<>(List.of(step(name)));
       if (random.nextInt(4) == 0) {
         steps.add(step(name + "b"));
+      }
+      if (!dimension.isEmpty()) {
+        steps.add(
+            random.nextInt(steps.size() + 1),
+            "{name: %sd, was: [], source: {file: d.csv}, target: d, key: [bill], strategy: %s%s}"
+                .formatted(name, dimension, oneOf("", ", delete_missing: true, max_delete: 100%")));
       }
       String mapping = "undo: 1d\nsteps: [" + String.join(", ", steps) + "]\n";
       sluice.define(mapping);
@@ -137,11 +155,18 @@ abstract class UndoHistoriesContract extends LoadCase {
               versioned ? upsert : "strategy: control_append",
               versioned
                   ? upsert
-                  : whole ? "clear_target: true, allow_empty: true" : "strategy: append",
+                  : whole
+                      ? "allow_empty: true, clear_target: " + oneOf("true", "{where: id < 5}")
+                      : "strategy: append",
               upsert,
               upsert + ", duplicates: last",
               upsert + ", delete_when: \"concat(n, '') = '0'\"",
-              whole ? upsert + ", delete_missing: true, max_delete: 100%" : upsert);
+              whole ? upsert + ", delete_missing: true, max_delete: 100%" : upsert,
+              whole
+                  ? upsert
+                      + ", max_delete: 100%, delete_missing: "
+                      + (versioned ? "{where: id < 5}" : "{set: {gone: '1'}}")
+                  : upsert);
       List<String> options =
           new ArrayList<>(List.of("name: " + step, "was: []", "target: t", strategy));
       options.add(
@@ -151,6 +176,14 @@ abstract class UndoHistoriesContract extends LoadCase {
             default ->
                 "source: {table: src}, order_by: [version], watermark: {column: version, lookback: 1}";
           });
+      if (!dimension.isEmpty() && !strategy.equals("strategy: append")) {
+        options.add(
+            "columns: {bill_sk: d.sk}, lookups: {d: {table: d, match: {bill: bill}, insert_missing: {city: '0'}%s}}"
+                .formatted(
+                    dimension.startsWith("history")
+                        ? ", as_of: {at: at_time, from: since, to: till}"
+                        : ""));
+      }
       if (!strategy.equals("strategy: append")) {
         options.add(
             "errors: {max: 100%%, recycle: %s%s}"
@@ -161,7 +194,7 @@ abstract class UndoHistoriesContract extends LoadCase {
                         "",
                         ", unit: [bill]",
                         strategy.startsWith(upsert) && !versioned ? ", semantic_key: auto" : "")));
-        if (!strategy.startsWith("clear") && random.nextInt(4) == 0) {
+        if (!strategy.contains("clear_target") && random.nextInt(4) == 0) {
           options.add("recovery: {strategy: resume, commit_every: 2}");
         }
       }
@@ -181,6 +214,9 @@ abstract class UndoHistoriesContract extends LoadCase {
                     source.equals("file") ? time : 1 + random.nextInt(4)));
       }
       deliveries++;
+      String bill = "%d,%d,%d".formatted(1 + random.nextInt(3), random.nextInt(3), time);
+      story.append("bill ").append(bill).append('\n');
+      sluice.write("d.csv", "bill,city,at_time\n" + bill + "\n");
       story.append("deliver ").append(rows).append('\n');
       if (source.equals("watermark")) {
         rows.forEach(row -> sql("insert into src values (%s, %d)".formatted(row, deliveries)));
@@ -231,7 +267,11 @@ abstract class UndoHistoriesContract extends LoadCase {
       List<String> state =
           new ArrayList<>(
               database.rows(
-                  withIds ? "select * from t" : "select id, bill, n, since, till from t"));
+                  withIds
+                      ? "select * from t"
+                      : "select id, t.bill, n, t.since, t.till, gone, d.bill, d.since from t left join d on d.sk = bill_sk"));
+      state.addAll(
+          database.rows("select %s from d".formatted(withIds ? "*" : "bill, city, since, till")));
       openRows()
           .forEach(
               row ->
@@ -255,15 +295,16 @@ abstract class UndoHistoriesContract extends LoadCase {
                             "select step_name, %s from %s where step_name in ('%3$s', '%3$sb')"
                                 .formatted(columns, work(table), name))));
       }
-      if (versioned && WorkSchema.exists(sluice.project().database("dw"))) {
-        state.addAll(database.rows("select * from " + work("history_marks")));
+      if (WorkSchema.exists(sluice.project().database("dw"))) {
+        Stream.of("history_marks", "history_extracts", "inferred_members")
+            .forEach(kept -> state.addAll(database.rows("select * from " + work(kept))));
       }
       return state.stream().sorted().toList();
     }
 
     private List<ErrorRow> openRows() {
       return sluice.errors().stream()
-          .filter(row -> List.of(name, name + "b").contains(row.step()))
+          .filter(row -> List.of(name, name + "b", name + "d").contains(row.step()))
           .toList();
     }
 

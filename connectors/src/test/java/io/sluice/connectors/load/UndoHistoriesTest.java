@@ -5,7 +5,6 @@ import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
 import org.junit.jupiter.api.Nested;
 
-@Slow
 class UndoHistoriesTest {
   @Nested
   class OnPostgres extends UndoHistoriesContract {
@@ -20,13 +19,14 @@ class UndoHistoriesTest {
     }
 
     @Override
-    String withGeneratedKey(String columns) {
-      return "create table t (sk int generated always as identity primary key, %s)"
-          .formatted(columns);
+    String withGeneratedKey(String table, String columns) {
+      return "create table %s (sk int generated always as identity primary key, %s)"
+          .formatted(table, columns);
     }
   }
 
   @Nested
+  @Slow
   class OnDuckDb extends UndoHistoriesContract {
     @Override
     TestDatabase newDatabase() {
@@ -39,13 +39,14 @@ class UndoHistoriesTest {
     }
 
     @Override
-    String withGeneratedKey(String columns) {
-      return "create sequence if not exists sks; create table t (sk int default nextval('sks') primary key, %s)"
-          .formatted(columns);
+    String withGeneratedKey(String table, String columns) {
+      return "create sequence if not exists sks; create table %s (sk int default nextval('sks') primary key, %s)"
+          .formatted(table, columns);
     }
   }
 
   @Nested
+  @Slow
   class OnMariaDb extends UndoHistoriesContract {
     @Override
     TestDatabase newDatabase() {
@@ -58,8 +59,8 @@ class UndoHistoriesTest {
     }
 
     @Override
-    String withGeneratedKey(String columns) {
-      return "create table t (sk int auto_increment primary key, %s)".formatted(columns);
+    String withGeneratedKey(String table, String columns) {
+      return "create table %s (sk int auto_increment primary key, %s)".formatted(table, columns);
     }
   }
 
@@ -77,12 +78,13 @@ class UndoHistoriesTest {
     }
 
     @Override
-    String withGeneratedKey(String columns) {
-      return "create table t (sk int auto_increment primary key, %s)".formatted(columns);
+    String withGeneratedKey(String table, String columns) {
+      return "create table %s (sk int auto_increment primary key, %s)".formatted(table, columns);
     }
   }
 
   @Nested
+  @Slow
   class OnSqlite extends UndoHistoriesContract {
     @Override
     TestDatabase newDatabase() {
@@ -95,8 +97,8 @@ class UndoHistoriesTest {
     }
 
     @Override
-    String withGeneratedKey(String columns) {
-      return "create table t (sk integer primary key, %s)".formatted(columns);
+    String withGeneratedKey(String table, String columns) {
+      return "create table %s (sk integer primary key, %s)".formatted(table, columns);
     }
   }
 }

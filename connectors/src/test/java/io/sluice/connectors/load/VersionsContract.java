@@ -100,10 +100,14 @@ abstract class VersionsContract extends AnyOrderContract {
     String first = sluice.runId();
     changes("1,A,2024-01-10");
     sluice.run();
+    String second = sluice.runId();
+    // One that has read nothing is not in the way.
+    sluice.csv("id,city,changed_on");
+    sluice.run();
     Undo undo = new Undo(sluice.project());
 
     assertThat(undo.perform(first, false, "steward").status()).isEqualTo(Status.ERROR);
-    undo.perform(sluice.runId(), false, "steward");
+    undo.perform(second, false, "steward");
     undo.perform(first, false, "steward");
     assertRows(VERSIONS);
   }

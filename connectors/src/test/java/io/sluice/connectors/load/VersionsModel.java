@@ -14,6 +14,21 @@ final class VersionsModel {
 
   private VersionsModel() {}
 
+  /**
+   * The changes of a key that was inferred: the earliest real row holds from the member's start.
+   */
+  static List<Change> withMember(int id, List<Change> changes) {
+    String city =
+        changes.stream()
+            .filter(change -> !change.deletes())
+            .min(Comparator.comparing(Change::day))
+            .map(Change::city)
+            .orElse("");
+    List<Change> all = new ArrayList<>(changes);
+    all.add(new Change(id, LocalDate.of(1900, 1, 1), false, city, "e"));
+    return all;
+  }
+
   /** One key's versions, each as {@code id|city|email|from|to|current}. */
   static List<String> versions(Collection<Change> changes, String openEnd) {
     List<Change> inOrder = changes.stream().sorted(Comparator.comparing(Change::day)).toList();

@@ -98,7 +98,14 @@ final class StagePhase {
         execution.key());
     step.lookups().values().stream()
         .filter(lookup -> lookup.insertMissing() != null)
-        .map(lookup -> Planner.table(session, lookup.table(), lookup.origin().at("table")).name())
+        .flatMap(
+            lookup ->
+                session
+                    .dialect()
+                    .catalog()
+                    .find(session, lookup.table())
+                    .map(TableShape::name)
+                    .stream())
         .forEach(table -> Leases.take(session, Leases.ofTarget(table), runId, execution.key()));
     execution.state().clear(session);
     Mapping mapping = execution.mapping();

@@ -81,6 +81,20 @@ public final class TableCheckJob {
       throw SluiceException.failed(Undecided.MESSAGE);
     }
     attempt.stopIfRequested();
+    if (run.request().mode().isDry()
+        && database
+            .read(session -> database.dialect().catalog().find(session, step.table()))
+            .isEmpty()) {
+      return attempt.finish(
+          session -> {
+            log.record(
+                session,
+                Status.SKIPPED,
+                "There is no table %s yet, and a dry run makes none.".formatted(step.table()),
+                database.now());
+            return true;
+          });
+    }
     long key = attempt.job().key();
     ErrorStack stack =
         attempt.commit(

@@ -59,13 +59,17 @@ public record InferredMembers(
     new TargetTables(session, load).delete(shape(), COLUMNS, query(values, rows, has(values)));
   }
 
-  /** The same for all the rows that the step has accepted. */
+  /**
+   * The same for all the rows that the step has accepted. A history keeps a member that a row
+   * deletes.
+   */
   void forgetLoaded(JudgedRows delta) {
     forget(
         key.stream().map(column -> load.transform().find(column).orElseThrow().value()).toList(),
-        "(select * from %s m where sl_row not in (select sl_row from %s where %s)) m"
+        "(select * from %s m where %s and sl_row not in (select sl_row from %s where %s)) m"
             .formatted(
                 new MappedRows(load).relation(),
+                load.strategy().time().isPresent() ? "not sl_delete" : Sql.TRUE,
                 delta.table(),
                 Verdict.isAny(
                     Verdict.REJECTED, Verdict.HELD, Verdict.FILTERED, Verdict.SUPERSEDED)));

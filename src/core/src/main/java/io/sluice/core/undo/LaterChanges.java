@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Finds the rows that others have changed since a run, and that its undo would overwrite or lose.
@@ -32,7 +33,8 @@ record LaterChanges(
       table.writes().stream()
           .filter(write -> write.verb() == Verb.DELETE)
           .forEach(write -> addedAgain(table, write));
-      table.shape().referencedBy().forEach(reference -> newChildren(table, reference));
+      Stream.concat(table.shape().referencedBy().stream(), later.lookupsOf(table.shape()).stream())
+          .forEach(reference -> newChildren(table, reference));
     }
   }
 

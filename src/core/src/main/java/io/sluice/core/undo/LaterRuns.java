@@ -10,9 +10,11 @@ import io.sluice.core.run.RunSummary;
 import io.sluice.core.sql.Sql;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The loads since a run that have not been undone, for the messages that name them. */
@@ -38,6 +40,25 @@ record LaterRuns(Session session, RunSummary run) {
     return new RunRecords(session, run.id()).mapping().step(step) instanceof LoadStep load
         ? find(load.target()).map(table -> advice(on(table).toList())).orElse("")
         : "";
+  }
+
+  /**
+   * The generated keys of a table that their steps have looked up and stored, where no foreign key
+   * says so.
+   */
+  List<TableShape.ForeignKey> lookupsOf(TableShape table) {
+    Set<List<String>> steps = new HashSet<>();
+    return new UndoLog(session)
+        .loadsAfter(run.id(), null).stream()
+            .filter(load -> load.wrote() && steps.add(List.of(load.mapping(), load.step())))
+            .map(load -> new RunRecords(session, load.runId()).mapping().step(load.step()))
+            .flatMap(
+                step ->
+                    step instanceof LoadStep load
+                        ? new StoredKeys(session, load).of(table)
+                        : Stream.empty())
+            .distinct()
+            .toList();
   }
 
   /** A sentence, after a space, that says to undo these first; empty if there are none. */

@@ -66,8 +66,18 @@ record RowReversal(Session session, WrittenTable table, Entry.Write write) {
             session,
             table.shape(),
             key,
-            images.columnNames().stream().filter(column -> !key.contains(column)).toList(),
+            changeable().stream().filter(column -> !key.contains(column)).toList(),
             images.query(session, Side.BEFORE));
+  }
+
+  /**
+   * A trigger may have changed any column. DuckDB has none, and refuses to set an indexed column of
+   * a row with children even to its own value.
+   */
+  private List<String> changeable() {
+    return session.dialect().can(Dialect.Capability.DELETE_WITH_CHILDREN)
+        ? write.images().columnNames()
+        : write.updated();
   }
 
   private long addOld() {

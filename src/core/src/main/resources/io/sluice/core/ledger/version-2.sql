@@ -188,7 +188,8 @@ create table if not exists {undo_errors} (
 create table if not exists {undone_runs} (run_id varchar(64) primary key, undone_by varchar(64));
 
 -- What a history table does not show of its keys' changes, and a late change needs. history stands for a table and its key.
--- kind: S, seen unchanged; D, deleted by a row; A, absent from a full extract; U, not told by the full extract of that time.
+-- kind: S, seen unchanged; D, deleted by a row; A, absent from a full extract; U, not told by the full extract of that time;
+-- F, the earliest real row of an inferred member.
 create table if not exists {history_marks} (
   history varchar(16) not null,
   row_key varchar(64) not null,

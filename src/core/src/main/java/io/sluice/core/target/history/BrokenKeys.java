@@ -45,9 +45,16 @@ record BrokenKeys(VersionTable table) {
                     """
         select distinct %1$s from (
           select v.*, lead(sl_from) over (partition by %2$s order by sl_from) as sl_next from %3$s s join %4$s v on %5$s) v
-        where sl_from is null or sl_misflagged or sl_next < sl_to or (sl_to is null and sl_next is not null)"""
+        where sl_from is null or %6$s or sl_next < sl_to or (sl_to is null and sl_next is not null)"""
                         .formatted(
-                            key, Sql.list(table.key("v")), suspects, met, table.sameKey("v", "s")))
+                            key,
+                            Sql.list(table.key("v")),
+                            suspects,
+                            met,
+                            table.sameKey("v", "s"),
+                            // Another mapping has inferred it, and knew of no flag.
+                            Sql.and(
+                                "sl_misflagged", Sql.not(new Members(session, table).has("v")))))
                 > 0;
     return any
         ? "not exists (select 1 from %s b where %s)".formatted(broken, table.sameKey("b", "v"))

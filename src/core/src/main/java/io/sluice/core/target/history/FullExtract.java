@@ -111,7 +111,9 @@ record FullExtract(Session session, VersionTable table, String time) {
             table.sameKey("m", "c"),
             delta.table(),
             at(),
-            Sql.or("m.sl_row is not null", isComplete(delta) ? inSlice("c") : Sql.FALSE));
+            Sql.and(
+                Sql.or("m.sl_row is not null", isComplete(delta) ? inSlice("c") : Sql.FALSE),
+                Sql.not(new Members(session, table).awaits(table.key("c"), at()))));
   }
 
   /** Stores its time, and marks the keys of which it tells nothing. */

@@ -51,8 +51,9 @@ record HistoryStatements(VersionTable table, JudgedRows delta) implements Statem
     if (pass.level() == KnownChanges.LATE) {
       Members members = new Members(session, table);
       String changes = table.changes(delta, pass.holds(delta));
+      members.refills(changes).ifPresent(rows -> refill(session, rows));
       members.fill(changes, writes(session));
-      remembering(session, unused -> members.forget(changes));
+      remembering(session, unused -> members.remember(changes));
       writeLate(session, timeline -> timeline.ofRows(pass.holds(delta)));
     } else {
       writeInOrder(session, table.changes(delta, pass.holds(delta)));
@@ -66,7 +67,10 @@ record HistoryStatements(VersionTable table, JudgedRows delta) implements Statem
         session,
         marks -> {
           FullExtract.of(session, table).ifPresent(full -> full.store(delta, marks));
-          marks.noteRun();
+          // A run without rows has built on nothing.
+          if (judgement.groups().stream().anyMatch(group -> group.rows() > 0)) {
+            marks.noteRun();
+          }
         });
     new Splits(table).report(session);
     return 0;
@@ -123,6 +127,17 @@ record HistoryStatements(VersionTable table, JudgedRows delta) implements Statem
                 "(select c.*, case when sl_delete then %s else %s end as sl_kind from %s%s)"
                     .formatted(
                         Marks.DELETED, Marks.SEEN, those, Sql.not(Sql.or(OPENS, isImplied)))));
+  }
+
+  /** The mark of a row that is corrected would end the new values at its own time. */
+  private void refill(Session session, String rows) {
+    remembering(
+        session,
+        marks ->
+            marks.remove(
+                "(select %s, sl_own as sl_at from %s c)".formatted(Sql.list(table.key()), rows),
+                "k.kind = " + Marks.SEEN));
+    writeLate(session, timeline -> timeline.of(rows));
   }
 
   private void writeLate(Session session, Function<Timeline, String> changes) {

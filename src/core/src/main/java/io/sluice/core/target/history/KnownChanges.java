@@ -39,7 +39,11 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
       acquitCopies();
       reject(
           Sql.and(
-              Sql.not(new Members(session, table).has("v")),
+              // Before a member's first real row there is nothing to contradict.
+              Sql.not(
+                  Sql.or(
+                      new Members(session, table).has("v"),
+                      new FirstRows(session, table).is("> v.sl_at"))),
               "sl_faults is null and ((sl_action in ('U', 'D') and (sl_from = sl_at or sl_now in (%s, %s))) or (sl_now = %s and not sl_delete))"
                   .formatted(Marks.SEEN, Marks.EXTRACTED, Marks.DELETED)),
           "%s already has another row for this key and time. Change the time, or set 'duplicates: last' to let a later row correct it"
@@ -180,8 +184,12 @@ record KnownChanges(Session session, VersionTable table, JudgedRows delta) {
   }
 
   private String hits(String condition) {
-    return "select v.sl_row as sl_hit from %s v left join %s k on sl_known = v.sl_row where %s"
-        .formatted(table.changes(delta, Sql.TRUE), known(), condition);
+    return "select v.sl_row as sl_hit from %s v left join %s k on sl_known = v.sl_row%s where %s"
+        .formatted(
+            table.changes(delta, Sql.TRUE),
+            known(),
+            new FirstRows(session, table).join("v"),
+            condition);
   }
 
   private Checks.Unique key() {

@@ -35,15 +35,20 @@ record LateChanges(VersionTable table, Timeline timeline, VersionWrites writes) 
             table.tracked(),
             column -> "i." + table.held(column),
             column -> "v." + table.held(column));
+    // DuckDB refuses to set an indexed column of a row that has children, even to its own value.
+    Map<String, String> moved = reshaped();
+    moved.put(table.time().name(), "i.sl_at");
+    writes.update(
+        "v",
+        moved,
+        continued(
+            timeline, Sql.and("not i.sl_ended", Sql.not(isReplaced), "i.sl_at <> i.sl_owner")));
     writes.update(
         "v",
         reshaped(),
         continued(
             timeline,
-            Sql.and(
-                "not i.sl_ended",
-                Sql.not(isReplaced),
-                Sql.or("i.sl_at <> i.sl_owner", IS_LONGER, isCorrected))));
+            Sql.and("not i.sl_ended and i.sl_at = i.sl_owner", Sql.or(IS_LONGER, isCorrected))));
     table.overwritten().forEach(this::overwrite);
 
     writes.insert(
@@ -73,7 +78,6 @@ record LateChanges(VersionTable table, Timeline timeline, VersionWrites writes) 
 
   private Map<String, String> reshaped() {
     Map<String, String> values = table.ending("i.sl_end");
-    values.put(table.time().name(), "i.sl_at");
     table
         .tracked()
         .forEach(column -> values.put(column.name(), "i." + table.held(column.column())));

@@ -1,7 +1,6 @@
 package io.sluice.core.target.history;
 
 import io.sluice.core.Digests;
-import io.sluice.core.Json;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableShape;
@@ -36,7 +35,7 @@ final class Marks {
   /** No stored mark: by a full extract, it was seen if a version lies there, and else absent. */
   static final String EXTRACTED = "'X'";
 
-  private static final String MARKS = "history_marks";
+  static final String MARKS = "history_marks";
   private static final String EXTRACTS = "history_extracts";
   private static final String TABLES = "history_tables";
 
@@ -51,11 +50,7 @@ final class Marks {
     this.session = session;
     this.table = table;
     this.load = table.load();
-    List<String> names =
-        Stream.concat(
-                Stream.of(table.shape().name().toString()), load.keys().names().stream().sorted())
-            .toList();
-    this.id = load.syntax().text(Digests.shortHash(Json.write(names), 16));
+    this.id = table.id();
     this.isOurs = "history = " + id;
     this.outlived =
         session.exists("%s where %s and filled".formatted(sql(TABLES), isOurs)) && !hasVersions();
@@ -88,9 +83,10 @@ final class Marks {
 
   /**
    * What follows {@code from} for each row {@code c} with each extract {@code x} that speaks for
-   * its key.
+   * its key. None does up to the first real row of an inferred member.
    */
   Optional<String> byExtracts(String rows, String condition) {
+    FirstRows first = new FirstRows(session, table);
     List<String> applies =
         outlived
             ? List.of()
@@ -106,7 +102,7 @@ final class Marks {
         : Optional.of(
             """
         %s c join (select %s as sl_marked, slice, complete from %s where %s) x on %s and %s
-        left join %s and k.sl_marked = x.sl_marked where k.row_key is null"""
+        left join %s and k.sl_marked = x.sl_marked%s where k.row_key is null and %s"""
                 .formatted(
                     rows,
                     time("taken_at"),
@@ -114,7 +110,10 @@ final class Marks {
                     isOurs,
                     condition,
                     Sql.or(applies),
-                    ofKeys()));
+                    ofKeys(),
+                    first.join("c"),
+                    Sql.not(
+                        Sql.or(new Members(session, table).has("c"), first.is(">= x.sl_marked")))));
   }
 
   /** Marks the keys and times of some rows with their {@code sl_kind}, unless they have a mark. */
@@ -175,6 +174,7 @@ final class Marks {
   void forgetIfOutlived() {
     if (outlived) {
       Stream.of(MARKS, EXTRACTS, TABLES).forEach(name -> tables().deleteWhere(shape(name), isOurs));
+      new FirstRows(session, table).forget();
     }
   }
 

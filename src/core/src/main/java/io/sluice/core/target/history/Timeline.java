@@ -55,6 +55,11 @@ record Timeline(Session session, VersionTable table, JudgedRows delta) {
 
   /** The changes that are the judged rows which meet a condition. */
   String ofRows(String condition) {
+    return of(table.changes(delta, condition));
+  }
+
+  /** The same for a relation of judged rows. */
+  String of(String rows) {
     List<String> values =
         table.values().stream()
             .map(column -> table.brought(column) + " as " + table.held(column))
@@ -64,7 +69,7 @@ record Timeline(Session session, VersionTable table, JudgedRows delta) {
         Sql.TRUE,
         values,
         table.load().transform().omits() ? MappedColumn.OMITTED : table.load().texts().none(),
-        table.changes(delta, condition));
+        rows);
   }
 
   /** The changes that end the keys which a full extract lacks. */

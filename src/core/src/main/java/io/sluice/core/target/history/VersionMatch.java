@@ -41,9 +41,13 @@ record VersionMatch(VersionTable table, String isSound, String isImplied) implem
     return new VersionMatch(
         table,
         new BrokenKeys(table).find(session, "select sl_earliest from " + times),
-        table.load().deletesMissing()
-            ? KeySlice.of(session, table).over(table.mappedKey())
-            : Sql.FALSE);
+        FullExtract.of(session, table)
+            .map(
+                full ->
+                    Sql.and(
+                        KeySlice.of(session, table).over(table.mappedKey()),
+                        Sql.not(new Members(session, table).awaits(table.mappedKey(), full.at()))))
+            .orElse(Sql.FALSE));
   }
 
   @Override
@@ -119,7 +123,8 @@ record VersionMatch(VersionTable table, String isSound, String isImplied) implem
                     Sql.and(
                         Sql.noneNull(table.key("v")),
                         isSound,
-                        Sql.not(new Members(session, table).has("v")))))
+                        Sql.not(
+                            new Members(session, table).awaits(table.key("v"), full.get().at())))))
         .find(session, extract, asides);
   }
 

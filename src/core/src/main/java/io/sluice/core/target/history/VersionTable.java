@@ -1,5 +1,7 @@
 package io.sluice.core.target.history;
 
+import io.sluice.core.Digests;
+import io.sluice.core.Json;
 import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Conversions;
@@ -16,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The columns of a history table by their roles, and the names that they go by in its SQL. A key is
@@ -61,9 +64,28 @@ record VersionTable(PlannedStep load, History history, TableName name) {
     return Sql.equal(key(alias), key(other));
   }
 
+  /**
+   * The constant by which the work schema knows the table and its key, or something that belongs to
+   * them.
+   */
+  String id(String... part) {
+    List<String> names =
+        Stream.of(
+                Stream.of(shape().name().toString()),
+                load.keys().names().stream().sorted(),
+                Stream.of(part))
+            .flatMap(Function.identity())
+            .toList();
+    return load.syntax().text(Digests.shortHash(Json.write(names), 16));
+  }
+
   String keyText(String alias) {
+    return keyText(key(alias));
+  }
+
+  String keyText(List<String> key) {
     return load.texts()
-        .keyOf(key(alias), entity().stream().map(column -> column.column().type()).toList());
+        .keyOf(key, entity().stream().map(column -> column.column().type()).toList());
   }
 
   /** Where a mapped or judged row has its key. */
