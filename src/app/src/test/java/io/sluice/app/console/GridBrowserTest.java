@@ -142,7 +142,7 @@ class GridBrowserTest extends BrowserFixture {
     browser.sees("#refusals", "Row 1, qty: you typed 1");
     browser.photograph("outage");
     visit("");
-    browser.sees("#attention", "'dw'");
+    browser.sees("#attention li", "other mappings\nCannot connect to 'dw'");
     browser.photograph("first-page-outage");
     shop.line.comeBack();
     // The pool takes a connection that was used in the last half second for sound.

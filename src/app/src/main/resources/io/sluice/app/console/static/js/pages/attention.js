@@ -8,16 +8,21 @@ import { errorsLink, mappingLink, runLink } from "../links.js";
 import { badge, card, message, quiet, table } from "../widgets.js";
 import { TROUBLES, troubledRun } from "./heading.js";
 
+/** @typedef {Api.MappingState | Api.MappingFault} Listed */
 /** @typedef {{ kind: string, label: string, mapping: string, href: string, said: string, detail?: string | null }} Item */
 
 const MOST_REASONS = 12;
 const AGES = ["Under a day", "1–7 days", "7–30 days", "Older"];
 
-/** @type {(mapping: Api.MappingState | Api.MappingFault, runs: Api.Run[]) => Item[]} */
-function troubles(mapping, runs) {
+/** @type {(mapping: Listed, all: Listed[], runs: Api.Run[]) => Item[]} */
+function troubles(mapping, all, runs) {
   const { name } = mapping;
   if ("error" in mapping) {
-    return [{ kind: "error", label: "cannot run", mapping: name, href: mappingLink(name), said: "", detail: mapping.error }];
+    // A database that is down is one fault, however many mappings it has.
+    const [first, ...others] = all.filter((other) => "error" in other && other.error === mapping.error);
+    const said = others.length > 0 ? `and ${count(others.length, "other mapping")}` : "";
+    const item = { kind: "error", label: "cannot run", mapping: name, href: mappingLink(name), said, detail: mapping.error };
+    return first === mapping ? [item] : [];
   }
   const run = troubledRun(mapping);
   if (!run) {
@@ -47,11 +52,13 @@ const line = ({ kind, label, mapping, href, said, detail }) =>
 
 /**
  * A run that waits for a review has a card of its own.
- * @type {(known: { mappings: (Api.MappingState | Api.MappingFault)[], runs: Api.Run[], reviews: Api.Review[], attention: Api.Attention }) => View}
+ * @type {(known: { mappings: Listed[], runs: Api.Run[], reviews: Api.Review[], attention: Api.Attention }) => View}
  */
 export function attentionCard({ mappings, runs, reviews, attention }) {
   const items = [
-    ...mappings.flatMap((mapping) => troubles(mapping, runs)).filter(({ href }) => !reviews.some(({ run }) => runLink(run) === href)),
+    ...mappings
+      .flatMap((mapping) => troubles(mapping, mappings, runs))
+      .filter(({ href }) => !reviews.some(({ run }) => runLink(run) === href)),
     ...attention.late.map(lateness),
   ];
   const none = h("p", { class: "padded quiet" }, "No run has failed, and none is late.");
