@@ -79,6 +79,9 @@ abstract class ErrorStackContract extends LoadCase {
     sluice.run();
     assertSelects("note", "tea", 2);
     assertSelects("id", "30", 1);
+    sluice.editor().fix(Selection.OPEN, Map.of("n", ""), false);
+    assertSelects("n", "", notes.size() + 2);
+    assertSelects("note", "", 1);
   }
 
   @Test

@@ -91,13 +91,14 @@ record RowSearch(List<String> possible, List<String> certain) {
     List<String> spellings = spellings(session, value);
     String hasValue = anyOf(syntax, key, spellings);
     String hasItSomewhere = anyOf(syntax, ":", spellings);
-    String lacksKey = Sql.not(syntax.contains("row_values", key));
     // One search rules most rows out, unless it is for a null, which many have somewhere.
     if (value == null || value.isEmpty()) {
-      possible.add(Sql.or(hasValue, Sql.and(lacksKey, hasItSomewhere)));
+      String hasNoText = Sql.not(syntax.contains("row_values", key + '"'));
+      possible.add(
+          Sql.or(syntax.contains("row_values", key + "\"\""), Sql.and(hasNoText, hasItSomewhere)));
     } else {
       possible.add(hasItSomewhere);
-      possible.add(Sql.or(hasValue, lacksKey));
+      possible.add(Sql.or(hasValue, Sql.not(syntax.contains("row_values", key))));
     }
     certain.add(hasValue);
   }
