@@ -9,6 +9,7 @@ import io.sluice.connectors.testing.TestDatabase;
 import io.sluice.core.load.Phase;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -60,6 +61,26 @@ class PartitionedTablesTest {
     assertStep(sluice.run(), "success read=4 inserted=4");
     assertThat(sluice.phases()).contains(Phase.GATHER);
     assertStep(sluice.run(), "success");
+  }
+
+  @Test
+  void anInterruptedSplitIsNoLostOne() {
+    sluice.step(TABLE + "partitions: 3");
+    AtomicInteger deaths = new AtomicInteger();
+    sluice
+        .project()
+        .database("dw")
+        .observe(
+            sql -> {
+              if (sql.contains("set result = ?") && deaths.incrementAndGet() <= 2) {
+                throw new IllegalStateException("died");
+              }
+            });
+    assertThatThrownBy(sluice::run).hasMessage("died");
+    assertThatThrownBy(sluice::resume).hasMessage("died");
+
+    assertStep(sluice.resume(), "success read=30 inserted=30");
+    assertThat(sluice.phases()).filteredOn(Phase.PART::equals).hasSize(3);
   }
 
   @Slow

@@ -42,10 +42,15 @@ final class Parts {
    * What {@code stage} hands on.
    *
    * @param tries how often this execution has split its source
+   * @param job the last to have done so. All attempts at it are one try.
    * @param newTarget the table that it has made
    */
   record Split(
-      int tries, int parts, Map<String, String> filesReadOnce, @Nullable TableName newTarget) {}
+      int tries,
+      long job,
+      int parts,
+      Map<String, String> filesReadOnce,
+      @Nullable TableName newTarget) {}
 
   /** How a part ended. One that lost its staging or its snapshot leaves none. */
   record Staged(long rows, @Nullable String failure) {}
@@ -61,7 +66,7 @@ final class Parts {
         : execution
             .database()
             .read(session -> execution.state().find(session, SPLIT))
-            .map(Split::tries)
+            .map(split -> split.job() == job() ? split.tries() - 1 : split.tries())
             .orElse(0);
   }
 
@@ -87,7 +92,9 @@ final class Parts {
     // A try that loses its snapshot at once counts too.
     execution.write(
         session ->
-            execution.state().put(session, SPLIT, new Split(triesSoFar + 1, 0, Map.of(), null)));
+            execution
+                .state()
+                .put(session, SPLIT, new Split(triesSoFar + 1, job(), 0, Map.of(), null)));
     int parts = division.get().divide(execution, load);
     return parts < 2
         ? Optional.empty()
@@ -99,7 +106,8 @@ final class Parts {
                       .put(
                           session,
                           SPLIT,
-                          new Split(triesSoFar + 1, parts, supply.filesReadOnce(), newTarget));
+                          new Split(
+                              triesSoFar + 1, job(), parts, supply.filesReadOnce(), newTarget));
                   return PhaseResults.done(session, execution).splitInto(parts);
                 }));
   }
@@ -196,6 +204,10 @@ final class Parts {
     return IntStream.rangeClosed(1, parts)
         .mapToObj(part -> execution.state().find(session, outcomeOf(part)))
         .toList();
+  }
+
+  private long job() {
+    return execution.attempt().job().key();
   }
 
   private Split settled() {
