@@ -13,7 +13,7 @@ final class AppendedValues {
   static final Writer TEXT = DuckDBAppender::append;
 
   private static final int DIGITS_OF_A_LONG = 18;
-  private static final int DECIMALS_START = "2024-02-29 08:30:00.".length();
+  private static final int DECIMALS_START = "08:30:00.".length();
 
   /** Appends one value. */
   interface Writer {
@@ -37,23 +37,43 @@ final class AppendedValues {
           case "INTEGER" -> (to, text) -> to.append(Integer.parseInt(text));
           case "BIGINT" -> (to, text) -> to.append(Long.parseLong(text));
           case "DOUBLE" -> (to, text) -> to.append(Double.parseDouble(text));
-          case "DATE" -> (to, text) -> to.appendEpochDays((int) days(text));
+          case "DATE" ->
+              (to, text) ->
+                  to.appendEpochDays(
+                      isInfinite(text) ? sign(text) * Integer.MAX_VALUE : days(text));
           case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
-              (to, text) -> to.appendEpochMicros(microseconds(text));
+              (to, text) ->
+                  to.appendEpochMicros(
+                      isInfinite(text) ? sign(text) * Long.MAX_VALUE : microseconds(text));
           default -> null;
         });
   }
 
-  private static long days(String text) {
-    return LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10)).toEpochDay();
+  /** DuckDB keeps an infinity as the type's greatest number, or its negative. */
+  private static boolean isInfinite(String text) {
+    return text.endsWith("infinity");
+  }
+
+  private static int sign(String text) {
+    return text.startsWith("-") ? -1 : 1;
+  }
+
+  /** A year has four digits or five. */
+  private static int days(String text) {
+    int at = text.indexOf('-');
+    LocalDate date =
+        LocalDate.of(
+            number(text, 0, at), number(text, at + 1, at + 3), number(text, at + 4, at + 6));
+    return (int) date.toEpochDay();
   }
 
   /** DuckDB cuts further decimals off. */
   private static long microseconds(String text) {
-    long hours = days(text) * 24 + number(text, 11, 13);
-    long units = (hours * 60 + number(text, 14, 16)) * 60 + number(text, 17, 19);
+    int at = text.indexOf(' ') + 1;
+    long hours = days(text) * 24L + number(text, at, at + 2);
+    long units = (hours * 60 + number(text, at + 3, at + 5)) * 60 + number(text, at + 6, at + 8);
     int end = text.contains("+") ? text.indexOf('+') : text.length();
-    for (int i = DECIMALS_START; i < DECIMALS_START + 6; i++) {
+    for (int i = at + DECIMALS_START; i < at + DECIMALS_START + 6; i++) {
       units = units * 10 + (i < end ? number(text, i, i + 1) : 0);
     }
     return units;

@@ -53,6 +53,25 @@ class TravellingValuesTest {
   }
 
   @Test
+  void duckDbTakesTheEndsOfTime() {
+    String table = "create table %s (id int primary key, d date, l timestamp, z timestamptz)";
+    try (TestDatabase postgres = TestDatabase.postgresql();
+        TestDatabase duckDb = TestDatabase.duckdb()) {
+      postgres.execute(table.formatted("src"));
+      postgres.execute(
+          """
+          insert into src values (1, 'infinity', 'infinity', '-infinity'), (2, '-infinity', '-infinity', 'infinity'),
+            (3, '12345-01-02', '12345-01-02 03:04:05.67', '12345-01-02 03:04:05.678901+00')""");
+      duckDb.execute(table.formatted("t"));
+
+      assertThat(load(postgres, duckDb)).isEqualTo("success");
+      String texts = "select d::text, l::text, z::text from %s order by id";
+      assertThat(duckDb.rows(texts.formatted("t")))
+          .isEqualTo(postgres.rows(texts.formatted("src")));
+    }
+  }
+
+  @Test
   void mariaDbRejectsWhatItCannotHold() {
     try (TestDatabase source = TestDatabase.postgresql();
         TestDatabase target = TestDatabase.mariadb()) {
