@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -103,6 +104,8 @@ public final class S3Server implements AutoCloseable {
     return S3Client.builder()
         .endpointOverride(URI.create(endpoint))
         .forcePathStyle(true)
+        // SeaweedFS now and then refuses an upload whose checksum follows its body.
+        .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
         .region(Region.US_EAST_1)
         .defaultsMode(DefaultsMode.STANDARD)
         .credentialsProvider(

@@ -16,8 +16,8 @@ enum Fault {
   DELIVER_TWICE(20),
   /** The job stands still, with its locks, until a second delivery has finished it. */
   STALL(4),
-  KILL_WORKER(8),
-  KILL_ENGINE(6),
+  KILL_WORKER(15),
+  KILL_ENGINE(10),
   KILL_DATABASE(35),
   FILL_DISK(45);
 

@@ -48,10 +48,13 @@ final class WatchedRun {
         warehouse.read(session -> OpenRun.find(session, id)).map(OpenRun::instanceKey);
     tripwire.letJobsBegin();
     Wait.until("the run ends", () -> hasEnded(id));
-    tripwire.disturbance().freeDisk(/* atOnce= */ true);
     Wait.until(
         "its process ends",
-        () -> instance.map(crew.gateway()::isGone).orElse(true) && crew.isIdle());
+        () -> {
+          // The last job may still fill it.
+          tripwire.disturbance().freeDisk(/* atOnce= */ false);
+          return instance.map(crew.gateway()::isGone).orElse(true) && crew.isIdle();
+        });
     tripwire.disturbance().freeDisk(/* atOnce= */ true);
     if (order.strikes().isEmpty() && order.jobs().isEmpty()) {
       order
