@@ -237,13 +237,13 @@ select 1
 from warehouse.e$_errors
 where state in ('rejected', 'held') limit 1;
 
-select min(arrival)
+select coalesce(min(batch), -1)
 from warehouse.e$_errors
-where state in ('rejected', 'held');
+where state = 'rejected' and batch > -1;
 
-select min(arrival)
+select coalesce(min(batch), -1)
 from warehouse.e$_errors
-where state in ('rejected', 'held');
+where state = 'held' and batch > -1;
 
 insert into warehouse.sluice.brought_keys (stack, key_columns,
       row_key, newer_than)

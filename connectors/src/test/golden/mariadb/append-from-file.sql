@@ -16,6 +16,9 @@ create table if not exists e$_errors ( id bigint primary key,
 create index if not exists e$_errors_f261
 on e$_errors (state, id);
 
+create index if not exists e$_errors_30bf
+on e$_errors (state, batch);
+
 create index if not exists e$_errors_37bd
 on e$_errors (row_key);
 

@@ -15,6 +15,9 @@ create table if not exists e$_errors ( id bigint primary key,
 create index if not exists e$_errors_f261
 on e$_errors (state, id);
 
+create index if not exists e$_errors_30bf
+on e$_errors (state, batch);
+
 create index if not exists e$_errors_37bd
 on e$_errors (row_key);
 
@@ -259,13 +262,13 @@ select 1
 from e$_errors
 where state in ('rejected', 'held') limit 1;
 
-select min(arrival)
+select coalesce(min(batch), -1)
 from e$_errors
-where state in ('rejected', 'held');
+where state = 'rejected' and batch > -1;
 
-select min(arrival)
+select coalesce(min(batch), -1)
 from e$_errors
-where state in ('rejected', 'held');
+where state = 'held' and batch > -1;
 
 insert into sluice.brought_keys (stack, key_columns, row_key,
       newer_than)

@@ -14,19 +14,47 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** The parameters' values with which a stack's open rows were read. A batch is one run's rows. */
 public record Batches(ErrorStack stack) {
+  private static final List<ErrorState> OPEN = List.of(ErrorState.REJECTED, ErrorState.HELD);
+  private static final int MOST_LEAPS = 8;
+
   /** A batch for which nothing is noted, the run that read it, and the last of its open rows. */
   private record Unnoted(long batch, String runId, long lastArrival) {}
 
+  /** Brings what is noted up to date, and returns the values by batch. */
+  public Map<Long, Map<String, ParameterValue>> refresh(Session session) {
+    // An earlier release made its stacks without it.
+    stack.index(session, ErrorStack.BY_BATCH);
+    Set<Long> open = open(session);
+    prune(session, open);
+    adopt(session, open);
+    return parameters(session, open);
+  }
+
   /** The values, by batch. */
   public Map<Long, Map<String, ParameterValue>> parameters(Session session) {
+    return parameters(session, open(session));
+  }
+
+  /** No open row has an earlier batch, or arrived before it. */
+  public long oldest(Session session) {
+    return OPEN.stream()
+        .flatMap(state -> next(session, state, -1).stream())
+        .min(Long::compare)
+        .orElse(0L);
+  }
+
+  private Map<Long, Map<String, ParameterValue>> parameters(Session session, Set<Long> open) {
     Map<Long, Map<String, ParameterValue>> values = new TreeMap<>();
     session.forEach(
-        "select batch, parameter_values from %s where %s and batch in (%s)"
-            .formatted(table(session), isOurs(session), openBatches(session)),
+        "select batch, parameter_values from %s where %s and %s"
+            .formatted(table(session), isOurs(session), isAny(open)),
         row ->
             values.put(
                 row.getLong(1),
@@ -68,13 +96,13 @@ public record Batches(ErrorStack stack) {
   }
 
   /** Forgets the batches that have no open row, and none that an undo would open. */
-  public void prune(Session session) {
+  private void prune(Session session, Set<Long> open) {
     session.execute(
-        "delete from %s where %s and batch not in (%s) and batch not in (%s)"
+        "delete from %s where %s and not (%s) and batch not in (%s)"
             .formatted(
                 table(session),
                 isOurs(session),
-                openBatches(session),
+                isAny(open),
                 StackJournal.needed(session, stack, "batch")));
   }
 
@@ -82,8 +110,8 @@ public record Batches(ErrorStack stack) {
    * Brings the open rows that version 1 of the work schema stored up to date. They get their run's
    * values from its request, and count as older than the unknown keys of the runs after it.
    */
-  public void adopt(Session session) {
-    for (Unnoted old : unnoted(session)) {
+  private void adopt(Session session, Set<Long> open) {
+    for (Unnoted old : unnoted(session, open)) {
       add(
           session,
           old.batch(),
@@ -95,12 +123,11 @@ public record Batches(ErrorStack stack) {
   }
 
   /** A row that took over an older one's id kept its run_id too, so other rows are asked first. */
-  private List<Unnoted> unnoted(Session session) {
-    List<Long> batches =
-        session.list(
-            "%s and batch not in (select batch from %s where %s)"
-                .formatted(openBatches(session), table(session), isOurs(session)),
-            row -> row.getLong(1));
+  private List<Unnoted> unnoted(Session session, Set<Long> open) {
+    Set<Long> batches = new TreeSet<>(open);
+    session.forEach(
+        "select batch from %s where %s".formatted(table(session), isOurs(session)),
+        row -> batches.remove(row.getLong(1)));
     if (batches.isEmpty()) {
       return List.of();
     }
@@ -127,8 +154,42 @@ public record Batches(ErrorStack stack) {
     return new StepHistory(session, stack.mapping(), names).hasLoadedAfter(runId);
   }
 
-  private String openBatches(Session session) {
-    return "select distinct batch from " + stack.open(session, Sql.TRUE);
+  /** The first few are found by leaps through the index, since each may have a million rows. */
+  private Set<Long> open(Session session) {
+    Set<Long> batches = new TreeSet<>();
+    for (ErrorState state : OPEN) {
+      Optional<Long> batch = next(session, state, -1);
+      for (int leaps = 0; batch.isPresent() && leaps < MOST_LEAPS; leaps++) {
+        batches.add(batch.get());
+        batch = next(session, state, batch.get());
+      }
+      batch.ifPresent(
+          first ->
+              batches.addAll(
+                  session.list(
+                      "select distinct batch from " + after(session, state, first - 1),
+                      row -> row.getLong(1))));
+    }
+    return batches;
+  }
+
+  private Optional<Long> next(Session session, ErrorState state, long batch) {
+    return session
+        .first(
+            "select coalesce(min(batch), -1) from " + after(session, state, batch),
+            row -> row.getLong(1))
+        .filter(found -> found >= 0);
+  }
+
+  private String after(Session session, ErrorState state, long batch) {
+    return "%s where state = '%s' and batch > %d"
+        .formatted(stack.sql(session), state.label(), batch);
+  }
+
+  private static String isAny(Set<Long> batches) {
+    return batches.isEmpty()
+        ? Sql.FALSE
+        : "batch in (%s)".formatted(Sql.list(batches.stream().map(String::valueOf).toList()));
   }
 
   private String isOurs(Session session) {

@@ -63,6 +63,8 @@ public record ErrorStack(
   /** The columns that only a step with units, or behind a flow, needs. */
   private static final List<String> ADDED = List.of("unit_key varchar(64)", "node varchar(200)");
 
+  static final String BY_BATCH = "state, batch";
+
   private static final int LONGEST_READABLE_NAME = 36;
   private static final Pattern NOT_PLAIN = Pattern.compile("[^a-z0-9]+");
 
@@ -249,7 +251,8 @@ public record ErrorStack(
         .workspace()
         .lasting(DEFINITION)
         .ifPresent(definition -> session.execute(definition.formatted(stack.sql(session))));
-    List.of("state, id", "row_key", "source_key").forEach(columns -> stack.index(session, columns));
+    List.of("state, id", BY_BATCH, "row_key", "source_key")
+        .forEach(columns -> stack.index(session, columns));
     session.dialect().locks().lock(session, "error ids " + mapping);
     if (!session.exists(database.work("error_ids") + " where mapping = ?", mapping)) {
       session.execute(

@@ -20,13 +20,8 @@ record OpenRowPlans(Execution execution, Map<Long, Map<String, ParameterValue>> 
     Optional<Batches> batches =
         ErrorStack.find(session, execution.run().mapping(), execution.step().name())
             .map(Batches::new);
-    batches.ifPresent(
-        found -> {
-          found.prune(session);
-          found.adopt(session);
-        });
     return new OpenRowPlans(
-        execution, batches.map(found -> found.parameters(session)).orElse(Map.of()));
+        execution, batches.map(found -> found.refresh(session)).orElse(Map.of()));
   }
 
   /** The planner of the step's own plan. */

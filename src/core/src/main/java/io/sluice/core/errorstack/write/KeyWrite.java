@@ -4,6 +4,7 @@ import io.sluice.core.check.JudgedRows;
 import io.sluice.core.check.MappedRows;
 import io.sluice.core.check.Verdict;
 import io.sluice.core.database.Session;
+import io.sluice.core.errorstack.Batches;
 import io.sluice.core.errorstack.BroughtKeys;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.rows.staged.Extract;
@@ -37,9 +38,10 @@ record KeyWrite(JudgedRows delta, Extract extract, ErrorStack stack) {
       brought.prune(session, Long.MAX_VALUE);
       return;
     }
+    long oldest = new Batches(stack).oldest(session);
     // Pruned first: where the same rows are bad every night, no key is then left to be updated.
     if (chunk.last()) {
-      brought.prune(session, oldest(session, open));
+      brought.prune(session, oldest);
     }
     // A delete leaves no target row behind by which an older row could be doubted.
     String earlier = load.step().deleteWhen() == null ? "batch < " + extract.batch() : Sql.TRUE;
@@ -50,14 +52,10 @@ record KeyWrite(JudgedRows delta, Extract extract, ErrorStack stack) {
           "select sl_key, max(sl_newer_than) as sl_newer_than from (%s) b where sl_key is not null and sl_newer_than >= %d group by sl_key"
               .formatted(
                   newRows(chunk, stored, lastId) + "\nunion all\n" + loadedOpenRows(session, chunk),
-                  oldest(session, open)));
+                  oldest));
     } else {
       BroughtKeys.addUnknown(session, stack, lastId + stored);
     }
-  }
-
-  private static long oldest(Session session, String open) {
-    return session.number("select min(arrival) from " + open);
   }
 
   /** A row that waits in line behind older ones overtakes none of them. */
