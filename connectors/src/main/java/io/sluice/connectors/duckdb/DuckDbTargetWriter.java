@@ -36,17 +36,19 @@ final class DuckDbTargetWriter extends StandardTargetWriter {
     this.catalog = syntax.catalog();
   }
 
+  /** Rows that are read from the target would differ after the first of two statements. */
+  @Override
+  protected boolean maySplit(TableShape target, String rows) {
+    return !target.referencedBy().isEmpty() || !rows.contains(syntax.table(target.name()));
+  }
+
   /**
    * Setting an indexed or nested column deletes and inserts the row, which takes twenty times as
    * long, and which its children forbid.
    */
   @Override
-  protected Set<String> touchyColumns(Session session, TableShape target, String rows) {
+  protected Set<String> touchyColumns(Session session, TableShape target) {
     Set<String> touchy = new HashSet<>();
-    // Rows that are read from the target would differ after the first of two statements.
-    if (target.referencedBy().isEmpty() && rows.contains(syntax.table(target.name()))) {
-      return touchy;
-    }
     target.columns().stream()
         .filter(column -> NESTED.matcher(column.type().sql()).find())
         .forEach(column -> touchy.add(column.name()));

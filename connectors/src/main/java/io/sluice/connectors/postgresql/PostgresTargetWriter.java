@@ -54,7 +54,7 @@ final class PostgresTargetWriter extends StandardTargetWriter {
 
   /** A column that is always generated takes explicit values on insert, but not on update. */
   @Override
-  protected Set<String> touchyColumns(Session session, TableShape target, String rows) {
+  protected Set<String> touchyColumns(Session session, TableShape target) {
     return target.columns().stream()
         .filter(column -> column.fill() == Fill.IDENTITY)
         .map(TableColumn::name)
@@ -84,7 +84,7 @@ final class PostgresTargetWriter extends StandardTargetWriter {
       List<String> columns,
       String rows,
       String copy) {
-    return columns.isEmpty() || !Collections.disjoint(columns, touchyColumns(session, target, rows))
+    return columns.isEmpty() || !Collections.disjoint(columns, touchyColumns(session, target))
         ? OptionalLong.empty()
         : copying(
             session, target, update(target, columns, rows, sameKey(key)) + " returning t.*", copy);

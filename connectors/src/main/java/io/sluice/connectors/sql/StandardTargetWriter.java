@@ -22,8 +22,13 @@ public abstract class StandardTargetWriter implements TargetWriter {
   }
 
   /** The columns that the database sets slowly or not at all, even to the values that they have. */
-  protected Set<String> touchyColumns(Session session, TableShape target, String rows) {
+  protected Set<String> touchyColumns(Session session, TableShape target) {
     return Set.of();
+  }
+
+  /** Whether an update from these rows may take two statements, to spare the touchy columns. */
+  protected boolean maySplit(TableShape target, String rows) {
+    return true;
   }
 
   @Override
@@ -41,7 +46,9 @@ public abstract class StandardTargetWriter implements TargetWriter {
   public long update(
       Session session, TableShape target, List<String> key, List<String> columns, String rows) {
     List<String> touchy =
-        columns.stream().filter(touchyColumns(session, target, rows)::contains).toList();
+        maySplit(target, rows)
+            ? columns.stream().filter(touchyColumns(session, target)::contains).toList()
+            : List.of();
     List<String> others = columns.stream().filter(column -> !touchy.contains(column)).toList();
     if (touchy.isEmpty()) {
       return set(session, target, columns, rows, sameKey(key));
@@ -117,7 +124,7 @@ public abstract class StandardTargetWriter implements TargetWriter {
     return syntax.update(syntax.table(target.name()), assignments, "(" + rows + ")", condition);
   }
 
-  protected final String sameKey(List<String> key) {
+  protected String sameKey(List<String> key) {
     return key.stream()
         .map(syntax::quote)
         .map(column -> "t." + column + " = s." + column)
