@@ -73,7 +73,8 @@ class MariaDbLoadTest {
     void isolatesRowsThatAQueryWouldOnlyWarnAbout() {
       sql("create table t (id int primary key, share decimal(9,2), n int)");
       sluice.csv("id,parts,n", "1,4,7", "2,0,7", "3,4,12abc");
-      sluice.step(FILE_TO_T + ", columns: {share: 1 / parts, n: n + 1}");
+      sluice.step(
+          FILE_TO_T + ", columns: {share: 1 / cast(parts as signed), n: cast(n as signed) + 1}");
 
       assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
       assertErrors("2,0,7 database", "3,4,12abc database");
