@@ -79,12 +79,17 @@ final class MariaDbSyntax extends StandardSyntax {
     return "%s m\nwhere m.sl_row not in (%s)".formatted(relation, numbers);
   }
 
-  /** MariaDB does better with its hash table: after a sort it would fetch each wide row again. */
+  /**
+   * A sort beats a hash table here. MariaDB would fetch each wide row again after it, so there a
+   * limit that cuts nothing has the values copied out first.
+   */
   @Override
-  public String groupedBySort(String query) {
-    return product == Product.MYSQL
-        ? query.replaceFirst("^select ", "select sql_big_result ")
-        : query;
+  public String sharedShortValues(String columns, String rows) {
+    String narrow =
+        product == Product.MYSQL
+            ? rows
+            : "(select %s from %s limit %d) narrow".formatted(columns, rows, Long.MAX_VALUE);
+    return sharedValues(columns, narrow).replaceFirst("^select ", "select sql_big_result ");
   }
 
   /** Most collations take 'a' and 'A ' as equal. */

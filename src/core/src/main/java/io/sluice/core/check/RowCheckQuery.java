@@ -72,12 +72,11 @@ public final class RowCheckQuery {
   public String twinsQuery(Unique unique) {
     List<String> columns = new ArrayList<>(unique.values());
     columns.add(unique.applies());
-    String query =
-        checks.twins(
-            unique,
-            new EffectiveRows(load, unique.updateKey() ? match.forKeysAlone() : match, asides)
-                .withOnly(columns, new MappedRows(load).relation(), refusals));
-    return isShort(unique) ? load.syntax().groupedBySort(query) : query;
+    return checks.twins(
+        unique,
+        new EffectiveRows(load, unique.updateKey() ? match.forKeysAlone() : match, asides)
+            .withOnly(columns, new MappedRows(load).relation(), refusals),
+        isShort(unique));
   }
 
   /** Whether a sort that looks only at the start of a long value still brings twins together. */

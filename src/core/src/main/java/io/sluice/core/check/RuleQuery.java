@@ -37,7 +37,7 @@ public record RuleQuery(Dialect dialect, Checks checks, boolean thorough) {
     List<String> added = new ArrayList<>();
     List<String> joins = new ArrayList<>();
     for (Unique unique : uniques()) {
-      added.add(joinTwins(unique, "(" + twins(unique, rows) + ") twins", joins));
+      added.add(joinTwins(unique, "(" + twins(unique, rows, /* isShort= */ false) + ") twins", joins));
       rules.add(unique.rule().where(unique.twinned(), unique.rule().message()));
     }
     return "select r.*, %s as sl_faults, %s as sl_reasons from (%s) r where %s"
@@ -63,9 +63,12 @@ public record RuleQuery(Dialect dialect, Checks checks, boolean thorough) {
   }
 
   /** The values of a unique key that several rows have. */
-  String twins(Unique unique, String rows) {
-    return "select %1$s from %2$s r\nwhere %3$s group by %1$s having count(*) > 1"
-        .formatted(Sql.list(unique.values()), rows, unique.applies());
+  String twins(Unique unique, String rows, boolean isShort) {
+    String columns = Sql.list(unique.values());
+    String applicable = "%s r\nwhere %s".formatted(rows, unique.applies());
+    return isShort
+        ? dialect.syntax().sharedShortValues(columns, applicable)
+        : dialect.syntax().sharedValues(columns, applicable);
   }
 
   /** Adds the join to those values, and returns the column {@link Unique#twinned}. */

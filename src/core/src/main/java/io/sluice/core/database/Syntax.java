@@ -87,11 +87,21 @@ public interface Syntax {
   }
 
   /**
-   * The same query, which starts with {@code select} and groups short values of which nearly all
-   * differ. See also {@link Workspace#groupingBySort}.
+   * The query for the values that several rows have.
+   *
+   * @param columns a list of their names
+   * @param rows what follows {@code from}, with any {@code where}
    */
-  default String groupedBySort(String query) {
-    return query;
+  default String sharedValues(String columns, String rows) {
+    return "select %1$s from %2$s group by %1$s having count(*) > 1".formatted(columns, rows);
+  }
+
+  /**
+   * As {@link #sharedValues}, for short values of which nearly all differ. See also {@link
+   * Workspace#groupingBySort}.
+   */
+  default String sharedShortValues(String columns, String rows) {
+    return sharedValues(columns, rows);
   }
 
   /** A bigint that numbers a sorted subquery's rows from 1, in the order in which they come. */
