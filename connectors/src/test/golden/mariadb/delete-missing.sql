@@ -282,21 +282,24 @@ set statement innodb_strict_mode = 0 for create table i$_twins10 (sl_u10_0 int n
     = dynamic collate utf8mb4_nopad_bin;
 
 insert into i$_twins10
-select sl_u10_0
+select sql_big_result sl_u10_0
 from
-(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
-                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sl_u10_0
   from
-  (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8, cast(repeat(nullif('x',
-              'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
+  (select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                  (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
     from
-    (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-        set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside, 'I' as sl_action,
-          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
-      from <#4> m ) r ) sales ) r
-where sl_applies10
+    (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8,
+          cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
+      from
+      (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside,
+            'I' as sl_action, sl_t0 as id, sl_t1 as customer,
+            sl_t2 as amount, sl_t3 as note
+        from <#4> m ) r ) sales ) r
+  where sl_applies10 limit 9223372036854775807) narrow
 group by sl_u10_0
 having count(*) > 1;
 

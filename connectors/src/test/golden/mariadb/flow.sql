@@ -447,21 +447,23 @@ set statement innodb_strict_mode = 0 for create table i$_twins15 (sl_u15_0 bigin
     row_format = dynamic collate utf8mb4_nopad_bin;
 
 insert into i$_twins15
-select sl_u15_0
+select sql_big_result sl_u15_0
 from
-(select sales.*, id as sl_u15_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
-                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies15
+(select sl_u15_0
   from
-  (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused13,
-        cast(repeat(nullif('x', 'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused16
+  (select sales.*, id as sl_u15_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                  (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies15
     from
-    (select m.*, case when m.sl_filtered then 'F' end as sl_aside,
-          'I' as sl_action, sl_t0 as id, sl_t1 as customer, sl_t2 as amount,
-          sl_t3 as note
-      from i$_mapped m ) r ) sales ) r
-where sl_applies15
+    (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused13,
+          cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused16
+      from
+      (select m.*, case when m.sl_filtered then 'F' end as sl_aside,
+            'I' as sl_action, sl_t0 as id, sl_t1 as customer,
+            sl_t2 as amount, sl_t3 as note
+        from i$_mapped m ) r ) sales ) r
+  where sl_applies15 limit 9223372036854775807) narrow
 group by sl_u15_0
 having count(*) > 1;
 

@@ -67,198 +67,209 @@ set statement innodb_strict_mode = 0 for create table i$_twins10 (sl_u10_0 int n
     = dynamic collate utf8mb4_nopad_bin;
 
 insert into i$_twins10
-select sl_u10_0
+select sql_big_result sl_u10_0
 from
-(select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
-                (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
+(select sl_u10_0
   from
-  (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8, cast(repeat(nullif('x',
-              'x'), 16777216) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
+  (select sales.*, id as sl_u10_0, ((id) is not null and (sl_aside is null and (((sl_faults is not null and
+                  (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as sl_applies10
     from
-    (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
-        set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside, 'I' as sl_action,
-          sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
+    (select r.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused8,
+          cast(repeat(nullif('x', 'x'), 16777216) as char character
+        set utf8mb4 collate utf8mb4_nopad_bin) as sl_refused11
       from
-      (select sl_row, sl_rank, sl_error_id, sl_filtered, sl_delete,
-            sl_faults, sl_reasons, cast(repeat(nullif('x', 'x'),
-                16777216) as char character
-          set utf8mb4 collate utf8mb4_nopad_bin) as sl_line_key,
-            sl_t0, sl_t1, sl_t2, sl_t3
+      (select m.*, cast(repeat(nullif('x', 'x'), 16777216) as char character
+          set utf8mb4 collate utf8mb4_nopad_bin) as sl_aside,
+            'I' as sl_action, sl_t0 as id, sl_t1 as customer,
+            sl_t2 as amount, sl_t3 as note
         from
-        (select input.*, case when (sl_doubt is not null and (sl_malformed is not null or ((sl_v0 is null and
-                      sl_raw0 <> '') and sl_malformed is null) or ((sl_v1 is null and sl_raw1 <> '') and
-                    sl_malformed is null) or ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) or
-                  ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null)))#1 then
-              cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                  case when sl_malformed is not null then ',0,' end,
-                  case when ((sl_v0 is null and sl_raw0 <> '') and sl_malformed is null) then ',1,' end,
-                  case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then ',2,' end,
-                  case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then ',3,' end,
-                  case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null) then ',4,' end) as
-                char character
-            set utf8mb4 collate utf8mb4_nopad_bin) end as sl_faults,
-              case when <#1> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                  case when sl_malformed is not null then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                      ',{kind:malformed,check:line,columns:[],inputs:[],message:',
-                      cast(coalesce(json_quote(cast(sl_malformed as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin)),
-                          'null') as char character
-                    set utf8mb4 collate utf8mb4_nopad_bin),
-                      '}') as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                  case when ((sl_v0 is null and sl_raw0 <> '') and sl_malformed is null) then
-                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                      ',{kind:type,check:id,columns:[id],inputs:[id],message:',
-                      cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                  case when coalesce(sl_raw0,
-                                    cast((sl_v0) + 0 as char character
-                                  set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
-                                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                      '''', substr(coalesce(sl_raw0,
-                                          cast((sl_v0) + 0 as char character
-                                        set utf8mb4 collate utf8mb4_nopad_bin)),
-                                        1, 200), '''') as char character
-                                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                                  case when
-                                  (replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(trim(leading
-                                                          '-'
-                                                      from trim(coalesce(sl_raw0,
-                                                              cast((sl_v0) + 0 as char character
-                                                            set utf8mb4 collate utf8mb4_nopad_bin)))),
-                                                        '0', ''),
-                                                      '1', ''),
-                                                    '2', ''),
-                                                  '3', ''),
-                                                '4', ''),
-                                              '5', ''), '6',
-                                            ''), '7', ''),
-                                        '8', ''), '9', '') = '' and char_length(coalesce(sl_raw0,
-                                        cast((sl_v0) + 0 as char character
-                                      set utf8mb4 collate utf8mb4_nopad_bin))) > 1) then
-                                  ' is out of range for int' else ' is not an integer' end) as char
-                                character
-                            set utf8mb4 collate utf8mb4_nopad_bin) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin)),
-                          'null') as char character
-                    set utf8mb4 collate utf8mb4_nopad_bin),
-                      '}') as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                  case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then
-                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                      ',{kind:type,check:customer,columns:[customer],inputs:[customer],message:',
-                      cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                  case when coalesce(sl_raw1,
-                                    cast((sl_v1) + 0 as char character
-                                  set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
-                                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                      '''', substr(coalesce(sl_raw1,
-                                          cast((sl_v1) + 0 as char character
-                                        set utf8mb4 collate utf8mb4_nopad_bin)),
-                                        1, 200), '''') as char character
-                                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                                  case when
-                                  (replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(trim(leading
-                                                          '-'
-                                                      from trim(coalesce(sl_raw1,
-                                                              cast((sl_v1) + 0 as char character
-                                                            set utf8mb4 collate utf8mb4_nopad_bin)))),
-                                                        '0', ''),
-                                                      '1', ''),
-                                                    '2', ''),
-                                                  '3', ''),
-                                                '4', ''),
-                                              '5', ''), '6',
-                                            ''), '7', ''),
-                                        '8', ''), '9', '') = '' and char_length(coalesce(sl_raw1,
-                                        cast((sl_v1) + 0 as char character
-                                      set utf8mb4 collate utf8mb4_nopad_bin))) > 1) then
-                                  ' is out of range for int' else ' is not an integer' end) as char
-                                character
-                            set utf8mb4 collate utf8mb4_nopad_bin) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin)),
-                          'null') as char character
-                    set utf8mb4 collate utf8mb4_nopad_bin),
-                      '}') as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                  case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then
-                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                      ',{kind:type,check:amount,columns:[amount],inputs:[amount],message:',
-                      cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                  case when coalesce(sl_raw2,
-                                    cast(cast(sl_v2 as decimal(9,2)) as char character
-                                  set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
-                                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                      '''', substr(coalesce(sl_raw2,
-                                          cast(cast(sl_v2 as decimal(9,2)) as char character
-                                        set utf8mb4 collate utf8mb4_nopad_bin)),
-                                        1, 200), '''') as char character
-                                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                                  ' is not a number that fits decimal(9,2)') as char character
-                            set utf8mb4 collate utf8mb4_nopad_bin) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin)),
-                          'null') as char character
-                    set utf8mb4 collate utf8mb4_nopad_bin),
-                      '}') as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                  case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null) then
-                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                      ',{kind:type,check:note,columns:[note],inputs:[note],message:',
-                      cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                  case when coalesce(sl_raw3,
-                                    cast(sl_v3 as char character
-                                  set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
-                                  cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
-                                      '''', substr(coalesce(sl_raw3,
-                                          cast(sl_v3 as char character
-                                        set utf8mb4 collate utf8mb4_nopad_bin)),
-                                        1, 200), '''') as char character
-                                set utf8mb4 collate utf8mb4_nopad_bin) end,
-                                  ' is longer than 20 characters') as char character
-                            set utf8mb4 collate utf8mb4_nopad_bin) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin)),
-                          'null') as char character
-                    set utf8mb4 collate utf8mb4_nopad_bin),
-                      '}') as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-            set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons
+        (select sl_row, sl_rank, sl_error_id, sl_filtered, sl_delete,
+              sl_faults, sl_reasons, cast(repeat(nullif('x', 'x'),
+                  16777216) as char character
+            set utf8mb4 collate utf8mb4_nopad_bin) as sl_line_key,
+              sl_t0, sl_t1, sl_t2, sl_t3
           from
-          (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
-                sl_v3 as sl_t3
+          (select input.*, case when (sl_doubt is not null and (sl_malformed is not null or ((sl_v0 is null and
+                        sl_raw0 <> '') and sl_malformed is null) or ((sl_v1 is null and sl_raw1 <> '') and
+                      sl_malformed is null) or ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) or
+                    ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null)))#1 then
+                cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                    case when sl_malformed is not null then ',0,' end,
+                    case when ((sl_v0 is null and sl_raw0 <> '') and sl_malformed is null) then ',1,' end,
+                    case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then ',2,' end,
+                    case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then ',3,' end,
+                    case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null) then ',4,' end)
+                  as char character
+              set utf8mb4 collate utf8mb4_nopad_bin) end as sl_faults,
+                case when <#1> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                    case when sl_malformed is not null then cast(concat_ws(_utf8mb4'' collate
+                        utf8mb4_nopad_bin, ',{kind:malformed,check:line,columns:[],inputs:[],message:',
+                        cast(coalesce(json_quote(cast(sl_malformed as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)),
+                            'null') as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin),
+                        '}') as char character
+                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                    case when ((sl_v0 is null and sl_raw0 <> '') and sl_malformed is null) then
+                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                        ',{kind:type,check:id,columns:[id],inputs:[id],message:',
+                        cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                    case when coalesce(sl_raw0,
+                                      cast((sl_v0) + 0 as char character
+                                    set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
+                                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                        '''', substr(coalesce(sl_raw0,
+                                            cast((sl_v0) + 0 as char character
+                                          set utf8mb4 collate utf8mb4_nopad_bin)),
+                                          1, 200), '''') as char character
+                                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                                    case when
+                                    (replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(trim(leading
+                                                            '-'
+                                                        from trim(coalesce(sl_raw0,
+                                                                cast((sl_v0) + 0 as char character
+                                                              set utf8mb4 collate utf8mb4_nopad_bin)))),
+                                                          '0',
+                                                          ''),
+                                                        '1', ''),
+                                                      '2', ''),
+                                                    '3', ''),
+                                                  '4', ''),
+                                                '5', ''),
+                                              '6', ''), '7',
+                                            ''), '8', ''),
+                                        '9', '') = '' and char_length(coalesce(sl_raw0,
+                                          cast((sl_v0) + 0 as char character
+                                        set utf8mb4 collate utf8mb4_nopad_bin))) > 1) then
+                                    ' is out of range for int' else ' is not an integer' end) as char
+                                  character
+                              set utf8mb4 collate utf8mb4_nopad_bin) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)),
+                            'null') as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin),
+                        '}') as char character
+                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                    case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then
+                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                        ',{kind:type,check:customer,columns:[customer],inputs:[customer],message:',
+                        cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                    case when coalesce(sl_raw1,
+                                      cast((sl_v1) + 0 as char character
+                                    set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
+                                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                        '''', substr(coalesce(sl_raw1,
+                                            cast((sl_v1) + 0 as char character
+                                          set utf8mb4 collate utf8mb4_nopad_bin)),
+                                          1, 200), '''') as char character
+                                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                                    case when
+                                    (replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(trim(leading
+                                                            '-'
+                                                        from trim(coalesce(sl_raw1,
+                                                                cast((sl_v1) + 0 as char character
+                                                              set utf8mb4 collate utf8mb4_nopad_bin)))),
+                                                          '0',
+                                                          ''),
+                                                        '1', ''),
+                                                      '2', ''),
+                                                    '3', ''),
+                                                  '4', ''),
+                                                '5', ''),
+                                              '6', ''), '7',
+                                            ''), '8', ''),
+                                        '9', '') = '' and char_length(coalesce(sl_raw1,
+                                          cast((sl_v1) + 0 as char character
+                                        set utf8mb4 collate utf8mb4_nopad_bin))) > 1) then
+                                    ' is out of range for int' else ' is not an integer' end) as char
+                                  character
+                              set utf8mb4 collate utf8mb4_nopad_bin) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)),
+                            'null') as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin),
+                        '}') as char character
+                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                    case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then
+                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                        ',{kind:type,check:amount,columns:[amount],inputs:[amount],message:',
+                        cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                    case when coalesce(sl_raw2,
+                                      cast(cast(sl_v2 as decimal(9,2)) as char character
+                                    set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
+                                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                        '''', substr(coalesce(sl_raw2,
+                                            cast(cast(sl_v2 as decimal(9,2)) as char character
+                                          set utf8mb4 collate utf8mb4_nopad_bin)),
+                                          1, 200), '''') as char character
+                                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                                    ' is not a number that fits decimal(9,2)') as char character
+                              set utf8mb4 collate utf8mb4_nopad_bin) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)),
+                            'null') as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin),
+                        '}') as char character
+                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                    case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null) then
+                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                        ',{kind:type,check:note,columns:[note],inputs:[note],message:',
+                        cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                    case when coalesce(sl_raw3,
+                                      cast(sl_v3 as char character
+                                    set utf8mb4 collate utf8mb4_nopad_bin)) is null then 'null' else
+                                    cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+                                        '''', substr(coalesce(sl_raw3,
+                                            cast(sl_v3 as char character
+                                          set utf8mb4 collate utf8mb4_nopad_bin)),
+                                          1, 200), '''') as char character
+                                  set utf8mb4 collate utf8mb4_nopad_bin) end,
+                                    ' is longer than 20 characters') as char character
+                              set utf8mb4 collate utf8mb4_nopad_bin) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)),
+                            'null') as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin),
+                        '}') as char character
+                  set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
+              set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons
             from
-            (select input.*, false as sl_delete
+            (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
+                  sl_v3 as sl_t3
               from
-              (select input.*, false as sl_filtered
+              (select input.*, false as sl_delete
                 from
-                (select s.*, sl_row as sl_rank
+                (select input.*, false as sl_filtered
                   from
-                  (select sl_row, cast(nullif(9223372036854775807,
-                            9223372036854775807) as signed) as sl_error_id,
-                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
-                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
-                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_line,
-                        cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_file,
-                        cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
-                        cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
-                        cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
-                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
-                        sl_v0, cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
-                        sl_v1, cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
-                        sl_v2, cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw2,
-                        sl_v3, cast(repeat(nullif('x', 'x'), 16777216) as char character
-                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
-                    from i$_input)#2 s
-                  where true) input ) input ) input ) input ) transformed)#3 m ) r
-        ) sales ) r
-where sl_applies10
+                  (select s.*, sl_row as sl_rank
+                    from
+                    (select sl_row, cast(nullif(9223372036854775807,
+                              9223372036854775807) as signed) as sl_error_id,
+                          cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
+                          cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
+                          cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_line,
+                          cast(repeat(nullif('x', 'x'), 16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_file,
+                          cast(repeat(nullif('x', 'x'), 16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
+                          cast(repeat(nullif('x', 'x'), 16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
+                          cast(repeat(nullif('x', 'x'), 16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
+                          cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
+                          sl_v0, cast(repeat(nullif('x', 'x'),
+                              16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
+                          sl_v1, cast(repeat(nullif('x', 'x'),
+                              16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
+                          sl_v2, cast(repeat(nullif('x', 'x'),
+                              16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw2,
+                          sl_v3, cast(repeat(nullif('x', 'x'),
+                              16777216) as char character
+                        set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
+                      from i$_input)#2 s
+                    where true) input ) input ) input ) input ) transformed)#3 m ) r
+          ) sales ) r
+  where sl_applies10 limit 9223372036854775807) narrow
 group by sl_u10_0
 having count(*) > 1;
 

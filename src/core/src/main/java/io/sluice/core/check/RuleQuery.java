@@ -37,7 +37,8 @@ public record RuleQuery(Dialect dialect, Checks checks, boolean thorough) {
     List<String> added = new ArrayList<>();
     List<String> joins = new ArrayList<>();
     for (Unique unique : uniques()) {
-      added.add(joinTwins(unique, "(" + twins(unique, rows, /* isShort= */ false) + ") twins", joins));
+      added.add(
+          joinTwins(unique, "(" + twins(unique, rows, /* isShort= */ false) + ") twins", joins));
       rules.add(unique.rule().where(unique.twinned(), unique.rule().message()));
     }
     return "select r.*, %s as sl_faults, %s as sl_reasons from (%s) r where %s"
