@@ -54,9 +54,28 @@ final class BadRowsBenchmark {
           load(burdened, Sales.clean(next + SMALL, SMALL)),
           "no open rows");
     }
+    noteManyKeys();
+    for (int round = 0; round < Settings.SHORT_ROUNDS; round++, next += SMALL) {
+      figures.add(
+          "and as many keys of later rows",
+          load(burdened, Sales.clean(next, SMALL)),
+          "no open rows");
+    }
     assertThat(warehouse.number("select count(*) from sales"))
-        .isEqualTo(2L * SMALL * Settings.SHORT_ROUNDS);
+        .isEqualTo(3L * SMALL * Settings.SHORT_ROUNDS);
     figures.print();
+  }
+
+  /** As many small loads would leave them, before the planner has heard of any. */
+  private void noteManyKeys() {
+    warehouse.database.execute(
+        """
+        alter table sluice.brought_keys set (autovacuum_enabled = false);
+        insert into sluice.brought_keys
+        select stack, key_columns, '=-' || n, newer_than
+        from (select * from sluice.brought_keys where key_columns <> '' limit 1) noted, generate_series(1, %d) n;
+        checkpoint"""
+            .formatted(Settings.ROWS));
   }
 
   private double load(String mapping, Sales sales) {

@@ -28,31 +28,35 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
 
   /** Notes the keys that a query gives, each once, as {@code sl_key} and {@code sl_newer_than}. */
   public void add(Session session, String keys) {
-    String ours =
-        "t.stack = %s and t.key_columns = %s".formatted(stack.tag(session), columns(session));
-    boolean anyKnown = session.exists("%s t where %s".formatted(table(session), ours));
-    if (anyKnown) {
-      session.execute(
-          session
-              .dialect()
-              .syntax()
-              .update(
-                  table(session),
-                  Map.of("newer_than", "s.sl_newer_than"),
-                  "(" + keys + ")",
-                  Sql.and(ours, "t.row_key = s.sl_key", "t.newer_than < s.sl_newer_than")));
+    Syntax syntax = session.dialect().syntax();
+    String table = table(session);
+    String tag = stack.tag(session);
+    String insert =
+        "insert into %s (stack, key_columns, row_key, newer_than) select %s, %s, sl_key, sl_newer_than from "
+            .formatted(table, tag, columns(session));
+    if (!session.exists(
+        "%s where stack = %s and key_columns = %s".formatted(table, tag, columns(session)))) {
+      session.execute(insert + "(" + keys + ") s");
+      return;
     }
-    session.execute(
-        "insert into %s (stack, key_columns, row_key, newer_than) select %s, %s, sl_key, sl_newer_than from (%s) s%s"
+    // Shown the stack as a constant, a planner whose statistics are older than its keys expects
+    // one of them, and compares each new key with each known one.
+    String brought =
+        "(%s)"
             .formatted(
-                table(session),
-                stack.tag(session),
-                columns(session),
-                keys,
-                !anyKnown
-                    ? ""
-                    : " left join %s t on %s and t.row_key = s.sl_key where t.row_key is null"
-                        .formatted(table(session), ours)));
+                syntax.evaluatedOnce(
+                    "select %s as sl_stack, %s as sl_columns, sl_key, sl_newer_than from (%s) k"
+                        .formatted(tag, columns(session), keys)));
+    String same = "t.stack = s.sl_stack and t.key_columns = s.sl_columns and t.row_key = s.sl_key";
+    session.execute(
+        syntax.update(
+            table,
+            Map.of("newer_than", "s.sl_newer_than"),
+            brought,
+            Sql.and(same, "t.newer_than < s.sl_newer_than")));
+    session.execute(
+        insert
+            + "%s s left join %s t on %s where t.row_key is null".formatted(brought, table, same));
   }
 
   /** Notes that the rows whose arrivals a query gives have another key from now on. */
