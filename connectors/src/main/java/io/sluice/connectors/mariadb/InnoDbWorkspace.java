@@ -90,6 +90,8 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
             .formatted(syntax.table(own), query, ROW_NUMBER);
     long rows = SideBySide.execute(session, insert + " <= " + middle, insert + " > " + middle);
     session.execute("rename table %s to %s".formatted(syntax.table(own), syntax.table(table)));
+    // A rename loses the count of rows, and a join's hash table would be made for one.
+    session.execute("analyze table " + syntax.table(table));
     return rows;
   }
 

@@ -2,8 +2,11 @@ package io.sluice.connectors.postgresql;
 
 import io.sluice.connectors.sql.StandardSyntax;
 import io.sluice.core.SluiceException;
+import java.util.regex.Pattern;
 
 final class PostgresSyntax extends StandardSyntax {
+  private static final Pattern MAY_JOIN =
+      Pattern.compile("\\b(join|select)\\b", Pattern.CASE_INSENSITIVE);
 
   @Override
   public ColumnLimits columnLimits() {
@@ -24,6 +27,19 @@ final class PostgresSyntax extends StandardSyntax {
   @Override
   public String hash(String text) {
     return "md5(convert_to(%s, 'UTF8'))".formatted(text);
+  }
+
+  /**
+   * Under a limit, the planner bets on an early match and joins each row with each, which takes
+   * hours where there is none. A materialized query is planned whole, and still read only as far as
+   * its first row.
+   */
+  @Override
+  public String anyRow(String from) {
+    return MAY_JOIN.matcher(from).find()
+        ? "with sl_any as materialized (select 1 from %s) select 1 from sl_any limit 1"
+            .formatted(from)
+        : super.anyRow(from);
   }
 
   @Override

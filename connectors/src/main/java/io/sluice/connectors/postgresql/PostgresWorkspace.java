@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 final class PostgresWorkspace extends StandardWorkspace {
   private static final int LONGEST_NAME = 63;
@@ -86,10 +87,12 @@ final class PostgresWorkspace extends StandardWorkspace {
 
   @Override
   public long groupingBySort(Session session, LongSupplier statements) {
-    session.execute("set local enable_hashagg = off");
-    long rows = statements.getAsLong();
-    session.execute("set local enable_hashagg to default");
-    return rows;
+    return without("enable_hashagg", session, statements::getAsLong);
+  }
+
+  @Override
+  public <T> T joiningWhole(Session session, Supplier<T> statements) {
+    return without("enable_nestloop", session, statements);
   }
 
   @Override
@@ -116,6 +119,13 @@ final class PostgresWorkspace extends StandardWorkspace {
     return """
         select c.relname from pg_class c join pg_namespace n on n.oid = c.relnamespace
         where n.nspname = cast(? as name) and c.relkind in ('r', 'p')""";
+  }
+
+  private static <T> T without(String method, Session session, Supplier<T> statements) {
+    session.execute("set local %s = off".formatted(method));
+    T result = statements.get();
+    session.execute("set local %s to default".formatted(method));
+    return result;
   }
 
   private long make(Session session, TableName table, String statement, Durability durability) {

@@ -26,6 +26,7 @@ public final class Benchmarks {
     all.put("recovery", RecoveryBenchmark::run);
     all.put("undo", UndoBenchmark::run);
     all.put("growth", GrowthBenchmark::run);
+    all.put("options", OptionsBenchmark::run);
     all.put("formats", FormatsBenchmark::run);
     Collection<String> chosen = arguments.length == 0 ? all.keySet() : List.of(arguments);
     if (!all.keySet().containsAll(chosen)) {

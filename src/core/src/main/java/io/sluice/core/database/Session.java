@@ -143,7 +143,7 @@ public final class Session {
 
   /** Whether {@code select 1 from} followed by this text has a row. */
   public boolean exists(String from, @Nullable Object... arguments) {
-    return number("select 1 from " + from + " limit 1", arguments) == 1;
+    return number(dialect().syntax().anyRow(from), arguments) == 1;
   }
 
   /** Runs work that is undone, alone, if it throws. Needs savepoints. */

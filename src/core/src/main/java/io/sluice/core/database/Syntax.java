@@ -72,6 +72,11 @@ public interface Syntax {
    */
   String update(String table, Map<String, String> assignments, String relation, String condition);
 
+  /** The query that gives a 1 if {@code select 1 from} followed by this text has a row. */
+  default String anyRow(String from) {
+    return "select 1 from " + from + " limit 1";
+  }
+
   /** The same query, fenced so that a query around it does not repeat its expressions. */
   default String evaluatedOnce(String query) {
     return query;

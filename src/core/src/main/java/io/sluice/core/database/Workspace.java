@@ -3,6 +3,7 @@ package io.sluice.core.database;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Makes and drops tables in the work schema. On some databases that commits, so callers do it
@@ -89,6 +90,14 @@ public interface Workspace {
   /** Runs statements that group rows of which nearly all differ, where a hash table is wasted. */
   default long groupingBySort(Session session, LongSupplier statements) {
     return statements.getAsLong();
+  }
+
+  /**
+   * Runs statements that read all the rows of what they join. A planner that expects one row to be
+   * left on one side might else read the other side again for each.
+   */
+  default <T> T joiningWhole(Session session, Supplier<T> statements) {
+    return statements.get();
   }
 
   /** Whether an analyzed scratch table's rows lie in the order of a column, or very nearly. */

@@ -30,12 +30,20 @@ public record StackJournal(Session session, ErrorStack stack, String runId) {
 
   /** Keeps earlier runs' rows, whose ids a query gives as {@code sl_id}, unless it has them. */
   public void keep(String ids) {
+    // Shown the run as a constant, the planner expects one row of it, and compares each with each.
+    String changing =
+        session
+            .dialect()
+            .syntax()
+            .evaluatedOnce(
+                "select %s as sl_run, %s as sl_stack, sl_id from (%s) ids"
+                    .formatted(run(), stack.tag(session), ids));
     // Written with joins, since MariaDB 10.11 has dropped the connection over the subqueries.
     session.execute(
         """
         insert into %1$s (run_id, stack, id, %2$s) select %3$s, %4$s, e.id, %5$s
-        from (select sl_id from (%6$s) ids) changing join %7$s e on e.id = sl_id
-        left join %1$s kept on kept.run_id = %3$s and kept.stack = %4$s and kept.id = e.id
+        from (%6$s) changing join %7$s e on e.id = sl_id
+        left join %1$s kept on kept.run_id = sl_run and kept.stack = sl_stack and kept.id = e.id
         where e.run_id <> %3$s and kept.id is null"""
             .formatted(
                 table(session),
@@ -43,7 +51,7 @@ public record StackJournal(Session session, ErrorStack stack, String runId) {
                 run(),
                 stack.tag(session),
                 Sql.list(Sql.of("e", JUDGED)),
-                ids,
+                changing,
                 stack.sql(session)));
   }
 

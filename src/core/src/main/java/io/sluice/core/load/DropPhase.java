@@ -20,7 +20,7 @@ final class DropPhase {
   /**
    * After this many new rows, the planner must learn the error stack's size before the next run.
    */
-  private static final long MANY_ROWS = 10_000;
+  private static final long MANY_ROWS = 1_000;
 
   private DropPhase() {}
 

@@ -75,14 +75,15 @@ public final class RememberedRows {
                           StagedRows.inOrder(load),
                           unloaded,
                           inChunk);
-              session.execute(
+              String update =
                   load.syntax()
                       .update(
                           load.database().work("watermark_rows"),
                           Map.of("row_identity", "s.sl_identity"),
                           recycled,
                           "%s and scope = %d and fingerprint = s.sl_hash and row_identity is null"
-                              .formatted(load.isThisStep(), scope)));
+                              .formatted(load.isThisStep(), scope));
+              load.dialect().workspace().joiningWhole(session, () -> session.execute(update));
             });
   }
 

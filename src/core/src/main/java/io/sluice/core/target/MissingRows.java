@@ -51,12 +51,12 @@ public record MissingRows(PlannedStep load, String candidates) {
   }
 
   public Missing find(Session session, Extract extract, Asides asides) {
-
     if (extract.read() == 0) {
       return new Missing(
           0, candidates, "delete_missing deleted nothing, because the source has no rows");
     }
-    long absent = findAbsent(session, asides);
+    long absent =
+        load.dialect().workspace().joiningWhole(session, () -> findAbsent(session, asides));
     long spared =
         absent == 0 ? 0 : new IncompleteKeys(load, asides).spare(session, Missing.table(load));
     return new Missing(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,6 +27,9 @@ record LaterChanges(
     Session session, List<WrittenTable> tables, LaterRuns later, Findings findings) {
   private static final int MOST_NAMED = 10;
   private static final int MOST_COLUMNS_SHOWN = 6;
+
+  /** For fewer, comparing each with each is quicker than reading a large target. */
+  private static final long MANY_ROWS = 1_000;
 
   void find() {
     for (WrittenTable table : tables) {
@@ -44,12 +48,7 @@ record LaterChanges(
    */
   private void changed(WrittenTable table) {
     Images images = table.images();
-
-    report(
-        table,
-        table.lastStep(),
-        "changed or deleted since the run",
-        shownColumns(table),
+    String from =
         """
         (select %1$s, sl_side, sl_hash,
             sum(sl_side) over (partition by sl_hash order by sl_write desc, sl_side desc rows unbounded preceding) as sl_needed
@@ -61,7 +60,11 @@ record LaterChanges(
                 images.hash(session),
                 images.sql(session),
                 table.sql(session),
-                table.mayBeWritten(session)));
+                table.mayBeWritten(session));
+    report(
+        table,
+        table.lastStep(),
+        named(table.shape(), shownColumns(table), from, "changed or deleted since the run"));
   }
 
   private void addedAgain(WrittenTable table, Entry.Write delete) {
@@ -72,11 +75,7 @@ record LaterChanges(
     }
     List<String> names = key.stream().map(session.dialect().syntax()::quote).toList();
     List<String> own = Sql.numbered("sl_own", key.size());
-    report(
-        table,
-        delete.step(),
-        "added again since the run's delete",
-        key,
+    String from =
         "%s t left join (select distinct %s from %s where sl_side = 1 and sl_write > %d) own on %s where %s is null and %s"
             .formatted(
                 table.sql(session),
@@ -85,7 +84,15 @@ record LaterChanges(
                 delete.number(),
                 Sql.equal(own, names),
                 own.get(0),
-                delete.images().only(key).hasEqual(session, Side.BEFORE)));
+                delete.images().only(key).hasEqual(session, Side.BEFORE));
+    Supplier<Optional<String>> rows =
+        () -> named(table.shape(), key, from, "added again since the run's delete");
+    report(
+        table,
+        delete.step(),
+        delete.rows() < MANY_ROWS
+            ? rows.get()
+            : session.dialect().workspace().joiningWhole(session, rows));
   }
 
   /** Children that the run has written itself go before their parents do. */
@@ -135,17 +142,15 @@ record LaterChanges(
             rows -> findings.obstacle(table.lastStep(), rows + later.thatWrote(reference.child())));
   }
 
-  private void report(
-      WrittenTable table, String step, String how, List<String> shown, String from) {
-    named(table.shape(), shown, from, how)
-        .ifPresent(
-            rows ->
-                findings.obstacle(
-                    step,
-                    table.isSluices(session)
-                        ? "A later run has built on what this one knew of its target."
-                            + later.onTheTargetOf(step)
-                        : rows + later.thatWrote(table.shape().name())));
+  private void report(WrittenTable table, String step, Optional<String> named) {
+    named.ifPresent(
+        rows ->
+            findings.obstacle(
+                step,
+                table.isSluices(session)
+                    ? "A later run has built on what this one knew of its target."
+                        + later.onTheTargetOf(step)
+                    : rows + later.thatWrote(table.shape().name())));
   }
 
   /** A sentence that counts the rows of what follows {@code from}, and names the first. */

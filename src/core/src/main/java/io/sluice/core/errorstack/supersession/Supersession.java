@@ -23,6 +23,9 @@ import java.util.List;
  * over its id if it is bad too.
  */
 final class Supersession {
+  /** MariaDB reads the replaced rows again for each staged one, unless they have an index. */
+  private static final long FEW_ROWS = 10;
+
   private final PlannedStep load;
   private final Extract extract;
   private final ErrorStack stack;
@@ -70,7 +73,12 @@ final class Supersession {
         replaced.add(byLaterOpenRows());
       }
     }
-    return !replaced.isEmpty() && Asides.replacedRows(load).fill(session, earliest(replaced)) > 0;
+    WorkTable table = Asides.replacedRows(load);
+    long rows = replaced.isEmpty() ? 0 : table.fill(session, earliest(replaced));
+    if (rows > FEW_ROWS) {
+      table.index(session, "error_id");
+    }
+    return rows > 0;
   }
 
   private String byNewRows(Session session, boolean full) {
