@@ -84,6 +84,11 @@ final class PostgresWarehouse extends Warehouse {
   }
 
   @Override
+  String createScratch() {
+    return "create unlogged table ";
+  }
+
+  @Override
   boolean checksByHand() {
     return true;
   }

@@ -53,6 +53,11 @@ record Sales(long first, long rows, LongFunction<Fate> fates) {
     return write(file, numbers().filter(number -> fates.apply(number).isValid()));
   }
 
+  /** All that a database's own bulk load can read into typed columns. */
+  Path writeReadable(Path file) {
+    return write(file, numbers().filter(number -> fates.apply(number) != Fate.UNREADABLE));
+  }
+
   private LongStream numbers() {
     return LongStream.range(first, first + rows);
   }

@@ -2,6 +2,7 @@ package io.sluice.app.benchmark;
 
 import io.sluice.connectors.testing.TestDatabase;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -11,7 +12,7 @@ abstract class Warehouse implements AutoCloseable {
 
   private static final String SOURCE_TABLE =
       """
-      create table %1$s (id bigint, product_id integer, customer_id integer, sold_on date,
+      %1$s (id bigint, product_id integer, customer_id integer, sold_on date,
         qty integer, amount decimal(12,2), channel %2$s, note %2$s)""";
 
   private static final String TARGET_TABLE =
@@ -21,6 +22,17 @@ abstract class Warehouse implements AutoCloseable {
         sold_on date not null, qty integer not null check (qty > 0), amount decimal(12,2) not null,
         channel %2$s not null, note %2$s,
         foreign key (product_id) references product (id))""";
+
+  private static final String CHECKS =
+      """
+      create table shared_key as select id from staged group by id having count(*) > 1;
+      create table refused as select * from staged s where %1$s;
+      create view accepted as select * from staged s where not %1$s"""
+          .formatted(
+              """
+              ((s.id is null or s.product_id is null or s.customer_id is null or s.sold_on is null or s.qty is null
+                or s.amount is null or s.channel is null or s.qty <= 0 or s.product_id not in (select id from product)
+                or s.id in (select id from shared_key)) is true)""");
 
   /** Each value is weighted by its key, so that one in the wrong row shows. */
   private static final String CHECKSUM =
@@ -73,6 +85,32 @@ abstract class Warehouse implements AutoCloseable {
     return false;
   }
 
+  /** The words that make the cheapest table that outlasts a connection. */
+  String createScratch() {
+    return "create table ";
+  }
+
+  /**
+   * The least that a load can do which stages its rows and checks them: it keeps no reasons and no
+   * record of itself, and starts no job.
+   *
+   * @param stage fills the table that it is given
+   * @param write one of the ways by hand
+   */
+  final void stagedByHand(Consumer<String> stage, Consumer<String> write) {
+    database.execute(createScratch() + SOURCE_TABLE.formatted("staged", textType));
+    stage.accept("staged");
+    if (checksByHand()) {
+      database.execute("set default_statistics_target = 10; analyze staged");
+      write.accept("staged");
+    } else {
+      database.execute(CHECKS);
+      write.accept("accepted");
+      database.execute("drop view accepted; drop table shared_key; drop table refused");
+    }
+    database.execute("drop table staged");
+  }
+
   /** Whether only one process at a time can open it. */
   boolean isEmbedded() {
     return false;
@@ -81,7 +119,10 @@ abstract class Warehouse implements AutoCloseable {
   /** Makes a table without constraints that holds a file's rows. */
   final void source(String table, Path file) {
     database.execute(
-        "drop table if exists " + table + ";" + SOURCE_TABLE.formatted(table, textType));
+        "drop table if exists "
+            + table
+            + "; create table "
+            + SOURCE_TABLE.formatted(table, textType));
     copy(file, table);
     settle(table);
   }

@@ -11,8 +11,12 @@ final class WorkloadBenchmark {
   private final Project project;
   private final Figures figures;
 
-  /** The step's keys, what resets the target, and what does the step's work by hand. */
-  private record Workload(String name, Sales sales, String step, Runnable reset, Runnable byHand) {}
+  /**
+   * The step's keys, what resets the target, and what does the step's work by hand, without and
+   * with staging.
+   */
+  private record Workload(
+      String name, Sales sales, String step, Runnable reset, Runnable byHand, Runnable staged) {}
 
   private WorkloadBenchmark(Warehouse warehouse, Project project, Figures figures) {
     this.warehouse = warehouse;
@@ -44,6 +48,11 @@ final class WorkloadBenchmark {
     reset(workload);
     figures.add("by hand", Figures.seconds(workload.byHand()));
     String expected = warehouse.checksum();
+    if (Boolean.getBoolean("staged")) {
+      reset(workload);
+      figures.add("staged by hand", Figures.seconds(workload.staged()), "by hand");
+      assertThat(warehouse.checksum()).as("%s, staged", workload.name()).isEqualTo(expected);
+    }
     for (String way : ways) {
       reset(workload);
       String step = workload.step() + ", target: sales";
@@ -88,7 +97,8 @@ final class WorkloadBenchmark {
         sales,
         "source: {table: arrivals}",
         () -> warehouse.emptyTarget(Warehouse.TARGET),
-        () -> warehouse.appendByHand(forHand));
+        () -> warehouse.appendByHand(forHand),
+        () -> warehouse.stagedByHand(this::copyArrivals, warehouse::appendByHand));
   }
 
   private Workload upsert() {
@@ -100,19 +110,28 @@ final class WorkloadBenchmark {
         sales,
         "source: {table: arrivals}, strategy: incremental_update",
         () -> warehouse.seedTarget(before),
-        () -> warehouse.upsertByHand(forHand));
+        () -> warehouse.upsertByHand(forHand),
+        () -> warehouse.stagedByHand(this::copyArrivals, warehouse::upsertByHand));
   }
 
   private Workload file() {
     Sales sales = new Sales(1, Settings.ROWS, Fate::ofLine);
     sales.write(project.file("sales.csv"));
     Path valid = sales.writeValid(project.file("valid.csv"));
+    Path readable = sales.writeReadable(project.file("readable.csv"));
     return new Workload(
         "file",
         sales,
         "source: {file: sales.csv}",
         () -> warehouse.emptyTarget(Warehouse.TARGET),
-        () -> warehouse.copy(valid, Warehouse.TARGET));
+        () -> warehouse.copy(valid, Warehouse.TARGET),
+        () ->
+            warehouse.stagedByHand(
+                table -> warehouse.copy(readable, table), warehouse::appendByHand));
+  }
+
+  private void copyArrivals(String table) {
+    warehouse.database.execute("insert into %s select * from arrivals".formatted(table));
   }
 
   /** Fills the table that Sluice reads, and returns the one for the SQL by hand. */
