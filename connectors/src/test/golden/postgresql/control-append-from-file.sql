@@ -45,11 +45,14 @@ select 1
 from e$_errors
 where state = 'discarded' limit 1;
 
+with sl_any as materialized
+(select 1
+  from
+  (select id, batch, row_key, source_key, fingerprint as fingerprint
+    from e$_errors
+    where state in ('rejected', 'held') and batch <> 2) e)
 select 1
-from
-(select id, batch, row_key, source_key, fingerprint as fingerprint
-  from e$_errors
-  where state in ('rejected', 'held') and batch <> 2) e limit 1;
+from sl_any limit 1;
 
 create unlogged table i$_twins10 with (autovacuum_enabled = false) as
 select sl_u10_0

@@ -44,11 +44,14 @@ select 1
 from e$_errors
 where state = 'discarded' limit 1;
 
+with sl_any as materialized
+(select 1
+  from
+  (select id, batch, row_key, source_key, fingerprint as fingerprint
+    from e$_errors
+    where state in ('rejected', 'held') and batch <> 5) e)
 select 1
-from
-(select id, batch, row_key, source_key, fingerprint as fingerprint
-  from e$_errors
-  where state in ('rejected', 'held') and batch <> 5) e limit 1;
+from sl_any limit 1;
 
 create unlogged table i$_missing with (autovacuum_enabled = false) as
 select id as sl_t0, case when id is not null then substr(case when char_length(cast(id as text)) <= 60 then

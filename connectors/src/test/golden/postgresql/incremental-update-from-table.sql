@@ -44,11 +44,14 @@ select 1
 from e$_errors
 where state = 'discarded' limit 1;
 
+with sl_any as materialized
+(select 1
+  from
+  (select id, batch, row_key, source_key, fingerprint as fingerprint
+    from e$_errors
+    where state in ('rejected', 'held') and batch <> 3) e)
 select 1
-from
-(select id, batch, row_key, source_key, fingerprint as fingerprint
-  from e$_errors
-  where state in ('rejected', 'held') and batch <> 3) e limit 1;
+from sl_any limit 1;
 
 create unlogged table i$_twins10 with (autovacuum_enabled = false) as
 select sl_u10_0
@@ -101,8 +104,8 @@ from
                         cast(null as text) as sl_raw2, sl_v3,
                         cast(null as text) as sl_raw3
                     from i$_input)#2 s
-                  where true) input ) input ) input ) input ) transformed)#3 m ) r )
-      sales ) r
+                  where true) input ) input ) input ) input ) transformed)#3 m ) r
+        ) sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;

@@ -45,7 +45,12 @@ final class OptionsBenchmark {
               UPDATE
                   + "lookups: {buyer: {table: customer, match: {id: customer_id}, insert_missing: {city: \"'unknown'\"}}}"),
           new Option("history_feed", VERSIONS, HISTORY),
-          new Option("history_extract", VERSIONS, HISTORY + ", " + FULL));
+          new Option("history_extract", VERSIONS, HISTORY + ", " + FULL),
+          new Option(
+              "as_of",
+              SALES,
+              UPDATE
+                  + "lookups: {earlier: {table: history_feed, match: {id: id}, as_of: {at: sold_on, from: valid_from, to: valid_to}, required: false}}"));
 
   private OptionsBenchmark() {}
 

@@ -95,17 +95,22 @@ record Handovers(JudgedRows delta, List<Checks.Unique> uniques) {
   private String edgesOf(
       Checks.Unique unique, UnaryOperator<String> isRemoved, String replaceable) {
     List<String> kept = Sql.numbered("sl_kept", unique.parts().size());
+    String takers =
+        "(select sl_row, %s as sl_owner, %s from %s where %s)"
+            .formatted(
+                unique.owner(),
+                Sql.list(unique.values()),
+                delta.table(),
+                Sql.and(unique.owner() + " is not null", Sql.not(isRemoved.apply(unique.owner()))));
+    // In a left join, the last condition would make DuckDB try each row with each.
     return """
-        select c.sl_row as sl_child, p.sl_parent, %d as sl_rule, p.sl_replaceable
-        from (select sl_row, %s as sl_owner, %s from %s where %s) c
-        left join (select sl_row as sl_parent, %s as sl_updated, %s as sl_replaceable, %s as sl_applies, %s from %s where %s) p
-        on sl_updated = sl_owner and %s"""
+        select c.sl_row as sl_child, freed.sl_parent, %d as sl_rule, freed.sl_replaceable from %s c left join (
+          select t.sl_row as sl_taker, sl_parent, sl_replaceable from %2$s t
+          join (select sl_row as sl_parent, %3$s as sl_updated, %4$s as sl_replaceable, %5$s as sl_applies, %6$s from %7$s where %8$s) p
+          on sl_updated = sl_owner and %9$s) freed on sl_taker = c.sl_row"""
         .formatted(
             unique.rule().number(),
-            unique.owner(),
-            Sql.list(unique.values()),
-            delta.table(),
-            Sql.and(unique.owner() + " is not null", Sql.not(isRemoved.apply(unique.owner()))),
+            takers,
             delta.load().keys().rowKey(),
             replaceable,
             unique.applies(),

@@ -94,7 +94,7 @@ record Kin(PlannedStep load) {
           """
           select k.sl_child, p.sl_row as sl_parent, %d as sl_rule, 0 as sl_replaceable from %s k
           join (select sl_row from %s where sl_aside is null and sl_fate is null and not sl_delete) c on c.sl_row = k.sl_child
-          left join (select sl_row from %3$s where %s) p on p.sl_row = k.sl_parent and k.sl_rooted = 1"""
+          left join (select sl_row from %3$s where %s) p on p.sl_row = case when k.sl_rooted = 1 then k.sl_parent end"""
               .formatted(lookup.rule().number(), pairs(lookup), delta.table(), Ancestry.IS_VALID));
     }
     return isSought()

@@ -77,6 +77,22 @@ public interface Syntax {
     return "select 1 from " + from + " limit 1";
   }
 
+  /**
+   * For the {@code on} of a join: that a row has a time, and that the joined row's start is null or
+   * not after it.
+   */
+  default String hasBegun(String start, String time) {
+    return "%2$s is not null and (%1$s is null or %1$s <= %2$s)".formatted(start, time);
+  }
+
+  /**
+   * For the {@code on} of a join: that a joined row is endless, or ends after a row's time. It goes
+   * with a condition that refuses a null time.
+   */
+  default String lastsBeyond(String endless, String end, String time) {
+    return "(%s or %s > %s)".formatted(endless, end, time);
+  }
+
   /** The same query, fenced so that a query around it does not repeat its expressions. */
   default String evaluatedOnce(String query) {
     return query;

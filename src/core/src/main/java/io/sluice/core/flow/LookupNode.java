@@ -231,8 +231,11 @@ record LookupNode(
               field.type().kind() == type.kind()
                   ? field.sql()
                   : "(" + scope.conversions().convert(field.sql(), field.type(), type) + ")";
-      return "%1$s is not null and (%2$s is null or %2$s <= %1$s) and (%3$s is null or %1$s < %3$s)"
-          .formatted(compared.apply(at), compared.apply(from), compared.apply(to));
+      String moment = compared.apply(at);
+      String end = compared.apply(to);
+      return scope.syntax().hasBegun(compared.apply(from), moment)
+          + " and "
+          + scope.syntax().lastsBeyond(end + " is null", end, moment);
     }
 
     String from() {

@@ -1,6 +1,7 @@
 package io.sluice.core.plan;
 
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableColumn;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.mapping.AsOf;
@@ -96,8 +97,16 @@ final class VersionJoin {
 
   /** That a row meets the version with this alias. */
   String meets(String alias) {
-    return "%2$s is not null and (%1$s.sl_from is null or %1$s.sl_from <= %2$s) and (not %1$s.sl_has_next or %2$s < %1$s.sl_next) and (%1$s.sl_to is null or %2$s < %1$s.sl_to or %3$s)"
-        .formatted(alias, time, overlaps(alias));
+    Syntax syntax = planning.syntax();
+    return String.join(
+        " and ",
+        syntax.hasBegun(alias + ".sl_from", time),
+        syntax.lastsBeyond("not %s.sl_has_next".formatted(alias), alias + ".sl_next", time),
+        syntax.lastsBeyond(
+            "%1$s.sl_to is null or %1$s.sl_reaches_on".formatted(alias),
+            "case when %1$s.sl_reach > %1$s.sl_to then %1$s.sl_reach else %1$s.sl_to end"
+                .formatted(alias),
+            time));
   }
 
   /** How many versions a row has found, where 2 stands for several; null for none. */

@@ -71,7 +71,7 @@ record FullExtract(Session session, VersionTable table, String time) {
                 at(),
                 table.versions(),
                 Sql.and(
-                    VersionTable.covers("v", at()),
+                    table.covers("v", at()),
                     inSlice("v"),
                     isSound,
                     load.lastWins() ? Sql.TRUE : "v.sl_from < " + at()));
@@ -137,11 +137,11 @@ record FullExtract(Session session, VersionTable table, String time) {
                 live,
                 table.changes(delta, Verdict.isAny(Verdict.FILTERED)),
                 table.sameKey("c", "v"),
-                Sql.and("c.sl_at = " + at(), VersionTable.covers("v", at()))));
+                Sql.and("c.sl_at = " + at(), table.covers("v", at()))));
     if (!complete) {
       keys.add(
           "%s left join %s m on %s where m.sl_row is null and %s"
-              .formatted(live, brought(), table.sameKey("m", "v"), VersionTable.covers("v", at())));
+              .formatted(live, brought(), table.sameKey("m", "v"), table.covers("v", at())));
     }
     String untold =
         "(select u.*, 0 as sl_row, %s as sl_at, %s as sl_kind from (%s) u where %s)"

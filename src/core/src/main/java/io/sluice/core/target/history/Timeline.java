@@ -209,7 +209,7 @@ record Timeline(Session session, VersionTable table, JudgedRows delta) {
             changes(),
             before(),
             table.sameKey("v", "p"),
-            VersionTable.covers("v", "p.sl_at"));
+            table.covers("v", "p.sl_at"));
   }
 
   /**

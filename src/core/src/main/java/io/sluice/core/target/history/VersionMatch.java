@@ -62,7 +62,7 @@ record VersionMatch(VersionTable table, String isSound, String isImplied) implem
             table.versions(),
             isSound,
             Sql.equal(table.key("sl_version"), table.mappedKey()),
-            VersionTable.covers("sl_version", table.time().value()));
+            table.covers("sl_version", table.time().value()));
   }
 
   @Override

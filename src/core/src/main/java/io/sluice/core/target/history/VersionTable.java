@@ -207,9 +207,10 @@ record VersionTable(PlannedStep load, History history, TableName name) {
   }
 
   /** That a time lies in the version with this alias. */
-  static String covers(String alias, String time) {
-    return "%1$s.sl_from <= %2$s and (%1$s.sl_to is null or %1$s.sl_to > %2$s)"
-        .formatted(alias, time);
+  String covers(String alias, String time) {
+    String end = alias + ".sl_to";
+    return "%s.sl_from <= %s and %s"
+        .formatted(alias, time, load().syntax().lastsBeyond(end + " is null", end, time));
   }
 
   String isBeforeOpenEnd(String time) {
