@@ -78,7 +78,9 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
   /** Deletes the rows that a join picks. An alias would need the url to name a schema. */
   private long deleteChildrenFirst(Session session, TableShape target, String join) {
     String table = syntax.table(target.name());
-    String delete = "delete " + table + " from " + table + join;
+    // MySQL joins by hash only in a query, and a merged one would be part of the write.
+    String hint = product == Product.MYSQL && !join.isEmpty() ? "/*+ no_merge(s) */ " : "";
+    String delete = "delete " + hint + table + " from " + table + join;
     List<ForeignKey> references = selfReferences(target);
     if (references.isEmpty()) {
       return session.execute(delete);
@@ -106,8 +108,8 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
           .limit(1)
           .map(
               column ->
-                  "update %1$s%2$s set %1$s.%3$s = null"
-                      .formatted(table, join, syntax.quote(column)))
+                  "update %4$s%1$s%2$s set %1$s.%3$s = null"
+                      .formatted(table, join, syntax.quote(column), hint))
           .forEach(session::execute);
     }
     return count + session.execute(delete);

@@ -69,6 +69,11 @@ final class SqliteSyntax extends StandardSyntax {
   }
 
   @Override
+  public String holdsOften(String condition) {
+    return "likely(" + condition + ")";
+  }
+
+  @Override
   public Optional<String> exactSortKey(String text) {
     return Optional.of("cast(" + text + " as blob)");
   }

@@ -30,13 +30,14 @@ record Dependencies(JudgedRows delta, WorkTable edges) {
     WorkTable lost = delta.load().table("lost");
     edges.fill(session, String.join("\nunion all\n", queries.values()));
     edges.index(session, "sl_parent");
+    // SQLite uses the index of a computed column only against another computed value.
     lost.fill(
         session,
         """
         with recursive lost (sl_row) as (
           select sl_child from %1$s where sl_parent is null
           union
-          select e.sl_child from %1$s e join lost on e.sl_parent = lost.sl_row where e.sl_replaceable = 0)
+          select e.sl_child from %1$s e join lost on e.sl_parent = lost.sl_row + 0 where e.sl_replaceable = 0)
         select sl_row from lost"""
             .formatted(edges));
     long rejected = 0;

@@ -93,6 +93,11 @@ public interface Syntax {
     return "(%s or %s > %s)".formatted(endless, end, time);
   }
 
+  /** The same condition, for a planner that would take it to hold for a few rows only. */
+  default String holdsOften(String condition) {
+    return condition;
+  }
+
   /** The same query, fenced so that a query around it does not repeat its expressions. */
   default String evaluatedOnce(String query) {
     return query;

@@ -37,14 +37,7 @@ final class Supersession {
     this.load = load;
     this.extract = extract;
     this.stack = stack;
-    // The rows that this execution has itself committed are no older than the rest of it.
-    this.open =
-        "(select id, batch, row_key, source_key, %s as fingerprint from %s where %s and batch <> %d)"
-            .formatted(
-                sameRow("fingerprint", "file_path"),
-                load.syntax().table(stack.table()),
-                ErrorState.IS_OPEN,
-                extract.batch());
+    this.open = earlier(load.syntax().holdsOften(ErrorState.IS_OPEN));
     this.arrivals =
         "(select sl_row, %s as sl_by, %s as sl_key from %s m where sl_error_id is null)"
             .formatted(
@@ -56,7 +49,7 @@ final class Supersession {
 
   /** Fills the table, and says whether it has any rows. */
   boolean find(Session session) {
-    if (!load.strategy().hasErrorStack() || !session.exists(open + " e")) {
+    if (!load.strategy().hasErrorStack() || !session.exists(earlier(ErrorState.IS_OPEN) + " e")) {
       return false;
     }
     List<String> replaced = new ArrayList<>();
@@ -79,6 +72,16 @@ final class Supersession {
       table.index(session, "error_id");
     }
     return rows > 0;
+  }
+
+  /** The rows that this execution has itself committed are no older than the rest of it. */
+  private String earlier(String isOpen) {
+    return "(select id, batch, row_key, source_key, %s as fingerprint from %s where %s and batch <> %d)"
+        .formatted(
+            sameRow("fingerprint", "file_path"),
+            load.syntax().table(stack.table()),
+            isOpen,
+            extract.batch());
   }
 
   private String byNewRows(Session session, boolean full) {

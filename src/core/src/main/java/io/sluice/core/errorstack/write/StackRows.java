@@ -74,12 +74,13 @@ record StackRows(
 
   /** The rows that are added, with {@link #columns}. */
   String added(String now, boolean lessHeirs) {
+    // SQLite indexes a computed column only against another computed value.
     return "select %s\nfrom %s%s"
         .formatted(
             Sql.list(allValues(now).values()),
             from(),
             lessHeirs
-                ? " left join (select heir_row from %s) replaced on heir_row = sl_bad where heir_row is null"
+                ? " left join (select heir_row from %s) replaced on heir_row = sl_bad + 0 where heir_row is null"
                     .formatted(Asides.replacedRows(delta.load()))
                 : "");
   }
