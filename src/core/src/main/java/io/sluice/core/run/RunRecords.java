@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Reads what one work schema has recorded of a run. */
 public record RunRecords(Session session, String runId) {
 
+  private static final String PART_PHASE = "part";
   private static final Duration BETWEEN_JOBS = Duration.ofSeconds(1);
 
   public Optional<RunSummary> summary() {
@@ -74,18 +75,18 @@ public record RunRecords(Session session, String runId) {
   }
 
   /**
-   * Whether the run is suspended at one step while others beside it go on. Between two jobs of a
-   * step the ledger shows no work, so a step counts as at work for a moment after its last.
+   * Whether the run is suspended at one step or part while others beside it go on. Between two jobs
+   * of a step the ledger shows no work, so a step counts as at work for a moment after its last.
    */
   public boolean goesOnBeside() {
     Instant lately = session.database().clock().instant().minus(BETWEEN_JOBS);
-    return mapping().order().isSideBySide()
-        && jobs().stream()
-            .anyMatch(
-                job ->
-                    job.state() == JobRecord.State.WORKING
-                        || Objects.requireNonNullElse(job.endedAt(), job.startedAt())
-                            .isAfter(lately));
+    boolean sideBySide = mapping().order().isSideBySide();
+    return jobs().stream()
+        .filter(job -> sideBySide || job.phase().equals(PART_PHASE))
+        .anyMatch(
+            job ->
+                job.state() == JobRecord.State.WORKING
+                    || Objects.requireNonNullElse(job.endedAt(), job.startedAt()).isAfter(lately));
   }
 
   /** In the order in which they began. */
