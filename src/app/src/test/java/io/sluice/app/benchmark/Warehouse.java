@@ -91,8 +91,8 @@ abstract class Warehouse implements AutoCloseable {
   }
 
   /**
-   * The least that a load can do which stages its rows and checks them: it keeps no reasons and no
-   * record of itself, and starts no job.
+   * A plain load that stages its rows and checks them. It keeps no reasons and no record of itself,
+   * and starts no job.
    *
    * @param stage fills the table that it is given
    * @param write one of the ways by hand
