@@ -53,7 +53,8 @@ public record BroughtKeys(ErrorStack stack, List<String> keyColumns) {
             table,
             Map.of("newer_than", "s.sl_newer_than"),
             brought,
-            Sql.and(same, "t.newer_than < s.sl_newer_than")));
+            // The sum keeps the planner from finding the keys by their age.
+            Sql.and(same, "t.newer_than + 0 < s.sl_newer_than")));
     session.execute(
         insert
             + "%s s left join %s t on %s where t.row_key is null".formatted(brought, table, same));

@@ -37,7 +37,7 @@ create table if not exists {brought_keys} (
   newer_than bigint not null
 );
 create index if not exists brought_keys_by_key on {brought_keys} (stack, key_columns, row_key);
-create index if not exists brought_keys_by_age on {brought_keys} (stack, newer_than);
+create index if not exists brought_keys_by_age on {brought_keys} (newer_than);
 
 -- The open rows whose key is no longer the one that they arrived with. unsure says that newer rows
 -- had come by then whose keys were not noted.
