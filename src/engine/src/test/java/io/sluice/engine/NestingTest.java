@@ -59,7 +59,8 @@ class NestingTest extends SharedEngine {
             .withResult()
             .send();
 
-    List<ActivatedJob> held = new ArrayList<>();
+    // The answer comes only at the end, so the first job shows that the instance has been created.
+    List<ActivatedJob> held = new ArrayList<>(List.of(engine.take(name)));
     while (!open(root).isEmpty()) {
       held.removeIf(job -> !open(root).contains(job.getElementId()));
       held.addAll(engine.offered(name));
