@@ -133,7 +133,7 @@ final class MariaDbSyntax extends StandardSyntax {
   public String update(
       String table, Map<String, String> assignments, String relation, String condition) {
     // MySQL lets the relation read the table only if it is worked out beforehand.
-    String hint = product == Product.MYSQL && relation.startsWith("(") ? "/*+ no_merge(s) */ " : "";
+    String hint = relation.startsWith("(") ? product.unmerged("s") : "";
     return "update %s%s t join %s s on %s set %s"
         .formatted(hint, table, relation, condition, assignments("t.", assignments));
   }

@@ -79,7 +79,7 @@ final class MariaDbTargetWriter extends StandardTargetWriter {
   private long deleteChildrenFirst(Session session, TableShape target, String join) {
     String table = syntax.table(target.name());
     // MySQL joins by hash only in a query, and a merged one would be part of the write.
-    String hint = product == Product.MYSQL && !join.isEmpty() ? "/*+ no_merge(s) */ " : "";
+    String hint = join.isEmpty() ? "" : product.unmerged("s");
     String delete = "delete " + hint + table + " from " + table + join;
     List<ForeignKey> references = selfReferences(target);
     if (references.isEmpty()) {

@@ -86,4 +86,9 @@ enum Product {
         ? "set statement %s for %s".formatted(mode, insert)
         : insert.replaceFirst("insert", "insert /*+ set_var(%s) */".formatted(mode));
   }
+
+  /** What follows a write's verb, so that the subquery with this alias is worked out beforehand. */
+  String unmerged(String alias) {
+    return this == MYSQL ? "/*+ no_merge(%s) */ ".formatted(alias) : "";
+  }
 }

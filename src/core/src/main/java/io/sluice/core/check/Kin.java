@@ -89,6 +89,7 @@ record Kin(PlannedStep load) {
   boolean rejectOrphans(Session session, JudgedRows delta) {
     Map<Rule, String> queries = new LinkedHashMap<>();
     for (Awaited lookup : lookups()) {
+      // As a condition of its own, sl_rooted would make DuckDB try each row with each.
       queries.put(
           lookup.rule(),
           """
