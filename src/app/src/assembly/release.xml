@@ -23,6 +23,13 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}/sluice/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>libduckdb_java.*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>../core/src/main/resources/io/sluice/core/mapping</directory>
       <outputDirectory>schemas</outputDirectory>
       <includes>
