@@ -13,13 +13,20 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR);
+      sl_message VARCHAR
+  using compression uncompressed);
 
 create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
-      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR,
-      sl_spellings VARCHAR, sl_malformed VARCHAR, sl_fingerprint VARCHAR,
-      sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
-      sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
+      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR
+  using compression uncompressed, sl_spellings VARCHAR
+  using compression uncompressed, sl_malformed VARCHAR
+  using compression uncompressed, sl_fingerprint VARCHAR
+  using compression uncompressed, sl_doubt BIGINT, sl_v0 INTEGER,
+      sl_raw0 VARCHAR
+  using compression uncompressed, sl_v1 INTEGER, sl_raw1 VARCHAR
+  using compression uncompressed, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR
+  using compression uncompressed, sl_v3 VARCHAR
+  using compression uncompressed);
 
 describe
 (select *
@@ -76,18 +83,15 @@ from
                     null) then concat<type id> end, case when ((sl_v1 is null and sl_raw1 <> '') and
                     sl_malformed is null) then concat<type customer> end,
                   case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then concat<type
-                  amount> end) end as sl_reasons
+                  amount> end) end as sl_reasons, false as sl_filtered,
+                false as sl_delete
             from
             (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
                   sl_v3 as sl_t3
               from
-              (select input.*, false as sl_delete
-                from
-                (select input.*, false as sl_filtered
-                  from
-                  (select s.*, sl_row as sl_rank
-                    from warehouse.i$_input s
-                    where true) input ) input ) input ) input ) transformed)#2 m ) r ) sales
+              (select s.*, sl_row as sl_rank
+                from warehouse.i$_input s
+                where true) input ) input ) transformed)#2 m ) r ) sales
     left join
     (select id as sl_parent8_0
       from warehouse.customers) sl_parents8

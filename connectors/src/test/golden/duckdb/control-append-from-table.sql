@@ -13,16 +13,27 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR);
+      sl_message VARCHAR
+  using compression uncompressed);
 
-create table warehouse.i$_input as
-select row_number() over () as sl_row, id as sl_v0, customer as sl_v1,
-    amount as sl_v2, note as sl_v3
+select max(rowid) + 1 - count(*)
+from warehouse.orders;
+
+describe
+(select rowid + 1 as sl_row, id as sl_v0, customer as sl_v1, amount as sl_v2,
+      note as sl_v3
+  from warehouse.orders sl_source
+  where true);
+
+create table warehouse.i$_input (sl_row BIGINT, sl_v0 INTEGER,
+      sl_v1 INTEGER, sl_v2 DECIMAL(9,2), sl_v3 VARCHAR
+  using compression uncompressed);
+
+insert into warehouse.i$_input
+select rowid + 1 as sl_row, id as sl_v0, customer as sl_v1, amount as sl_v2,
+    note as sl_v3
 from warehouse.orders sl_source
 where true;
-
-select count(*)
-from warehouse.i$_input;
 
 -- Phase CHECK
 
@@ -65,36 +76,33 @@ from
                 concat<malformed line> end, case when ((sl_v0 is null and sl_raw0 <> '') and sl_malformed is
                   null) then concat<type id> end, case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed
                   is null) then concat<type customer> end, case when ((sl_v2 is null and sl_raw2 <> '') and
-                  sl_malformed is null) then concat<type amount> end) end as sl_reasons
+                  sl_malformed is null) then concat<type amount> end) end as sl_reasons,
+              false as sl_filtered, false as sl_delete
           from
           (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
                 sl_v3 as sl_t3
             from
-            (select input.*, false as sl_delete
+            (select s.*, sl_row as sl_rank
               from
-              (select input.*, false as sl_filtered
-                from
-                (select s.*, sl_row as sl_rank
-                  from
-                  (select sl_row, cast(null as BIGINT) as sl_error_id,
-                        cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
-                        cast(null as BIGINT) as sl_line, cast(null as VARCHAR) as sl_file,
-                        cast(null as VARCHAR) as sl_spellings,
-                        cast(null as VARCHAR) as sl_malformed,
-                        cast(null as VARCHAR) as sl_fingerprint,
-                        cast(null as BIGINT) as sl_doubt, sl_v0,
-                        cast(null as VARCHAR) as sl_raw0, sl_v1,
-                        cast(null as VARCHAR) as sl_raw1, sl_v2,
-                        cast(null as VARCHAR) as sl_raw2, sl_v3
-                    from warehouse.i$_input)#2 s
-                  where true) input ) input ) input ) input ) transformed)#3 m ) r )#4
-      sales ) r
+              (select sl_row, cast(null as BIGINT) as sl_error_id,
+                    cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
+                    cast(null as BIGINT) as sl_line, cast(null as VARCHAR) as sl_file,
+                    cast(null as VARCHAR) as sl_spellings, cast(null as VARCHAR) as sl_malformed,
+                    cast(null as VARCHAR) as sl_fingerprint, cast(null as BIGINT) as sl_doubt,
+                    sl_v0, cast(null as VARCHAR) as sl_raw0, sl_v1,
+                    cast(null as VARCHAR) as sl_raw1, sl_v2, cast(null as VARCHAR) as sl_raw2,
+                    sl_v3
+                from warehouse.i$_input)#2 s
+              where true) input ) input ) transformed)#3 m ) r )#4 sales ) r
 where sl_applies9
 group by sl_u9_0
 having count(*) > 1;
 
 select count(*)
 from warehouse.i$_twins9;
+
+select 1
+from warehouse.sales limit 1;
 
 create table warehouse.i$_delta as
 select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,

@@ -57,7 +57,8 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR);
+      sl_message VARCHAR
+  using compression uncompressed);
 
 alter table warehouse.e$_errors add column unit_key varchar(64);
 
@@ -125,7 +126,8 @@ from
         case when ((sl_v0 is not null and sl_t0 is null) and sl_malformed is null) then concat<type id> end,
         case when ((sl_v1 is not null and sl_t1 is null) and sl_malformed is null) then concat<type customer>
         end, case when ((sl_v2 is not null and sl_t2 is null) and sl_malformed is null) then concat<type
-        amount> end) end as sl_reasons
+        amount> end) end as sl_reasons, (position('dropped' in sl_malformed) > 0) is true as sl_filtered,
+      false as sl_delete
   from
   (select input.*, case when regexp_full_match(trim(cast(sl_v0 as VARCHAR),
             ' '), '[-+]?[0-9]+(?:[.]0*)?') then try_cast(trim(cast(sl_v0 as VARCHAR),
@@ -146,13 +148,9 @@ from
               as VARCHAR), ' ') as DECIMAL(9,2)) end as sl_t2,
         sl_v3 as sl_t3
     from
-    (select input.*, false as sl_delete
-      from
-      (select input.*, (position('dropped' in sl_malformed) > 0) is true as sl_filtered
-        from
-        (select s.*, sl_row as sl_rank
-          from warehouse.i$_input s
-          where true) input ) input ) input ) input ) transformed;
+    (select s.*, sl_row as sl_rank
+      from warehouse.i$_input s
+      where true) input ) input ) transformed;
 
 select count(*)
 from warehouse.i$_mapped;

@@ -266,46 +266,38 @@ from
                         set utf8mb4 collate utf8mb4_nopad_bin),
                           '}') as char character
                     set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-                set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons
+                set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons,
+                  false as sl_filtered, false as sl_delete
               from
               (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1,
                     sl_v2 as sl_t2, sl_v3 as sl_t3
                 from
-                (select input.*, false as sl_delete
+                (select s.*, sl_row as sl_rank
                   from
-                  (select input.*, false as sl_filtered
-                    from
-                    (select s.*, sl_row as sl_rank
-                      from
-                      (select sl_row, cast(nullif(9223372036854775807,
-                                9223372036854775807) as signed) as sl_error_id,
-                            cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
-                            cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
-                            cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_line,
-                            cast(repeat(nullif('x', 'x'), 16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_file,
-                            cast(repeat(nullif('x', 'x'), 16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
-                            cast(repeat(nullif('x', 'x'), 16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
-                            cast(repeat(nullif('x', 'x'), 16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
-                            cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
-                            sl_v0, cast(repeat(nullif('x', 'x'),
-                                16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
-                            sl_v1, cast(repeat(nullif('x', 'x'),
-                                16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
-                            sl_v2, cast(repeat(nullif('x', 'x'),
-                                16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw2,
-                            sl_v3, cast(repeat(nullif('x', 'x'),
-                                16777216) as char character
-                          set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
-                        from i$_input) s
-                      where true) input ) input ) input ) input ) transformed)#5 m )
-            r ) sales
+                  (select sl_row, cast(nullif(9223372036854775807,
+                            9223372036854775807) as signed) as sl_error_id,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_line,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_file,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
+                        sl_v0, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
+                        sl_v1, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
+                        sl_v2, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw2,
+                        sl_v3, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
+                    from i$_input) s
+                  where true) input ) input ) transformed)#5 m ) r ) sales
       left join
       (select id as sl_parent9_0
         from customers) sl_parents9

@@ -221,22 +221,21 @@ from
                       set utf8mb4 collate utf8mb4_nopad_bin),
                         '}') as char character
                   set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-              set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons
+              set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons,
+                false as sl_filtered, false as sl_delete
             from
             (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
                   sl_v3 as sl_t3
               from
-              (select input.*, false as sl_delete
-                from
-                (select input.*, false as sl_filtered
-                  from
-                  (select s.*, sl_row as sl_rank
-                    from i$_input s
-                    where true) input ) input ) input ) input ) transformed)#2 m ) r )#3
-        sales ) r
+              (select s.*, sl_row as sl_rank
+                from i$_input s
+                where true) input ) input ) transformed)#2 m ) r )#3 sales ) r
   where sl_applies10 limit 9223372036854775807) narrow
 group by sl_u10_0
 having count(*) > 1;
+
+select 1
+from sales limit 1;
 
 select collation(max(sl_action)), collation(max(sl_aside)), collation(max(sl_fate)),
     collation(max(sl_faults)), collation(max(sl_owner10)), collation(max(sl_t3)),

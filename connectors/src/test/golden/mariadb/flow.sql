@@ -361,7 +361,9 @@ from
                     'null') as char character
               set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
           set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons
+      set utf8mb4 collate utf8mb4_nopad_bin) end as sl_reasons,
+        (position('dropped' in sl_malformed) > 0) is true as sl_filtered,
+        false as sl_delete
     from
     (select input.*, case when trim(cast(sl_v0 as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) regexp '^(?:-?[0-9]{1,9})(?!(?s).)' then cast(trim(cast(sl_v0
@@ -409,13 +411,9 @@ from
             set utf8mb4 collate utf8mb4_nopad_bin), 20) end as char character
         set utf8mb4 collate utf8mb4_general_ci) as sl_t3
       from
-      (select input.*, false as sl_delete
-        from
-        (select input.*, (position('dropped' in sl_malformed) > 0) is true as sl_filtered
-          from
-          (select s.*, sl_row as sl_rank
-            from i$_input s
-            where true) input ) input ) input ) input )#12 transformed) q
+      (select s.*, sl_row as sl_rank
+        from i$_input s
+        where true) input ) input )#12 transformed) q
 where false;
 
 set statement innodb_strict_mode = 0 for create table i$_mapped (sl_row bigint primary key,

@@ -79,27 +79,23 @@ left join
             case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then concat<type customer>
             end, case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then concat<type
             amount> end, case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null) then
-            concat<type note> end) end as sl_reasons
+            concat<type note> end) end as sl_reasons, false as sl_filtered,
+          false as sl_delete
       from
       (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
             sl_v3 as sl_t3
         from
-        (select input.*, false as sl_delete
+        (select s.*, sl_row as sl_rank
           from
-          (select input.*, false as sl_filtered
-            from
-            (select s.*, sl_row as sl_rank
-              from
-              (select sl_row, cast(null as bigint) as sl_error_id,
-                    cast(null as bigint) as sl_fix_id, cast(null as bigint) as sl_batch,
-                    cast(null as bigint) as sl_line, cast(null as text) as sl_file,
-                    cast(null as text) as sl_spellings, cast(null as text) as sl_malformed,
-                    cast(null as text) as sl_fingerprint, cast(null as bigint) as sl_doubt,
-                    sl_v0, cast(null as text) as sl_raw0, sl_v1,
-                    cast(null as text) as sl_raw1, sl_v2, cast(null as text) as sl_raw2,
-                    sl_v3, cast(null as text) as sl_raw3
-                from i$_input)#2 s
-              where true) input ) input ) input ) input ) transformed)#3 m
+          (select sl_row, cast(null as bigint) as sl_error_id,
+                cast(null as bigint) as sl_fix_id, cast(null as bigint) as sl_batch,
+                cast(null as bigint) as sl_line, cast(null as text) as sl_file,
+                cast(null as text) as sl_spellings, cast(null as text) as sl_malformed,
+                cast(null as text) as sl_fingerprint, cast(null as bigint) as sl_doubt,
+                sl_v0, cast(null as text) as sl_raw0, sl_v1, cast(null as text) as sl_raw1,
+                sl_v2, cast(null as text) as sl_raw2, sl_v3, cast(null as text) as sl_raw3
+            from i$_input)#2 s
+          where true) input ) input ) transformed)#3 m
   where true) brought
 on brought.sl_t0 = t.id
 where brought.sl_t0 is null;

@@ -145,7 +145,8 @@ from
         case when ((sl_v1 is not null and sl_t1 is null) and sl_malformed is null) then concat<type customer>
         end, case when ((sl_v2 is not null and sl_t2 is null) and sl_malformed is null) then concat<type
         amount> end, case when ((sl_v3 is not null and sl_t3 is null) and sl_malformed is null) then
-        concat<type note> end) end as sl_reasons
+        concat<type note> end) end as sl_reasons, (position('dropped' in sl_malformed) > 0) is true as
+      sl_filtered, false as sl_delete
   from
   (select input.*, case when btrim(cast(sl_v0 as text), E' \t\r\n') collate "C" ~ '^(?:-?[0-9]+)$' and
         octet_length(btrim(cast(sl_v0 as text), E' \t\r\n')) <= 9 then cast(btrim(cast(sl_v0 as text),
@@ -170,13 +171,9 @@ from
           then <#7> end as numeric(9,2)) end as sl_t2, cast(case when length(rtrim(cast(sl_v3 as text)))
           <= 20 then left(cast(sl_v3 as text), 20) end as character varying(20)) as sl_t3
     from
-    (select input.*, false as sl_delete
-      from
-      (select input.*, (position('dropped' in sl_malformed) > 0) is true as sl_filtered
-        from
-        (select s.*, sl_row as sl_rank
-          from i$_input s
-          where true) input ) input ) input offset 0) input ) transformed;
+    (select s.*, sl_row as sl_rank
+      from i$_input s
+      where true) input offset 0) input ) transformed;
 
 set local default_statistics_target = 10; analyze i$_mapped;
 

@@ -83,19 +83,15 @@ from
                 end, case when ((sl_v1 is null and sl_raw1 <> '') and sl_malformed is null) then concat<type
                 customer> end, case when ((sl_v2 is null and sl_raw2 <> '') and sl_malformed is null) then
                 concat<type amount> end, case when ((sl_v3 is null and sl_raw3 <> '') and sl_malformed is null)
-                then concat<type note> end) end as sl_reasons
+                then concat<type note> end) end as sl_reasons,
+              false as sl_filtered, false as sl_delete
           from
           (select input.*, sl_v0 as sl_t0, sl_v1 as sl_t1, sl_v2 as sl_t2,
                 sl_v3 as sl_t3
             from
-            (select input.*, false as sl_delete
-              from
-              (select input.*, false as sl_filtered
-                from
-                (select s.*, sl_row as sl_rank
-                  from i$_input s
-                  where true) input ) input ) input ) input ) transformed)#2 m ) r ) sales
-      ) r
+            (select s.*, sl_row as sl_rank
+              from i$_input s
+              where true) input ) input ) transformed)#2 m ) r ) sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;

@@ -4,10 +4,12 @@ import io.sluice.connectors.sql.StandardWorkspace;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
+import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** A column store needs neither indexes nor statistics for scans, and logs all its tables. */
@@ -60,7 +62,51 @@ final class DuckDbWorkspace extends StandardWorkspace {
   @Override
   public void create(
       Session session, TableName table, List<Column> columns, Durability durability) {
-    session.execute("create table " + syntax.table(table) + " " + definitions(columns));
+    List<Column> stored =
+        durability == Durability.FAST
+            ? columns.stream().map(DuckDbWorkspace::uncompressed).toList()
+            : columns;
+    session.execute("create table " + syntax.table(table) + " " + definitions(stored));
+  }
+
+  /** Compressing text takes longer than all else, and the table is soon dropped. */
+  private static Column uncompressed(Column column) {
+    return column.type().sql().equals("VARCHAR")
+        ? new Column(
+            column.name(), SqlType.of(SqlType.Kind.TEXT, "VARCHAR using compression uncompressed"))
+        : column;
+  }
+
+  /**
+   * Counting the rows as they come takes one thread. A table's own numbers let all of them copy.
+   */
+  @Override
+  public long createCopy(
+      Session session,
+      TableName table,
+      TableName source,
+      UnaryOperator<String> query,
+      Durability durability) {
+    if (!isPlainTable(session, source) || !hasNoGaps(session, source)) {
+      return super.createCopy(session, table, source, query, durability);
+    }
+    String rows = query.apply("rowid + 1");
+    create(session, table, session.dialect().catalog().describe(session, rows), durability);
+    return session.execute("insert into " + syntax.table(table) + " " + rows);
+  }
+
+  /** A column could hide the numbers, and a description leaves collations out. */
+  private boolean isPlainTable(Session session, TableName table) {
+    return session.exists(
+        "duckdb_tables() where database_name = ? and schema_name = ? and table_name = ? and not regexp_matches(sql, '(?i)rowid|collate')",
+        catalog,
+        table.schema(),
+        table.name());
+  }
+
+  /** Deleted rows leave their numbers unused. */
+  private boolean hasNoGaps(Session session, TableName table) {
+    return session.number("select max(rowid) + 1 - count(*) from " + syntax.table(table)) == 0;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** Every table is InnoDB's, so that it shares the transaction, and all DDL commits. */
@@ -22,6 +23,9 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
 
   /** A row's VARCHARs share 64 KB, at up to four bytes for a character. */
   private static final int ROW_CHARACTERS = 15_000;
+
+  private static final int SEARCHES_FOR_EACH_KEY = 10;
+  private static final int FEWEST_KEYS_WORTH_COUNTING = 2_000;
 
   private final String collation;
 
@@ -73,26 +77,40 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
     return session.execute("insert into " + syntax.table(table) + " " + query);
   }
 
-  /**
-   * The server gives a statement one core, so a second connection takes half. It is not fenced, and
-   * therefore writes under a name that no later attempt uses.
-   */
   @Override
   public long createByHalves(
       Session session, TableName table, String query, long middle, Durability durability) {
-    TableName own =
-        new TableName(schema, table.name() + "_" + session.number("select connection_id()"));
-    drop(session, own);
+    SharedTable shared = SharedTable.toBecome(session, table);
     // This also commits, so that the second connection sees all that the query reads.
-    create(session, own, session.dialect().catalog().describe(session, query), durability);
+    create(
+        session, shared.name(), session.dialect().catalog().describe(session, query), durability);
     String insert =
         "insert into %s select * from (%s) sl_half where %s"
-            .formatted(syntax.table(own), query, ROW_NUMBER);
-    long rows = SideBySide.execute(session, insert + " <= " + middle, insert + " > " + middle);
-    session.execute("rename table %s to %s".formatted(syntax.table(own), syntax.table(table)));
-    // A rename loses the count of rows, and a join's hash table would be made for one.
-    session.execute("analyze table " + syntax.table(table));
-    return rows;
+            .formatted(syntax.table(shared.name()), query, ROW_NUMBER);
+    ToLongFunction<Session> secondHalf =
+        any -> {
+          prepareForSets(any);
+          return any.execute(insert + " > " + middle);
+        };
+    try (SecondConnection second = new SecondConnection(session, secondHalf)) {
+      long rows = session.execute(insert + " <= " + middle);
+      rows += second.finish().orElseGet(() -> secondHalf.applyAsLong(session));
+      shared.publish();
+      return rows;
+    }
+  }
+
+  /**
+   * A limit that cuts nothing has a few keys copied, and indexed in memory. That is sooner than a
+   * search of InnoDB's index for each row, or MariaDB's hash join, which copies each row.
+   */
+  @Override
+  public String searchedBy(Session session, String query, long rows) {
+    long few = rows / SEARCHES_FOR_EACH_KEY;
+    return few >= FEWEST_KEYS_WORTH_COUNTING
+            && !session.exists("(%s limit 1 offset %d) surplus".formatted(query, few))
+        ? query + " limit " + Long.MAX_VALUE
+        : query;
   }
 
   /** ANALYZE would commit, and InnoDB counts a table's rows as they are inserted. */

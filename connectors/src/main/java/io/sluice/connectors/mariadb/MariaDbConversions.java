@@ -280,7 +280,11 @@ final class MariaDbConversions extends StandardConversions {
             ? "octet_length(%s) <= %s".formatted(text, to.size())
             : "char_length(rtrim(%s)) <= %s".formatted(text, to.size());
     String repertoire = REPERTOIRES.get(characterSet);
-    return repertoire == null ? fits : fits + " and " + matches(text, repertoire);
+    // Each of them has ASCII, which is told far sooner than a pattern is matched.
+    return repertoire == null
+        ? fits
+        : "%1$s and (octet_length(%2$s) = char_length(%2$s) or %3$s)"
+            .formatted(fits, product.exact(text), matches(text, repertoire));
   }
 
   @Override

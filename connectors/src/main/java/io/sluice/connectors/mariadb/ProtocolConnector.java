@@ -1,6 +1,5 @@
 package io.sluice.connectors.mariadb;
 
-import io.sluice.connectors.sql.BatchLoad;
 import io.sluice.connectors.sql.Connections;
 import io.sluice.connectors.sql.StandardDialect;
 import io.sluice.core.SluiceException;
@@ -10,16 +9,12 @@ import io.sluice.core.database.Dialect;
 import io.sluice.core.database.Dialect.Capability;
 import io.sluice.core.database.FailureClassifier;
 import io.sluice.core.database.JdbcCursor;
-import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TextCursor;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
@@ -89,9 +84,7 @@ abstract class ProtocolConnector implements Connector {
             ? new MySqlWorkspace(
                 syntax, workSchema, value(connection, "@@sql_require_primary_key").equals("1"))
             : new MariaDbWorkspace(syntax, workSchema),
-        // LOAD DATA LOCAL is often turned off, and turns errors into warnings.
-        (session, table, columns) ->
-            new BatchLoad(session, table, columns, ProtocolConnector::bind),
+        new MariaDbBulkLoader(),
         new MariaDbTargetWriter(syntax),
         new UserLocks(workSchema),
         Optional.of(new MariaDbDefinitions(syntax, conversions)));
@@ -145,23 +138,6 @@ abstract class ProtocolConnector implements Connector {
         ResultSet row = statement.executeQuery("select " + expression)) {
       row.next();
       return row.getString(1);
-    }
-  }
-
-  private static void bind(PreparedStatement insert, int position, String text, SqlType type)
-      throws SQLException {
-    switch (type.kind()) {
-      case BOOLEAN -> insert.setInt(position, text.equals("true") ? 1 : 0);
-      case BINARY -> insert.setBytes(position, HexFormat.of().parseHex(text, 2, text.length()));
-      case TIMESTAMP_WITH_ZONE -> insert.setString(position, text.replace("+00", ""));
-      default -> {
-        if (type.sql().startsWith("bit")) {
-          // A BIT column would take the text's bytes.
-          insert.setBigDecimal(position, new BigDecimal(text));
-        } else {
-          insert.setString(position, text);
-        }
-      }
     }
   }
 }

@@ -20,10 +20,8 @@ import org.jspecify.annotations.Nullable;
  * staged columns are null in nearly all loads, so the statement names one only once it has a value.
  */
 public final class BatchLoad implements BulkLoader.Load {
-  /** The characters of one batch, with {@link #VALUE_OVERHEAD} for each value. */
+  /** The {@linkplain BulkLoader#sizeOf size} of one batch. */
   private static final int SEND_AT = 2_000_000;
-
-  private static final int VALUE_OVERHEAD = 20;
 
   private final Session session;
   private final List<Column> columns;
@@ -93,12 +91,12 @@ public final class BatchLoad implements BulkLoader.Load {
         } else {
           binder.bind(insert, position, value, columns.get(i).type());
         }
-        pending += VALUE_OVERHEAD + (value == null ? 0 : value.length());
       }
       insert.addBatch();
     } catch (SQLException e) {
       throw session.failure(e);
     }
+    pending += BulkLoader.sizeOf(values);
     if (pending >= SEND_AT) {
       finish();
     }

@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -146,6 +147,77 @@ public abstract class WorkspaceContract extends Contract {
               workspace.drop(session, table);
               assertThat(workspace.tablesStartingWith(session, "i$_a")).isEmpty();
             });
+  }
+
+  @Test
+  void aCopyNumbersItsRowsFromOneWithoutAGap() {
+    given(
+        """
+        create table whole (n integer); insert into whole values (10), (20), (30);
+        create table thinned (n integer); insert into thinned values (5), (10), (15), (20), (30);
+        delete from thinned where n in (5, 15);
+        create table hiding (rowid integer, n integer); insert into hiding values (2, 10), (2, 20), (2, 30);
+        create view seen as select n from whole""");
+
+    for (String source : List.of("whole", "thinned", "hiding", "seen")) {
+      TableName from = subject.table(source).name();
+      TableName copy = subject.database().workTable("copy_of_" + source);
+      UnaryOperator<String> query =
+          number ->
+              "select %s as sl_row, n from %s".formatted(number, subject.syntax().table(from));
+
+      long rows =
+          subject
+              .database()
+              .transaction(
+                  session ->
+                      subject
+                          .dialect()
+                          .workspace()
+                          .createCopy(session, copy, from, query, Durability.FAST));
+
+      assertThat(rows).isEqualTo(3);
+      assertThat(
+              subject.texts(
+                  "select sl_row * 100 + n from %s order by n"
+                      .formatted(subject.syntax().table(copy))))
+          .as(source)
+          .containsExactly("110", "220", "330");
+    }
+  }
+
+  @Test
+  void aNewTableGetsEachOfManyRowsOnce() {
+    List<Column> columns =
+        List.of(
+            new Column(Workspace.ROW_NUMBER, subject.conversions().bigint()),
+            new Column("t", subject.conversions().text()));
+    TableName table = subject.database().workTable("many");
+
+    subject
+        .database()
+        .write(
+            session -> {
+              Workspace workspace = subject.dialect().workspace();
+              workspace.create(session, table, columns, Durability.FAST);
+              new RowLoader(session, table, columns)
+                  .fill(
+                      sink ->
+                          IntStream.rangeClosed(1, 5_000)
+                              .forEach(
+                                  row ->
+                                      sink.add(
+                                          new String[] {Integer.toString(row), "x".repeat(row)})));
+              assertThat(workspace.tablesStartingWith(session, "many")).containsExactly(table);
+            });
+
+    assertThat(
+            subject.texts(
+                "select count(distinct sl_row) from %s where length(t) = sl_row"
+                    .formatted(subject.syntax().table(table))))
+        .containsExactly("5000");
+    assertThat(subject.texts("select count(*) from " + subject.syntax().table(table)))
+        .containsExactly("5000");
   }
 
   @Test

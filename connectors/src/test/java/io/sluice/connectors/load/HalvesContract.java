@@ -1,8 +1,15 @@
 package io.sluice.connectors.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.core.database.TableName;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** So many rows that two connections judge them, one half each. */
+/** So many rows that two connections stage and judge them. */
 abstract class HalvesContract extends LoadCase {
   @Test
   void bothHalvesAreJudgedAsOne() {
@@ -29,5 +36,39 @@ abstract class HalvesContract extends LoadCase {
         "20000,1 database",
         "2,1 unique",
         "30000,0 check");
+  }
+
+  /** The last line settles the dates' order, so the file is staged a second time. */
+  @Test
+  void aLargeFileMeetsItsFewParentsAndTwinsByTheirCollation() {
+    sql(
+        "create table shop (code varchar(9) collate utf8mb4_general_ci primary key)",
+        "insert into shop values ('north'), ('south')",
+        """
+        create table t (id varchar(9) collate utf8mb4_general_ci primary key, shop varchar(9) collate utf8mb4_general_ci,
+          day date, foreign key (shop) references shop (code))""");
+    List<String> lines = new ArrayList<>(List.of("id,shop,day"));
+    IntStream.rangeClosed(1, 30_000)
+        .forEach(row -> lines.add("k%d,NORTH,2024-01-02".formatted(row)));
+    lines.set(7, "k7,west,2024-01-02");
+    lines.set(20_000, "K9,south,2024-01-02");
+    lines.set(29_000, "k29000,,2024-01-02");
+    lines.set(30_000, "k30000,south,31/01/2024");
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.step(FILE_TO_T);
+
+    assertStep(sluice.run(), "warning read=30000 inserted=29997 rejected=3");
+    assertErrors(
+        "k7,west,2024-01-02 foreign_key",
+        "k9,NORTH,2024-01-02 unique",
+        "K9,south,2024-01-02 unique");
+    assertThat(sluice.errors()).extracting(ErrorRow::line).containsExactly(8L, 10L, 20_001L);
+    assertRows("select id from t where day = '2024-01-31'", "k30000");
+    List<TableName> scratch =
+        sluice
+            .project()
+            .database("dw")
+            .read(session -> session.dialect().workspace().tablesStartingWith(session, "i$_"));
+    assertThat(scratch).isEmpty();
   }
 }

@@ -1,11 +1,14 @@
 package io.sluice.connectors.mariadb;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.conformance.Contract;
 import io.sluice.connectors.conformance.Subject;
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.database.BulkLoader;
 import io.sluice.core.database.Cancellation;
+import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Failure;
@@ -22,6 +25,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +46,49 @@ class MariaDbTrapsTest extends Contract {
   void aFullDiskPasses(int number, String message, Failure failure) {
     assertThat(new MariaDbFailures().classify(new SQLException(message, "HY000", number)))
         .isEqualTo(failure);
+  }
+
+  @Test
+  void aLoadFailsWithItsSecondConnection() {
+    List<Column> columns = List.of(new Column("t", subject.conversions().text()));
+    TableName table = subject.database().workTable("shared");
+    String[] row = {"x".repeat(100_000)};
+
+    assertThatThrownBy(
+            () ->
+                subject
+                    .database()
+                    .write(
+                        session -> {
+                          subject
+                              .dialect()
+                              .workspace()
+                              .create(session, table, columns, Durability.FAST);
+                          AtomicBoolean cut = new AtomicBoolean();
+                          BulkLoader cutting =
+                              (writer, into, all) -> {
+                                if (!writer.equals(session) && !cut.get()) {
+                                  given(
+                                      "kill connection " + writer.number("select connection_id()"));
+                                  cut.set(true);
+                                }
+                                return new MariaDbBulkLoader().open(writer, into, all);
+                              };
+                          try (BulkLoader.Load load =
+                              new SharedLoad(session, table, columns, cutting)) {
+                            for (int rows = 0; rows < 10_000 && !cut.get(); rows++) {
+                              load.add(row);
+                            }
+                            load.finish();
+                          }
+                        }))
+        .isInstanceOfSatisfying(
+            DatabaseException.class, e -> assertThat(e.failure()).isEqualTo(Failure.CONNECTION));
+    List<TableName> left =
+        subject
+            .database()
+            .read(session -> subject.dialect().workspace().tablesStartingWith(session, "shared"));
+    assertThat(left).as("what is half filled").hasSize(1).doesNotContain(table);
   }
 
   @Test

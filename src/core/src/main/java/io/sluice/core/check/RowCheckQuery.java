@@ -64,7 +64,17 @@ public final class RowCheckQuery {
         twinned.add(unique);
       }
     }
-    delta.table().fillFor(session, staged, query(twinned, afterCommits));
+    boolean mayMeetTarget =
+        uniques().stream().anyMatch(Unique::againstTarget) && session.exists(load.target());
+    String query = query(twinned, afterCommits, mayMeetTarget);
+    List<String> searched = new ArrayList<>(load.checks().parents());
+    twinned.forEach(unique -> searched.add(checks.joinedTwins(unique, twins(unique).toString())));
+    for (String part : searched) {
+      query =
+          query.replace(
+              part, workspace.searchedBy(session, part, staged.last() - staged.first() + 1));
+    }
+    delta.table().fillFor(session, staged, query);
     return twinned;
   }
 
@@ -94,8 +104,12 @@ public final class RowCheckQuery {
                             && type.size() <= SHORT_TEXT));
   }
 
-  /** The rows of the delta. */
-  public String query(List<Unique> twinned, boolean afterCommits) {
+  /** The rows of the delta, where none is a twin or has been written. */
+  public String query() {
+    return query(List.of(), /* afterCommits= */ false, /* mayMeetTarget= */ true);
+  }
+
+  private String query(List<Unique> twinned, boolean afterCommits, boolean mayMeetTarget) {
     List<Rule> rules = checks.rowRules();
     uniques().forEach(unique -> rules.add(certainClash(unique)));
     rules.add(load.checks().refused());
@@ -120,12 +134,12 @@ public final class RowCheckQuery {
             Sql.list(kept()),
             Sql.when(remarkable, load.keys().rowKey()),
             Sql.when(bad, texts.concat(SystemColumn.REASONS.sql(), checks.reasons(rules))),
-            withOtherRows(twinned, afterCommits),
+            withOtherRows(twinned, afterCommits, mayMeetTarget),
             Sql.or(match.isNotable(), remarkable));
   }
 
   /** The rows, with what they share with each other and with the target's. */
-  private String withOtherRows(List<Unique> twinned, boolean afterCommits) {
+  private String withOtherRows(List<Unique> twinned, boolean afterCommits, boolean mayMeetTarget) {
     TargetJoins target = new TargetJoins(load, match.identity(), rows);
     List<String> added = new ArrayList<>();
     List<String> joins = new ArrayList<>();
@@ -134,7 +148,7 @@ public final class RowCheckQuery {
           twinned.contains(unique)
               ? checks.joinTwins(unique, twins(unique).toString(), joins)
               : Sql.FALSE + " as " + unique.twinned());
-      added.add(target.owner(unique, joins));
+      added.add(mayMeetTarget ? target.owner(unique, joins) : target.noOwner(unique));
     }
     load.checks().selfReferences().forEach(reference -> added.add(target.parent(reference, joins)));
     if (afterCommits) {

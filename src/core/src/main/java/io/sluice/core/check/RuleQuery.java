@@ -74,17 +74,25 @@ public record RuleQuery(Dialect dialect, Checks checks, boolean thorough) {
 
   /** Adds the join to those values, and returns the column {@link Unique#twinned}. */
   String joinTwins(Unique unique, String twins, List<String> joins) {
-    String alias = "sl_twins" + unique.rule().number();
-    List<String> shared = Sql.numbered(alias + "_", unique.parts().size());
+    List<String> shared = sharedValues(unique);
     joins.add(
-        "left join (select %s from %s) %s on %s"
+        "left join (%s) sl_twins%d on %s"
             .formatted(
-                Sql.list(Sql.named(unique.values(), shared)),
-                twins,
-                alias,
+                joinedTwins(unique, twins),
+                unique.rule().number(),
                 Sql.equal(shared, unique.values())));
     return "(%s is not null and %s is true) as %s"
         .formatted(shared.get(0), unique.applies(), unique.twinned());
+  }
+
+  /** The query within that join. */
+  String joinedTwins(Unique unique, String twins) {
+    return "select %s from %s"
+        .formatted(Sql.list(Sql.named(unique.values(), sharedValues(unique))), twins);
+  }
+
+  private static List<String> sharedValues(Unique unique) {
+    return Sql.numbered("sl_twins" + unique.rule().number() + "_", unique.parts().size());
   }
 
   String over(String rows, List<String> added, List<String> joins) {

@@ -19,7 +19,7 @@ record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
   /** Adds the join, and returns the column {@link Unique#owner}. */
   String owner(Unique unique, List<String> joins) {
     if (!unique.againstTarget() || stays().equals(Sql.FALSE)) {
-      return load.texts().none() + " as " + unique.owner();
+      return noOwner(unique);
     }
     String alias = "sl_owners" + unique.rule().number();
     joins.add(
@@ -40,6 +40,11 @@ record TargetJoins(PlannedStep load, List<MappedColumn> identity, String rows) {
             Sql.and(TargetRows.found(alias), Sql.not(itself), unique.applies()), keyText(alias))
         + " as "
         + unique.owner();
+  }
+
+  /** The same column, where no target row can have the values. */
+  String noOwner(Unique unique) {
+    return load.texts().none() + " as " + unique.owner();
   }
 
   /** Adds the join, and returns the column {@link SelfReference#parent}. */

@@ -11,6 +11,23 @@ public interface BulkLoader {
   Load open(Session session, TableName table, List<Column> columns);
 
   /**
+   * As {@link #open}, for a table that the session has just made, and that is made anew unless the
+   * session commits. So the load may commit, and a failure may leave any or none of its rows.
+   */
+  default Load openNew(Session session, TableName table, List<Column> columns) {
+    return open(session, table, columns);
+  }
+
+  /** A measure of the memory that a row takes, by which loads cut their batches. */
+  static long sizeOf(@Nullable String[] row) {
+    long size = 20L * row.length;
+    for (String value : row) {
+      size += value == null ? 0 : value.length();
+    }
+    return size;
+  }
+
+  /**
    * Starts an insert of a query's rows, if the database can do that faster than by a statement.
    *
    * @param table has no triggers or rules

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Makes and drops tables in the work schema. On some databases that commits, so callers do it
@@ -77,6 +78,21 @@ public interface Workspace {
   long createAs(Session session, TableName table, String query, Durability durability);
 
   /**
+   * As {@link #createAs}, for a copy of all the rows of one table or view.
+   *
+   * @param query is given the SQL that numbers them from 1
+   */
+  default long createCopy(
+      Session session,
+      TableName table,
+      TableName source,
+      UnaryOperator<String> query,
+      Durability durability) {
+    return createAs(
+        session, table, query.apply(session.dialect().syntax().arrivalNumber()), durability);
+  }
+
+  /**
    * As {@link #createAs}, for a query that judges each of many rows by itself, and so may be run in
    * parts. Its first column is {@link #ROW_NUMBER}.
    *
@@ -85,6 +101,13 @@ public interface Workspace {
   default long createByHalves(
       Session session, TableName table, String query, long middle, Durability durability) {
     return createAs(session, table, query, durability);
+  }
+
+  /**
+   * A query of keys, in the form in which a join looks soonest among them for each of so many rows.
+   */
+  default String searchedBy(Session session, String query, long rows) {
+    return query;
   }
 
   /** Runs statements that group rows of which nearly all differ, where a hash table is wasted. */

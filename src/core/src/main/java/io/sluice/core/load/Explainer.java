@@ -151,7 +151,7 @@ final class Explainer {
                     new Statement(
                         "Find rows that share " + unique.rule().name(),
                         screen.twinsQuery(unique))));
-    statements.add(new Statement("Judge every row", screen.query(List.of(), false)));
+    statements.add(new Statement("Judge every row", screen.query()));
     strategy
         .statements(delta)
         .explain()

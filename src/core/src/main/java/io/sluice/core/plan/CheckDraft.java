@@ -24,6 +24,7 @@ final class CheckDraft {
 
   private final List<String> added = new ArrayList<>();
   private final List<String> joins = new ArrayList<>();
+  private final List<String> parents = new ArrayList<>();
   private final List<Risk> risks = new ArrayList<>();
   private final List<Rule> rowRules = new ArrayList<>();
   private final Set<String> reads = new HashSet<>();
@@ -45,7 +46,7 @@ final class CheckDraft {
       boolean wide) {
     Layers layers = new Layers(alias, List.of(new Layer(added, joins, false)), risks);
     return new Checks(
-        layers, rowRules, uniques, selfReferences, refused, complete, wide ? reads : null);
+        layers, rowRules, uniques, selfReferences, parents, refused, complete, wide ? reads : null);
   }
 
   void addColumn(String column) {
@@ -58,6 +59,10 @@ final class CheckDraft {
 
   void addJoin(String join) {
     joins.add(join);
+  }
+
+  void addParents(String query) {
+    parents.add(query);
   }
 
   void addRule(Rule rule) {

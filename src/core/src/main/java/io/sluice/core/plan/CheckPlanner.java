@@ -243,14 +243,18 @@ final class CheckPlanner {
       return;
     }
     List<String> found = Sql.numbered("sl_parent" + rule.number() + "_", columns.size());
-    draft.addJoin(
-        "left join (select %s%s from %s) sl_parents%d on %s"
+    String parents =
+        "select %s%s from %s"
             .formatted(
                 parentsUnique ? "" : "distinct ",
                 Sql.list(Sql.named(draft.quoted(parentColumns), found)),
-                syntax.table(planning.rowsOf(parent)),
-                rule.number(),
-                Sql.equal(found, draft.quoted(columns))));
+                syntax.table(planning.rowsOf(parent)));
+    draft.addJoin(
+        "left join (%s) sl_parents%d on %s"
+            .formatted(parents, rule.number(), Sql.equal(found, draft.quoted(columns))));
+    if (parentsUnique) {
+      draft.addParents(parents);
+    }
     draft.addColumn(found.get(0));
     draft.addRule(
         rule.where(

@@ -2,6 +2,7 @@ package io.sluice.core.plan;
 
 import io.sluice.core.sql.Sql;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param layers add what the rules below need, to rows that have those names
  * @param rowRules the rules that one row breaks by itself
+ * @param parents the queries, within the layers' joins, among whose rows a reference is looked for
  * @param refused the rule for rows that the write was found to refuse
  * @param complete false where a constraint has been left to the database
  * @param reads the only columns that they see of a wide target; null where they see all
@@ -20,9 +22,15 @@ public record Checks(
     List<Rule> rowRules,
     List<Unique> uniques,
     List<SelfReference> selfReferences,
+    List<String> parents,
     Rule refused,
     boolean complete,
     @Nullable Set<String> reads) {
+
+  // A plan that an earlier Sluice stored names no parents.
+  public Checks {
+    parents = Objects.requireNonNullElse(parents, List.of());
+  }
 
   /** Whether rows may break a unique key of the target for a while, as they swap its values. */
   public boolean allowsSwaps() {

@@ -99,6 +99,7 @@ public record TableChecks(TableShape table, String rows, Checks checks) {
             rules,
             checks.uniques(),
             checks.selfReferences(),
+            checks.parents(),
             checks.refused(),
             checks.complete(),
             checks.reads()));

@@ -123,21 +123,27 @@ final class TransformPlanner {
     String bad =
         Sql.and(trivial ? Input.DOUBT + " is not null" : Sql.TRUE, Rule.anyBroken(applied));
     List<String> judged =
-        List.of(
-            Sql.when(bad, Rule.collect(applied, texts, rule -> texts.literal(rule.mark())))
-                + " as sl_faults",
-            Sql.when(
-                    bad,
-                    Rule.collect(
-                        applied.stream().filter(Rule::hasReason).toList(),
-                        texts,
-                        rule -> rule.reason(texts)))
-                + " as sl_reasons");
+        new ArrayList<>(
+            List.of(
+                Sql.when(bad, Rule.collect(applied, texts, rule -> texts.literal(rule.mark())))
+                    + " as sl_faults",
+                Sql.when(
+                        bad,
+                        Rule.collect(
+                            applied.stream().filter(Rule::hasReason).toList(),
+                            texts,
+                            rule -> rule.reason(texts)))
+                    + " as sl_reasons"));
+    // Each layer costs MariaDB time for every value that passes it, so constants get none.
+    boolean decides = step.filter() != null || step.deleteWhen() != null;
+    if (!decides) {
+      judged.addAll(List.of(filtered, deletes));
+    }
     List<Layer> layers =
         List.of(
             named(),
-            new Layer(List.of(filtered), List.of(), step.filter() != null),
-            new Layer(List.of(deletes), List.of(), step.deleteWhen() != null),
+            new Layer(decides ? List.of(filtered) : List.of(), List.of(), step.filter() != null),
+            new Layer(decides ? List.of(deletes) : List.of(), List.of(), step.deleteWhen() != null),
             new Layer(evaluated, List.of(), true),
             new Layer(converted, List.of(), convertsInSql),
             new Layer(judged, List.of(), false),

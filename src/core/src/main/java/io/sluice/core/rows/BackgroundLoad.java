@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  * database takes these in. A load of one batch starts no thread.
  */
 final class BackgroundLoad implements BulkLoader.Load {
-  /** Sizes are in characters, with this many more for each value. */
-  private static final int VALUE_OVERHEAD = 20;
-
+  /** In the measure of {@link BulkLoader#sizeOf}. */
   private static final int BATCH_SIZE = 200_000;
 
   /** Enough for the reader to go on while a driver waits for the answer to a batch of its own. */
@@ -42,9 +40,7 @@ final class BackgroundLoad implements BulkLoader.Load {
   @Override
   public void add(@Nullable String[] values) {
     rows.add(values.clone());
-    for (String value : values) {
-      size += VALUE_OVERHEAD + (value == null ? 0 : value.length());
-    }
+    size += BulkLoader.sizeOf(values);
     if (size >= BATCH_SIZE) {
       handOver();
     }

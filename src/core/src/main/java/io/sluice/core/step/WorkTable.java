@@ -7,6 +7,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace;
 import io.sluice.core.sql.Range;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A scratch table. Making one replaces what an interrupted attempt may have left. As text, it is
@@ -39,6 +40,12 @@ public record WorkTable(TableName name, Dialect dialect, Workspace.Durability du
         .workspace()
         .createByHalves(session, name, query, (rows.first() + rows.last()) / 2, durability);
     analyze(session);
+  }
+
+  /** Makes it from a query that copies a whole table, and is given the SQL for a row's number. */
+  public long copy(Session session, TableName source, UnaryOperator<String> query) {
+    drop(session);
+    return dialect.workspace().createCopy(session, name, source, query, durability);
   }
 
   public long fillUnanalyzed(Session session, String query) {

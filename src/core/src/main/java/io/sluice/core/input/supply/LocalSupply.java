@@ -19,11 +19,14 @@ import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.sql.Sql;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
+import io.sluice.core.step.WorkTable;
 import io.sluice.spi.yaml.Origin;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A table or query in the target's database. One statement stages it, so it is one snapshot. */
 record LocalSupply(LoadStep step, RunDefinition run) implements Supply {
@@ -67,19 +70,23 @@ record LocalSupply(LoadStep step, RunDefinition run) implements Supply {
   @Override
   public long stage(Execution execution, PlannedStep load) {
     Optional<Window> window = WindowOpening.open(execution, load, load.database()::read);
-    return execution.commit(
-        session -> {
-          List<String> values =
-              load.plan().input().names().stream().map(load.syntax()::quote).toList();
-          return StagedRows.table(load)
-              .fillUnanalyzed(
-                  session,
-                  StagedRows.select(
-                      load, load.syntax().arrivalNumber(), values, rows(session, load, window)));
-        });
+    return execution.commit(session -> stage(session, load, window));
   }
 
-  private String rows(Session session, PlannedStep load, Optional<Window> window) {
+  private long stage(Session session, PlannedStep load, Optional<Window> window) {
+    List<String> values = load.plan().input().names().stream().map(load.syntax()::quote).toList();
+    Rows rows = rows(session, load, window);
+    UnaryOperator<String> query = number -> StagedRows.select(load, number, values, rows.from());
+    WorkTable staged = StagedRows.table(load);
+    return rows.allOf() == null
+        ? staged.fillUnanalyzed(session, query.apply(load.syntax().arrivalNumber()))
+        : staged.copy(session, rows.allOf(), query);
+  }
+
+  /** What follows {@code from}, and the table whose rows those are, if they are all of one. */
+  private record Rows(String from, @Nullable TableName allOf) {}
+
+  private Rows rows(Session session, PlannedStep load, Optional<Window> window) {
     String within =
         Backfill.of(load)
             .map(
@@ -91,15 +98,18 @@ record LocalSupply(LoadStep step, RunDefinition run) implements Supply {
             .orElse(Sql.TRUE);
     Optional<String> table = step.source().tableName();
     if (table.isEmpty()) {
-      return "%s sl_source where %s".formatted(query(session), within);
+      return new Rows("%s sl_source where %s".formatted(query(session), within), null);
     }
     TableName name = met(session, table.get()).name();
     TableName rows = StandIns.rowsOf(session, load.run(), name);
     return window
         .filter(unused -> rows.equals(name))
         .map(Window::query)
-        .map(query -> "(" + query + ") sl_source")
-        .orElse("%s sl_source where %s".formatted(load.syntax().table(rows), within));
+        .map(query -> new Rows("(" + query + ") sl_source", null))
+        .orElse(
+            new Rows(
+                "%s sl_source where %s".formatted(load.syntax().table(rows), within),
+                within.equals(Sql.TRUE) ? rows : null));
   }
 
   private static String within(PlannedStep load, String from) {

@@ -19,6 +19,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Bulk-loads a file's or another database's rows into staging. */
@@ -104,14 +105,14 @@ public final class TextStaging {
     if (rows == 0) {
       table.create(session, columns);
     }
-    long copied =
-        new RowLoader(session, table.name(), columns)
-            .load(
-                sink -> {
-                  for (long left = chunk; left > 0 && reader.next(); left--) {
-                    sink.add(next(reader));
-                  }
-                });
+    RowLoader loader = new RowLoader(session, table.name(), columns);
+    Consumer<RowLoader.Sink> chunkOfRows =
+        sink -> {
+          for (long left = chunk; left > 0 && reader.next(); left--) {
+            sink.add(next(reader));
+          }
+        };
+    long copied = load.resumes() ? loader.load(chunkOfRows) : loader.fill(chunkOfRows);
     if (load.resumes()) {
       execution.attempt().saveCheckpoint(session, checkpoint());
     }
