@@ -39,6 +39,18 @@ final class MariaDbWarehouse extends Warehouse {
   }
 
   @Override
+  String checksOpening() {
+    return """
+        set sort_buffer_size = 67108864, tmp_table_size = 134217728, max_heap_table_size = 134217728;
+        create table shared_key as select sql_big_result id from staged group by id having count(*) > 1;""";
+  }
+
+  @Override
+  String workSchema() {
+    return database.rows("select concat(database(), '_sluice')").get(0);
+  }
+
+  @Override
   void settle(String table) {
     database.execute("analyze table " + table);
   }

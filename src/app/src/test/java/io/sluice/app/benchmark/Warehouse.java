@@ -2,6 +2,14 @@ package io.sluice.app.benchmark;
 
 import io.sluice.connectors.testing.TestDatabase;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,9 +33,8 @@ abstract class Warehouse implements AutoCloseable {
 
   private static final String CHECKS =
       """
-      create table shared_key as select id from staged group by id having count(*) > 1;
       create table refused as select * from staged s where %1$s;
-      create view accepted as select * from staged s where not %1$s"""
+      create view accepted as select * from staged where id not in (select id from refused)"""
           .formatted(
               """
               ((s.id is null or s.product_id is null or s.customer_id is null or s.sold_on is null or s.qty is null
@@ -90,8 +97,13 @@ abstract class Warehouse implements AutoCloseable {
     return "create table ";
   }
 
+  /** What comes before the statements that check staged rows. */
+  String checksOpening() {
+    return "create table shared_key as select id from staged group by id having count(*) > 1;";
+  }
+
   /**
-   * A plain load that stages its rows and checks them. It keeps no reasons and no record of itself,
+   * The least that a load does which stages its rows. It keeps no reasons and no record of itself,
    * and starts no job.
    *
    * @param stage fills the table that it is given
@@ -102,13 +114,52 @@ abstract class Warehouse implements AutoCloseable {
     stage.accept("staged");
     if (checksByHand()) {
       database.execute("set default_statistics_target = 10; analyze staged");
-      write.accept("staged");
-    } else {
-      database.execute(CHECKS);
-      write.accept("accepted");
-      database.execute("drop view accepted; drop table shared_key; drop table refused");
     }
+    write.accept("staged");
     database.execute("drop table staged");
+  }
+
+  /** The same, where bad rows are among them. */
+  final void checkedByHand(Consumer<String> stage, Consumer<String> write) {
+    stagedByHand(
+        stage,
+        checksByHand()
+            ? write
+            : staged -> {
+              database.execute(checksOpening() + CHECKS);
+              write.accept("accepted");
+              database.execute("drop view accepted; drop table shared_key; drop table refused");
+            });
+  }
+
+  /**
+   * The seconds that the last run spent in each of its jobs. Each lasts until the next begins,
+   * since its commit comes after its end is noted.
+   */
+  final Map<String, Double> lastJobs() {
+    Map<String, Double> seconds = new HashMap<>();
+    String query =
+        """
+        select phase, started_at, coalesce(lead(started_at) over (order by started_at), ended_at) from %1$s.job_log
+        where run_id = (select run_id from %1$s.run_log order by started_at desc limit 1)"""
+            .formatted(workSchema());
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement();
+        ResultSet jobs = statement.executeQuery(query)) {
+      while (jobs.next()) {
+        Duration took =
+            Duration.between(
+                jobs.getObject(2, LocalDateTime.class), jobs.getObject(3, LocalDateTime.class));
+        seconds.merge(jobs.getString(1), took.toMillis() / 1e3, Double::sum);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return seconds;
+  }
+
+  String workSchema() {
+    return "sluice";
   }
 
   /** Whether only one process at a time can open it. */

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** An append, an upsert and a file, each beside SQL written by hand that leaves the same target. */
 final class WorkloadBenchmark {
@@ -12,11 +14,17 @@ final class WorkloadBenchmark {
   private final Figures figures;
 
   /**
-   * The step's keys, what resets the target, and what does the step's work by hand, without and
-   * with staging.
+   * The step's keys, what resets the target, and what does the step's work by hand: in place, after
+   * staging what it is given there, and after staging and checking all rows.
    */
   private record Workload(
-      String name, Sales sales, String step, Runnable reset, Runnable byHand, Runnable staged) {}
+      String name,
+      Sales sales,
+      String step,
+      Runnable reset,
+      Runnable byHand,
+      Runnable staged,
+      Runnable checked) {}
 
   private WorkloadBenchmark(Warehouse warehouse, Project project, Figures figures) {
     this.warehouse = warehouse;
@@ -49,9 +57,11 @@ final class WorkloadBenchmark {
     figures.add("by hand", Figures.seconds(workload.byHand()));
     String expected = warehouse.checksum();
     if (Boolean.getBoolean("staged")) {
-      reset(workload);
-      figures.add("staged by hand", Figures.seconds(workload.staged()), "by hand");
-      assertThat(warehouse.checksum()).as("%s, staged", workload.name()).isEqualTo(expected);
+      measureByHand("by hand, staged first", workload, workload.staged(), expected);
+      // Where the SQL by hand makes the checks anyway, a table's two ways are the same.
+      if (!warehouse.checksByHand() || workload.name().equals("file")) {
+        measureByHand("by hand, staged and checked first", workload, workload.checked(), expected);
+      }
     }
     for (String way : ways) {
       reset(workload);
@@ -69,8 +79,25 @@ final class WorkloadBenchmark {
                     "The ways are served, bulk and cold, not " + way);
           };
       figures.add(way, run.secondsToLoad(workload.sales()), "by hand");
+      addProfile(way, run.seconds());
       assertThat(warehouse.checksum()).as("%s, %s", workload.name(), way).isEqualTo(expected);
     }
+  }
+
+  private void measureByHand(String name, Workload workload, Runnable work, String expected) {
+    reset(workload);
+    figures.add(name, Figures.seconds(work), "by hand");
+    assertThat(warehouse.checksum()).as("%s, %s", workload.name(), name).isEqualTo(expected);
+  }
+
+  private void addProfile(String way, double seconds) {
+    Map<String, Double> jobs = warehouse.lastJobs();
+    double rest = seconds;
+    for (String phase : List.of("stage", "check", "apply")) {
+      figures.add("  %s: %s".formatted(way, phase), jobs.get(phase));
+      rest -= jobs.get(phase);
+    }
+    figures.add("  %s: the rest".formatted(way), rest);
   }
 
   private void reset(Workload workload) {
@@ -98,7 +125,8 @@ final class WorkloadBenchmark {
         "source: {table: arrivals}",
         () -> warehouse.emptyTarget(Warehouse.TARGET),
         () -> warehouse.appendByHand(forHand),
-        () -> warehouse.stagedByHand(this::copyArrivals, warehouse::appendByHand));
+        () -> warehouse.stagedByHand(copyOf(forHand), warehouse::appendByHand),
+        () -> warehouse.checkedByHand(copyOf("arrivals"), warehouse::appendByHand));
   }
 
   private Workload upsert() {
@@ -111,7 +139,8 @@ final class WorkloadBenchmark {
         "source: {table: arrivals}, strategy: incremental_update",
         () -> warehouse.seedTarget(before),
         () -> warehouse.upsertByHand(forHand),
-        () -> warehouse.stagedByHand(this::copyArrivals, warehouse::upsertByHand));
+        () -> warehouse.stagedByHand(copyOf(forHand), warehouse::upsertByHand),
+        () -> warehouse.checkedByHand(copyOf("arrivals"), warehouse::upsertByHand));
   }
 
   private Workload file() {
@@ -127,11 +156,17 @@ final class WorkloadBenchmark {
         () -> warehouse.copy(valid, Warehouse.TARGET),
         () ->
             warehouse.stagedByHand(
+                table -> warehouse.copy(valid, table),
+                table -> copyOf(table).accept(Warehouse.TARGET)),
+        () ->
+            warehouse.checkedByHand(
                 table -> warehouse.copy(readable, table), warehouse::appendByHand));
   }
 
-  private void copyArrivals(String table) {
-    warehouse.database.execute("insert into %s select * from arrivals".formatted(table));
+  /** Copies a table's rows to the one that it is given. */
+  private Consumer<String> copyOf(String source) {
+    return table ->
+        warehouse.database.execute("insert into %s select * from %s".formatted(table, source));
   }
 
   /** Fills the table that Sluice reads, and returns the one for the SQL by hand. */
