@@ -124,7 +124,7 @@
       </resource>
     </resources>
     <plugins>
-      <!-- target/sluice/lib is a flat folder of jars, as class-data sharing needs. -->
+      <!-- target/sluice/lib holds the jars side by side, as class-data sharing needs. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

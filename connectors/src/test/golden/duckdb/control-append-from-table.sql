@@ -13,27 +13,19 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR
-  using compression uncompressed);
+      sl_message VARCHAR);
 
 select max(rowid) + 1 - count(*)
 from warehouse.orders;
 
-describe
-(select rowid + 1 as sl_row, id as sl_v0, customer as sl_v1, amount as sl_v2,
-      note as sl_v3
-  from warehouse.orders sl_source
-  where true);
-
-create table warehouse.i$_input (sl_row BIGINT, sl_v0 INTEGER,
-      sl_v1 INTEGER, sl_v2 DECIMAL(9,2), sl_v3 VARCHAR
-  using compression uncompressed);
-
-insert into warehouse.i$_input
+create table warehouse.i$_input as
 select rowid + 1 as sl_row, id as sl_v0, customer as sl_v1, amount as sl_v2,
     note as sl_v3
 from warehouse.orders sl_source
 where true;
+
+select count(*)
+from warehouse.i$_input;
 
 -- Phase CHECK
 

@@ -57,8 +57,7 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR
-  using compression uncompressed);
+      sl_message VARCHAR);
 
 alter table warehouse.e$_errors add column unit_key varchar(64);
 

@@ -13,20 +13,13 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
       changed_at timestamp not null, fixed_at timestamp);
 
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
-      sl_message VARCHAR
-  using compression uncompressed);
+      sl_message VARCHAR);
 
 create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
-      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR
-  using compression uncompressed, sl_spellings VARCHAR
-  using compression uncompressed, sl_malformed VARCHAR
-  using compression uncompressed, sl_fingerprint VARCHAR
-  using compression uncompressed, sl_doubt BIGINT, sl_v0 INTEGER,
-      sl_raw0 VARCHAR
-  using compression uncompressed, sl_v1 INTEGER, sl_raw1 VARCHAR
-  using compression uncompressed, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR
-  using compression uncompressed, sl_v3 VARCHAR
-  using compression uncompressed);
+      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR,
+      sl_spellings VARCHAR, sl_malformed VARCHAR, sl_fingerprint VARCHAR,
+      sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
+      sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
 
 describe
 (select *

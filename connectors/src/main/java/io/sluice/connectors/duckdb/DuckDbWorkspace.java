@@ -4,7 +4,6 @@ import io.sluice.connectors.sql.StandardWorkspace;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
 import java.util.List;
@@ -62,19 +61,7 @@ final class DuckDbWorkspace extends StandardWorkspace {
   @Override
   public void create(
       Session session, TableName table, List<Column> columns, Durability durability) {
-    List<Column> stored =
-        durability == Durability.FAST
-            ? columns.stream().map(DuckDbWorkspace::uncompressed).toList()
-            : columns;
-    session.execute("create table " + syntax.table(table) + " " + definitions(stored));
-  }
-
-  /** Compressing text takes longer than all else, and the table is soon dropped. */
-  private static Column uncompressed(Column column) {
-    return column.type().sql().equals("VARCHAR")
-        ? new Column(
-            column.name(), SqlType.of(SqlType.Kind.TEXT, "VARCHAR using compression uncompressed"))
-        : column;
+    session.execute("create table " + syntax.table(table) + " " + definitions(columns));
   }
 
   /**
@@ -87,26 +74,16 @@ final class DuckDbWorkspace extends StandardWorkspace {
       TableName source,
       UnaryOperator<String> query,
       Durability durability) {
-    if (!isPlainTable(session, source) || !hasNoGaps(session, source)) {
-      return super.createCopy(session, table, source, query, durability);
-    }
-    String rows = query.apply("rowid + 1");
-    create(session, table, session.dialect().catalog().describe(session, rows), durability);
-    return session.execute("insert into " + syntax.table(table) + " " + rows);
+    String number = isNumberedWithoutGaps(session, source) ? "rowid + 1" : syntax.arrivalNumber();
+    return createAs(session, table, query.apply(number), durability);
   }
 
-  /** A column could hide the numbers, and a description leaves collations out. */
-  private boolean isPlainTable(Session session, TableName table) {
+  /** A view has no numbers, a column can hide them, and deleted rows leave theirs unused. */
+  private boolean isNumberedWithoutGaps(Session session, TableName table) {
     return session.exists(
-        "duckdb_tables() where database_name = ? and schema_name = ? and table_name = ? and not regexp_matches(sql, '(?i)rowid|collate')",
-        catalog,
-        table.schema(),
-        table.name());
-  }
-
-  /** Deleted rows leave their numbers unused. */
-  private boolean hasNoGaps(Session session, TableName table) {
-    return session.number("select max(rowid) + 1 - count(*) from " + syntax.table(table)) == 0;
+            "duckdb_tables() where database_name = ? and schema_name = ? and table_name = ? and sql not ilike '%rowid%'",
+            catalog, table.schema(), table.name())
+        && session.number("select max(rowid) + 1 - count(*) from " + syntax.table(table)) == 0;
   }
 
   @Override

@@ -24,6 +24,7 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   /** A row's VARCHARs share 64 KB, at up to four bytes for a character. */
   private static final int ROW_CHARACTERS = 15_000;
 
+  private static final int KEY_CHARACTERS = 200;
   private static final int SEARCHES_FOR_EACH_KEY = 10;
   private static final int FEWEST_KEYS_WORTH_COUNTING = 2_000;
 
@@ -108,9 +109,19 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   public String searchedBy(Session session, String query, long rows) {
     long few = rows / SEARCHES_FOR_EACH_KEY;
     return few >= FEWEST_KEYS_WORTH_COUNTING
+            && fitsAKey(session.dialect().catalog().describe(session, query))
             && !session.exists("(%s limit 1 offset %d) surplus".formatted(query, few))
         ? query + " limit " + Long.MAX_VALUE
         : query;
+  }
+
+  /** A copy gets no index on long values. */
+  private static boolean fitsAKey(List<Column> columns) {
+    return columns.stream()
+            .map(Column::type)
+            .allMatch(
+                type -> type.kind().isNumber() || type.kind().hasDate() || characters(type) > 0)
+        && charactersInRow(columns, Integer.MAX_VALUE) <= KEY_CHARACTERS;
   }
 
   /** ANALYZE would commit, and InnoDB counts a table's rows as they are inserted. */

@@ -12,8 +12,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills a new table over two connections, each of which takes the next batch when it is free. A
- * load of one batch needs no second one.
+ * Fills a new table over two connections, which take batches in turn. One batch needs no second.
  */
 final class SharedLoad implements BulkLoader.Load {
   /** In the measure of {@link BulkLoader#sizeOf}. */
@@ -29,6 +28,7 @@ final class SharedLoad implements BulkLoader.Load {
 
   private List<@Nullable String[]> rows = new ArrayList<>();
   private long size;
+  private boolean offeredLast;
   private @Nullable Sharing sharing;
 
   private record Sharing(SharedTable table, SecondConnection second) {}
@@ -82,7 +82,11 @@ final class SharedLoad implements BulkLoader.Load {
       // Only a failure ends it early, and that may have lost rows. This throws it.
       between.second().finish();
     }
-    if (between.second().isAtWork() && offered.isEmpty()) {
+    // The session takes every other batch at least, or a slow source would leave it idle until it
+    // is cut off. It also takes those with a huge row, of which the heap holds few.
+    offeredLast =
+        !offeredLast && size < 2 * BATCH_SIZE && between.second().isAtWork() && offered.isEmpty();
+    if (offeredLast) {
       offered.add(rows);
     } else {
       write(session, between.table().name(), rows);

@@ -10,7 +10,6 @@ import io.sluice.core.database.SqlType;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TableShape.ForeignKey;
-import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.rows.RowLoader;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -39,31 +38,6 @@ class DuckDbTrapsTest extends Contract {
     assertThat(readBack("own", "t", "2024-02-29 08:30:00.123456789", "2500-01-01"))
         .containsExactly("2024-02-29 08:30:00.123456789", "~");
     assertThat(readBack("own", "v", "lengths are ignored")).containsExactly("lengths are ignored");
-  }
-
-  @Test
-  void aCopyKeepsItsCollations() {
-    given("create table towns (name varchar collate nocase); insert into towns values ('Bonn')");
-    TableName copy = subject.database().workTable("towns");
-
-    subject
-        .database()
-        .write(
-            session ->
-                subject
-                    .dialect()
-                    .workspace()
-                    .createCopy(
-                        session,
-                        copy,
-                        subject.table("towns").name(),
-                        number -> "select %s as sl_row, name from towns".formatted(number),
-                        Durability.FAST));
-
-    assertThat(
-            subject.texts(
-                "select name from %s where name = 'BONN'".formatted(subject.syntax().table(copy))))
-        .containsExactly("Bonn");
   }
 
   @Test

@@ -65,7 +65,8 @@ public final class RowCheckQuery {
       }
     }
     boolean mayMeetTarget =
-        uniques().stream().anyMatch(Unique::againstTarget) && session.exists(load.target());
+        uniques().stream().anyMatch(Unique::againstTarget)
+            && session.exists(load.target() + " sl_target");
     String query = query(twinned, afterCommits, mayMeetTarget);
     List<String> searched = new ArrayList<>(load.checks().parents());
     twinned.forEach(unique -> searched.add(checks.joinedTwins(unique, twins(unique).toString())));
