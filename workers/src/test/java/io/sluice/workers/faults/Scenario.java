@@ -88,6 +88,9 @@ enum Scenario {
       """
       - {name: s, source: {file: "data/part-*.csv"}, target: sale, strategy: incremental_update,
          duplicates: last, errors: {recycle: true}, partitions: 3}"""),
+  /** So many rows that MariaDB and MySQL stage and check them over two connections. */
+  LARGE_FILE(
+      "- {name: s, source: {file: data/large.csv}, target: sale, strategy: incremental_update}"),
   /** The keys of the first extract make the second pass the limit. */
   TERMINATED("- {name: s, source: {file: data/day.csv}, target: sale, errors: {max: 20}}");
 
@@ -159,7 +162,11 @@ enum Scenario {
 
   /** The 40 lines of a day's extract. Every tenth repeats a key; store 2 appears before day 2. */
   static List<String> extract(int day) {
-    return IntStream.range(0, 40)
+    return extract(day, 40);
+  }
+
+  static List<String> extract(int day, int lines) {
+    return IntStream.range(0, lines)
         .mapToObj(
             line -> {
               int seq = (day - 1) * 40 + line;

@@ -51,6 +51,9 @@ final class Sources implements AutoCloseable {
           project.resolve("data/part-%02d.csv".formatted(from)),
           csv(lines.subList(from, from + LINES_IN_A_PART)));
     }
+    if (scenario == Scenario.LARGE_FILE) {
+      Files.writeString(project.resolve("data/large.csv"), csv(Scenario.extract(day, 21_000)));
+    }
     switch (scenario.source()) {
       case QUEUE -> {
         if (broker.count(target.label()) > 0) {
