@@ -98,7 +98,9 @@ final class SharedLoad implements BulkLoader.Load {
   private long help(Session other, TableName shared) {
     try {
       long written = 0;
-      for (List<@Nullable String[]> batch; !(batch = offered.take()).isEmpty(); ) {
+      for (List<@Nullable String[]> batch = offered.take();
+          !batch.isEmpty();
+          batch = offered.take()) {
         write(other, shared, batch);
         written += batch.size();
       }
