@@ -83,7 +83,7 @@ select count(*)
 from warehouse.i$_twins9;
 
 select 1
-from warehouse.sales limit 1;
+from warehouse.sales sl_target limit 1;
 
 create table warehouse.i$_delta as
 select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,

@@ -266,7 +266,7 @@ group by sl_u10_0
 having count(*) > 1;
 
 select 1
-from sales limit 1;
+from sales sl_target limit 1;
 
 select collation(max(sl_action)), collation(max(sl_aside)), collation(max(sl_fate)),
     collation(max(sl_faults)), collation(max(sl_owner10)), collation(max(sl_t3)),

@@ -107,7 +107,7 @@ having count(*) > 1;
 set local default_statistics_target = 10; analyze i$_twins10;
 
 select 1
-from sales limit 1;
+from sales sl_target limit 1;
 
 create unlogged table i$_delta with (autovacuum_enabled = false) as
 select sl_row, sl_row as sl_seq, cast('0' as bigint) as sl_level,
