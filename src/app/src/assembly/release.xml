@@ -26,6 +26,7 @@
       <directory>${project.build.directory}/sluice/lib</directory>
       <outputDirectory>lib</outputDirectory>
       <includes>
+        <include>duckdb_jdbc-*-nolib.jar</include>
         <include>libduckdb_java.*</include>
       </includes>
     </fileSet>
@@ -61,6 +62,7 @@
         <exclude>net.bytebuddy:*</exclude>
         <exclude>org.apiguardian:*</exclude>
         <exclude>org.assertj:*</exclude>
+        <exclude>org.duckdb:*</exclude>
         <exclude>org.junit.*:*</exclude>
         <exclude>org.opentest4j:*</exclude>
       </excludes>
