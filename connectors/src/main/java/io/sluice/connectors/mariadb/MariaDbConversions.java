@@ -7,8 +7,8 @@ import io.sluice.connectors.sql.TypeName;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.SqlType.Kind;
+import io.sluice.core.database.TextLimit;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -33,14 +33,6 @@ final class MariaDbConversions extends StandardConversions {
 
   private static final String DURATION =
       "-?(?:[0-7]?[0-9]{1,2}|8[0-2][0-9]|83[0-8]):[0-5][0-9](?::[0-5][0-9](?:[.][0-9]{1,9})?)?";
-
-  /** The characters of the narrow character sets that are in common use. */
-  private static final Map<String, String> REPERTOIRES =
-      Map.of(
-          "utf8mb3", "[\\x00-\\x{ffff}]*+",
-          "ascii", "[\\x00-\\x7f]*+",
-          "latin1",
-              "[\\x00-\\x7f\\x81\\x8d\\x8f\\x90\\x9d\\xa0-\\xff€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]*+");
 
   private final MariaDbSyntax spelling;
   private final Product product;
@@ -114,6 +106,13 @@ final class MariaDbConversions extends StandardConversions {
       return text();
     }
     return type.kind() == Kind.TIMESTAMP_WITH_ZONE ? holding(type) : type;
+  }
+
+  @Override
+  public Optional<TextLimit> textLimit(SqlType type) {
+    return type.kind() == Kind.TEXT && !MariaDbTypes.fitsByLength(type)
+        ? CharacterSets.limitOf(type)
+        : Optional.empty();
   }
 
   @Override
@@ -274,17 +273,17 @@ final class MariaDbConversions extends StandardConversions {
 
   @Override
   protected String fitsText(String text, SqlType to) {
-    String characterSet = MariaDbTypes.characterSet(MariaDbTypes.collation(to));
     String fits =
-        MariaDbTypes.countsBytes(to) && characterSet.startsWith("utf8")
+        CharacterSets.countsUtf8Bytes(to)
             ? "octet_length(%s) <= %s".formatted(text, to.size())
             : "char_length(rtrim(%s)) <= %s".formatted(text, to.size());
-    String repertoire = REPERTOIRES.get(characterSet);
-    // Each of them has ASCII, which is told far sooner than a pattern is matched.
-    return repertoire == null
-        ? fits
-        : "%1$s and (octet_length(%2$s) = char_length(%2$s) or %3$s)"
-            .formatted(fits, product.exact(text), matches(text, repertoire));
+    // Every character set has ASCII, which is told far sooner than a pattern is matched.
+    return CharacterSets.patternOf(to)
+        .map(
+            pattern ->
+                "%1$s and (octet_length(%2$s) = char_length(%2$s) or %3$s)"
+                    .formatted(fits, product.exact(text), matches(text, pattern)))
+        .orElse(fits);
   }
 
   @Override

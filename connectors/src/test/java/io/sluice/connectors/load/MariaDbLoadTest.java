@@ -51,6 +51,14 @@ class MariaDbLoadTest {
   }
 
   @Nested
+  class NarrowTextsCases extends NarrowTextsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
   class OwnCases extends LoadCase {
     @Override
     TestDatabase newDatabase() {

@@ -20,6 +20,14 @@ class MySqlLoadTest extends LoadSuite {
   }
 
   @Nested
+  class NarrowTextsCases extends NarrowTextsContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
   class UndoCases extends UndoContract {
     @Override
     TestDatabase newDatabase() {

@@ -29,6 +29,14 @@ public interface Conversions {
     return type;
   }
 
+  /**
+   * For a type of text that {@linkplain #arrivingAs arrives as another}: what fits it, if that can
+   * be told without the database. A file's values are then staged in the type itself.
+   */
+  default Optional<TextLimit> textLimit(SqlType type) {
+    return Optional.empty();
+  }
+
   /** Whether arithmetic takes text for a number by rules of its own: 13 of {@code '12abc' + 1}. */
   default boolean computesWithText() {
     return false;

@@ -143,9 +143,19 @@ final class InputScope {
 
   /** The same, for a column of the target that takes it as it is. */
   Value stored(int column, SqlType type) {
-    return !declared.containsKey(column) && TypeRules.refusesCodes(planning, type)
-        ? read(reading(column, type).refusingCodes(), type)
-        : as(column, type);
+    if (declared.containsKey(column)) {
+      return as(column, type);
+    }
+    if (TypeRules.refusesCodes(planning, type)) {
+      return read(reading(column, type).refusingCodes(), type);
+    }
+    // A test in SQL would cost a second copy of all rows.
+    Conversions conversions = planning.conversions();
+    return conversions
+        .textLimit(type)
+        .filter(limit -> !conversions.isJson(type))
+        .map(limit -> staged(Reading.within(column, type, limit)))
+        .orElseGet(() -> as(column, type));
   }
 
   Value convert(Value from, SqlType to) {

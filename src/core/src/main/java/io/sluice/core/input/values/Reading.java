@@ -3,6 +3,7 @@ package io.sluice.core.input.values;
 import io.sluice.core.Json;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.TextLimit;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param json whether the text is meant as JSON, so that what a file marks as a string gets quotes
  * @param element where the text is meant as an array, how its elements are read
  * @param refusesCodes whether text such as 007 and +49 is no number
+ * @param limit what a text must keep to, beside its type's size
  */
 public record Reading(
     int column,
@@ -21,7 +23,8 @@ public record Reading(
     @Nullable String extremes,
     boolean json,
     @Nullable Reading element,
-    boolean refusesCodes) {
+    boolean refusesCodes,
+    @Nullable TextLimit limit) {
 
   /** The pattern that no text matches. */
   private static final String NOTHING = "(?!)";
@@ -36,7 +39,7 @@ public record Reading(
       @Nullable String extremes,
       boolean json,
       @Nullable Reading element) {
-    this(column, type, extremes, json, element, false);
+    this(column, type, extremes, json, element, false, null);
   }
 
   /**
@@ -69,14 +72,20 @@ public record Reading(
   }
 
   public Reading refusingCodes() {
-    return new Reading(column, type, extremes, json, element, true);
+    return new Reading(column, type, extremes, json, element, true, limit);
   }
 
-  /** Whether the text is a code that must not become a number. */
+  /** Text that is tested as it is read, and so can be staged in its narrow type. */
+  public static Reading within(int column, SqlType type, TextLimit limit) {
+    return new Reading(column, type, null, false, null, false, limit);
+  }
+
+  /** Whether the text is beyond its limit, or a code that must not become a number. */
   public boolean refuses(String text) {
-    if (!refusesCodes) {
-      return false;
-    }
+    return (limit != null && !limit.allows(text)) || (refusesCodes && isCode(text));
+  }
+
+  private static boolean isCode(String text) {
     String code = Values.trim(text);
     return code.length() > 1
         && (code.charAt(0) == '+' || (code.charAt(0) == '0' && Character.isDigit(code.charAt(1))));

@@ -1,0 +1,52 @@
+package io.sluice.connectors.mariadb;
+
+import io.sluice.core.database.SqlType;
+import io.sluice.core.database.TextLimit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Which texts a column holds, for the character sets that are in common use. */
+final class CharacterSets {
+  /** That of Windows, in which five control characters fill the gaps. */
+  private static final String LATIN1_BEYOND_ASCII =
+      IntStream.concat(
+              IntStream.rangeClosed(0xa0, 0xff), IntStream.of(0x81, 0x8d, 0x8f, 0x90, 0x9d))
+          .mapToObj(Character::toString)
+          .collect(Collectors.joining("", "", "€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"));
+
+  private static final Map<String, TextLimit> REPERTOIRES =
+      Map.of(
+          MariaDbTypes.UNICODE,
+          TextLimit.ofCharacters(Character.MAX_CODE_POINT, ""),
+          "utf8mb3",
+          TextLimit.ofCharacters(0xffff, ""),
+          "ascii",
+          TextLimit.ofCharacters(0x7f, ""),
+          "latin1",
+          TextLimit.ofCharacters(0x7f, LATIN1_BEYOND_ASCII));
+
+  private CharacterSets() {}
+
+  /** Empty for a character set that only the database knows. */
+  static Optional<TextLimit> limitOf(SqlType text) {
+    return Optional.ofNullable(REPERTOIRES.get(nameOf(text)))
+        .map(limit -> countsUtf8Bytes(text) ? limit.withinBytes(text.size()) : limit);
+  }
+
+  /** The pattern of the texts that a narrow character set can spell. */
+  static Optional<String> patternOf(SqlType text) {
+    return limitOf(text)
+        .filter(limit -> limit.highest() < Character.MAX_CODE_POINT)
+        .map(limit -> "[\\x00-\\x{%x}%s]*+".formatted(limit.highest(), limit.others()));
+  }
+
+  static boolean countsUtf8Bytes(SqlType text) {
+    return MariaDbTypes.countsBytes(text) && nameOf(text).startsWith("utf8");
+  }
+
+  private static String nameOf(SqlType text) {
+    return MariaDbTypes.characterSet(MariaDbTypes.collation(text));
+  }
+}
