@@ -80,15 +80,12 @@ final class MariaDbSyntax extends StandardSyntax {
   }
 
   /**
-   * A sort beats a hash table here. MariaDB would fetch each wide row again after it, so there a
+   * A sort beats a hash table here. Each row with long texts would be fetched again after it, so a
    * limit that cuts nothing has the values copied out first.
    */
   @Override
   public String sharedShortValues(String columns, String rows) {
-    String narrow =
-        product == Product.MYSQL
-            ? rows
-            : "(select %s from %s limit %d) narrow".formatted(columns, rows, Long.MAX_VALUE);
+    String narrow = "(select %s from %s limit %d) narrow".formatted(columns, rows, Long.MAX_VALUE);
     return sharedValues(columns, narrow).replaceFirst("^select ", "select sql_big_result ");
   }
 
