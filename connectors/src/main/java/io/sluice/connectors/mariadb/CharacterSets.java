@@ -16,23 +16,27 @@ final class CharacterSets {
           .mapToObj(Character::toString)
           .collect(Collectors.joining("", "", "€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ"));
 
-  private static final Map<String, TextLimit> REPERTOIRES =
+  private static final Map<String, Repertoire> REPERTOIRES =
       Map.of(
           MariaDbTypes.UNICODE,
-          TextLimit.ofCharacters(Character.MAX_CODE_POINT, ""),
+          new Repertoire(Character.MAX_CODE_POINT, ""),
           "utf8mb3",
-          TextLimit.ofCharacters(0xffff, ""),
+          new Repertoire(0xffff, ""),
           "ascii",
-          TextLimit.ofCharacters(0x7f, ""),
+          new Repertoire(0x7f, ""),
           "latin1",
-          TextLimit.ofCharacters(0x7f, LATIN1_BEYOND_ASCII));
+          new Repertoire(0x7f, LATIN1_BEYOND_ASCII));
+
+  private record Repertoire(int highest, String others) {}
 
   private CharacterSets() {}
 
   /** Empty for a character set that only the database knows. */
   static Optional<TextLimit> limitOf(SqlType text) {
     return Optional.ofNullable(REPERTOIRES.get(nameOf(text)))
-        .map(limit -> countsUtf8Bytes(text) ? limit.withinBytes(text.size()) : limit);
+        .map(
+            found ->
+                new TextLimit(found.highest(), found.others(), text.size(), countsUtf8Bytes(text)));
   }
 
   /** The pattern of the texts that a narrow character set can spell. */

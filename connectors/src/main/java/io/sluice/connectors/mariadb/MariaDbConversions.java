@@ -10,6 +10,7 @@ import io.sluice.core.database.SqlType.Kind;
 import io.sluice.core.database.TextLimit;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * MariaDB's casts never fail: they take 12 from {@code 12abc} and warn, and in a statement that
@@ -116,6 +117,11 @@ final class MariaDbConversions extends StandardConversions {
   }
 
   @Override
+  public String narrowed(String text, SqlType type) {
+    return cast("left(%s, %s)".formatted(text, type.size()), type);
+  }
+
+  @Override
   public boolean isJson(SqlType type) {
     return type.sql().contains(MariaDbTypes.JSON_MARK) || type.sql().equals("json");
   }
@@ -206,8 +212,9 @@ final class MariaDbConversions extends StandardConversions {
   public String differ(String left, String right, SqlType type) {
     boolean asText =
         type.kind() == Kind.TEXT || (type.kind() == Kind.OTHER && !type.sql().equals("year"));
-    return "(not ((%s) <=> (%s)))"
-        .formatted(asText ? asText(left, type) : left, asText ? asText(right, type) : right);
+    UnaryOperator<String> compared =
+        value -> asText ? asText(withoutPadding(value, type), type) : value;
+    return "(not ((%s) <=> (%s)))".formatted(compared.apply(left), compared.apply(right));
   }
 
   @Override
@@ -237,9 +244,7 @@ final class MariaDbConversions extends StandardConversions {
   protected String cast(String value, SqlType to) {
     String family = MariaDbTypes.family(to);
     if (to.kind() == Kind.TEXT) {
-      // A CHAR column gives its values back without trailing spaces.
-      return product.inCollation(
-          family.equals("char") ? "rtrim(" + value + ")" : value, MariaDbTypes.collation(to));
+      return product.inCollation(withoutPadding(value, to), MariaDbTypes.collation(to));
     }
     if (to.kind() == Kind.OTHER) {
       return own.cast(value, to);
@@ -374,6 +379,14 @@ final class MariaDbConversions extends StandardConversions {
             matches(text, "(?!9999-12-31.*-)" + Spelled.MOMENT),
             cast(local, MariaDbTypes.DATETIME),
             offset);
+  }
+
+  /**
+   * A CHAR column gives no trailing spaces back, but the LONGTEXT that stands for it in a wide
+   * scratch table does.
+   */
+  private static String withoutPadding(String value, SqlType type) {
+    return MariaDbTypes.family(type).equals("char") ? "rtrim(" + value + ")" : value;
   }
 
   private static String withoutZeros(String value, String type) {

@@ -91,6 +91,31 @@ abstract class NarrowTextsContract extends LoadCase {
   }
 
   @Test
+  void aColumnOfNoLengthTakesNoText() {
+    sql("create table t (id int primary key, flag char(0) character set latin1)");
+    sluice.csv("id,flag", "1,", "2,a", "3,ж");
+    sluice.step(FILE_TO_T);
+
+    assertStep(sluice.run(), "warning read=3 inserted=1 rejected=2");
+    assertErrors("2,a type", "3,ж type");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"120, char(40), latin1", "61, char(255), utf8mb3", "61, char(255), utf8mb4"})
+  void paddedTextsFitTheStagingAndAreNoChange(int columns, String type, String characterSet) {
+    List<String> names = IntStream.range(0, columns).mapToObj(i -> "c" + i).toList();
+    sql(
+        "create table t (id int primary key, %s) character set %s"
+            .formatted(String.join(" " + type + ", ", names) + " " + type, characterSet));
+    sluice.csv(
+        "id," + String.join(",", names), "1" + ",\"%-40s\"".formatted("abc").repeat(columns));
+    sluice.step(UPSERT);
+
+    assertStep(sluice.run(), "success read=1 inserted=1");
+    assertStep(sluice.run(), "success read=1 unchanged=1");
+  }
+
+  @Test
   void aFilesRowsAreNotCopiedASecondTime() {
     sql("create table t (id int primary key, a text, b varchar(9) character set latin1)");
     sluice.csv("id,a,b", "1,a,b");

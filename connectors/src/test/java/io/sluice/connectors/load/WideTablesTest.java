@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.testing.Slow;
 import io.sluice.connectors.testing.TestDatabase;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +34,18 @@ class WideTablesTest {
     @Override
     int width() {
       return 1579;
+    }
+
+    @Test
+    void paddedTextsOfManyColumnsFitARowOfStaging() {
+      List<String> names = IntStream.range(0, 250).mapToObj(i -> "c" + i).toList();
+      sql(
+          "create table t (id int primary key, %s char(20))"
+              .formatted(String.join(" char(20), ", names)));
+      sluice.csv("id," + String.join(",", names), "1" + ",\"%-20s\"".formatted("abc").repeat(250));
+      sluice.step(FILE_TO_T);
+
+      assertStep(sluice.run(), "success read=1 inserted=1");
     }
 
     @Test

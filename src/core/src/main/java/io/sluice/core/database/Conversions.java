@@ -31,7 +31,7 @@ public interface Conversions {
 
   /**
    * For a type of text that {@linkplain #arrivingAs arrives as another}: what fits it, if that can
-   * be told without the database. A file's values are then staged in the type itself.
+   * be told without the database. A file's values are then tested as they are read.
    */
   default Optional<TextLimit> textLimit(SqlType type) {
     return Optional.empty();
@@ -70,6 +70,11 @@ public interface Conversions {
    * warn. Between types that have no conversion, it goes through text.
    */
   String convert(String value, SqlType from, SqlType to);
+
+  /** As {@link #convert}, for text that is known to be within the type's {@link #textLimit}. */
+  default String narrowed(String text, SqlType type) {
+    return convert(text, text(), type);
+  }
 
   /** As {@link #convert}, for text that was a value of this very type, {@link #extremes} too. */
   default String restore(String text, SqlType type) {

@@ -3,33 +3,28 @@ package io.sluice.core.database;
 import java.nio.charset.StandardCharsets;
 
 /**
- * What a type of text asks of a value, beyond a number of characters.
+ * Which texts fit a narrow type.
  *
  * @param highest every code point up to this one is allowed
  * @param others the allowed characters above it
- * @param mostBytes in UTF-8
+ * @param size the most that a text may have
+ * @param countsBytes whether that is in bytes of UTF-8, or in characters without trailing spaces
  */
-public record TextLimit(int highest, String others, int mostBytes) {
+public record TextLimit(int highest, String others, int size, boolean countsBytes) {
   private static final int MOST_BYTES_OF_A_CHAR = 3;
 
-  public static TextLimit ofCharacters(int highest, String others) {
-    return new TextLimit(highest, others, Integer.MAX_VALUE);
-  }
-
-  public TextLimit withinBytes(int most) {
-    return new TextLimit(highest, others, most);
-  }
-
   public boolean allows(String text) {
+    int characters = 0;
     int at = 0;
     while (at < text.length()) {
       int point = text.codePointAt(at);
-      if (point > highest && others.indexOf(point) < 0) {
+      if ((point > highest && others.indexOf(point) < 0) || (++characters > size && point != ' ')) {
         return false;
       }
       at += Character.charCount(point);
     }
-    return text.length() <= mostBytes / MOST_BYTES_OF_A_CHAR
-        || text.getBytes(StandardCharsets.UTF_8).length <= mostBytes;
+    return !countsBytes
+        || text.length() <= size / MOST_BYTES_OF_A_CHAR
+        || text.getBytes(StandardCharsets.UTF_8).length <= size;
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.core.plan;
 import io.sluice.core.database.Column;
 import io.sluice.core.database.Conversions;
 import io.sluice.core.database.SqlType;
+import io.sluice.core.database.TextLimit;
 import io.sluice.core.input.values.InputNames;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.mapping.Watermark;
@@ -146,16 +147,18 @@ final class InputScope {
     if (declared.containsKey(column)) {
       return as(column, type);
     }
+    Reading reading = reading(column, type);
     if (TypeRules.refusesCodes(planning, type)) {
-      return read(reading(column, type).refusingCodes(), type);
+      return read(reading.refusingCodes(), type);
+    }
+    Optional<TextLimit> limit = planning.conversions().textLimit(type);
+    if (limit.isEmpty() || !reading.isVerbatim()) {
+      return as(column, type);
     }
     // A test in SQL would cost a second copy of all rows.
-    Conversions conversions = planning.conversions();
-    return conversions
-        .textLimit(type)
-        .filter(limit -> !conversions.isJson(type))
-        .map(limit -> staged(Reading.within(column, type, limit)))
-        .orElseGet(() -> as(column, type));
+    Value tested = staged(reading.within(limit.get()));
+    return new Value(
+        planning.conversions().narrowed(tested.sql(), type), type, tested.unfit(), false);
   }
 
   Value convert(Value from, SqlType to) {
@@ -193,7 +196,7 @@ final class InputScope {
                         : reading.takingNegativeZero())
             .toList(),
         absences,
-        new Widths(planning).isWide(columns.size()));
+        new Widths(planning).packsTexts(columns.size()));
   }
 
   /** The readings asked for, and the text of every column that has none. */

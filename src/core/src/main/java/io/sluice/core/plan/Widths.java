@@ -7,12 +7,22 @@ record Widths(Planning planning) {
   /** Up to this many columns of a query may stand for one of the source or the target. */
   private static final int MOST_FOR_EACH = 6;
 
+  /**
+   * A value and its kept text both stay in the row while they are short, and a row has about 8 KB.
+   */
+  private static final int MOST_FOR_TWO_TEXTS = 11;
+
   /** A row's number, origin and verdict. */
   private static final int OWN_COLUMNS = 12;
 
   /** Whether so many columns must be carried sparingly, which is a little slower. */
   boolean isWide(int columns) {
     return columns > limits().table() / MOST_FOR_EACH;
+  }
+
+  /** Whether the kept texts of so many columns must be {@link PackedTexts}. */
+  boolean packsTexts(int columns) {
+    return columns > limits().table() / MOST_FOR_TWO_TEXTS;
   }
 
   /** Comes first, as planning a source that is far too wide takes long. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param json whether the text is meant as JSON, so that what a file marks as a string gets quotes
  * @param element where the text is meant as an array, how its elements are read
  * @param refusesCodes whether text such as 007 and +49 is no number
- * @param limit what a text must keep to, beside its type's size
+ * @param limit where the text is meant for a narrow type, which texts fit that
  */
 public record Reading(
     int column,
@@ -75,9 +75,8 @@ public record Reading(
     return new Reading(column, type, extremes, json, element, true, limit);
   }
 
-  /** Text that is tested as it is read, and so can be staged in its narrow type. */
-  public static Reading within(int column, SqlType type, TextLimit limit) {
-    return new Reading(column, type, null, false, null, false, limit);
+  public Reading within(TextLimit narrow) {
+    return new Reading(column, type, extremes, json, element, refusesCodes, narrow);
   }
 
   /** Whether the text is beyond its limit, or a code that must not become a number. */
@@ -93,7 +92,7 @@ public record Reading(
 
   /** Whether its value is always the text that arrived. */
   public boolean isVerbatim() {
-    return type.holdsAnyText() && !isNested();
+    return type.holdsAnyText() && !isNested() && limit == null;
   }
 
   public boolean isNested() {

@@ -88,9 +88,8 @@ final class RowEncoder {
     if (converted == null) {
       return arrived.isBlank() && types[reading].kind() != SqlType.Kind.TEXT ? "" : arrived;
     }
-    return printsBack[reading] && arrived.equals(converted) && !arrived.endsWith(" ")
-        ? null
-        : arrived;
+    boolean mayLoseSpaces = arrived.endsWith(" ") && !types[reading].holdsAnyText();
+    return printsBack[reading] && arrived.equals(converted) && !mayLoseSpaces ? null : arrived;
   }
 
   /** Whether every database gives a value of the type back in the very text that was loaded. */
