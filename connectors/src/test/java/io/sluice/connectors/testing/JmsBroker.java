@@ -22,7 +22,7 @@ public final class JmsBroker {
   public static final String USER = "etl";
 
   private final Path folder = Machine.temporaryFolder("jms");
-  private final String url = "tcp://%s:%s".formatted(Machine.LOOPBACK, Machine.freePort());
+  private final String url = "tcp://%s:%s".formatted(Machine.LOOPBACK, Ports.reserve());
   private final ActiveMQServer server;
 
   public JmsBroker() throws Exception {

@@ -8,7 +8,7 @@ import java.util.List;
 /** npm's json-server on loopback: a REST service that was not written for these tests. */
 public final class JsonServer implements AutoCloseable {
   private final Path folder = Machine.temporaryFolder("json-server");
-  private final int port = Machine.freePort();
+  private final int port = Ports.reserve();
   private final Process process;
 
   /** Serves a copy of the file. */

@@ -92,7 +92,7 @@ public final class KillableServer implements AutoCloseable {
   }
 
   private static KillableServer start(String product, Path server, Path folder, String... options) {
-    int port = Machine.freePort();
+    int port = Ports.reserve();
     List<String> command = command(server, folder, options);
     command.add("--bind-address=" + Machine.LOOPBACK);
     command.add("--port=" + port);

@@ -18,7 +18,7 @@ public final class MariaDbServer {
           "--innodb-log-file-size=32M");
   private static @Nullable MariaDbServer shared;
 
-  private final int port = Machine.freePort();
+  private final int port = Ports.reserve();
   private final SchemasOfTests schemas =
       new SchemasOfTests(
           "jdbc:mariadb://%s:%s/".formatted(Machine.LOOPBACK, port),

@@ -44,7 +44,7 @@ public final class MySqlServer {
 
   private static SchemasOfTests start(Path folder, List<String> settings) {
     Path server = Path.of(System.getProperty(BINARIES_PROPERTY), "mysqld");
-    int port = Machine.freePort();
+    int port = Ports.reserve();
     DataTemplates.install(
         folder, server, command(server, folder, settings, "--initialize-insecure"));
     Process process =

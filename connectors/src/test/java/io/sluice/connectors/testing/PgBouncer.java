@@ -17,7 +17,7 @@ public final class PgBouncer implements AutoCloseable {
         Machine.program("pgbouncer", List.of(Path.of("/usr/sbin")))
             .orElseThrow(() -> Machine.missing("PgBouncer", "pgbouncer"));
     URI server = URI.create(database.url().substring("jdbc:".length()));
-    int port = Machine.freePort();
+    int port = Ports.reserve();
     folder = Machine.temporaryFolder("pgbouncer");
     Files.writeString(
         folder.resolve("pgbouncer.ini"),

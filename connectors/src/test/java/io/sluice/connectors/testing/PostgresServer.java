@@ -24,7 +24,7 @@ public final class PostgresServer implements AutoCloseable {
   };
   private static @Nullable PostgresServer shared;
 
-  private final int port = Machine.freePort();
+  private final int port = Ports.reserve();
   private final AtomicInteger databases = new AtomicInteger();
   private List<String> settings = List.of();
   private @Nullable Path binaries;

@@ -22,7 +22,7 @@ public final class S3Server implements AutoCloseable {
   private static final String BUCKET = "landing";
 
   private final Path folder = Machine.temporaryFolder("s3");
-  private final int port = Machine.freePort();
+  private final int port = Ports.reserve();
   private final String endpoint = "http://%s:%s".formatted(Machine.LOOPBACK, port);
   private final Process process;
 
@@ -65,7 +65,7 @@ public final class S3Server implements AutoCloseable {
             "filer.port",
             "filer.port.grpc",
             "s3.port.grpc")
-        .forEach(option -> command.add("-%s=%s".formatted(option, Machine.freePort())));
+        .forEach(option -> command.add("-%s=%s".formatted(option, Ports.reserve())));
     process = Machine.start(folder, command);
     try (S3Client client = client()) {
       Machine.await(process, folder, () -> Machine.knock(port));

@@ -11,7 +11,7 @@ public final class SftpServer implements AutoCloseable {
   public static final String PASSPHRASE = "open-sesame-4711";
 
   private final Path folder = Machine.temporaryFolder("sftp");
-  private final int port = Machine.freePort();
+  private final int port = Ports.reserve();
   private final Process process;
 
   public SftpServer() throws IOException {

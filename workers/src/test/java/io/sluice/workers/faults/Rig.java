@@ -1,6 +1,7 @@
 package io.sluice.workers.faults;
 
 import io.sluice.connectors.testing.KillableServer;
+import io.sluice.connectors.testing.Ports;
 import io.sluice.connectors.testing.QuickFolders;
 import io.sluice.core.Json;
 import io.sluice.core.database.Connector;
@@ -8,8 +9,6 @@ import io.sluice.engine.AccessToken;
 import io.sluice.engine.EngineMain;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -39,8 +38,8 @@ final class Rig implements AutoCloseable {
     project = folder.resolve("project");
     Files.createDirectories(project.resolve("data"));
     Files.createDirectories(project.resolve("mappings"));
-    String port = Integer.toString(freePort());
-    String restPort = Integer.toString(freePort());
+    String port = Integer.toString(Ports.reserve());
+    String restPort = Integer.toString(Ports.reserve());
     String token = AccessToken.of(engineState);
     engine =
         new Child(
@@ -154,9 +153,4 @@ final class Rig implements AutoCloseable {
   }
 
   /** The engine must come back on the same port. */
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
-  }
 }
