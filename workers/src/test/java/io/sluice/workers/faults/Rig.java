@@ -38,6 +38,7 @@ final class Rig implements AutoCloseable {
     project = folder.resolve("project");
     Files.createDirectories(project.resolve("data"));
     Files.createDirectories(project.resolve("mappings"));
+    // The engine must come back on the same ports.
     String port = Integer.toString(Ports.reserve());
     String restPort = Integer.toString(Ports.reserve());
     String token = AccessToken.of(engineState);
@@ -151,6 +152,4 @@ final class Rig implements AutoCloseable {
         "-cp",
         folder + File.pathSeparator + System.getProperty("java.class.path"));
   }
-
-  /** The engine must come back on the same port. */
 }
