@@ -118,12 +118,20 @@ public final class DuckDbConnector implements Connector {
     }
   }
 
+  /**
+   * One at a time. If two threads open a file while its last connection closes, DuckDB loses track
+   * of it, and refuses every new connection for as long as one of theirs lasts.
+   */
+  private static synchronized @Nullable Connection attach(Address address, Properties properties)
+      throws SQLException {
+    return new DuckDBDriver().connect(address.url(), properties);
+  }
+
   private static Connection open(Address address, Properties properties, Path projectFolder)
       throws SQLException {
     String setup =
         SESSION_SETUP.formatted(projectFolder.toAbsolutePath().toString().replace("'", "''"));
-    Connection connection =
-        Connections.setUp(new DuckDBDriver().connect(address.url(), properties), setup);
+    Connection connection = Connections.setUp(attach(address, properties), setup);
     Optional<String> limit = MemoryLimit.of(file(connection)).settingFor(address.options());
     return limit.isPresent() ? Connections.setUp(connection, limit.get()) : connection;
   }
