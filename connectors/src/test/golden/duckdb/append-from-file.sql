@@ -15,11 +15,9 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
       sl_message VARCHAR);
 
-create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
-      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR,
-      sl_spellings VARCHAR, sl_malformed VARCHAR, sl_fingerprint VARCHAR,
-      sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
-      sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
+create table warehouse.i$_input (sl_row BIGINT, sl_line BIGINT,
+      sl_file VARCHAR, sl_v0 INTEGER, sl_v1 INTEGER, sl_v2 DECIMAL(9,2),
+      sl_raw2 VARCHAR, sl_v3 VARCHAR);
 
 describe
 (select *
@@ -83,7 +81,16 @@ from
                   sl_v3 as sl_t3
               from
               (select s.*, sl_row as sl_rank
-                from warehouse.i$_input s
+                from
+                (select sl_row, cast(null as BIGINT) as sl_error_id,
+                      cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
+                      sl_line, sl_file, cast(null as VARCHAR) as sl_spellings,
+                      cast(null as VARCHAR) as sl_malformed, cast(null as VARCHAR) as sl_fingerprint,
+                      cast(null as BIGINT) as sl_doubt, sl_v0,
+                      cast(null as VARCHAR) as sl_raw0, sl_v1,
+                      cast(null as VARCHAR) as sl_raw1, sl_v2,
+                      sl_raw2, sl_v3
+                  from warehouse.i$_input) s
                 where true) input ) input ) transformed)#2 m ) r ) sales
     left join
     (select id as sl_parent8_0

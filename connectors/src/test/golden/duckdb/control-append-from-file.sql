@@ -15,11 +15,9 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
       sl_message VARCHAR);
 
-create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
-      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR,
-      sl_spellings VARCHAR, sl_malformed VARCHAR, sl_fingerprint VARCHAR,
-      sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
-      sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
+create table warehouse.i$_input (sl_row BIGINT, sl_line BIGINT,
+      sl_file VARCHAR, sl_v0 INTEGER, sl_v1 INTEGER, sl_v2 DECIMAL(9,2),
+      sl_raw2 VARCHAR, sl_v3 VARCHAR);
 
 describe
 (select *
@@ -73,8 +71,16 @@ from
                 sl_v3 as sl_t3
             from
             (select s.*, sl_row as sl_rank
-              from warehouse.i$_input s
-              where true) input ) input ) transformed)#2 m ) r )#3 sales ) r
+              from
+              (select sl_row, cast(null as BIGINT) as sl_error_id,
+                    cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
+                    sl_line, sl_file, cast(null as VARCHAR) as sl_spellings,
+                    cast(null as VARCHAR) as sl_malformed, cast(null as VARCHAR) as sl_fingerprint,
+                    cast(null as BIGINT) as sl_doubt, sl_v0, cast(null as VARCHAR) as sl_raw0,
+                    sl_v1, cast(null as VARCHAR) as sl_raw1, sl_v2,
+                    sl_raw2, sl_v3
+                from warehouse.i$_input)#2 s
+              where true) input ) input ) transformed)#3 m ) r )#4 sales ) r
 where sl_applies9
 group by sl_u9_0
 having count(*) > 1;
@@ -93,29 +99,29 @@ select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused7 is not null or sl_fails6 or (sl_parent8_0 is null
           and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or (sl_twinned9 or sl_owner9 is not
-          null) or sl_refused10 is not null))#5 then concat(sl_faults,
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#5 or (sl_twinned9 or sl_owner9 is not
+          null) or sl_refused10 is not null))#6 then concat(sl_faults,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then ',4,' end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then ',5,' end,
         case when sl_refused7 is not null then ',7,' end, case when sl_fails6 then ',6,' end,
-        case when <#4> then ',8,' end, case when (sl_twinned9 or sl_owner9 is not null) then ',9,' end,
+        case when <#5> then ',8,' end, case when (sl_twinned9 or sl_owner9 is not null) then ',9,' end,
         case when sl_refused10 is not null then ',10,' end)) end as sl_faults,
     sl_u9_0, sl_applies9, sl_twinned9, sl_owner9, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned9 or sl_owner9 is not null or <#5> or
-      sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when (((sl_faults is not null
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned9 or sl_owner9 is not null or <#6> or
+      sl_aside is not null or sl_error_id is not null or sl_delete)#7 then case when (((sl_faults is not null
           and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is not
     null then substr(case when char_length(cast(sl_t0 as VARCHAR)) <= 60 then concat('=',
         cast(sl_t0 as VARCHAR)) else concat('#', md5(cast(sl_t0 as VARCHAR))) end,
-      1, 64) end end end as sl_key, case when <#5> then concat(sl_reasons,
+      1, 64) end end end as sl_key, case when <#6> then concat(sl_reasons,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
         case when sl_refused7 is not null then concat<database sales_amount_check> end,
         case when sl_fails6 then concat<check sales_amount_check> end,
-        case when <#4> then concat<foreign_key sales_customer_id_fkey> end,
+        case when <#5> then concat<foreign_key sales_customer_id_fkey> end,
         case when (sl_twinned9 or sl_owner9 is not null) then concat<unique sales_id_pkey> end,
         case when sl_refused10 is not null then concat<database sales> end)) end as sl_reasons
 from
@@ -127,7 +133,7 @@ from
         end as sl_fails6, sl_parent8_0, id as sl_u9_0, ((id) is not null and (sl_aside is null and (((sl_faults
                   is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true))) as
         sl_applies9
-    from <#3> sales
+    from <#4> sales
     left join
     (select id as sl_parent8_0
       from warehouse.customers) sl_parents8
@@ -137,7 +143,7 @@ from
     from warehouse.sales sales
     where true) sl_owners9
   on sl_owners9_0 = sl_u9_0) r
-where <#6>;
+where <#7>;
 
 select count(*)
 from warehouse.i$_delta;
@@ -154,7 +160,7 @@ group by sl_verdict, sl_level, sl_recycled;
 
 insert into warehouse.sales (id, customer, amount, note)
 select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
-from <#2> m
+from <#3> m
 left join
 (select sl_row as sl_other
   from warehouse.i$_delta
@@ -192,13 +198,13 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
             then 'customer' end, coalesce(sl_raw1, cast(sl_v1 as VARCHAR)),
             case when (sl_v0 is not null or sl_raw0 is not null) then 'id' end,
             coalesce(sl_raw0, cast(sl_v0 as VARCHAR)), case when sl_v3 is not null then 'note' end,
-            cast(sl_v3 as VARCHAR)))#7), 1, 32),
+            cast(sl_v3 as VARCHAR)))#8), 1, 32),
     sl_spellings, sl_malformed, sl_why, sl_checks, sl_key, case when coalesce(sl_raw0,
       cast(sl_v0 as VARCHAR)) <> '' then substr(case when char_length(coalesce(sl_raw0,
           cast(sl_v0 as VARCHAR))) <= 60 then concat('=', coalesce(sl_raw0,
           cast(sl_v0 as VARCHAR))) else concat('#', md5(coalesce(sl_raw0,
             cast(sl_v0 as VARCHAR)))) end, 1, 64) else concat('*',
-      md5<#7>) end, sl_line_key
+      md5<#8>) end, sl_line_key
 from
 (select sl_row as sl_bad, 1 + row_number() over (order by sl_row) as sl_arrival,
       case coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) when 'R'
@@ -214,7 +220,7 @@ from
   where (sl_seq is not null and sl_error_id is null and coalesce(sl_aside,
           sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R',
           'H'))) bad
-join warehouse.i$_input staged
+join <#2> staged
 on sl_row = sl_bad
 left join
 (select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at
@@ -248,7 +254,7 @@ from
             is not true) then case when sl_t0 is not null then substr(case when char_length(cast(sl_t0 as
                 VARCHAR)) <= 60 then concat('=', cast(sl_t0 as VARCHAR)) else concat('#',
               md5(cast(sl_t0 as VARCHAR))) end, 1, 64) end end as sl_key
-      from <#2> m
+      from <#3> m
       where sl_error_id is null and m.sl_row is not null) m
     left join
     (select sl_row, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in

@@ -15,11 +15,9 @@ create table if not exists warehouse.e$_errors ( id bigint primary key,
 create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
       sl_message VARCHAR);
 
-create table warehouse.i$_input (sl_row BIGINT, sl_error_id BIGINT,
-      sl_fix_id BIGINT, sl_batch BIGINT, sl_line BIGINT, sl_file VARCHAR,
-      sl_spellings VARCHAR, sl_malformed VARCHAR, sl_fingerprint VARCHAR,
-      sl_doubt BIGINT, sl_v0 INTEGER, sl_raw0 VARCHAR, sl_v1 INTEGER,
-      sl_raw1 VARCHAR, sl_v2 DECIMAL(9,2), sl_raw2 VARCHAR, sl_v3 VARCHAR);
+create table warehouse.i$_input (sl_row BIGINT, sl_line BIGINT,
+      sl_file VARCHAR, sl_v0 INTEGER, sl_v1 INTEGER, sl_v2 DECIMAL(9,2),
+      sl_raw2 VARCHAR, sl_v3 VARCHAR);
 
 describe
 (select *
@@ -73,8 +71,16 @@ from
                 sl_v3 as sl_t3
             from
             (select s.*, sl_row as sl_rank
-              from warehouse.i$_input s
-              where true) input ) input ) transformed)#2 m ) r ) sales ) r
+              from
+              (select sl_row, cast(null as BIGINT) as sl_error_id,
+                    cast(null as BIGINT) as sl_fix_id, cast(null as BIGINT) as sl_batch,
+                    sl_line, sl_file, cast(null as VARCHAR) as sl_spellings,
+                    cast(null as VARCHAR) as sl_malformed, cast(null as VARCHAR) as sl_fingerprint,
+                    cast(null as BIGINT) as sl_doubt, sl_v0, cast(null as VARCHAR) as sl_raw0,
+                    sl_v1, cast(null as VARCHAR) as sl_raw1, sl_v2,
+                    sl_raw2, sl_v3
+                from warehouse.i$_input)#2 s
+              where true) input ) input ) transformed)#3 m ) r ) sales ) r
 where sl_applies9
 group by sl_u9_0
 having count(*) > 1;
@@ -90,28 +96,28 @@ select sl_row, sl_row as sl_seq, cast('0' as BIGINT) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused7 is not null or sl_fails6 or (sl_parent8_0 is null
           and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#3 or sl_twinned9 or sl_refused10 is
-        not null))#4 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or sl_twinned9 or sl_refused10 is
+        not null))#5 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then ',4,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
                   (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',5,' end,
         case when sl_refused7 is not null then ',7,' end, case when sl_fails6 then ',6,' end,
-        case when <#3> then ',8,' end, case when sl_twinned9 then ',9,' end,
+        case when <#4> then ',8,' end, case when sl_twinned9 then ',9,' end,
         case when sl_refused10 is not null then ',10,' end)) end as sl_faults,
     sl_u9_0, sl_applies9, sl_twinned9, sl_owner9, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned9 or sl_owner9 is not null or <#4> or
-      sl_aside is not null or sl_error_id is not null or sl_delete)#5 then case when (((sl_faults is not null
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned9 or sl_owner9 is not null or <#5> or
+      sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when (((sl_faults is not null
           and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is not
     null then substr(case when char_length(cast(sl_t0 as VARCHAR)) <= 60 then concat('=',
         cast(sl_t0 as VARCHAR)) else concat('#', md5(cast(sl_t0 as VARCHAR))) end,
-      1, 64) end end end as sl_key, case when <#4> then concat(sl_reasons,
+      1, 64) end end end as sl_key, case when <#5> then concat(sl_reasons,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
         case when sl_refused7 is not null then concat<database sales_amount_check> end,
         case when sl_fails6 then concat<check sales_amount_check> end,
-        case when <#3> then concat<foreign_key sales_customer_id_fkey> end,
+        case when <#4> then concat<foreign_key sales_customer_id_fkey> end,
         case when sl_twinned9 then concat<unique sales_id_pkey> end,
         case when sl_refused10 is not null then concat<database sales> end)) end as sl_reasons
 from
@@ -132,7 +138,7 @@ from
                     VARCHAR)))) then cast('U' as VARCHAR) else cast('N' as VARCHAR) end as sl_action,
             sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note,
             sl_old.sl_rows as sl_target_rows
-        from <#2> m
+        from <#3> m
         left join
         (select id as sl_old_0, id as sl_old0, customer as sl_old1,
               amount as sl_old2, note as sl_old3, 1 as sl_rows
@@ -143,7 +149,7 @@ from
     (select id as sl_parent8_0
       from warehouse.customers) sl_parents8
     on sl_parent8_0 = customer) sales ) r
-where (sl_action <> 'N' or <#5>);
+where (sl_action <> 'N' or <#6>);
 
 select count(*)
 from warehouse.i$_delta;
@@ -164,12 +170,12 @@ from
 (select sl_t0 as id, sl_t1 as customer, sl_t2 as amount, sl_t3 as note
   from warehouse.i$_delta
   where (coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('U') and
-        sl_level = 0 and sl_seq is not null))#6 s
+        sl_level = 0 and sl_seq is not null))#7 s
 where t.id = s.id and not (((t.customer) is distinct from (s.customer)));
 
 select 1
 from warehouse.sales t
-join <#6> s
+join <#7> s
 on t.id = s.id and (((t.customer) is distinct from (s.customer))) limit 1;
 
 insert into warehouse.sales (id, customer, amount, note)
@@ -207,13 +213,13 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
             then 'customer' end, coalesce(sl_raw1, cast(sl_v1 as VARCHAR)),
             case when (sl_v0 is not null or sl_raw0 is not null) then 'id' end,
             coalesce(sl_raw0, cast(sl_v0 as VARCHAR)), case when sl_v3 is not null then 'note' end,
-            cast(sl_v3 as VARCHAR)))#7), 1, 32),
+            cast(sl_v3 as VARCHAR)))#8), 1, 32),
     sl_spellings, sl_malformed, sl_why, sl_checks, sl_key, case when coalesce(sl_raw0,
       cast(sl_v0 as VARCHAR)) <> '' then substr(case when char_length(coalesce(sl_raw0,
           cast(sl_v0 as VARCHAR))) <= 60 then concat('=', coalesce(sl_raw0,
           cast(sl_v0 as VARCHAR))) else concat('#', md5(coalesce(sl_raw0,
             cast(sl_v0 as VARCHAR)))) end, 1, 64) else concat('*',
-      md5<#7>) end, sl_line_key
+      md5<#8>) end, sl_line_key
 from
 (select sl_row as sl_bad, 3 + row_number() over (order by sl_row) as sl_arrival,
       case coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) when 'R'
@@ -229,7 +235,7 @@ from
   where (sl_seq is not null and sl_error_id is null and coalesce(sl_aside,
           sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R',
           'H'))) bad
-join warehouse.i$_input staged
+join <#2> staged
 on sl_row = sl_bad
 left join
 (select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at
@@ -263,7 +269,7 @@ from
             is not true) then case when sl_t0 is not null then substr(case when char_length(cast(sl_t0 as
                 VARCHAR)) <= 60 then concat('=', cast(sl_t0 as VARCHAR)) else concat('#',
               md5(cast(sl_t0 as VARCHAR))) end, 1, 64) end end as sl_key
-      from <#2> m
+      from <#3> m
       where sl_error_id is null and m.sl_row is not null) m
     left join
     (select sl_row, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in

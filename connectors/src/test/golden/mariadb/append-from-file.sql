@@ -30,14 +30,9 @@ set statement innodb_strict_mode = 0 for create table i$_refusals (sl_rule bigin
     dynamic collate utf8mb4_nopad_bin;
 
 set statement innodb_strict_mode = 0 for create table i$_input (sl_row bigint primary key,
-      sl_error_id bigint null, sl_fix_id bigint null, sl_batch bigint null,
       sl_line bigint null, sl_file longtext collate utf8mb4_nopad_bin null,
-      sl_spellings longtext collate utf8mb4_nopad_bin null, sl_malformed longtext collate utf8mb4_nopad_bin
-      null, sl_fingerprint longtext collate utf8mb4_nopad_bin null,
-      sl_doubt bigint null, sl_v0 int null, sl_raw0 longtext collate utf8mb4_nopad_bin null,
-      sl_v1 int null, sl_raw1 longtext collate utf8mb4_nopad_bin null,
-      sl_v2 decimal(9,2) null, sl_raw2 longtext collate utf8mb4_nopad_bin null,
-      sl_v3 varchar(20) collate utf8mb4_general_ci null, sl_raw3 longtext collate utf8mb4_nopad_bin null)
+      sl_v0 int null, sl_v1 int null, sl_v2 decimal(9,2) null,
+      sl_raw2 longtext collate utf8mb4_nopad_bin null, sl_v3 varchar(20) collate utf8mb4_general_ci null)
     engine = InnoDB row_format = dynamic collate utf8mb4_nopad_bin;
 
 -- Phase CHECK
@@ -265,7 +260,27 @@ from
                     sl_v2 as sl_t2, sl_v3 as sl_t3
                 from
                 (select s.*, sl_row as sl_rank
-                  from i$_input s
+                  from
+                  (select sl_row, cast(nullif(9223372036854775807,
+                            9223372036854775807) as signed) as sl_error_id,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
+                        sl_line, sl_file, cast(repeat(nullif('x',
+                              'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
+                        cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
+                        cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
+                        sl_v0, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
+                        sl_v1, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
+                        sl_v2, sl_raw2, sl_v3, cast(repeat(nullif('x',
+                              'x'), 16777216) as char character
+                      set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
+                    from i$_input) s
                   where true) input ) input ) transformed)#5 m ) r ) sales
       left join
       (select id as sl_parent9_0

@@ -30,14 +30,9 @@ set statement innodb_strict_mode = 0 for create table i$_refusals (sl_rule bigin
     dynamic collate utf8mb4_nopad_bin;
 
 set statement innodb_strict_mode = 0 for create table i$_input (sl_row bigint primary key,
-      sl_error_id bigint null, sl_fix_id bigint null, sl_batch bigint null,
       sl_line bigint null, sl_file longtext collate utf8mb4_nopad_bin null,
-      sl_spellings longtext collate utf8mb4_nopad_bin null, sl_malformed longtext collate utf8mb4_nopad_bin
-      null, sl_fingerprint longtext collate utf8mb4_nopad_bin null,
-      sl_doubt bigint null, sl_v0 int null, sl_raw0 longtext collate utf8mb4_nopad_bin null,
-      sl_v1 int null, sl_raw1 longtext collate utf8mb4_nopad_bin null,
-      sl_v2 decimal(9,2) null, sl_raw2 longtext collate utf8mb4_nopad_bin null,
-      sl_v3 varchar(20) collate utf8mb4_general_ci null, sl_raw3 longtext collate utf8mb4_nopad_bin null)
+      sl_v0 int null, sl_v1 int null, sl_v2 decimal(9,2) null,
+      sl_raw2 longtext collate utf8mb4_nopad_bin null, sl_v3 varchar(20) collate utf8mb4_general_ci null)
     engine = InnoDB row_format = dynamic collate utf8mb4_nopad_bin;
 
 -- Phase CHECK
@@ -228,8 +223,28 @@ from
                   sl_v3 as sl_t3
               from
               (select s.*, sl_row as sl_rank
-                from i$_input s
-                where true) input ) input ) transformed)#2 m ) r ) sales ) r
+                from
+                (select sl_row, cast(nullif(9223372036854775807,
+                          9223372036854775807) as signed) as sl_error_id,
+                      cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_fix_id,
+                      cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_batch,
+                      sl_line, sl_file, cast(repeat(nullif('x',
+                            'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_spellings,
+                      cast(repeat(nullif('x', 'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_malformed,
+                      cast(repeat(nullif('x', 'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_fingerprint,
+                      cast(nullif(9223372036854775807, 9223372036854775807) as signed) as sl_doubt,
+                      sl_v0, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw0,
+                      sl_v1, cast(repeat(nullif('x', 'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw1,
+                      sl_v2, sl_raw2, sl_v3, cast(repeat(nullif('x',
+                            'x'), 16777216) as char character
+                    set utf8mb4 collate utf8mb4_nopad_bin) as sl_raw3
+                  from i$_input)#2 s
+                where true) input ) input ) transformed)#3 m ) r ) sales ) r
   where sl_applies10 limit 9223372036854775807) narrow
 group by sl_u10_0
 having count(*) > 1;
@@ -247,7 +262,7 @@ from
                     null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) or sl_refused8
           is not null or sl_fails7 or (sl_parent9_0 is null and customer is not null and (sl_aside is null and
               (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not
-                true)))#3 or sl_twinned10 or sl_refused11 is not null))#4 then
+                true)))#4 or sl_twinned10 or sl_refused11 is not null))#5 then
       cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin, sl_faults,
           cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
@@ -255,14 +270,14 @@ from
               case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',6,' end,
               case when sl_refused8 is not null then ',8,' end,
-              case when sl_fails7 then ',7,' end, case when <#3> then ',9,' end,
+              case when sl_fails7 then ',7,' end, case when <#4> then ',9,' end,
               case when sl_twinned10 then ',10,' end, case when sl_refused11 is not null then ',11,' end)
             as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#5 end as sl_faults,
+    set utf8mb4 collate utf8mb4_nopad_bin)#6 end as sl_faults,
       sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0,
       sl_t1, sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null
-        or <#4> or sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when
+        or <#5> or sl_aside is not null or sl_error_id is not null or sl_delete)#7 then case when
       (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case
       when sl_t0 is not null then substr(case when char_length(cast((sl_t0) + 0 as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) <= 60 then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
@@ -273,8 +288,8 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin) as char character
               set utf8mb4 collate utf8mb4_nopad_bin)) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#7 end end end as sl_key,
-      case when <#4> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
+      set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64)#8 end end end as sl_key,
+      case when <#5> then cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
           sl_reasons, cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
               case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                           '%,0,%' or sl_faults like '%,1,%'))) is not true))) then cast(concat_ws(_utf8mb4''
@@ -316,7 +331,7 @@ from
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
-            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#3> then cast(concat_ws(_utf8mb4''
+            set utf8mb4 collate utf8mb4_nopad_bin) end, case when <#4> then cast(concat_ws(_utf8mb4''
                   collate utf8mb4_nopad_bin,
                   ',{kind:foreign_key,check:sales_ibfk_1,columns:[customer],inputs:[customer],message:',
                   cast(coalesce(json_quote(cast(cast(concat_ws(_utf8mb4'' collate utf8mb4_nopad_bin,
@@ -346,10 +361,10 @@ from
                                       set utf8mb4 collate utf8mb4_nopad_bin),
                                         1, 200), '''') as char character
                                 set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
-                            set utf8mb4 collate utf8mb4_nopad_bin)#8) as char character
+                            set utf8mb4 collate utf8mb4_nopad_bin)#9) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) else cast(concat_ws(_utf8mb4'' collate
                               utf8mb4_nopad_bin, 'another row of this load also has ',
-                              cast<#8>) as char character
+                              cast<#9>) as char character
                         set utf8mb4 collate utf8mb4_nopad_bin) end as char character
                       set utf8mb4 collate utf8mb4_nopad_bin)),
                       'null') as char character
@@ -363,7 +378,7 @@ from
                 set utf8mb4 collate utf8mb4_nopad_bin), '}') as char character
             set utf8mb4 collate utf8mb4_nopad_bin) end) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-    set utf8mb4 collate utf8mb4_nopad_bin)#9 end as sl_reasons
+    set utf8mb4 collate utf8mb4_nopad_bin)#10 end as sl_reasons
   from
   (select sales.*, false as sl_twinned10, cast(repeat(nullif('x',
               'x'), 16777216) as char character
@@ -389,7 +404,7 @@ from
                     set utf8mb4 collate utf8mb4_nopad_bin))))) then 'U' else 'N' end as sl_action,
               sl_t0 as id, sl_t1 as customer, sl_t2 as amount,
               sl_t3 as note, sl_old.sl_rows as sl_target_rows
-          from <#2> m
+          from <#3> m
           left join
           (select id as sl_old_0, id as sl_old0, customer as sl_old1,
                 amount as sl_old2, note as sl_old3, 1 as sl_rows
@@ -399,8 +414,8 @@ from
       left join
       (select id as sl_parent9_0
         from customers) sl_parents9
-      on sl_parent9_0 = customer) sales )#10 r
-  where (sl_action <> 'N' or <#6>)#11) q
+      on sl_parent9_0 = customer) sales )#11 r
+  where (sl_action <> 'N' or <#7>)#12) q
 where false;
 
 set statement innodb_strict_mode = 0 for create table i$_delta (sl_row bigint primary key,
@@ -418,13 +433,13 @@ insert into i$_delta
 select sl_row, sl_row as sl_seq, cast('0' as signed) as sl_level,
     sl_error_id, sl_action, sl_aside, cast(repeat(nullif('x',
           'x'), 16777216) as char character
-  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#4> then cast<#5> end as sl_faults,
+  set utf8mb4 collate utf8mb4_nopad_bin) as sl_fate, case when <#5> then cast<#6> end as sl_faults,
     sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#6> then case when (((sl_faults is not null and
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when <#7> then case when (((sl_faults is not null and
           (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is not null
-    then substr<#7> end end end as sl_key, case when <#4> then cast<#9> end as sl_reasons
-from <#10> r
-where <#11>;
+    then substr<#8> end end end as sl_key, case when <#5> then cast<#10> end as sl_reasons
+from <#11> r
+where <#12>;
 
 select sl_verdict, sl_level, sl_recycled, count(*)
 from (
@@ -507,7 +522,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
                   set utf8mb4 collate utf8mb4_nopad_bin))) as char character
             set utf8mb4 collate utf8mb4_nopad_bin) as char character
           set utf8mb4 collate utf8mb4_nopad_bin)) as char character
-      set utf8mb4 collate utf8mb4_nopad_bin)#12), 1, 32),
+      set utf8mb4 collate utf8mb4_nopad_bin)#13), 1, 32),
     sl_spellings, sl_malformed, sl_why, sl_checks, sl_key, case when coalesce(sl_raw0,
       cast((sl_v0) + 0 as char character
     set utf8mb4 collate utf8mb4_nopad_bin)) <> '' then substr(case when char_length(coalesce(sl_raw0,
@@ -521,7 +536,7 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
             set utf8mb4 collate utf8mb4_nopad_bin)) as char character
         set utf8mb4 collate utf8mb4_nopad_bin)) as char character
     set utf8mb4 collate utf8mb4_nopad_bin) end, 1, 64) else cast(concat_ws(_utf8mb4'' collate
-        utf8mb4_nopad_bin, '*', cast<#12>) as char character
+        utf8mb4_nopad_bin, '*', cast<#13>) as char character
   set utf8mb4 collate utf8mb4_nopad_bin) end, sl_line_key
 from
 (select sl_row as sl_bad, 3 + row_number() over (order by sl_row) as sl_arrival,
@@ -545,7 +560,7 @@ from
   where (sl_seq is not null and sl_error_id is null and coalesce(sl_aside,
           sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R',
           'H'))) bad
-join i$_input staged
+join <#2> staged
 on sl_row = sl_bad
 left join
 (select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at
@@ -576,8 +591,8 @@ from
           preceding) as sl_newer_than
     from
     (select sl_row, case when (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%')))
-            is not true) then case when sl_t0 is not null then substr<#7> end end as sl_key
-      from <#2> m
+            is not true) then case when sl_t0 is not null then substr<#8> end end as sl_key
+      from <#3> m
       where sl_error_id is null and m.sl_row is not null) m
     left join
     (select sl_row, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in

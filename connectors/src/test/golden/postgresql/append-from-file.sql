@@ -27,12 +27,9 @@ on e$_errors (source_key);
 create unlogged table i$_refusals (sl_rule bigint, sl_row bigint,
       sl_message text) with (autovacuum_enabled = false);
 
-create unlogged table i$_input (sl_row bigint, sl_error_id bigint,
-      sl_fix_id bigint, sl_batch bigint, sl_line bigint, sl_file text,
-      sl_spellings text, sl_malformed text, sl_fingerprint text,
-      sl_doubt bigint, sl_v0 integer, sl_raw0 text, sl_v1 integer,
-      sl_raw1 text, sl_v2 numeric(9,2), sl_raw2 text, sl_v3 character varying(20),
-      sl_raw3 text) with (autovacuum_enabled = false);
+create unlogged table i$_input (sl_row bigint, sl_line bigint,
+      sl_file text, sl_v0 integer, sl_v1 integer, sl_v2 numeric(9,2),
+      sl_raw2 text, sl_v3 character varying(20)) with (autovacuum_enabled = false);
 
 set local default_statistics_target = 10; analyze i$_input;
 
@@ -96,7 +93,15 @@ from
                   sl_v3 as sl_t3
               from
               (select s.*, sl_row as sl_rank
-                from i$_input s
+                from
+                (select sl_row, cast(null as bigint) as sl_error_id,
+                      cast(null as bigint) as sl_fix_id, cast(null as bigint) as sl_batch,
+                      sl_line, sl_file, cast(null as text) as sl_spellings,
+                      cast(null as text) as sl_malformed, cast(null as text) as sl_fingerprint,
+                      cast(null as bigint) as sl_doubt, sl_v0,
+                      cast(null as text) as sl_raw0, sl_v1, cast(null as text) as sl_raw1,
+                      sl_v2, sl_raw2, sl_v3, cast(null as text) as sl_raw3
+                  from i$_input) s
                 where true) input ) input ) transformed)#2 m ) r ) sales
     left join
     (select id as sl_parent9_0

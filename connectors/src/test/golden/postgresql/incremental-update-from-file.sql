@@ -27,12 +27,9 @@ on e$_errors (source_key);
 create unlogged table i$_refusals (sl_rule bigint, sl_row bigint,
       sl_message text) with (autovacuum_enabled = false);
 
-create unlogged table i$_input (sl_row bigint, sl_error_id bigint,
-      sl_fix_id bigint, sl_batch bigint, sl_line bigint, sl_file text,
-      sl_spellings text, sl_malformed text, sl_fingerprint text,
-      sl_doubt bigint, sl_v0 integer, sl_raw0 text, sl_v1 integer,
-      sl_raw1 text, sl_v2 numeric(9,2), sl_raw2 text, sl_v3 character varying(20),
-      sl_raw3 text) with (autovacuum_enabled = false);
+create unlogged table i$_input (sl_row bigint, sl_line bigint,
+      sl_file text, sl_v0 integer, sl_v1 integer, sl_v2 numeric(9,2),
+      sl_raw2 text, sl_v3 character varying(20)) with (autovacuum_enabled = false);
 
 set local default_statistics_target = 10; analyze i$_input;
 
@@ -90,8 +87,16 @@ from
                 sl_v3 as sl_t3
             from
             (select s.*, sl_row as sl_rank
-              from i$_input s
-              where true) input ) input ) transformed)#2 m ) r ) sales ) r
+              from
+              (select sl_row, cast(null as bigint) as sl_error_id,
+                    cast(null as bigint) as sl_fix_id, cast(null as bigint) as sl_batch,
+                    sl_line, sl_file, cast(null as text) as sl_spellings,
+                    cast(null as text) as sl_malformed, cast(null as text) as sl_fingerprint,
+                    cast(null as bigint) as sl_doubt, sl_v0, cast(null as text) as sl_raw0,
+                    sl_v1, cast(null as text) as sl_raw1, sl_v2,
+                    sl_raw2, sl_v3, cast(null as text) as sl_raw3
+                from i$_input)#2 s
+              where true) input ) input ) transformed)#3 m ) r ) sales ) r
 where sl_applies10
 group by sl_u10_0
 having count(*) > 1;
@@ -106,28 +111,28 @@ select sl_row, sl_row as sl_seq, cast('0' as bigint) as sl_level,
           (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like
                     '%,2,%'))) is not true))) or sl_refused8 is not null or sl_fails7 or (sl_parent9_0 is null
           and customer is not null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
-                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#3 or sl_twinned10 or sl_refused11 is
-        not null))#4 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
+                    '%,0,%' or sl_faults like '%,2,%'))) is not true)))#4 or sl_twinned10 or sl_refused11 is
+        not null))#5 then concat(sl_faults, concat(case when (sl_t0 is null and (sl_aside is null and
             (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true)))
         then ',5,' end, case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and
                   (sl_faults like '%,0,%' or sl_faults like '%,2,%'))) is not true))) then ',6,' end,
         case when sl_refused8 is not null then ',8,' end, case when sl_fails7 then ',7,' end,
-        case when <#3> then ',9,' end, case when sl_twinned10 then ',10,' end,
+        case when <#4> then ',9,' end, case when sl_twinned10 then ',10,' end,
         case when sl_refused11 is not null then ',11,' end)) end as sl_faults,
     sl_u10_0, sl_applies10, sl_twinned10, sl_owner10, sl_t0, sl_t1,
-    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null or <#4>
-      or sl_aside is not null or sl_error_id is not null or sl_delete)#5 then case when (((sl_faults is not
+    sl_t2, sl_t3, sl_rank, sl_delete, sl_line_key, case when (sl_twinned10 or sl_owner10 is not null or <#5>
+      or sl_aside is not null or sl_error_id is not null or sl_delete)#6 then case when (((sl_faults is not
           null and (sl_faults like '%,0,%' or sl_faults like '%,1,%'))) is not true) then case when sl_t0 is
     not null then substr(case when char_length(cast(sl_t0 as text)) <= 60 then concat('=',
         cast(sl_t0 as text)) else concat('#', md5(convert_to(cast(sl_t0 as text),
-            'UTF8'))) end, 1, 64)#6 end end end as sl_key, case when <#4> then concat(sl_reasons,
+            'UTF8'))) end, 1, 64)#7 end end end as sl_key, case when <#5> then concat(sl_reasons,
       concat(case when (sl_t0 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like
                     '%,0,%' or sl_faults like '%,1,%'))) is not true))) then concat<not_null id> end,
         case when (sl_t1 is null and (sl_aside is null and (((sl_faults is not null and (sl_faults like '%,0,%'
                     or sl_faults like '%,2,%'))) is not true))) then concat<not_null customer> end,
         case when sl_refused8 is not null then concat<database sales_amount_check> end,
         case when sl_fails7 then concat<check sales_amount_check> end,
-        case when <#3> then concat<foreign_key sales_customer_fkey> end,
+        case when <#4> then concat<foreign_key sales_customer_fkey> end,
         case when sl_twinned10 then concat<unique sales_pkey> end,
         case when sl_refused11 is not null then concat<database sales> end)) end as sl_reasons
 from
@@ -147,7 +152,7 @@ from
                 collate "C" is distinct from (sl_old3) collate "C")) then cast('U' as text) else cast('N' as
               text) end as sl_action, sl_t0 as id, sl_t1 as customer,
             sl_t2 as amount, sl_t3 as note, sl_old.sl_rows as sl_target_rows
-        from <#2> m
+        from <#3> m
         left join
         (select id as sl_old_0, id as sl_old0, customer as sl_old1,
               amount as sl_old2, note as sl_old3, 1 as sl_rows
@@ -158,7 +163,7 @@ from
     (select id as sl_parent9_0
       from customers) sl_parents9
     on sl_parent9_0 = customer) sales ) r
-where (sl_action <> 'N' or <#5>);
+where (sl_action <> 'N' or <#6>);
 
 set local default_statistics_target = 10; analyze i$_delta;
 
@@ -216,13 +221,13 @@ select sl_arrival, 'RUN', 'RUN', 1, timestamp 'TIME', timestamp 'TIME',
               coalesce(sl_raw1, cast(sl_v1 as text)), case when (sl_v0 is not null or sl_raw0 is not null) then
               'id' end, coalesce(sl_raw0, cast(sl_v0 as text)),
               case when (sl_v3 is not null or sl_raw3 is not null) then 'note' end,
-              coalesce(sl_raw3, cast(sl_v3 as text))), 'UTF8'))#7),
+              coalesce(sl_raw3, cast(sl_v3 as text))), 'UTF8'))#8),
       1, 32), sl_spellings, sl_malformed, sl_why, sl_checks,
     sl_key, case when coalesce(sl_raw0, cast(sl_v0 as text)) <> '' then substr(case when
       char_length(coalesce(sl_raw0, cast(sl_v0 as text))) <= 60 then concat('=',
         coalesce(sl_raw0, cast(sl_v0 as text))) else concat('#',
         md5(convert_to(coalesce(sl_raw0, cast(sl_v0 as text)),
-            'UTF8'))) end, 1, 64) else concat('*', md5<#7>) end,
+            'UTF8'))) end, 1, 64) else concat('*', md5<#8>) end,
     sl_line_key
 from
 (select sl_row as sl_bad, 3 + row_number() over (order by sl_row) as sl_arrival,
@@ -239,7 +244,7 @@ from
   where (sl_seq is not null and sl_error_id is null and coalesce(sl_aside,
           sl_fate, case when sl_faults is not null then 'R' else sl_action end) in ('R',
           'H'))) bad
-join i$_input staged
+join <#2> staged
 on sl_row = sl_bad
 left join
 (select id as sl_fix, arrived_values as sl_arrived, fixed_at as sl_fixed_at
@@ -270,8 +275,8 @@ from
           preceding) as sl_newer_than
     from
     (select sl_row, case when (((sl_faults is not null and (sl_faults like '%,0,%' or sl_faults like '%,1,%')))
-            is not true) then case when sl_t0 is not null then substr<#6> end end as sl_key
-      from <#2> m
+            is not true) then case when sl_t0 is not null then substr<#7> end end as sl_key
+      from <#3> m
       where sl_error_id is null and m.sl_row is not null) m
     left join
     (select sl_row, coalesce(sl_aside, sl_fate, case when sl_faults is not null then 'R' else sl_action end) in

@@ -36,9 +36,10 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   }
 
   /**
-   * Runs a CREATE TABLE, which InnoDB's strict mode would refuse for rows that it may never hold.
+   * Makes or alters a table, which InnoDB's strict mode would refuse for rows that it may never
+   * hold.
    */
-  abstract void createLeniently(Session session, String statement);
+  abstract void defineLeniently(Session session, String statement);
 
   /** Completes a CREATE TABLE that ends with its columns. */
   String withOptions(String statement) {
@@ -66,9 +67,16 @@ abstract class InnoDbWorkspace extends StandardWorkspace {
   @Override
   public void create(
       Session session, TableName table, List<Column> columns, Durability durability) {
-    createLeniently(
+    defineLeniently(
         session,
         withOptions("create table " + syntax.table(table) + " " + definitions(storable(columns))));
+  }
+
+  /** One statement, since MySQL copies a table that has been altered often. */
+  @Override
+  public void addColumns(Session session, TableName table, List<Column> columns) {
+    defineLeniently(
+        session, "alter table %s add %s".formatted(syntax.table(table), definitions(columns)));
   }
 
   /** CREATE TABLE AS would copy NOT NULL from the source, and commit the rows. */

@@ -31,7 +31,7 @@ final class MariaDbWorkspace extends InnoDbWorkspace {
   }
 
   @Override
-  void createLeniently(Session session, String statement) {
+  void defineLeniently(Session session, String statement) {
     session.execute("set statement innodb_strict_mode = 0 for " + statement);
   }
 }

@@ -65,7 +65,7 @@ final class MySqlWorkspace extends InnoDbWorkspace {
 
   /** The setting needs a privilege that few tables make necessary. */
   @Override
-  void createLeniently(Session session, String statement) {
+  void defineLeniently(Session session, String statement) {
     try {
       session.execute(statement);
     } catch (DatabaseException e) {

@@ -72,14 +72,21 @@ final class SqliteWorkspace extends StandardWorkspace {
     for (Column column : columns) {
       // Only this spelling makes a column the key by which SQLite keeps the rows anyway.
       boolean isKey = stored.isEmpty() && column.name().equals(ROW_NUMBER);
-      stored.add(
-          new Column(
-              column.name(),
-              SqlType.of(
-                  column.type().kind(),
-                  isKey ? "integer primary key" : SqliteTypes.staged(column.type()))));
+      stored.add(stored(column, isKey ? "integer primary key" : SqliteTypes.staged(column.type())));
     }
     session.execute("create table " + syntax.table(table) + " " + definitions(stored));
+  }
+
+  @Override
+  public void addColumns(Session session, TableName table, List<Column> columns) {
+    super.addColumns(
+        session,
+        table,
+        columns.stream().map(column -> stored(column, SqliteTypes.staged(column.type()))).toList());
+  }
+
+  private static Column stored(Column column, String type) {
+    return new Column(column.name(), SqlType.of(column.type().kind(), type));
   }
 
   /** CREATE TABLE AS would keep only the affinity of each type. */

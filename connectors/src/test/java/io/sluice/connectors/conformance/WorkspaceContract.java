@@ -16,6 +16,7 @@ import io.sluice.core.database.Workspace;
 import io.sluice.core.database.Workspace.Durability;
 import io.sluice.core.ledger.WorkSchema;
 import io.sluice.core.rows.RowLoader;
+import io.sluice.core.rows.SparseLoad;
 import java.time.LocalDateTime;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -187,37 +189,37 @@ public abstract class WorkspaceContract extends Contract {
   }
 
   @Test
-  void aNewTableGetsEachOfManyRowsOnce() {
+  void aNewTableGetsEachOfManyRowsOnceAndAColumnOnTheWay() {
+    Column late = new Column("late", subject.conversions().text());
     List<Column> columns =
         List.of(
             new Column(Workspace.ROW_NUMBER, subject.conversions().bigint()),
+            late,
             new Column("t", subject.conversions().text()));
     TableName table = subject.database().workTable("many");
+    IntFunction<String[]> values =
+        row -> new String[] {Integer.toString(row), row == 4_000 ? "here" : null, "x".repeat(row)};
 
     subject
         .database()
         .write(
             session -> {
-              Workspace workspace = subject.dialect().workspace();
-              workspace.create(session, table, columns, Durability.FAST);
-              new RowLoader(session, table, columns)
-                  .fill(
-                      sink ->
-                          IntStream.rangeClosed(1, 5_000)
-                              .forEach(
-                                  row ->
-                                      sink.add(
-                                          new String[] {Integer.toString(row), "x".repeat(row)})));
-              assertThat(workspace.tablesStartingWith(session, "many")).containsExactly(table);
+              RowLoader.feed(
+                  session,
+                  new SparseLoad(session, table, Durability.FAST, columns, late::equals),
+                  sink -> IntStream.rangeClosed(1, 5_000).mapToObj(values).forEach(sink::add));
+              assertThat(subject.dialect().workspace().tablesStartingWith(session, "many"))
+                  .containsExactly(table);
             });
 
+    String name = subject.syntax().table(table);
     assertThat(
             subject.texts(
-                "select count(distinct sl_row) from %s where length(t) = sl_row"
-                    .formatted(subject.syntax().table(table))))
+                "select count(distinct sl_row) from %s where length(t) = sl_row".formatted(name)))
         .containsExactly("5000");
-    assertThat(subject.texts("select count(*) from " + subject.syntax().table(table)))
-        .containsExactly("5000");
+    assertThat(subject.texts("select count(*) from " + name)).containsExactly("5000");
+    assertThat(subject.texts("select sl_row from %s where late is not null".formatted(name)))
+        .containsExactly("4000");
   }
 
   @Test

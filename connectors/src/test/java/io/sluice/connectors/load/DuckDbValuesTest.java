@@ -16,6 +16,14 @@ class DuckDbValuesTest {
   }
 
   @Nested
+  class LateValuesCases extends LateValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.duckdb();
+    }
+  }
+
+  @Nested
   class FlowLookupCases extends FlowLookupContract {
     @Override
     TestDatabase newDatabase() {

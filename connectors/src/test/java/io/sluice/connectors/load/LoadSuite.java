@@ -80,6 +80,14 @@ abstract class LoadSuite {
   }
 
   @Nested
+  class LateValuesCases extends LateValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return database();
+    }
+  }
+
+  @Nested
   class FlowLookupCases extends FlowLookupContract {
     @Override
     TestDatabase newDatabase() {

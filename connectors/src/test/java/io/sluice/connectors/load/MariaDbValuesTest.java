@@ -16,6 +16,14 @@ class MariaDbValuesTest {
   }
 
   @Nested
+  class LateValuesCases extends LateValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.mariadb();
+    }
+  }
+
+  @Nested
   class FlowLookupCases extends FlowLookupContract {
     @Override
     TestDatabase newDatabase() {

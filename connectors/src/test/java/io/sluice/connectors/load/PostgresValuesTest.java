@@ -17,6 +17,14 @@ class PostgresValuesTest {
   }
 
   @Nested
+  class LateValuesCases extends LateValuesContract {
+    @Override
+    TestDatabase newDatabase() {
+      return TestDatabase.postgresql();
+    }
+  }
+
+  @Nested
   class FlowLookupCases extends FlowLookupContract {
     @Override
     TestDatabase newDatabase() {

@@ -5,6 +5,7 @@ import io.sluice.core.flow.BadRow;
 import io.sluice.core.input.TextRows;
 import io.sluice.core.ledger.Count;
 import io.sluice.core.mapping.Limit;
+import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.rows.staged.StagedRows;
 import io.sluice.core.step.PlannedStep;
 import java.util.List;
@@ -24,7 +25,7 @@ record Limits(PlannedStep load, List<JudgedRows.Group> groups, Missing missing) 
 
   /** That a bad row has come to a node which needs all rows. */
   private Optional<String> inFlow(Session session) {
-    if (!load.plan().transform().takesBadRows() || load.plan().bare()) {
+    if (!load.plan().transform().takesBadRows() || !StagedRows.has(load, SystemColumn.MALFORMED)) {
       return Optional.empty();
     }
     return session.first(

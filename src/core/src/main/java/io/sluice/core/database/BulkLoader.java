@@ -11,7 +11,7 @@ public interface BulkLoader {
   Load open(Session session, TableName table, List<Column> columns);
 
   /**
-   * As {@link #open}, for a table that the session has just made, and that is made anew unless the
+   * As {@link #open}, for a table that the session has made, and that is made anew unless the
    * session commits. So the load may commit, and a failure may leave any or none of its rows.
    */
   default Load openNew(Session session, TableName table, List<Column> columns) {

@@ -74,6 +74,16 @@ public interface Workspace {
 
   void create(Session session, TableName table, List<Column> columns, Durability durability);
 
+  /** Adds columns after a scratch table's others. They are null in the rows that it has. */
+  default void addColumns(Session session, TableName table, List<Column> columns) {
+    Syntax syntax = session.dialect().syntax();
+    for (Column column : columns) {
+      session.execute(
+          "alter table %s add column %s %s"
+              .formatted(syntax.table(table), syntax.quote(column.name()), column.type().sql()));
+    }
+  }
+
   /** Makes a table from a query, which may start with {@code with}, and returns its row count. */
   long createAs(Session session, TableName table, String query, Durability durability);
 

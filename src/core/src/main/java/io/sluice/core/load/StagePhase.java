@@ -82,7 +82,10 @@ final class StagePhase {
   private static PhaseResult stage(Execution execution, Supply supply, PlannedStep load) {
     long staged = supply.stage(execution, load);
     return execution.finish(
-        session -> finish(session, execution, load, supply.filesReadOnce(), staged));
+        session -> {
+          PlannedStep asStaged = execution.load(execution.state().get(session, StepState.PLAN));
+          return finish(session, execution, asStaged, supply.filesReadOnce(), staged);
+        });
   }
 
   private static boolean begin(Session session, Execution execution) {

@@ -4,6 +4,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param targetRows where the target's rows are read: in a dry run, perhaps from a stand-in
  * @param meetsStandIn whether any table's are
- * @param bare whether staging holds only the rows' numbers and values. It can where the database
- *     copies all the rows, and none comes from the error stack; all else is then null.
+ * @param bare whether staging lacks columns that would be null in all its rows. It always has the
+ *     rows' numbers and values, and gets the rest before a row comes from the error stack.
+ * @param extras the other columns that bare staging has
  * @param order the sort keys of {@code order_by}, over staged rows
  * @param updated the columns that an update writes
  * @param compared those of them that can cause one
@@ -27,6 +29,7 @@ public record LoadPlan(
     boolean meetsStandIn,
     Input input,
     boolean bare,
+    List<String> extras,
     List<String> order,
     Transform transform,
     Keys keys,
@@ -35,6 +38,11 @@ public record LoadPlan(
     List<String> compared,
     @Nullable String cleared,
     @Nullable SoftDelete softDelete) {
+
+  // A plan that version 1 of the work schema stored has no extras.
+  public LoadPlan {
+    extras = Objects.requireNonNullElse(extras, List.of());
+  }
 
   /** Every rule, in the order in which a row's reasons are given. */
   public List<Rule> rules() {
@@ -48,12 +56,21 @@ public record LoadPlan(
   }
 
   public LoadPlan withBare(boolean isBare) {
+    return withStaging(isBare, List.of());
+  }
+
+  public LoadPlan bareExcept(List<String> columns) {
+    return withStaging(true, columns);
+  }
+
+  private LoadPlan withStaging(boolean isBare, List<String> withExtras) {
     return new LoadPlan(
         target,
         targetRows,
         meetsStandIn,
         input,
         isBare,
+        withExtras,
         order,
         transform,
         keys,

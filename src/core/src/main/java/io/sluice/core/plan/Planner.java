@@ -266,6 +266,7 @@ public final class Planner {
         planning.meetsStandIn(),
         inputs.complete(),
         false,
+        List.of(),
         order,
         transform,
         keys,

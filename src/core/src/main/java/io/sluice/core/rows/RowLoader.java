@@ -20,10 +20,11 @@ public record RowLoader(Session session, TableName table, List<Column> columns) 
 
   /** Adds the rows that {@code rows} gives to the sink, and returns their number. */
   public long load(Consumer<Sink> rows) {
-    return load(session.dialect().bulkLoader().open(session, table, columns), rows);
+    return feed(session, session.dialect().bulkLoader().open(session, table, columns), rows);
   }
 
-  private long load(BulkLoader.Load opened, Consumer<Sink> rows) {
+  /** The same for a load that the caller has opened. It is closed afterwards. */
+  public static long feed(Session session, BulkLoader.Load opened, Consumer<Sink> rows) {
     long[] count = {0};
     try (BulkLoader.Load bulk = new BackgroundLoad(opened)) {
       rows.accept(
@@ -35,11 +36,6 @@ public record RowLoader(Session session, TableName table, List<Column> columns) 
       bulk.finish();
     }
     return count[0];
-  }
-
-  /** As {@link #load}, for {@linkplain BulkLoader#openNew a new table} that gets all its rows. */
-  public long fill(Consumer<Sink> rows) {
-    return load(session.dialect().bulkLoader().openNew(session, table, columns), rows);
   }
 
   /** Adds a row for each that a query over committed rows gives, and returns their number. */

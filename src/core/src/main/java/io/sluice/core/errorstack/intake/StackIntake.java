@@ -39,10 +39,10 @@ public record StackIntake(PlannedStep load, ErrorStack stack) {
       session.execute(
           "delete from %s where sl_row in (select sl_row from %s)"
               .formatted(staged, fixedRows.table()));
-      session.execute("insert into %s %s".formatted(staged, fixedRows.staged()));
+      session.execute(StagedRows.insert(load, fixedRows.staged()));
     }
     if (recycled > 0) {
-      session.execute("insert into %s %s".formatted(staged, openRows.staged()));
+      session.execute(StagedRows.insert(load, openRows.staged()));
     }
     return extract.withStackRows(recycled, fixed);
   }

@@ -61,7 +61,7 @@ record FileDivision(FileSupply supply, Source.File options, Partitions partition
                       chosen.shares(),
                       share)
                   .filteredBy(Stream.ofNullable(load.step().filter()).toList());
-          long rows = new TextStaging(execution, load, source).withoutNotes().stage();
+          long rows = new TextStaging(execution, load, source).ofPart().withoutNotes().stage();
           execution.write(session -> execution.state().put(session, notesOf(part), source.notes()));
           return rows;
         });

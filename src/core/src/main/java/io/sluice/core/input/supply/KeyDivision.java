@@ -78,6 +78,7 @@ record KeyDivision(ForeignSupply supply, Partitions partitions) implements Divis
         execution.database().read(session -> execution.state().find(session, Window.PART));
     return whileShared(
         new TextStaging(execution, load, ranges(load, window).source(cut(execution), part - 1))
+                .ofPart()
             ::stage);
   }
 

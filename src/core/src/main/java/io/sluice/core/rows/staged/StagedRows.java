@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /** The table of input rows: each row's number and origin, then the values of its {@link Input}. */
 public final class StagedRows {
@@ -47,10 +49,22 @@ public final class StagedRows {
 
   /** Gives bare staging all its columns, so that it can hold rows of the error stack. */
   public static void widen(Session session, PlannedStep load) {
-    WorkTable wide = load.table("wide");
-    wide.fillUnanalyzed(session, "select * from %s staged".formatted(asStaged(load)));
-    table(load).fill(session, "select * from " + wide);
-    wide.drop(session);
+    // Where DDL commits, an interrupted try may have added them already.
+    Set<String> present =
+        load.dialect().catalog().describe(session, "select * from " + table(load)).stream()
+            .map(Column::name)
+            .collect(Collectors.toSet());
+    List<Column> missing =
+        columns(load).stream().filter(column -> !present.contains(column.name())).toList();
+    if (!missing.isEmpty()) {
+      load.dialect().workspace().addColumns(session, table(load).name(), missing);
+    }
+  }
+
+  /** The statement that adds rows which have all the {@link #columns}. */
+  public static String insert(PlannedStep load, String query) {
+    return "insert into %s (%s) %s"
+        .formatted(table(load), Sql.list(columns(load).stream().map(Column::name).toList()), query);
   }
 
   /** The rows, once they have been {@linkplain #order put in order}. */
@@ -164,10 +178,21 @@ public final class StagedRows {
     return columns;
   }
 
+  /** Whether the table has it. If not, it is null in all rows. */
+  public static boolean has(PlannedStep load, SystemColumn column) {
+    return isStored(load, column.column(load.dialect().conversions()));
+  }
+
+  /** Whether bare staging can do without it. */
+  static boolean isOptional(Column column) {
+    return !column.name().equals(SystemColumn.ROW.toString())
+        && !column.name().equals(Absences.COLUMN)
+        && !column.name().startsWith(Input.VALUE);
+  }
+
   private static boolean isStored(PlannedStep load, Column column) {
     return !load.plan().bare()
-        || column.name().equals(SystemColumn.ROW.toString())
-        || column.name().equals(Absences.COLUMN)
-        || column.name().startsWith(Input.VALUE);
+        || !isOptional(column)
+        || load.plan().extras().contains(column.name());
   }
 }

@@ -10,9 +10,11 @@ import io.sluice.core.input.TextSource;
 import io.sluice.core.input.values.Reading;
 import io.sluice.core.plan.Input;
 import io.sluice.core.rows.RowLoader;
+import io.sluice.core.rows.SparseLoad;
 import io.sluice.core.rows.SystemColumn;
 import io.sluice.core.step.Execution;
 import io.sluice.core.step.PlannedStep;
+import io.sluice.core.step.StepState;
 import io.sluice.core.step.WorkTable;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -22,7 +24,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Bulk-loads a file's or another database's rows into staging. */
+/**
+ * Bulk-loads a file's or another database's rows into staging. That may leave it bare, so the
+ * stored plan must be read again afterwards.
+ */
 public final class TextStaging {
   private final Execution execution;
   private final PlannedStep load;
@@ -31,6 +36,7 @@ public final class TextStaging {
   private final MessageDigest digest = Digests.sha256();
   private long rows;
   private boolean leavesNotes = true;
+  private boolean isPart;
 
   /** The rows that are committed, and a fingerprint of them. */
   record Checkpoint(long rows, String fingerprint) {}
@@ -44,7 +50,12 @@ public final class TextStaging {
     this.encoder = new RowEncoder(load, sourceReadings(), width);
   }
 
-  /** For a part of the source, whose notes are yet to be joined with the others'. */
+  public TextStaging ofPart() {
+    isPart = true;
+    return this;
+  }
+
+  /** For a part whose notes are yet to be joined with the others'. */
   public TextStaging withoutNotes() {
     leavesNotes = false;
     return this;
@@ -100,19 +111,13 @@ public final class TextStaging {
 
   /** Copies one chunk, and says whether there may be more. */
   private boolean copy(Session session, TextRows reader, long chunk) {
-    WorkTable table = StagedRows.table(load);
-    List<Column> columns = StagedRows.columns(load);
-    if (rows == 0) {
-      table.create(session, columns);
-    }
-    RowLoader loader = new RowLoader(session, table.name(), columns);
     Consumer<RowLoader.Sink> chunkOfRows =
         sink -> {
           for (long left = chunk; left > 0 && reader.next(); left--) {
             sink.add(next(reader));
           }
         };
-    long copied = load.resumes() ? loader.load(chunkOfRows) : loader.fill(chunkOfRows);
+    long copied = load.resumes() ? append(session, chunkOfRows) : fill(session, chunkOfRows);
     if (load.resumes()) {
       execution.attempt().saveCheckpoint(session, checkpoint());
     }
@@ -120,6 +125,36 @@ public final class TextStaging {
       reader.notes().forEach(note -> execution.log().note(session, note));
     }
     return copied == chunk;
+  }
+
+  private long append(Session session, Consumer<RowLoader.Sink> chunk) {
+    WorkTable table = StagedRows.table(load);
+    List<Column> columns = StagedRows.columns(load);
+    if (rows == 0) {
+      table.create(session, columns);
+    }
+    return new RowLoader(session, table.name(), columns).load(chunk);
+  }
+
+  /** Parts keep all columns, so that their tables are alike. */
+  private long fill(Session session, Consumer<RowLoader.Sink> all) {
+    WorkTable table = StagedRows.table(load);
+    List<Column> columns = StagedRows.columns(load);
+    table.drop(session);
+    SparseLoad sparse =
+        new SparseLoad(
+            session,
+            table.name(),
+            table.durability(),
+            columns,
+            column -> !isPart && StagedRows.isOptional(column));
+    long copied = RowLoader.feed(session, sparse, all);
+    if (!isPart) {
+      List<String> extras =
+          sparse.stored().stream().filter(StagedRows::isOptional).map(Column::name).toList();
+      execution.state().put(session, StepState.PLAN, load.plan().bareExcept(extras));
+    }
+    return copied;
   }
 
   private @Nullable String[] next(TextRows reader) {

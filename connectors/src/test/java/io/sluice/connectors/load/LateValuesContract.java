@@ -1,0 +1,99 @@
+package io.sluice.connectors.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.core.database.Column;
+import io.sluice.core.database.TableName;
+import io.sluice.core.errorstack.edits.ErrorRow;
+import io.sluice.core.load.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Staging gets a column for bad values and the like only once a row needs it. */
+abstract class LateValuesContract extends LoadCase {
+  private static final int ROWS = 9_000;
+
+  @Test
+  void aCleanFileIsStagedWithItsValuesAndOriginAlone() {
+    sql("create table t (id int primary key, n int)");
+    sluice.csv("id,n", "1,2");
+    sluice.step(FILE_TO_T);
+    List<String> staged = new ArrayList<>();
+    sluice.before(Phase.CHECK, () -> staged.addAll(stagedColumns()));
+
+    assertStep(sluice.run(), "success read=1 inserted=1");
+    assertThat(staged).containsExactly("sl_row", "sl_line", "sl_file", "sl_v0", "sl_v1");
+  }
+
+  @Test
+  void whatFirstGoesWrongLateInAFileIsKeptAndCanBeFixed() {
+    sql("create table t (id int primary key, a int, b int, c int, d int, e int check (e < 7))");
+    List<String> lines = new ArrayList<>(List.of("id,a,b,c,d,e"));
+    IntStream.rangeClosed(1, ROWS).forEach(id -> lines.add(id + ",1,2,3,4,5"));
+    lines.set(8_100, "8100,1,2,3,4,007");
+    lines.set(8_200, "8200,1,2,3,four,5");
+    lines.set(8_300, "8300,1,2,3,4,5,6");
+    lines.set(8_400, "8400,one,2,3,4,5");
+    lines.set(8_500, "8500,1,two,3,4,5");
+    lines.set(ROWS, "9000,1,2,three,4,5");
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.step(UPSERT);
+
+    assertStep(sluice.run(), "warning read=9000 inserted=8994 rejected=6");
+    assertThat(sluice.errors())
+        .extracting(ErrorRow::line)
+        .containsExactly(8_101L, 8_201L, 8_301L, 8_401L, 8_501L, 9_001L);
+    assertThat(sluice.errors().stream().map(LoadCase::describe))
+        .contains(
+            "8100,1,2,3,4,007 check",
+            "8200,1,2,3,four,5 type",
+            "8400,one,2,3,4,5 type",
+            "8500,1,two,3,4,5 type",
+            "9000,1,2,three,4,5 type");
+    assertRows(
+        "select count(*) from t where a = 1 and b = 2 and c = 3 and d = 4 and e = 5", "8994");
+
+    sluice.fix("id=8200", "d=40");
+    assertStep(sluice.run(), "warning read=9000 inserted=1 unchanged=8994 rejected=5");
+    assertRows("select * from t where id = 8200", "8200|1|2|3|40|5");
+  }
+
+  @Test
+  void aTableOfManyLongTextsTakesMoreColumns() {
+    List<String> names = IntStream.range(0, 80).mapToObj(i -> "c" + i).toList();
+    sql(
+        names.stream()
+            .collect(
+                Collectors.joining(
+                    " varchar(190), ", "create table t (id int primary key, ", " varchar(190))")));
+    List<String> lines = new ArrayList<>(List.of("id," + String.join(",", names)));
+    IntStream.rangeClosed(1, 400).forEach(id -> lines.add(id + ",x".repeat(names.size())));
+    lines.add("late" + ",x ".repeat(names.size()));
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.step(FILE_TO_T);
+
+    assertStep(sluice.run(), "warning read=401 inserted=400 rejected=1");
+    assertThat(sluice.errors().get(0).values()).containsEntry("id", "late");
+  }
+
+  private List<String> stagedColumns() {
+    return sluice
+        .project()
+        .database("dw")
+        .read(
+            session -> {
+              TableName input =
+                  session.dialect().workspace().tablesStartingWith(session, "i$_").stream()
+                      .filter(table -> table.name().endsWith("_input"))
+                      .findFirst()
+                      .orElseThrow();
+              String query = "select * from " + session.dialect().syntax().table(input);
+              return session.dialect().catalog().describe(session, query).stream()
+                  .map(Column::name)
+                  .toList();
+            });
+  }
+}
