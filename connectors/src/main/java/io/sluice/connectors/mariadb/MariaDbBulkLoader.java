@@ -13,10 +13,12 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Sends batches. LOAD DATA LOCAL is often turned off, and turns errors into warnings. */
-final class MariaDbBulkLoader implements BulkLoader {
+record MariaDbBulkLoader(Product product) implements BulkLoader {
   @Override
   public Load open(Session session, TableName table, List<Column> columns) {
-    return new BatchLoad(session, table, columns, MariaDbBulkLoader::bind);
+    return product == Product.MYSQL
+        ? new ScriptLoad(session, table, columns, MariaDbBulkLoader::bind)
+        : new BatchLoad(session, table, columns, MariaDbBulkLoader::bind);
   }
 
   @Override

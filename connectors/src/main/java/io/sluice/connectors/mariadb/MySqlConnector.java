@@ -33,7 +33,6 @@ public final class MySqlConnector extends ProtocolConnector {
     if (!url.contains("useSSL=false")) {
       options.setProperty("sslMode", "trust");
     }
-    options.setProperty("rewriteBatchedStatements", "true");
     return new org.mariadb.jdbc.Driver()
         .connect("jdbc:mariadb:" + url.substring(PREFIX.length()), options);
   }

@@ -84,7 +84,7 @@ abstract class ProtocolConnector implements Connector {
             ? new MySqlWorkspace(
                 syntax, workSchema, value(connection, "@@sql_require_primary_key").equals("1"))
             : new MariaDbWorkspace(syntax, workSchema),
-        new MariaDbBulkLoader(),
+        new MariaDbBulkLoader(product),
         new MariaDbTargetWriter(syntax),
         new UserLocks(workSchema),
         Optional.of(new MariaDbDefinitions(syntax, conversions)));

@@ -96,12 +96,16 @@ final class SharedLoad implements BulkLoader.Load {
   }
 
   private long help(Session other, TableName shared) {
+    other.atEnd(() -> other.execute("rollback"));
     try {
       long written = 0;
       for (List<@Nullable String[]> batch = offered.take();
           !batch.isEmpty();
           batch = offered.take()) {
+        // A batch may be many statements, and each commit waits for the disk.
+        other.execute("start transaction");
         write(other, shared, batch);
+        other.execute("commit");
         written += batch.size();
       }
       return written;
