@@ -2,11 +2,13 @@ package io.sluice.app.benchmark;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Times by name, and the table that shows their medians. */
 final class Figures {
@@ -39,11 +41,7 @@ final class Figures {
     samples.forEach(
         (name, values) -> {
           String yardstick = yardsticks.get(name);
-          String ratio =
-              yardstick == null
-                  ? ""
-                  : String.format(
-                      Locale.ROOT, "  %.2f x %s", median(name) / median(yardstick), yardstick);
+          String ratio = yardstick == null ? "" : ratio(name, yardstick);
           System.out.printf(
               Locale.ROOT,
               "  %-56s %8.2f %8.2f - %6.2f %6d%s%n",
@@ -54,6 +52,22 @@ final class Figures {
               values.size(),
               ratio);
         });
+  }
+
+  /** The ratio of the medians, and its range within rounds if both were timed in each. */
+  private String ratio(String name, String yardstick) {
+    String ratio =
+        String.format(Locale.ROOT, "  %.2f x %s", median(name) / median(yardstick), yardstick);
+    List<Double> times = samples.get(name);
+    List<Double> against = samples.get(yardstick);
+    if (times.size() == 1 || times.size() != against.size()) {
+      return ratio;
+    }
+    DoubleSummaryStatistics rounds =
+        IntStream.range(0, times.size())
+            .mapToDouble(round -> times.get(round) / against.get(round))
+            .summaryStatistics();
+    return ratio + String.format(Locale.ROOT, " (%.2f - %.2f)", rounds.getMin(), rounds.getMax());
   }
 
   private double median(String name) {

@@ -72,8 +72,13 @@ final class PostgresWarehouse extends Warehouse {
   @Override
   void seedTarget(Path file) {
     emptyTarget(TARGET);
+    validatingOnce(() -> copy(file, TARGET));
+  }
+
+  @Override
+  void validatingOnce(Runnable write) {
     database.execute("alter table sales drop constraint sales_product_id_fkey");
-    copy(file, TARGET);
+    write.run();
     database.execute("alter table sales add foreign key (product_id) references product");
   }
 
@@ -100,6 +105,29 @@ final class PostgresWarehouse extends Warehouse {
             + refuse(source, IS_BAD)
             + "insert into sales select * from %s s where not %s order by id; commit"
                 .formatted(source, IS_BAD));
+  }
+
+  /** Unlogged tables, unlike temporary ones, let the checks use both cores. */
+  @Override
+  void appendStaged(String source) {
+    database.execute(
+        """
+        begin;
+        set local jit = off;
+        set local default_statistics_target = 10;
+        set local enable_hashagg = off;
+        create unlogged table shared_key as select id from %1$s group by id having count(*) > 1;
+        analyze shared_key;
+        create unlogged table bad as
+          select s.ctid as place, s.*
+          from %1$s s left join shared_key k on k.id = s.id left join product p on p.id = s.product_id
+          where %2$s or %3$s or p.id is null or k.id is not null;
+        analyze bad (place);
+        %4$s
+        insert into sales select * from %1$s s where not exists (select from bad where place = s.ctid);
+        drop table shared_key, bad;
+        commit"""
+            .formatted(source, HAS_NULL, NO_QUANTITY, refuse("bad", "true")));
   }
 
   /** One pass sets aside the rows that are bad, new or changed. The others cost nothing more. */

@@ -85,11 +85,21 @@ abstract class Warehouse implements AutoCloseable {
   /** Appends a table's valid rows to the target, as fast as SQL written for it can. */
   abstract void appendByHand(String source);
 
+  /** The same for staged rows, which nobody else changes, and which are in the key's order. */
+  void appendStaged(String source) {
+    appendByHand(source);
+  }
+
   abstract void upsertByHand(String source);
 
   /** Whether the SQL by hand finds the bad rows itself, or has to be given the valid ones. */
   boolean checksByHand() {
     return false;
+  }
+
+  /** Writes the target as {@code bulk} does, with its foreign key validated afterwards. */
+  void validatingOnce(Runnable write) {
+    throw new IllegalArgumentException("Only PostgreSQL has the way bulk");
   }
 
   /** The words that make the cheapest table that outlasts a connection. */

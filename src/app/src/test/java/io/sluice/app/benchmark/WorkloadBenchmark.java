@@ -57,11 +57,7 @@ final class WorkloadBenchmark {
     figures.add("by hand", Figures.seconds(workload.byHand()));
     String expected = warehouse.checksum();
     if (Boolean.getBoolean("staged")) {
-      measureByHand("by hand, staged first", workload, workload.staged(), expected);
-      // Where the SQL by hand makes the checks anyway, a table's two ways are the same.
-      if (!warehouse.checksByHand() || workload.name().equals("file")) {
-        measureByHand("by hand, staged and checked first", workload, workload.checked(), expected);
-      }
+      measureLimits(workload, ways.contains("bulk"), expected);
     }
     for (String way : ways) {
       reset(workload);
@@ -84,10 +80,28 @@ final class WorkloadBenchmark {
     }
   }
 
-  private void measureByHand(String name, Workload workload, Runnable work, String expected) {
+  /** A limit is the same work by hand, and what a command costs that has next to none. */
+  private void measureLimits(Workload workload, boolean bulk, String expected) {
+    // Where the SQL by hand makes the checks anyway, a table's two ways are the same.
+    if (!warehouse.checksByHand() || workload.name().equals("file")) {
+      figures.add("by hand, staged", byHand(workload, workload.staged(), expected), "by hand");
+    }
+    double checked = byHand(workload, workload.checked(), expected);
+    double command = project.served(Project.ONE_ROW).seconds();
+    figures.add("by hand, staged and checked", checked, "by hand");
+    figures.add("a run of one row", command);
+    figures.add("the limit", checked + command, "by hand");
+    if (bulk) {
+      Runnable work = () -> warehouse.validatingOnce(workload.checked());
+      figures.add("the limit with bulk", byHand(workload, work, expected) + command, "by hand");
+    }
+  }
+
+  private double byHand(Workload workload, Runnable work, String expected) {
     reset(workload);
-    figures.add(name, Figures.seconds(work), "by hand");
-    assertThat(warehouse.checksum()).as("%s, %s", workload.name(), name).isEqualTo(expected);
+    double seconds = Figures.seconds(work);
+    assertThat(warehouse.checksum()).as("%s by hand", workload.name()).isEqualTo(expected);
+    return seconds;
   }
 
   private void addProfile(String way, double seconds) {
@@ -126,7 +140,7 @@ final class WorkloadBenchmark {
         () -> warehouse.emptyTarget(Warehouse.TARGET),
         () -> warehouse.appendByHand(forHand),
         () -> warehouse.stagedByHand(copyOf(forHand), warehouse::appendByHand),
-        () -> warehouse.checkedByHand(copyOf("arrivals"), warehouse::appendByHand));
+        () -> warehouse.checkedByHand(copyOf("arrivals"), warehouse::appendStaged));
   }
 
   private Workload upsert() {
@@ -160,7 +174,7 @@ final class WorkloadBenchmark {
                 table -> copyOf(table).accept(Warehouse.TARGET)),
         () ->
             warehouse.checkedByHand(
-                table -> warehouse.copy(readable, table), warehouse::appendByHand));
+                table -> warehouse.copy(readable, table), warehouse::appendStaged));
   }
 
   /** Copies a table's rows to the one that it is given. */
