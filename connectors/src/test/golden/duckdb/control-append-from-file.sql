@@ -17,7 +17,13 @@ create table warehouse.i$_refusals (sl_rule BIGINT, sl_row BIGINT,
 
 create table warehouse.i$_input (sl_row BIGINT, sl_line BIGINT,
       sl_file VARCHAR, sl_v0 INTEGER, sl_v1 INTEGER, sl_v2 DECIMAL(9,2),
-      sl_raw2 VARCHAR, sl_v3 VARCHAR);
+      sl_v3 VARCHAR);
+
+describe
+(select *
+  from warehouse.i$_input);
+
+alter table warehouse.i$_input add column sl_raw2 VARCHAR;
 
 describe
 (select *

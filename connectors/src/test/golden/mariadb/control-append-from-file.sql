@@ -32,8 +32,10 @@ set statement innodb_strict_mode = 0 for create table i$_refusals (sl_rule bigin
 set statement innodb_strict_mode = 0 for create table i$_input (sl_row bigint primary key,
       sl_line bigint null, sl_file longtext collate utf8mb4_nopad_bin null,
       sl_v0 int null, sl_v1 int null, sl_v2 decimal(9,2) null,
-      sl_raw2 longtext collate utf8mb4_nopad_bin null, sl_v3 varchar(20) collate utf8mb4_general_ci null)
-    engine = InnoDB row_format = dynamic collate utf8mb4_nopad_bin;
+      sl_v3 varchar(20) collate utf8mb4_general_ci null) engine = InnoDB row_format = dynamic collate
+    utf8mb4_nopad_bin;
+
+set statement innodb_strict_mode = 0 for alter table i$_input add (sl_raw2 longtext collate utf8mb4_nopad_bin);
 
 -- Phase CHECK
 

@@ -29,7 +29,9 @@ create unlogged table i$_refusals (sl_rule bigint, sl_row bigint,
 
 create unlogged table i$_input (sl_row bigint, sl_line bigint,
       sl_file text, sl_v0 integer, sl_v1 integer, sl_v2 numeric(9,2),
-      sl_raw2 text, sl_v3 character varying(20)) with (autovacuum_enabled = false);
+      sl_v3 character varying(20)) with (autovacuum_enabled = false);
+
+alter table i$_input add column sl_raw2 text;
 
 set local default_statistics_target = 10; analyze i$_input;
 

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * slowly than many of a hundred, so each round trip is a script of short ones.
  */
 final class ScriptLoad implements BulkLoader.Load {
-  /** In the measure of {@link BulkLoader#sizeOf}. */
-  private static final int SEND_AT = 2_000_000;
+  /** In the measure of {@link BulkLoader#sizeOf}. Any text of this size fits a packet of 4 MB. */
+  private static final int SEND_AT = 1_000_000;
 
   private static final int VALUES_IN_A_STATEMENT = 1_500;
 

@@ -72,7 +72,8 @@ class MariaDbTrapsTest extends Contract {
                                       "kill connection " + writer.number("select connection_id()"));
                                   cut.set(true);
                                 }
-                                return new MariaDbBulkLoader().open(writer, into, all);
+                                return new MariaDbBulkLoader(Product.MARIADB)
+                                    .open(writer, into, all);
                               };
                           try (BulkLoader.Load load =
                               new SharedLoad(session, table, columns, cutting)) {

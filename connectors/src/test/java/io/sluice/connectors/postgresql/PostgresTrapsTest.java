@@ -23,6 +23,7 @@ import io.sluice.core.database.TableShape.ForeignKey;
 import io.sluice.core.database.TableShape.UniqueKey;
 import io.sluice.core.database.TargetWriter;
 import io.sluice.core.database.Workspace.Durability;
+import io.sluice.core.rows.SparseLoad;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +48,32 @@ class PostgresTrapsTest extends Contract {
 
       assertThat(unused.value("'alive'")).isEqualTo("alive");
     }
+  }
+
+  /** A server may cut off a transaction that idles, as this one would while its source is slow. */
+  @Test
+  void stagingIsBusyWhileItWaitsForRows() {
+    List<Column> columns =
+        List.of(
+            new Column("a", subject.conversions().text()),
+            new Column("b", subject.conversions().text()));
+    TableName table = subject.database().workTable("slow");
+    String states =
+        "select state from pg_stat_activity where datname = current_database() and application_name = 'sluice' and xact_start is not null";
+
+    subject
+        .database()
+        .write(
+            session -> {
+              try (SparseLoad load =
+                  new SparseLoad(
+                      session, table, Durability.FAST, columns, columns.get(1)::equals)) {
+                assertThat(subject.outside().rows(states)).containsExactly("active");
+                load.add(new String[] {"first", "late"});
+                assertThat(subject.outside().rows(states)).containsExactly("active");
+                load.finish();
+              }
+            });
   }
 
   @Test

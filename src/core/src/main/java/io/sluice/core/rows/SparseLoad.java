@@ -17,25 +17,25 @@ import org.jspecify.annotations.Nullable;
  * it, since a column of nulls costs nearly as much to write and to check as any other.
  */
 public final class SparseLoad implements BulkLoader.Load {
-  /** In the measure of {@link BulkLoader#sizeOf}. The rows that fit decide the first columns. */
+  /** In the measure of {@link BulkLoader#sizeOf}. So many rows wait, and share one change. */
   private static final int LOOK_AHEAD = 1_000_000;
 
   /** The load must pause for each change, so the last one adds all that is left. */
-  private static final int MOST_CHANGES = 4;
+  private static final int MOST_CHANGES = 5;
 
   private final Session session;
   private final TableName table;
-  private final Workspace.Durability durability;
   private final List<Column> columns;
   private final BitSet unseen = new BitSet();
-  private final List<@Nullable String[]> firstRows = new ArrayList<>();
-  private long size;
+  private final List<@Nullable String[]> waiting = new ArrayList<>();
+  private long waitingSize;
   private int changes;
 
   /** For each of the table's columns, its place in a row. */
   private int[] places = {};
 
-  private BulkLoader.@Nullable Load load;
+  /** Open from the start: a server may cut off a transaction that idles while a source is slow. */
+  private BulkLoader.Load load;
 
   public SparseLoad(
       Session session,
@@ -45,11 +45,12 @@ public final class SparseLoad implements BulkLoader.Load {
       Predicate<Column> isOptional) {
     this.session = session;
     this.table = table;
-    this.durability = durability;
     this.columns = List.copyOf(columns);
     for (int i = 0; i < columns.size(); i++) {
       unseen.set(i, isOptional.test(columns.get(i)));
     }
+    session.dialect().workspace().create(session, table, placeSeenColumns(), durability);
+    load = open();
   }
 
   /** The columns that the table has, in its order. */
@@ -59,28 +60,28 @@ public final class SparseLoad implements BulkLoader.Load {
 
   @Override
   public void add(@Nullable String[] values) {
-    boolean widens = see(values);
-    if (load != null) {
-      (widens ? widen(load) : load).add(narrowed(values));
+    if (!see(values) && waiting.isEmpty()) {
+      load.add(narrowed(values));
       return;
     }
-    firstRows.add(values.clone());
-    size += BulkLoader.sizeOf(values);
-    if (size >= LOOK_AHEAD) {
-      start();
+    waiting.add(values.clone());
+    waitingSize += BulkLoader.sizeOf(values);
+    if (waitingSize >= LOOK_AHEAD) {
+      widen();
     }
   }
 
   @Override
   public void finish() {
-    (load == null ? start() : load).finish();
+    if (!waiting.isEmpty()) {
+      widen();
+    }
+    load.finish();
   }
 
   @Override
   public void close() {
-    if (load != null) {
-      load.close();
-    }
+    load.close();
   }
 
   /** Says whether the row has the first value of any column. */
@@ -95,27 +96,21 @@ public final class SparseLoad implements BulkLoader.Load {
     return any;
   }
 
-  private BulkLoader.Load start() {
-    session.dialect().workspace().create(session, table, placeSeenColumns(), durability);
-    BulkLoader.Load opened = open();
-    firstRows.forEach(row -> opened.add(narrowed(row)));
-    firstRows.clear();
-    return opened;
-  }
-
-  private BulkLoader.Load widen(BulkLoader.Load narrow) {
-    narrow.finish();
-    narrow.close();
+  private void widen() {
+    load.finish();
+    load.close();
     if (++changes == MOST_CHANGES) {
       unseen.clear();
     }
     session.dialect().workspace().addColumns(session, table, placeSeenColumns());
-    return open();
+    load = open();
+    waiting.forEach(row -> load.add(narrowed(row)));
+    waiting.clear();
+    waitingSize = 0;
   }
 
   private BulkLoader.Load open() {
-    load = session.dialect().bulkLoader().openNew(session, table, stored());
-    return load;
+    return session.dialect().bulkLoader().openNew(session, table, stored());
   }
 
   /** Puts the columns that are new after the table's others, and returns them. */

@@ -21,6 +21,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * stored plan must be read again afterwards.
  */
 public final class TextStaging {
+  /** Every row of a file has these, so that a clean one needs no change of its table. */
+  private static final Set<String> USUAL = Set.of(SystemColumn.LINE.sql(), SystemColumn.FILE.sql());
+
   private final Execution execution;
   private final PlannedStep load;
   private final TextSource source;
@@ -147,7 +151,7 @@ public final class TextStaging {
             table.name(),
             table.durability(),
             columns,
-            column -> !isPart && StagedRows.isOptional(column));
+            column -> !isPart && StagedRows.isOptional(column) && !USUAL.contains(column.name()));
     long copied = RowLoader.feed(session, sparse, all);
     if (!isPart) {
       List<String> extras =
