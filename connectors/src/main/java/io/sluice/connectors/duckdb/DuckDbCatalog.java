@@ -34,6 +34,15 @@ final class DuckDbCatalog implements Catalog {
 
   @Override
   public Optional<TableShape> find(Session session, String written) {
+    return locate(session, written).map(DuckDbTableReader::read);
+  }
+
+  @Override
+  public Optional<TableName> nameOf(Session session, String written) {
+    return locate(session, written).map(DuckDbTableReader::name);
+  }
+
+  private Optional<DuckDbTableReader> locate(Session session, String written) {
     List<String> parts =
         Tokens.nameParts(written, syntax.lexicon()).stream().map(Token::name).toList();
     int count = parts.size();
@@ -41,20 +50,18 @@ final class DuckDbCatalog implements Catalog {
     if (count == 0 || (count == 3 && !startsWithCatalog)) {
       return Optional.empty();
     }
-    return session
-        .first(
-            TABLE,
-            row ->
-                new DuckDbTableReader(
-                    session,
-                    syntax,
-                    new TableName(row.getString(1), row.getString(2)),
-                    row.getString(3)),
-            syntax.catalog(),
-            parts.get(count - 1),
-            count > 1 ? parts.get(count - 2) : "",
-            count == 1 || (count == 2 && startsWithCatalog))
-        .map(DuckDbTableReader::read);
+    return session.first(
+        TABLE,
+        row ->
+            new DuckDbTableReader(
+                session,
+                syntax,
+                new TableName(row.getString(1), row.getString(2)),
+                row.getString(3)),
+        syntax.catalog(),
+        parts.get(count - 1),
+        count > 1 ? parts.get(count - 2) : "",
+        count == 1 || (count == 2 && startsWithCatalog));
   }
 
   @Override

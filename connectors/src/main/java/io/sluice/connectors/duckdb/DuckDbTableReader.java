@@ -10,12 +10,16 @@ import io.sluice.core.database.TableShape;
 import io.sluice.core.database.TableShape.Condition;
 import io.sluice.core.database.TableShape.ForeignKey;
 import io.sluice.core.database.TableShape.UniqueKey;
+import io.sluice.core.sql.Sql;
 import io.sluice.core.sql.SqlText;
 import io.sluice.core.sql.Token;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,19 +31,13 @@ final class DuckDbTableReader {
   private static final String THIS_TABLE =
       " where database_name = ? and schema_name = ? and table_name = ?";
 
-  // A foreign key stays within its schema, and keeps its parent's names as they were typed.
   private static final String CONSTRAINTS =
       """
-      with tables as (
-        select table_name, list(column_name) as columns from duckdb_columns()
-        where database_name = $1 and schema_name = $2 group by table_name)
-      select k.constraint_type, k.constraint_name, k.table_name, k.expression,
-        k.constraint_column_names as columns, p.table_name as parent,
-        [[c for c in p.columns if lower(c) = lower(typed)][1] for typed in k.referenced_column_names]
-          as parent_columns
-      from duckdb_constraints() k left join tables p on lower(p.table_name) = lower(k.referenced_table)
-      where k.database_name = $1 and k.schema_name = $2 and $3 in (k.table_name, p.table_name)
-      order by k.table_name, k.constraint_index""";
+      select constraint_type, constraint_name, table_name, expression,
+        constraint_column_names as columns, referenced_table, referenced_column_names
+      from duckdb_constraints() where database_name = $1 and schema_name = $2
+        and (table_name = $3 or lower(referenced_table) = lower($3))
+      order by table_name, constraint_index""";
 
   private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
   private static final Pattern CALL =
@@ -50,6 +48,9 @@ final class DuckDbTableReader {
   private final ShapeBuilder shape;
   private final @Nullable String definition;
 
+  /** They stay within their schema, and keep their parents' names as they were typed. */
+  private final List<ForeignKey> typedKeys = new ArrayList<>();
+
   /** A view has no {@code definition}. */
   DuckDbTableReader(
       Session session, DuckDbSyntax syntax, TableName name, @Nullable String definition) {
@@ -57,6 +58,10 @@ final class DuckDbTableReader {
     this.syntax = syntax;
     this.shape = new ShapeBuilder(name);
     this.definition = definition;
+  }
+
+  TableName name() {
+    return shape.name();
   }
 
   TableShape read() {
@@ -70,6 +75,7 @@ final class DuckDbTableReader {
       shape.notATable("a view");
     } else {
       forEach(CONSTRAINTS, this::addConstraint);
+      addForeignKeys();
       forEach(
           "select index_name, sql from duckdb_indexes()"
               + THIS_TABLE
@@ -129,16 +135,54 @@ final class DuckDbTableReader {
               type.equals("PRIMARY KEY"));
       case "CHECK" -> shape.condition(new Condition(name, columns, row.getString("expression")));
       case "FOREIGN KEY" ->
-          shape.foreignKey(
+          typedKeys.add(
               new ForeignKey(
                   name,
                   new TableName(schema, row.getString("table_name")),
                   columns,
-                  new TableName(schema, row.getString("parent")),
-                  ShapeBuilder.texts(row, "parent_columns"),
+                  new TableName(schema, row.getString("referenced_table")),
+                  ShapeBuilder.texts(row, "referenced_column_names"),
                   false));
       default -> {}
     }
+  }
+
+  private void addForeignKeys() {
+    if (typedKeys.isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> columnsByTable = new HashMap<>();
+    session.forEach(
+        "select table_name, column_name from duckdb_columns() where database_name = ? and schema_name = ? and lower(table_name) in (%s)"
+            .formatted(
+                Sql.list(
+                    typedKeys.stream()
+                        .map(key -> "lower(%s)".formatted(syntax.text(key.parent().name())))
+                        .toList())),
+        row ->
+            columnsByTable
+                .computeIfAbsent(row.getString(1), table -> new ArrayList<>())
+                .add(row.getString(2)),
+        syntax.catalog(),
+        name().schema());
+    for (ForeignKey key : typedKeys) {
+      String parent = asStored(key.parent().name(), columnsByTable.keySet());
+      List<String> columns = columnsByTable.getOrDefault(parent, List.of());
+      shape.foreignKey(
+          new ForeignKey(
+              key.name(),
+              key.child(),
+              key.columns(),
+              new TableName(name().schema(), parent),
+              key.parentColumns().stream().map(typed -> asStored(typed, columns)).toList(),
+              false));
+    }
+  }
+
+  private static String asStored(String typed, Collection<String> stored) {
+    return stored.contains(typed)
+        ? typed
+        : stored.stream().filter(typed::equalsIgnoreCase).findFirst().orElse(typed);
   }
 
   private void addUniqueIndex(ResultSet row) throws SQLException {

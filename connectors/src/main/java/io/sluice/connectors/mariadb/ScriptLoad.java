@@ -8,7 +8,6 @@ import io.sluice.core.database.Syntax;
 import io.sluice.core.database.TableName;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -64,12 +63,7 @@ final class ScriptLoad implements BulkLoader.Load {
       int position = 1;
       for (@Nullable String[] row : rows) {
         for (int column : named) {
-          String value = row[column];
-          if (value == null) {
-            inserts.setNull(position++, Types.VARCHAR);
-          } else {
-            binder.bind(inserts, position++, value, columns.get(column).type());
-          }
+          binder.bindOrNull(inserts, position++, row[column], columns.get(column).type());
         }
       }
       inserts.execute();

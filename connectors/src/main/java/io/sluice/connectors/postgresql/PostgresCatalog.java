@@ -7,6 +7,7 @@ import io.sluice.core.database.Commits;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.SqlType;
 import io.sluice.core.database.Syntax;
+import io.sluice.core.database.TableName;
 import io.sluice.core.database.TableShape;
 import io.sluice.core.sql.Token;
 import java.sql.ResultSet;
@@ -39,6 +40,15 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public Optional<TableShape> find(Session session, String written) {
+    return quoted(session, written).flatMap(new PostgresTableReader(session, syntax)::read);
+  }
+
+  @Override
+  public Optional<TableName> nameOf(Session session, String written) {
+    return quoted(session, written).flatMap(new PostgresTableReader(session, syntax)::name);
+  }
+
+  private Optional<String> quoted(Session session, String written) {
     List<String> parts =
         Tokens.nameParts(written, syntax.lexicon()).stream().map(Token::foldedName).toList();
     if (parts.size() == 3) {
@@ -47,8 +57,7 @@ final class PostgresCatalog implements Catalog {
     }
     return parts.isEmpty()
         ? Optional.empty()
-        : new PostgresTableReader(session, syntax)
-            .read(parts.stream().map(syntax::quote).collect(Collectors.joining(".")));
+        : Optional.of(parts.stream().map(syntax::quote).collect(Collectors.joining(".")));
   }
 
   @Override

@@ -133,6 +133,10 @@ final class PostgresTableReader {
     return session.first(TABLE, PostgresTableReader::table, quotedName).map(this::complete);
   }
 
+  Optional<TableName> name(String quotedName) {
+    return session.first(TABLE, row -> table(row).shape().name(), quotedName);
+  }
+
   private TableShape complete(Found table) {
     ShapeBuilder shape = table.shape();
     session.forEach(COLUMNS, row -> addColumn(shape, row), table.oid(), table.oid());

@@ -36,6 +36,16 @@ public final class BatchLoad implements BulkLoader.Load {
   public interface Binder {
     void bind(PreparedStatement insert, int position, String text, SqlType type)
         throws SQLException;
+
+    default void bindOrNull(
+        PreparedStatement insert, int position, @Nullable String text, SqlType type)
+        throws SQLException {
+      if (text == null) {
+        insert.setNull(position, Types.VARCHAR);
+      } else {
+        bind(insert, position, text, type);
+      }
+    }
   }
 
   public BatchLoad(Session session, TableName table, List<Column> columns, Binder binder) {
@@ -85,12 +95,7 @@ public final class BatchLoad implements BulkLoader.Load {
     try {
       int position = 1;
       for (int i = 0; i >= 0; i = named.nextSetBit(i + 1), position++) {
-        String value = values[i];
-        if (value == null) {
-          insert.setNull(position, Types.VARCHAR);
-        } else {
-          binder.bind(insert, position, value, columns.get(i).type());
-        }
+        binder.bindOrNull(insert, position, values[i], columns.get(i).type());
       }
       insert.addBatch();
     } catch (SQLException e) {

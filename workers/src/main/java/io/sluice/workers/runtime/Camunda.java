@@ -61,11 +61,6 @@ public final class Camunda implements AutoCloseable {
         .grpcAddress(grpcAddress)
         .restAddress(restAddress)
         .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers))
-        .withChainHandlers(
-            (request, body, scope, chain, callback) -> {
-              request.setHeader("Authorization", bearer);
-              chain.proceed(request, body, scope, callback);
-            })
         .defaultRequestTimeout(BOOT);
     // gRPC's shared threads outlive their last channel, and hold a command's exit up for 0.3 s.
     EventLoopGroup network =
@@ -80,7 +75,8 @@ public final class Camunda implements AutoCloseable {
             .build();
     // The first connection takes a while, and can be made while the client is.
     channel.getState(/* requestConnection= */ true);
-    CamundaClient client = new CamundaClientImpl(settings, channel);
+    CamundaClient client =
+        new CamundaClientImpl(settings, channel, LoopbackRest.of(settings, bearer));
     return new Camunda(
         client,
         () -> {

@@ -3,6 +3,7 @@ package io.sluice.workers.runtime;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.DatabaseException;
+import io.sluice.core.ledger.RunLog;
 import io.sluice.core.ledger.Status;
 import io.sluice.core.run.AuditTrail;
 import io.sluice.core.run.OpenRun;
@@ -23,6 +24,9 @@ import java.util.function.Consumer;
 final class Waiter {
   private static final Duration POLL = Duration.ofMillis(200);
 
+  /** A short run is over before its progress is worth showing, and reading that slows it down. */
+  private static final Duration FIRST_LOOK = Duration.ofSeconds(1);
+
   /** Longer than a job's retries take, so that an outage shows as a suspended run where it can. */
   private static final Duration DATABASE_PATIENCE = Duration.ofSeconds(90);
 
@@ -30,6 +34,8 @@ final class Waiter {
 
   private final WorkerContext context;
   private final Workers workers;
+
+  private record Reading(Progress progress, boolean tidied) {}
 
   Waiter(WorkerContext context, Workers workers) {
     this.context = context;
@@ -40,6 +46,7 @@ final class Waiter {
       throws InterruptedException {
     ActiveJobs active = workers.active();
     Progress last = new Progress(new RunResult(run, List.of()), List.of());
+    awaitShortRun(run);
     Instant lastRead = Instant.now();
     while (!closed.getAsBoolean()) {
       long halted = active.haltedRuns();
@@ -48,13 +55,14 @@ final class Waiter {
         return new RunResult(run.suspended(unrecorded.get().reason()), last.result().steps());
       }
       try {
-        Progress now = read(run);
+        Reading reading = read(run);
+        Progress now = reading.progress();
         lastRead = Instant.now();
         // A job records the run's end or suspension before it tells the engine.
         if (now.result().status() != Status.RUNNING
             && !active.hasJobOf(run.id())
             && !goesOnBeside(now.result().run())) {
-          return settled(now.result());
+          return settled(reading);
         }
         if (!now.equals(last)) {
           onProgress.accept(now);
@@ -78,42 +86,51 @@ final class Waiter {
     throw lostSight(run, SluiceException.failed("Sluice is shutting down"));
   }
 
+  private void awaitShortRun(RunSummary run) throws InterruptedException {
+    long halted = workers.active().haltedRuns();
+    try {
+      if (context.suspensions().unrecorded(run.id()).isEmpty()
+          && database(run).read(session -> new RunLog(session, run.id()).isMeantToGoOn())) {
+        workers.active().awaitHalt(halted, FIRST_LOOK);
+      }
+    } catch (DatabaseException e) {
+      // The next reading meets it again, and knows how long to bear with it.
+    }
+  }
+
   /** Whoever waits may have the only workers, so the steps beside a suspended one finish first. */
   private boolean goesOnBeside(RunSummary run) {
     if (run.status() != Status.SUSPENDED) {
       return false;
     }
     AuditTrail audit = new AuditTrail(context.project());
-    return context
-            .project()
-            .database(run.connection())
-            .read(session -> new RunRecords(session, run.id()).goesOnBeside())
+    return database(run).read(session -> new RunRecords(session, run.id()).goesOnBeside())
         || (!audit.mapping(run).runSteps().isEmpty()
             && audit.calledBy(run).stream()
                 .anyMatch(called -> called.run().status() == Status.RUNNING));
   }
 
-  private Progress read(RunSummary run) {
-    return context
-        .project()
-        .database(run.connection())
+  private Reading read(RunSummary run) {
+    return database(run)
         .read(
             session -> {
+              // First, since tidying up changes the steps.
+              boolean tidied = OpenRun.find(session, run.id()).isEmpty();
               RunRecords records = new RunRecords(session, run.id());
-              return new Progress(records.result(), records.jobs());
+              return new Reading(new Progress(records.result(), records.jobs()), tidied);
             });
   }
 
   /** Whoever ended the run may not have dropped its staging yet. */
-  private RunResult settled(RunResult result) {
-    RunSummary run = result.run();
-    Database database = context.project().database(run.connection());
-    if (!run.status().hasEnded()) {
-      return result;
-    }
-    return database.read(session -> OpenRun.find(session, run.id())).isPresent()
-        ? new RunEnding(database, run.id()).tidy()
-        : read(run).result();
+  private RunResult settled(Reading reading) {
+    RunResult result = reading.progress().result();
+    return result.status().hasEnded() && !reading.tidied()
+        ? new RunEnding(database(result.run()), result.run().id()).tidy()
+        : result;
+  }
+
+  private Database database(RunSummary run) {
+    return context.project().database(run.connection());
   }
 
   private static SluiceException lostSight(RunSummary run, SluiceException cause) {

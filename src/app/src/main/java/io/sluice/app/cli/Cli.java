@@ -1,5 +1,6 @@
 package io.sluice.app.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.sluice.app.command.SluiceCommand.Needs;
 import io.sluice.app.forward.CommandClient;
 import io.sluice.app.forward.Invocation;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.slf4j.LoggerFactory;
 
 /**
  * Finds the process in which a command runs. One that needs the engine or a DuckDB file either
@@ -24,7 +26,7 @@ public final class Cli {
 
   /** Gives the exit status. */
   public static int run(Invocation invocation) {
-    Request request = Request.parse(invocation);
+    Request request = parseWhileLoggingStarts(invocation);
     Host host = new Host(invocation.projectFolder());
     if (request.needs() == Needs.NOTHING) {
       return request.runIn(host);
@@ -38,6 +40,18 @@ public final class Cli {
                 .command()
                 .withoutProject(
                     host.folder(), () -> inProject(request, host), () -> request.runIn(host)));
+  }
+
+  /** The search for a logger opens every jar, which takes as long as the parsing. */
+  private static Request parseWhileLoggingStarts(Invocation invocation) {
+    Thread logging = new Thread(LoggerFactory::getILoggerFactory, "sluice-logging");
+    logging.start();
+    try {
+      return Request.parse(invocation);
+    } finally {
+      // Until then, other threads would be given a stand-in for the loggers.
+      Uninterruptibles.joinUninterruptibly(logging);
+    }
   }
 
   private static int inProject(Request request, Host host) {

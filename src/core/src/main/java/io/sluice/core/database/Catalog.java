@@ -12,6 +12,11 @@ public interface Catalog {
    */
   Optional<TableShape> find(Session session, String written);
 
+  /** The full name of what {@link #find} finds. */
+  default Optional<TableName> nameOf(Session session, String written) {
+    return find(session, written).map(TableShape::name);
+  }
+
   /** The names of the columns of what {@link #find} finds. */
   default Optional<List<String>> columnNames(Session session, String written) {
     return find(session, written)

@@ -203,7 +203,7 @@ public final class TargetUpkeep {
         session.database(),
         execution.run(),
         execution.mapping().steps().indexOf(step),
-        Planner.targetOf(session, step).name());
+        Planner.targetNameOf(session, step));
   }
 
   private static boolean dropIfEmpty(Session session, Execution execution, TableName table) {

@@ -70,10 +70,14 @@ public record ErrorStack(
 
   /** The stacks of a mapping's steps, past ones included. */
   public static List<ErrorStack> all(Session session, String mapping) {
+    return select(session, mapping, " order by step_name");
+  }
+
+  private static List<ErrorStack> select(Session session, String mapping, String order) {
     Database database = session.database();
     return session.list(
-        "select step_name, table_name, key_signature, has_fixes, revision, is_wide from %s where mapping = ? order by step_name"
-            .formatted(database.work("error_stacks")),
+        "select step_name, table_name, key_signature, has_fixes, revision, is_wide from %s where mapping = ?%s"
+            .formatted(database.work("error_stacks"), order),
         row ->
             new ErrorStack(
                 mapping,
@@ -87,7 +91,9 @@ public record ErrorStack(
   }
 
   public static Optional<ErrorStack> find(Session session, String mapping, String step) {
-    return all(session, mapping).stream().filter(stack -> stack.step().equals(step)).findFirst();
+    return select(session, mapping, "").stream()
+        .filter(stack -> stack.step().equals(step))
+        .findFirst();
   }
 
   /** Finds the stack, or makes it. The caller has its lease. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record RunLog(Session session, String runId) {
 
   public <T> Optional<T> read(Session.RowMapper<T> mapper) {
-    return new Runs(session).newest(Runs.Filter.withId(runId), 1, mapper).stream().findFirst();
+    return new Runs(session).withId(runId, mapper);
   }
 
   public Optional<String> mapping() {

@@ -54,6 +54,13 @@ public record Runs(Session session) {
     }
   }
 
+  <T> Optional<T> withId(String runId, Session.RowMapper<T> mapper) {
+    return session.first(
+        "select %s from %s r where r.run_id = ?".formatted(COLUMNS, work("run_log")),
+        mapper,
+        runId);
+  }
+
   public <T> List<T> newest(Filter filter, long most, Session.RowMapper<T> mapper) {
     return session.list(
         "select %s from %s r where %s order by r.started_at desc, r.run_id desc limit %d"

@@ -3,6 +3,7 @@ package io.sluice.core.load;
 import io.sluice.core.SluiceException;
 import io.sluice.core.database.Cancellation;
 import io.sluice.core.database.Database;
+import io.sluice.core.database.Session;
 import io.sluice.core.input.file.DocumentCopies;
 import io.sluice.core.input.file.DocumentStore;
 import io.sluice.core.input.file.Downloads;
@@ -36,6 +37,17 @@ public final class LoadPhases {
    */
   public record Call(
       String connection, String runId, String step, long execution, long jobKey, int part) {}
+
+  /** The run as the step sees it, and how the step is taken again, if it is. */
+  private record Task(RunDefinition run, Retake.@Nullable Kind retake) {
+    static Task read(Session session, Call call) {
+      Retake.Kind retake =
+          new RunState(session, call.runId()).retakeOf(call.step()).map(Retake::kind).orElse(null);
+      RunDefinition stored = RunDefinition.read(session, call.runId());
+      return new Task(
+          retake == Retake.Kind.OPEN_ROWS ? stored.replayingItsOwnRows() : stored, retake);
+    }
+  }
 
   public LoadPhases(Project project) {
     this(project, DocumentStore.NONE);
@@ -75,13 +87,9 @@ public final class LoadPhases {
       Cancellation cancellation,
       BiFunction<Execution, Retake.@Nullable Kind, PhaseResult> work) {
     Database database = project.prepared(call.connection());
-    Retake.Kind retake =
-        database
-            .read(session -> new RunState(session, call.runId()).retakeOf(call.step()))
-            .map(Retake::kind)
-            .orElse(null);
-    RunDefinition stored = database.read(session -> RunDefinition.read(session, call.runId()));
-    RunDefinition run = retake == Retake.Kind.OPEN_ROWS ? stored.replayingItsOwnRows() : stored;
+    Task task = database.read(session -> Task.read(session, call));
+    Retake.Kind retake = task.retake();
+    RunDefinition run = task.run();
     Mapping mapping = RunMappings.of(run);
     if (!(mapping.step(call.step()) instanceof LoadStep step)) {
       throw SluiceException.invalid(

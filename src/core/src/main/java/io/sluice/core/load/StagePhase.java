@@ -2,7 +2,7 @@ package io.sluice.core.load;
 
 import io.sluice.core.check.Refusals;
 import io.sluice.core.database.Session;
-import io.sluice.core.database.TableShape;
+import io.sluice.core.database.TableName;
 import io.sluice.core.definition.TargetUpkeep;
 import io.sluice.core.errorstack.ErrorStack;
 import io.sluice.core.errorstack.KnownColumns;
@@ -91,9 +91,9 @@ final class StagePhase {
   private static boolean begin(Session session, Execution execution) {
     LoadStep step = execution.step();
     String runId = execution.run().runId();
-    TableShape target = Planner.targetOf(session, step);
+    TableName target = Planner.targetNameOf(session, step);
     Renames.beforeStep(session, execution.project(), execution.mapping(), step);
-    Leases.take(session, Leases.ofTarget(target.name()), runId, execution.key());
+    Leases.take(session, Leases.ofTarget(target), runId, execution.key());
     Leases.take(
         session,
         Leases.ofErrorStack(execution.run().mapping(), step.name()),
@@ -101,14 +101,7 @@ final class StagePhase {
         execution.key());
     step.lookups().values().stream()
         .filter(lookup -> lookup.insertMissing() != null)
-        .flatMap(
-            lookup ->
-                session
-                    .dialect()
-                    .catalog()
-                    .find(session, lookup.table())
-                    .map(TableShape::name)
-                    .stream())
+        .flatMap(lookup -> session.dialect().catalog().nameOf(session, lookup.table()).stream())
         .forEach(table -> Leases.take(session, Leases.ofTarget(table), runId, execution.key()));
     execution.state().clear(session);
     Mapping mapping = execution.mapping();

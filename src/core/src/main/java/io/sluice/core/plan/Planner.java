@@ -149,6 +149,15 @@ public final class Planner {
         .orElseGet(() -> table(session, step.target(), step.origin().at("target")));
   }
 
+  /** The name of {@link #targetOf}, which takes fewer questions to the catalog. */
+  public static TableName targetNameOf(Session session, LoadStep step) {
+    Optional<TableName> existing =
+        step.file() == null
+            ? session.dialect().catalog().nameOf(session, step.target())
+            : Optional.empty();
+    return existing.orElseGet(() -> targetOf(session, step).name());
+  }
+
   /** The type of each expression under a step's {@code columns}, by the name that it has there. */
   public static Map<String, SqlType> ownTypes(
       Session session, RunDefinition run, LoadStep step, SourceShape source) {
