@@ -72,6 +72,10 @@ public abstract class CatalogContract extends Contract {
         .isEqualTo(new TableName(schema, "Order"));
     TableName sale = subject.table("sale").name();
     assertThat(subject.table(subject.syntax().table(sale)).name()).isEqualTo(sale);
+    assertThat(nameOf("sale")).contains(sale);
+    assertThat(nameOf("\"%s\" . \"Order\"".formatted(schema)))
+        .contains(new TableName(schema, "Order"));
+    assertThat(nameOf("recent")).contains(subject.table("recent").name());
   }
 
   @ParameterizedTest
@@ -91,6 +95,11 @@ public abstract class CatalogContract extends Contract {
     Optional<TableShape> found =
         subject.database().read(session -> subject.dialect().catalog().find(session, written));
     assertThat(found).isEmpty();
+    assertThat(nameOf(written)).isEmpty();
+  }
+
+  private Optional<TableName> nameOf(String written) {
+    return subject.database().read(session -> subject.dialect().catalog().nameOf(session, written));
   }
 
   @Test

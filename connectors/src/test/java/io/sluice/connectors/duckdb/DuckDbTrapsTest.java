@@ -107,6 +107,7 @@ class DuckDbTrapsTest extends Contract {
 
     assertThat(key.parent()).isEqualTo(team.name());
     assertThat(key.parentColumns()).containsExactly("Id");
+    assertThat(team.referencedBy()).containsExactly(key);
     assertThat(team.uniqueKeys().get(1).columns()).containsExactly("Full Name", "Id");
     assertThat(team.uniqueKeys().get(1).parts()).contains("\"Id\"");
   }

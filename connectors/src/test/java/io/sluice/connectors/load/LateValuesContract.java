@@ -7,6 +7,7 @@ import io.sluice.core.database.TableName;
 import io.sluice.core.errorstack.edits.ErrorRow;
 import io.sluice.core.load.Phase;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -77,6 +78,36 @@ abstract class LateValuesContract extends LoadCase {
 
     assertStep(sluice.run(), "warning read=401 inserted=400 rejected=1");
     assertThat(sluice.errors().get(0).values()).containsEntry("id", "late");
+  }
+
+  @Test
+  void oneColumnAfterAnotherGoesWrongFarApart() {
+    int columns = 7;
+    int apart = 600;
+    List<String> names = IntStream.range(0, columns).mapToObj(i -> "c" + i).toList();
+    sql(
+        "create table t (id int primary key, note text, %s int)"
+            .formatted(String.join(" int, ", names)));
+    List<String> lines = new ArrayList<>(List.of("id,note," + String.join(",", names)));
+    for (int id = 0; id < columns * apart; id++) {
+      List<String> values = new ArrayList<>(Collections.nCopies(columns, "1"));
+      if (id % apart == apart - 1) {
+        values.set(id / apart, "bad" + id / apart);
+      }
+      // So long that each bad value is alone among the rows that wait for a change of the table.
+      lines.add(id + "," + "x".repeat(2_000) + "," + String.join(",", values));
+    }
+    sluice.csv(lines.toArray(String[]::new));
+    sluice.step(FILE_TO_T);
+    List<String> staged = new ArrayList<>();
+    sluice.before(Phase.CHECK, () -> staged.addAll(stagedColumns()));
+
+    assertStep(sluice.run(), "warning read=4200 inserted=4193 rejected=7");
+    assertThat(staged).as("the last change adds what no row needs").contains("sl_malformed");
+    List<ErrorRow> errors = sluice.errors();
+    for (int i = 0; i < columns; i++) {
+      assertThat(errors.get(i).values()).containsEntry("c" + i, "bad" + i);
+    }
   }
 
   private List<String> stagedColumns() {

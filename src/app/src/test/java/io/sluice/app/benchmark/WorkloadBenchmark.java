@@ -80,20 +80,16 @@ final class WorkloadBenchmark {
     }
   }
 
-  /** A limit is the same work by hand, and what a command costs that has next to none. */
+  /** A limit is the same work by hand, with nothing added for a command or its jobs. */
   private void measureLimits(Workload workload, boolean bulk, String expected) {
     // Where the SQL by hand makes the checks anyway, a table's two ways are the same.
     if (!warehouse.checksByHand() || workload.name().equals("file")) {
       figures.add("by hand, staged", byHand(workload, workload.staged(), expected), "by hand");
     }
-    double checked = byHand(workload, workload.checked(), expected);
-    double command = project.served(Project.ONE_ROW).seconds();
-    figures.add("by hand, staged and checked", checked, "by hand");
-    figures.add("a run of one row", command);
-    figures.add("the limit", checked + command, "by hand");
+    figures.add("the limit", byHand(workload, workload.checked(), expected), "by hand");
     if (bulk) {
       Runnable work = () -> warehouse.validatingOnce(workload.checked());
-      figures.add("the limit with bulk", byHand(workload, work, expected) + command, "by hand");
+      figures.add("the limit with bulk", byHand(workload, work, expected), "by hand");
     }
   }
 
