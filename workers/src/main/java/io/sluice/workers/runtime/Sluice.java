@@ -74,7 +74,7 @@ public final class Sluice implements AutoCloseable {
     resumption = new Resumption(context, workers, launcher, lifecycle, engine, incidents);
     revival = new Revival(context, lifecycle);
     reviewTasks = new ReviewTasks(context);
-    waiter = new Waiter(context, workers);
+    waiter = new Waiter(context, workers, engine);
     alerting = new Alerting(context);
     background =
         () -> {
@@ -135,7 +135,7 @@ public final class Sluice implements AutoCloseable {
 
   /**
    * As {@link #await(RunSummary)}, and reports each change on the calling thread, a few times a
-   * second.
+   * second. A run that ends within a second may get no report.
    *
    * @throws SluiceException NEEDS_ATTENTION if the database or the engine stays away, or this is
    *     closed

@@ -34,19 +34,24 @@ final class Waiter {
 
   private final WorkerContext context;
   private final Workers workers;
+  private final EngineIdentity engine;
 
   private record Reading(Progress progress, boolean tidied) {}
 
-  Waiter(WorkerContext context, Workers workers) {
+  Waiter(WorkerContext context, Workers workers, EngineIdentity engine) {
     this.context = context;
     this.workers = workers;
+    this.engine = engine;
   }
 
   RunResult await(RunSummary run, Consumer<Progress> onProgress, BooleanSupplier closed)
       throws InterruptedException {
     ActiveJobs active = workers.active();
     Progress last = new Progress(new RunResult(run, List.of()), List.of());
-    awaitShortRun(run);
+    // On a cluster another process may end the run, and nothing would cut that wait short.
+    if (engine.isEmbedded()) {
+      awaitShortRun(run);
+    }
     Instant lastRead = Instant.now();
     while (!closed.getAsBoolean()) {
       long halted = active.haltedRuns();
