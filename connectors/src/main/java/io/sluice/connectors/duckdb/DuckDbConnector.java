@@ -107,14 +107,9 @@ public final class DuckDbConnector implements Connector {
     return new DuckDbFailures();
   }
 
-  /** As DuckDB names it, with links followed. */
   private static String file(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet row =
-            statement.executeQuery(
-                "select path from duckdb_databases() where database_name = current_database()")) {
-      row.next();
-      return String.valueOf(row.getString(1));
+    try (Statement statement = connection.createStatement()) {
+      return String.valueOf(FailedCommits.fileOf(statement));
     }
   }
 
@@ -131,7 +126,8 @@ public final class DuckDbConnector implements Connector {
       throws SQLException {
     String setup =
         SESSION_SETUP.formatted(projectFolder.toAbsolutePath().toString().replace("'", "''"));
-    Connection connection = Connections.setUp(attach(address, properties), setup);
+    Connection connection =
+        FailedCommits.afterReopening(() -> Connections.setUp(attach(address, properties), setup));
     Optional<String> limit = MemoryLimit.of(file(connection)).settingFor(address.options());
     return limit.isPresent() ? Connections.setUp(connection, limit.get()) : connection;
   }

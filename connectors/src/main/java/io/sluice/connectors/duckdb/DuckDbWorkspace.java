@@ -6,6 +6,7 @@ import io.sluice.core.database.DatabaseException;
 import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -45,6 +46,11 @@ final class DuckDbWorkspace extends StandardWorkspace {
     if (failure.getMessage().startsWith("Out of Memory")) {
       memory.lift();
     }
+  }
+
+  @Override
+  public boolean contain(DatabaseException failure, Connection connection) {
+    return FailedCommits.contain(failure.getMessage(), connection);
   }
 
   @Override

@@ -170,13 +170,17 @@ public final class Database implements AutoCloseable {
     return connector;
   }
 
-  DatabaseException failure(SQLException exception) {
+  DatabaseException failure(SQLException exception, Connection connection) {
     Failure failure = failures.classify(exception);
     String message = failures.message(exception);
     if (failure == Failure.CONNECTION) {
       message = "Lost the connection '%s': %s".formatted(name, message);
     }
-    return new DatabaseException(failure, message, exception);
+    DatabaseException classified = new DatabaseException(failure, message, exception);
+    if (dialect.workspace().contain(classified, connection)) {
+      pool.getHikariPoolMXBean().softEvictConnections();
+    }
+    return classified;
   }
 
   private <T> T run(Use use, Cancellation cancellation, Function<Session, T> work) {
@@ -197,7 +201,7 @@ public final class Database implements AutoCloseable {
       }
       return result;
     } catch (SQLException e) {
-      throw failure(e);
+      throw failure(e, connection);
     } finally {
       if (!committed) {
         rollBack(session);

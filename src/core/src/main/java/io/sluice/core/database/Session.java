@@ -184,8 +184,8 @@ public final class Session {
   /** Classifies an exception met on {@link #connection()}. */
   public DatabaseException failure(SQLException exception) {
     metFailure = true;
+    DatabaseException failure = database.failure(exception, connection);
     cancellation.throwIfCancelled();
-    DatabaseException failure = database.failure(exception);
     dialect().workspace().learnFrom(failure);
     return failure;
   }

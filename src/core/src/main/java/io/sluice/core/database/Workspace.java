@@ -1,5 +1,6 @@
 package io.sluice.core.database;
 
+import java.sql.Connection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -55,6 +56,16 @@ public interface Workspace {
 
   /** Hears of each failure, so that it can make room for the work's next try. */
   default void learnFrom(DatabaseException failure) {}
+
+  /**
+   * Keeps a failure from doing further harm, on the connection that met it and before its session
+   * gives up its locks.
+   *
+   * @return whether all connections of the pool are to be replaced
+   */
+  default boolean contain(DatabaseException failure, Connection connection) {
+    return false;
+  }
 
   /**
    * Undoes what a user's SQL did to the session, such as settings and temporary tables, so that no
