@@ -33,10 +33,6 @@ record EngineIdentity(String id, String folder, List<String> former) {
         : new EngineIdentity(within(CLUSTER, tenant), "", List.of(CLUSTER));
   }
 
-  boolean isEmbedded() {
-    return !folder.isEmpty();
-  }
-
   /** A project takes the jobs only of runs that were started under its present name. */
   EngineIdentity forProject(@Nullable String name) {
     if (name == null) {

@@ -74,7 +74,7 @@ public final class Sluice implements AutoCloseable {
     resumption = new Resumption(context, workers, launcher, lifecycle, engine, incidents);
     revival = new Revival(context, lifecycle);
     reviewTasks = new ReviewTasks(context);
-    waiter = new Waiter(context, workers, engine);
+    waiter = new Waiter(context, workers);
     alerting = new Alerting(context);
     background =
         () -> {

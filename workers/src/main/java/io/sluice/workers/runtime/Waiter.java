@@ -34,14 +34,12 @@ final class Waiter {
 
   private final WorkerContext context;
   private final Workers workers;
-  private final EngineIdentity engine;
 
   private record Reading(Progress progress, boolean tidied) {}
 
-  Waiter(WorkerContext context, Workers workers, EngineIdentity engine) {
+  Waiter(WorkerContext context, Workers workers) {
     this.context = context;
     this.workers = workers;
-    this.engine = engine;
   }
 
   RunResult await(RunSummary run, Consumer<Progress> onProgress, BooleanSupplier closed)
@@ -49,7 +47,7 @@ final class Waiter {
     ActiveJobs active = workers.active();
     Progress last = new Progress(new RunResult(run, List.of()), List.of());
     // On a cluster another process may end the run, and nothing would cut that wait short.
-    if (engine.isEmbedded()) {
+    if (context.engine().embedded()) {
       awaitShortRun(run);
     }
     Instant lastRead = Instant.now();

@@ -40,6 +40,11 @@ final class Tripwire {
     started.complete(true);
   }
 
+  /** A late delivery of an ended run's job must not strike at the next run's start. */
+  synchronized void disarm() {
+    waiting.clear();
+  }
+
   void taken(String type, long key) {
     started.join();
     if (order.scenario().source() == Scenario.Source.QUEUE && type.equals(JobTypes.STAGE)) {

@@ -55,6 +55,7 @@ final class WatchedRun {
           tripwire.disturbance().freeDisk(/* atOnce= */ false);
           return instance.map(crew.gateway()::isGone).orElse(true) && crew.isIdle();
         });
+    tripwire.disarm();
     tripwire.disturbance().freeDisk(/* atOnce= */ true);
     if (order.strikes().isEmpty() && order.jobs().isEmpty()) {
       order
