@@ -173,7 +173,7 @@ public final class Workers implements AutoCloseable {
             answer
                 .command(gateway.client(), job)
                 .map(command -> gateway.send("answer job " + job.key(), command));
-        if (answer.isOutcome() && verdict.equals(Optional.of(Verdict.WRONG_STATE))) {
+        if (mayHaveFinished(job, answer) && verdict.equals(Optional.of(Verdict.WRONG_STATE))) {
           // Another delivery failed the job meanwhile. The next finds this one's outcome in the
           // ledger.
           gateway.offerAgain(job.key(), !context.engine().embedded());
@@ -186,6 +186,12 @@ public final class Workers implements AutoCloseable {
         Pause.of(Duration.ofMillis(100).multipliedBy(tries));
       }
     }
+  }
+
+  /** The last job can fail after it has ended its run, and then nobody could resume that. */
+  private static boolean mayHaveFinished(Delivery job, Answer answer) {
+    return answer.isOutcome()
+        || (job.type().equals(JobTypes.END) && answer.kind() != Answer.Kind.INCIDENT);
   }
 
   /** No call tells a worker that its instance was cancelled; a renewal that finds no job does. */

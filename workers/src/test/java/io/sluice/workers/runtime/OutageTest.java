@@ -115,6 +115,33 @@ class OutageTest {
     eventually(() -> assertThat(new Gateway(project.client()).isGone(instanceKey)).isTrue());
   }
 
+  @Test
+  @Execution(ExecutionMode.CONCURRENT)
+  void aTwinsIncidentBesideAFailureJustAfterTheEndLeavesNoInstanceBehind() throws SQLException {
+    project.mapping("twin", "steps: [{name: a, sql: insert into log values ('a')}]");
+    project.project().prepared("dw");
+    database.execute(
+        """
+        create sequence tries;
+        create function refuse() returns trigger language plpgsql as $$ begin
+          if nextval('tries') = 1 then perform %s; raise disk_full; end if;
+          return old;
+        end $$;
+        create trigger refuse before delete on sluice.open_runs for each row execute function refuse()"""
+            .formatted(Gate.PASS));
+    long instanceKey;
+    try (Gate gate = new Gate(database)) {
+      project.sluice().start("twin", RunOptions.DEFAULT);
+      gate.awaitWaiting(1);
+      instanceKey =
+          Long.parseLong(project.rows("select instance_key from sluice.open_runs").get(0));
+      String end = project.rows("select job_key from sluice.job_log where phase = 'end'").get(0);
+      project.client().newFailCommand(Long.parseLong(end)).retries(0).send().join();
+    }
+
+    eventually(() -> assertThat(new Gateway(project.client()).isGone(instanceKey)).isTrue());
+  }
+
   /** The statement at the gate is ended first, so that it cannot pass when the gate's is. */
   private void duringAnOutage(Gate gate, Runnable checks) {
     String name = project.rows("select current_database()").get(0);
