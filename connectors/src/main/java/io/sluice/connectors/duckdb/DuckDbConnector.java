@@ -88,7 +88,7 @@ public final class DuckDbConnector implements Connector {
           syntax,
           new DuckDbCatalog(syntax),
           conversions,
-          new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file)),
+          new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file), FailedCommits.of(file)),
           (session, table, columns) ->
               AppenderLoad.open(session, syntax, conversions, table, columns),
           new DuckDbTargetWriter(syntax),
@@ -107,9 +107,14 @@ public final class DuckDbConnector implements Connector {
     return new DuckDbFailures();
   }
 
+  /** As DuckDB names it, with links followed. Empty for a database in memory. */
   private static String file(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      return String.valueOf(FailedCommits.fileOf(statement));
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery(
+                "select coalesce(path, '') from duckdb_databases() where database_name = current_database()")) {
+      row.next();
+      return row.getString(1);
     }
   }
 
@@ -126,9 +131,20 @@ public final class DuckDbConnector implements Connector {
       throws SQLException {
     String setup =
         SESSION_SETUP.formatted(projectFolder.toAbsolutePath().toString().replace("'", "''"));
-    Connection connection =
-        FailedCommits.afterReopening(() -> Connections.setUp(attach(address, properties), setup));
-    Optional<String> limit = MemoryLimit.of(file(connection)).settingFor(address.options());
-    return limit.isPresent() ? Connections.setUp(connection, limit.get()) : connection;
+    while (true) {
+      Connection connection = Connections.setUp(attach(address, properties), setup);
+      try {
+        String file = file(connection);
+        if (FailedCommits.of(file).admits(connection)) {
+          Optional<String> limit = MemoryLimit.of(file).settingFor(address.options());
+          return limit.isPresent() ? Connections.setUp(connection, limit.get()) : connection;
+        }
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+      connection.close();
+      FailedCommits.letOthersClose();
+    }
   }
 }

@@ -18,9 +18,12 @@ final class DuckDbWorkspace extends StandardWorkspace {
 
   private final String catalog;
   private final MemoryLimit memory;
+  private final FailedCommits failedCommits;
 
-  DuckDbWorkspace(DuckDbSyntax syntax, String schema, MemoryLimit memory) {
+  DuckDbWorkspace(
+      DuckDbSyntax syntax, String schema, MemoryLimit memory, FailedCommits failedCommits) {
     super(syntax, schema);
+    this.failedCommits = failedCommits;
     this.memory = memory;
     this.catalog = syntax.catalog();
   }
@@ -49,14 +52,21 @@ final class DuckDbWorkspace extends StandardWorkspace {
   }
 
   @Override
-  public boolean contain(DatabaseException failure, Connection connection) {
-    return FailedCommits.contain(failure.getMessage(), connection);
+  public void contain(DatabaseException failure, Connection connection) {
+    failedCommits.contain(failure.getMessage(), connection);
+  }
+
+  @Override
+  public boolean awaitsReopening() {
+    return failedCommits.awaitsReopening();
   }
 
   @Override
   public void reset(Session session) {
     // DuckDB closes a file with its last connection, so the pool is given another one first.
-    session.database().read(other -> true);
+    if (!awaitsReopening()) {
+      session.database().read(other -> true);
+    }
     super.reset(session);
   }
 

@@ -5,11 +5,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.Set;
+import java.time.Instant;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.duckdb.DuckDBConnection;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a failed commit, as on a full disk, from costing later rows. In a table that has deleted
@@ -18,81 +20,84 @@ import org.jspecify.annotations.Nullable;
  * log is sound, so the file gets no checkpoint until it has been opened again.
  */
 final class FailedCommits {
-  private static final String NO_CHECKPOINTS =
-      "pragma disable_checkpoint_on_shutdown; set checkpoint_threshold = '999 TiB'";
-  private static final String HAS_NO_CHECKPOINTS =
-      "select current_setting('checkpoint_threshold') like '999%TiB'";
-  private static final int MOST_TRIES = 20;
-  private static final Duration PAUSE = Duration.ofMillis(50);
-  private static final Set<String> toOpenAgain = ConcurrentHashMap.newKeySet();
+  private static final Logger log = LoggerFactory.getLogger(FailedCommits.class);
+  private static final Map<String, FailedCommits> BY_FILE = new ConcurrentHashMap<>();
 
-  interface Opener {
-    Connection open() throws SQLException;
+  /** The first setting fails a checkpoint that someone asks for, before it changes the file. */
+  private static final String NO_CHECKPOINTS =
+      """
+      set debug_checkpoint_abort = 'before_header';
+      pragma disable_checkpoint_on_shutdown;
+      set checkpoint_threshold = '999 TiB'""";
+
+  private static final String HAS_NO_CHECKPOINTS =
+      "select lower(current_setting('debug_checkpoint_abort')) = 'before_header'";
+  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+  private static final Duration BETWEEN_WAITS = Duration.ofSeconds(15);
+
+  private final String file;
+  private volatile boolean awaitsReopening;
+  private Instant waitEnds = Instant.MIN;
+
+  private FailedCommits(String file) {
+    this.file = file;
   }
 
-  private FailedCommits() {}
+  /** The file is empty for a database in memory. */
+  static FailedCommits of(String file) {
+    return BY_FILE.computeIfAbsent(file, FailedCommits::new);
+  }
 
-  /** Returns whether the file should be closed. The caller still has the writer's turn. */
-  static boolean contain(String message, Connection connection) {
-    if (!message.startsWith("TransactionContext Error: Failed to commit")) {
-      return false;
+  /** The caller still has the writer's turn. */
+  synchronized void contain(String message, Connection connection) {
+    // A database in memory stores nothing, and would be gone with its last connection.
+    if (file.isEmpty() || !message.startsWith("TransactionContext Error: Failed to commit")) {
+      return;
     }
+    awaitsReopening = true;
     try (Statement statement = connection.unwrap(DuckDBConnection.class).createStatement()) {
-      String file = fileOf(statement);
-      // A database in memory stores nothing, and would be gone with its last connection.
-      if (file == null) {
-        return false;
-      }
       statement.execute(NO_CHECKPOINTS);
-      toOpenAgain.add(file);
     } catch (SQLException e) {
-      // DuckDB has given the database up, and then it makes no checkpoint either.
+      // If DuckDB has given the database up, it makes no checkpoint either.
+      if (!String.valueOf(e.getMessage()).contains("FATAL Error")) {
+        log.warn(
+            "Cannot turn off checkpoints of {} after a failed commit: {}", file, e.getMessage());
+      }
     }
-    return true;
+  }
+
+  boolean awaitsReopening() {
+    return awaitsReopening;
   }
 
   /**
-   * A new connection would keep the file open, so it gives the old ones a moment to close. If one
-   * stays, work goes on safely, and only the log grows.
+   * Whether a new connection may stay. It would keep the file open, so now and then the old ones
+   * get a moment to close. If one stays, work goes on safely, and only the log grows.
    */
-  static Connection afterReopening(Opener opener) throws SQLException {
-    for (int tries = 1; ; tries++) {
-      Connection connection = opener.open();
-      try {
-        if (toOpenAgain.isEmpty() || tries == MOST_TRIES || isSound(connection)) {
-          return connection;
-        }
-      } catch (SQLException e) {
-        connection.close();
-        throw e;
-      }
-      connection.close();
-      LockSupport.parkNanos(PAUSE.toNanos());
+  synchronized boolean admits(Connection connection) throws SQLException {
+    if (awaitsReopening && !hasNoCheckpoints(connection)) {
+      awaitsReopening = false;
+      waitEnds = Instant.MIN;
     }
-  }
-
-  private static boolean isSound(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      String file = fileOf(statement);
-      try (ResultSet row = statement.executeQuery(HAS_NO_CHECKPOINTS)) {
-        if (row.next() && row.getBoolean(1)) {
-          return false;
-        }
-      }
-      if (file != null) {
-        toOpenAgain.remove(file);
-      }
+    if (!awaitsReopening) {
       return true;
     }
+    Instant now = Instant.now();
+    if (now.isAfter(waitEnds.plus(BETWEEN_WAITS))) {
+      waitEnds = now.plus(LONGEST_WAIT);
+    }
+    return now.isAfter(waitEnds);
   }
 
-  /** As DuckDB names it, with links followed. */
-  static @Nullable String fileOf(Statement statement) throws SQLException {
-    try (ResultSet row =
-        statement.executeQuery(
-            "select path from duckdb_databases() where database_name = current_database()")) {
-      row.next();
-      return row.getString(1);
+  static void letOthersClose() {
+    LockSupport.parkNanos(PAUSE.toNanos());
+  }
+
+  private static boolean hasNoCheckpoints(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(HAS_NO_CHECKPOINTS)) {
+      return row.next() && row.getBoolean(1);
     }
   }
 }

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.connectors.conformance.Subject;
 import io.sluice.connectors.testing.TestDatabase;
+import io.sluice.core.database.Cancellation;
+import io.sluice.core.database.Session;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that are loaded after a failed commit stay in a table that has deleted rows. */
 class FailedCommitTest {
@@ -55,8 +60,80 @@ class FailedCommitTest {
     assertAllRowsAreThere();
   }
 
-  /** Like a full disk, a table that was altered meanwhile fails a commit after its rows are in. */
-  private void failToCommit(Subject subject) {
+  @Test
+  void onceTheConnectionThatKeptTheFileOpenHasClosed() throws SQLException {
+    try (Subject subject = new Subject(file())) {
+      try (Connection unused = file().connect()) {
+        failToCommit(subject);
+        subject.database().read(session -> session.number("select count(*) from sale"));
+      }
+
+      assertIsOpenedAgain(subject);
+      loadAfterALargeWrite(subject);
+    }
+
+    assertAllRowsAreThere();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"use warehouse", "attach ':memory:' as elsewhere; use elsewhere"})
+  void whenAScriptsOwnCommitFailed(String use) {
+    try (Subject subject = new Subject(file())) {
+      createTables(subject);
+      assertThatThrownBy(
+              () ->
+                  subject
+                      .database()
+                      .withoutTransaction(
+                          new Cancellation(),
+                          session -> {
+                            session.atEnd(() -> session.dialect().workspace().reset(session));
+                            session.execute("begin");
+                            writeWhatCannotCommit(subject, session);
+                            session.execute(use);
+                            return session.execute("commit");
+                          }))
+          .hasMessageContaining("Failed to commit");
+
+      assertIsOpenedAgain(subject);
+      loadAfterALargeWrite(subject);
+    }
+
+    assertAllRowsAreThere();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"checkpoint", "force checkpoint", "call checkpoint()"})
+  void whenSomeoneAsksForACheckpointMeanwhile(String checkpoint) throws SQLException {
+    try (Subject subject = new Subject(file())) {
+      try (Connection own = file().connect();
+          Statement statement = own.createStatement()) {
+        failToCommit(subject);
+        subject.database().write(session -> session.execute("insert into other values (3, '')"));
+
+        assertThatThrownBy(() -> statement.execute(checkpoint)).hasMessageContaining("aborted");
+      }
+      subject.database().write(session -> session.execute(INSERT));
+    }
+
+    assertAllRowsAreThere();
+    assertThat(file().rows("select id from other order by id")).containsExactly("1", "3");
+  }
+
+  /** The pool closes its connections in the background, so the first may still meet one. */
+  private static void assertIsOpenedAgain(Subject subject) {
+    for (int tries = 0;
+        tries < 100 && subject.database().dialect().workspace().awaitsReopening();
+        tries++) {
+      FailedCommits.letOthersClose();
+      subject.database().read(session -> true);
+    }
+    subject
+        .database()
+        .withoutTransaction(new Cancellation(), session -> session.execute("checkpoint warehouse"));
+  }
+
+  private static void createTables(Subject subject) {
     subject
         .database()
         .write(
@@ -66,17 +143,20 @@ class FailedCommitTest {
               session.execute("create table other as select 1 as id");
             });
     subject.database().write(session -> session.execute("delete from sale where id = 2"));
+  }
+
+  private static void failToCommit(Subject subject) {
+    createTables(subject);
     assertThatThrownBy(
-            () ->
-                subject
-                    .database()
-                    .write(
-                        session -> {
-                          session.execute(INSERT);
-                          session.execute("update other set id = 2");
-                          subject.outside().execute("alter table other add column note text");
-                        }))
+            () -> subject.database().write(session -> writeWhatCannotCommit(subject, session)))
         .hasMessageContaining("Failed to commit");
+  }
+
+  /** Like a full disk, a table that was altered meanwhile fails a commit after its rows are in. */
+  private static void writeWhatCannotCommit(Subject subject, Session session) {
+    session.execute(INSERT);
+    session.execute("update other set id = 2");
+    subject.outside().execute("alter table other add column note text");
   }
 
   private static void loadAfterALargeWrite(Subject subject) {

@@ -177,9 +177,7 @@ public final class Database implements AutoCloseable {
       message = "Lost the connection '%s': %s".formatted(name, message);
     }
     DatabaseException classified = new DatabaseException(failure, message, exception);
-    if (dialect.workspace().contain(classified, connection)) {
-      pool.getHikariPoolMXBean().softEvictConnections();
-    }
+    dialect.workspace().contain(classified, connection);
     return classified;
   }
 
@@ -221,6 +219,11 @@ public final class Database implements AutoCloseable {
 
   /** The pool closes an evicted connection at once, so it must not be closed here as well. */
   private void giveBack(Connection connection, boolean reusable) {
+    if (dialect.workspace().awaitsReopening()) {
+      pool.getHikariPoolMXBean().softEvictConnections();
+      pool.evictConnection(connection);
+      return;
+    }
     try {
       if (reusable) {
         connection.close();

@@ -60,10 +60,11 @@ public interface Workspace {
   /**
    * Keeps a failure from doing further harm, on the connection that met it and before its session
    * gives up its locks.
-   *
-   * @return whether all connections of the pool are to be replaced
    */
-  default boolean contain(DatabaseException failure, Connection connection) {
+  default void contain(DatabaseException failure, Connection connection) {}
+
+  /** While this holds, the pool keeps no connection that is not in use. */
+  default boolean awaitsReopening() {
     return false;
   }
 
