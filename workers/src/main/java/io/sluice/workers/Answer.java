@@ -31,6 +31,7 @@ record Answer(
     RETRY,
     INCIDENT,
     HANDED_BACK,
+    PASSED_ON,
     NONE
   }
 
@@ -60,6 +61,11 @@ record Answer(
     return new Answer(Kind.HANDED_BACK, "", message, message, backoff, Map.of());
   }
 
+  /** Hands back a job on which this worker has not begun. */
+  static Answer passOn(String message, Duration backoff) {
+    return new Answer(Kind.PASSED_ON, "", message, message, backoff, Map.of());
+  }
+
   /** For a failed job, which has no other variables. */
   Answer with(String variable, Object value) {
     return new Answer(kind, errorCode, message, reason, backoff, Map.of(variable, value));
@@ -70,8 +76,13 @@ record Answer(
     return kind == Kind.COMPLETED || kind == Kind.ERROR;
   }
 
+  /** Whether the job was begun, and is to be tried again. */
+  boolean isBrokenOff() {
+    return kind == Kind.RETRY || kind == Kind.HANDED_BACK;
+  }
+
   String label() {
-    return kind.name().toLowerCase(Locale.ROOT);
+    return (kind == Kind.PASSED_ON ? Kind.HANDED_BACK : kind).name().toLowerCase(Locale.ROOT);
   }
 
   Optional<FinalCommandStep<?>> command(CamundaClient client, Delivery job) {
@@ -87,7 +98,7 @@ record Answer(
                   .variables(json));
       case RETRY -> fail(client, job, job.retries() - 1, json);
       case INCIDENT -> fail(client, job, 0, json);
-      case HANDED_BACK -> fail(client, job, job.retries(), json);
+      case HANDED_BACK, PASSED_ON -> fail(client, job, job.retries(), json);
       case NONE -> Optional.empty();
     };
   }

@@ -138,10 +138,10 @@ final class Handlers {
   private Answer attempt(Delivery job) {
     String runId = job.runId();
     if (!context.attended().takesJobsOf(runId) && !hasEnded(job)) {
-      return Answer.handBack("Left for a worker that serves every run", LEFT_FOR_OTHERS);
+      return Answer.passOn("Left for a worker that serves every run", LEFT_FOR_OTHERS);
     }
     if (!context.engine().embedded() && foreignJobs.isForeign(job)) {
-      return Answer.handBack("Left for the project whose run it is", LEFT_FOR_OTHERS);
+      return Answer.passOn("Left for the project whose run it is", LEFT_FOR_OTHERS);
     }
     if (runId != null) {
       context.suspensions().wentOn(runId);

@@ -139,7 +139,7 @@ public final class Workers implements AutoCloseable {
   /** Polls for other types may have been answered at the same time, so there may be no room. */
   private void take(Delivery job) {
     if (!active.admit(job)) {
-      send(job, Answer.handBack("The worker had no room", Duration.ZERO));
+      send(job, Answer.passOn("The worker had no room", Duration.ZERO));
       return;
     }
     try {
@@ -190,8 +190,7 @@ public final class Workers implements AutoCloseable {
 
   /** The last job can fail after it has ended its run, and then nobody could resume that. */
   private static boolean mayHaveFinished(Delivery job, Answer answer) {
-    return answer.isOutcome()
-        || (job.type().equals(JobTypes.END) && answer.kind() != Answer.Kind.INCIDENT);
+    return answer.isOutcome() || (job.type().equals(JobTypes.END) && answer.isBrokenOff());
   }
 
   /** No call tells a worker that its instance was cancelled; a renewal that finds no job does. */
