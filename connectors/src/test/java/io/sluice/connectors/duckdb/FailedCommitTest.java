@@ -120,6 +120,46 @@ class FailedCommitTest {
     assertThat(file().rows("select id from other order by id")).containsExactly("1", "3");
   }
 
+  @Test
+  void afterADatabaseThatWasNeverUsedHasClosed() {
+    new Subject(file()).close();
+
+    try (Subject subject = new Subject(file())) {
+      failToCommit(subject);
+
+      assertIsOpenedAgain(subject);
+      loadAfterALargeWrite(subject);
+    }
+
+    assertAllRowsAreThere();
+  }
+
+  /** Once no rows vanish here, DuckDB is mended and {@link FailedCommits} can go. */
+  @Test
+  void inACopyOfAFileThatAnotherProgramsFailedCommitHasDamaged() throws SQLException {
+    try (Subject subject = new Subject(file());
+        Connection other = file().connect();
+        Statement statement = other.createStatement()) {
+      createTables(subject);
+      other.setAutoCommit(false);
+      statement.execute(INSERT);
+      statement.execute("update other set id = 2");
+      file().execute("alter table other add column note text");
+      assertThatThrownBy(other::commit).hasMessageContaining("Failed to commit");
+    }
+    Path export = folder.resolve("export");
+    TestDatabase sound = TestDatabase.duckdb(folder.resolve("sound.duckdb"));
+
+    file().execute("export database '%s' (format parquet)".formatted(export));
+    sound.execute("import database '%s'".formatted(export));
+
+    file().execute(INSERT);
+    assertThat(file().rows("select id from sale")).containsExactly("1");
+    sound.execute(INSERT);
+    assertThat(sound.rows("select id from sale order by id"))
+        .containsExactly("1", "10", "11", "12");
+  }
+
   /** The pool closes its connections in the background, so the first may still meet one. */
   private static void assertIsOpenedAgain(Subject subject) {
     for (int tries = 0;

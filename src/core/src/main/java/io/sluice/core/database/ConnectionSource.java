@@ -34,6 +34,18 @@ public final class ConnectionSource implements DataSource {
     spare.set(connection);
   }
 
+  /** The pool closes only the connections that it has asked for. */
+  void closeSpare() {
+    Connection unused = spare.getAndSet(null);
+    if (unused != null) {
+      try {
+        unused.close();
+      } catch (SQLException e) {
+        // No work was done on it.
+      }
+    }
+  }
+
   @Override
   public Connection getConnection() throws SQLException {
     Connection open = spare.getAndSet(null);

@@ -29,6 +29,7 @@ public final class Database implements AutoCloseable {
   private final FailureClassifier failures;
   private final Dialect dialect;
   private final Clock clock;
+  private final ConnectionSource connections;
   private final HikariDataSource pool;
   private volatile List<String> subscribers = List.of();
   private volatile Consumer<String> observer = sql -> {};
@@ -76,6 +77,7 @@ public final class Database implements AutoCloseable {
     } catch (SQLException e) {
       throw unreachable(e);
     }
+    this.connections = connections;
     this.pool = new HikariDataSource(settings);
   }
 
@@ -164,6 +166,7 @@ public final class Database implements AutoCloseable {
   @Override
   public void close() {
     pool.close();
+    connections.closeSpare();
   }
 
   Connector connector() {
