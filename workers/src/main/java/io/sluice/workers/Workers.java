@@ -188,7 +188,10 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  /** The last job can fail after it has ended its run, and then nobody could resume that. */
+  /**
+   * The last job can fail after it has ended its run, and then nobody could resume that. If it has
+   * not got so far, another try does no harm: it only ends the run.
+   */
   private static boolean mayHaveFinished(Delivery job, Answer answer) {
     return answer.isOutcome() || (job.type().equals(JobTypes.END) && answer.isBrokenOff());
   }
