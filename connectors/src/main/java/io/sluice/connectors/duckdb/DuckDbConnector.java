@@ -88,7 +88,7 @@ public final class DuckDbConnector implements Connector {
           syntax,
           new DuckDbCatalog(syntax),
           conversions,
-          new DuckDbWorkspace(syntax, workSchema, MemoryLimit.of(file), FailedCommits.of(file)),
+          new DuckDbWorkspace(syntax, workSchema, file),
           (session, table, columns) ->
               AppenderLoad.open(session, syntax, conversions, table, columns),
           new DuckDbTargetWriter(syntax),

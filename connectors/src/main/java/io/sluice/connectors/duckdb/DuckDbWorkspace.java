@@ -7,6 +7,7 @@ import io.sluice.core.database.Session;
 import io.sluice.core.database.TableName;
 import io.sluice.core.database.Workspace.Durability;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -19,12 +20,13 @@ final class DuckDbWorkspace extends StandardWorkspace {
   private final String catalog;
   private final MemoryLimit memory;
   private final FailedCommits failedCommits;
+  private final DiskRoom room;
 
-  DuckDbWorkspace(
-      DuckDbSyntax syntax, String schema, MemoryLimit memory, FailedCommits failedCommits) {
+  DuckDbWorkspace(DuckDbSyntax syntax, String schema, String file) {
     super(syntax, schema);
-    this.failedCommits = failedCommits;
-    this.memory = memory;
+    this.failedCommits = FailedCommits.of(file);
+    this.memory = MemoryLimit.of(file);
+    this.room = new DiskRoom(file);
     this.catalog = syntax.catalog();
   }
 
@@ -49,6 +51,11 @@ final class DuckDbWorkspace extends StandardWorkspace {
     if (failure.getMessage().startsWith("Out of Memory")) {
       memory.lift();
     }
+  }
+
+  @Override
+  public void beforeCommit() throws SQLException {
+    room.require();
   }
 
   @Override

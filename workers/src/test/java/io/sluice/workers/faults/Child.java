@@ -42,6 +42,11 @@ final class Child implements AutoCloseable {
     return line;
   }
 
+  /** The code with which it has ended, once its output has. */
+  int exitCode() {
+    return process.onExit().join().exitValue();
+  }
+
   /** SIGKILL, and a new process in its place. */
   void killAndRestart() throws IOException {
     close();

@@ -30,6 +30,10 @@ final class Disk implements AutoCloseable {
     return folder;
   }
 
+  boolean isFull() {
+    return full;
+  }
+
   /** Shrinks the file system, and writes a file until not a byte is left. */
   void fill() throws IOException {
     long used = folder.toFile().getTotalSpace() - folder.toFile().getFreeSpace();

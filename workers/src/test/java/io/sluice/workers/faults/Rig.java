@@ -20,6 +20,9 @@ import org.springframework.util.FileSystemUtils;
 
 /** One target's processes: its server if it has one, an engine, and the workers. */
 final class Rig implements AutoCloseable {
+  /** The exit code after SIGABRT. */
+  private static final int ABORTED = 134;
+
   private final Target target;
   private final Sources sources;
   private final Path project;
@@ -71,8 +74,9 @@ final class Rig implements AutoCloseable {
     sources.deliver(order.scenario(), order.day(), target, project);
     List<Fault> struck = new ArrayList<>();
     workers.tell(Json.write(order));
+    Order rest = order;
     while (true) {
-      Report report = Json.read(workers.hear(), Report.class);
+      Report report = hear(rest);
       if (report.ending() != null) {
         List<String> state = new ArrayList<>(report.ending().state());
         state.addAll(sources.describe(order.scenario(), target, project));
@@ -81,6 +85,7 @@ final class Rig implements AutoCloseable {
       if (report.struck() != null) {
         struck.add(report.struck());
       } else {
+        rest = report.request().rest();
         perform(report.request()).ifPresent(struck::add);
       }
     }
@@ -95,6 +100,23 @@ final class Rig implements AutoCloseable {
       disk.free();
     }
     FileSystemUtils.deleteRecursively(engineState);
+  }
+
+  /**
+   * DuckDB can abort the process if its disk fills in the middle of a commit. Then a new process
+   * must bring the run to the same end. No other death is accepted.
+   */
+  private Report hear(Order rest) throws IOException {
+    try {
+      return Json.read(workers.hear(), Report.class);
+    } catch (IOException ended) {
+      if (target != Target.DUCKDB || !disk.isFull() || workers.exitCode() != ABORTED) {
+        throw ended;
+      }
+      System.out.println("DuckDB has aborted its process on a full disk");
+      perform(new Report.Request(Fault.KILL_WORKER, rest));
+      return new Report(Fault.FILL_DISK, null, null);
+    }
   }
 
   /** Returns the fault, if it is sure to have struck. */

@@ -30,7 +30,13 @@ final class TappedConnection {
     return tap.wrap(Connection.class, real);
   }
 
-  /** How often the database has told a job that its disk is full. */
+  static void note(SQLException failure) {
+    if (WatchedJob.current().isPresent() && isForRoom(failure.getMessage())) {
+      refusalsForRoom.incrementAndGet();
+    }
+  }
+
+  /** How often a job has been told that the database's disk is full. */
   static long refusalsForRoom() {
     return refusalsForRoom.get();
   }
@@ -100,9 +106,6 @@ final class TappedConnection {
     try {
       return method.invoke(inner, arguments);
     } catch (InvocationTargetException e) {
-      if (WatchedJob.current().isPresent() && isForRoom(e.getCause().getMessage())) {
-        refusalsForRoom.incrementAndGet();
-      }
       throw e.getCause();
     }
   }

@@ -3,6 +3,7 @@ package io.sluice.workers.faults;
 import io.sluice.core.database.Connector;
 import io.sluice.core.database.Database;
 import io.sluice.core.database.Dialect;
+import io.sluice.core.database.Failure;
 import io.sluice.core.database.FailureClassifier;
 import io.sluice.core.database.Snapshots;
 import io.sluice.core.database.TextCursor;
@@ -71,6 +72,18 @@ public final class TappedConnector implements Connector {
 
   @Override
   public FailureClassifier failures() {
-    return real.failures();
+    FailureClassifier failures = real.failures();
+    return new FailureClassifier() {
+      @Override
+      public Failure classify(SQLException exception) {
+        TappedConnection.note(exception);
+        return failures.classify(exception);
+      }
+
+      @Override
+      public String message(SQLException exception) {
+        return failures.message(exception);
+      }
+    };
   }
 }

@@ -197,6 +197,7 @@ public final class Database implements AutoCloseable {
       if (use == Use.COMMIT) {
         cancellation.throwIfCancelled();
         session.requireIntact();
+        dialect.workspace().beforeCommit();
         connection.commit();
         committed = true;
       }

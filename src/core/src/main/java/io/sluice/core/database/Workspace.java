@@ -1,6 +1,7 @@
 package io.sluice.core.database;
 
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
@@ -53,6 +54,9 @@ public interface Workspace {
 
   /** Tunes this transaction for statements over many rows. */
   void prepareForSets(Session session);
+
+  /** Refuses a commit whose failure would do more harm than a rollback. */
+  default void beforeCommit() throws SQLException {}
 
   /** Hears of each failure, so that it can make room for the work's next try. */
   default void learnFrom(DatabaseException failure) {}
